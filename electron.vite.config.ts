@@ -1,0 +1,35 @@
+import { globSync } from 'node:fs'
+import { basename } from 'node:path'
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+const workers = globSync('src-main/**/*.worker.ts').map((file) => [basename(file, '.ts'), file] as const)
+const doors = globSync('src-main/{desktop,cli}/main.ts').map(
+  (file) => [file.includes('desktop') ? 'desktop' : 'cli', file] as const,
+)
+
+export default defineConfig({
+  main: {
+    build: {
+      rolldownOptions: {
+        input: Object.fromEntries([...doors, ...workers]),
+        // One flat folder, which `appFile` and `workerFile` rely on.
+        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      rolldownOptions: {
+        input: { bridge: 'src-preload/bridge.ts' },
+        // A sandboxed preload must be CommonJS.
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'src-renderer',
+    plugins: [react()],
+    build: { minify: true, rolldownOptions: { input: 'src-renderer/index.html' } },
+  },
+})

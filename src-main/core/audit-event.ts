@@ -1,0 +1,78 @@
+import type { Door, Role } from './actor.ts'
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined }
+
+/** What happens on a workstation, which reports it to the log. Every other action is the gate's own. */
+export const reportedActions = [
+  'project.trusted',
+  'project.untrusted',
+  'project.checks_edited',
+  'project.installed',
+  'run.started',
+  'run.ended',
+  'model.called',
+  'tool.called',
+  'check.ran',
+  'command.ran',
+  'finding.dismissed',
+  'finding.restored',
+  'settings.edited',
+  'export.made',
+  'action.refused',
+] as const
+
+export const auditActions = [
+  ...reportedActions,
+  'change.proposed',
+  'change.revised',
+  'change.evidence',
+  'change.decided',
+  'change.approved',
+  'change.rejected',
+  'change.changes_requested',
+  'change.skipped',
+  'change.stale',
+  'change.status',
+  'apply.started',
+  'apply.done',
+  'apply.failed',
+  'undo.started',
+  'undo.done',
+  'undo.failed',
+  'policy.edited',
+  'incident.on',
+  'incident.off',
+  'actor.switched',
+  'actor.added',
+  'actor.edited',
+  'actor.removed',
+  'token.created',
+  'token.revoked',
+  'plan.requested',
+  'plan.made',
+  'store.reset',
+] as const
+export type AuditAction = (typeof auditActions)[number]
+
+export interface NewEvent {
+  action: AuditAction
+  /** One line for a person. */
+  summary: string
+  projectId?: string | null
+  changeId?: string | null
+  runId?: string | null
+  /** Never a secret, a file's content or a prompt. */
+  data?: Record<string, Json | undefined>
+}
+
+export interface AuditEvent extends Required<NewEvent> {
+  /** Counts from 1. */
+  seq: number
+  at: string
+  actor: string
+  role: Role
+  identity: 'demo' | 'real'
+  door: Door
+  previous: string
+  hash: string
+}

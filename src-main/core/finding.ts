@@ -1,0 +1,30 @@
+export const severities = ['low', 'medium', 'high', 'critical'] as const
+export type Severity = (typeof severities)[number]
+
+export const categories = ['bug', 'security', 'quality'] as const
+export type Category = (typeof categories)[number]
+
+export interface Finding {
+  /** From `findingId`, so it survives edits elsewhere in the file. */
+  id: string
+  path: string
+  /** Lines and columns count from 1; the end column is exclusive. */
+  line: number
+  column: number
+  endLine: number
+  endColumn: number
+  rule: string
+  category: Category
+  severity: Severity
+  message: string
+  /** Why it matters. */
+  why: string
+  /** The tool or model that reported it. */
+  source: string
+  /** The change that fixes it. */
+  changeId?: string
+  dismissed?: { reason: string; actor: string; at: string }
+}
+
+export const atLeast = (severity: Severity, floor: Severity): boolean =>
+  severities.indexOf(severity) >= severities.indexOf(floor)

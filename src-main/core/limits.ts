@@ -1,0 +1,17 @@
+const KB = 1024
+const MB = 1024 * KB
+
+/** Stated in docs/limits.md. */
+export const limits = {
+  fileBytes: 20 * MB,
+  /** Larger files are read in ranges. */
+  wholeReadBytes: 200 * KB,
+  patchBytes: 20 * MB,
+  filesInChange: 2000,
+  commandsInChange: 50,
+  /** The start and the end of a check's output that are kept as evidence. */
+  keptOutputBytes: 256 * KB,
+  /** A check that prints more than this is stopped. */
+  outputBytes: 512 * MB,
+  policyBytes: 1 * MB,
+} as const

@@ -1,0 +1,134 @@
+// What the agent and the fixers are handed, so that no middle folder imports another.
+import type { Readable, Writable } from 'node:stream'
+import type { CheckKind, CheckResult, Framework } from './check.ts'
+import type { Verdict } from './evidence.ts'
+import type { Plan } from './model.ts'
+import type { FileEdit } from './revision.ts'
+import type { Activity, Progress } from './run.ts'
+
+export interface SearchHit {
+  path: string
+  line: number
+  text: string
+}
+
+/** Paths are relative. One that leads out of the project, into `.git` or into dependencies is a Refusal. */
+export interface Workspace {
+  readonly root: string
+  readonly projectRoot: string
+  /** Dependency folders, such as `node_modules`, whose contents are linked from the project, not copied. */
+  readonly linkedFolders: readonly string[]
+  /** The files that no ignore file excludes. */
+  list(): Promise<string[]>
+  /** The path with `..`, links and letter case resolved: the file that a write would really change. */
+  resolve(path: string): Promise<string>
+  read(path: string): Promise<Uint8Array | null>
+  /** null deletes the file. */
+  write(path: string, bytes: Uint8Array | null): Promise<void>
+  search(pattern: string, options: { regex?: boolean; glob?: string; limit: number }): Promise<SearchHit[]>
+  /** What `write` and `setEdits` changed, against the project as it was last synced. */
+  edits(): Promise<FileEdit[]>
+  /** Makes it the synced project plus exactly these edits, and drops whatever a check wrote. */
+  setEdits(edits: readonly FileEdit[]): Promise<void>
+  /** The same for the same bytes, whether they came from edits or from the project. */
+  treeHash(): Promise<string>
+}
+
+export interface CheckOptions {
+  signal: AbortSignal
+  /** Run only these test files and the tests related to these source files, where the runner can. */
+  only?: { testFiles: string[]; changedFiles: string[] }
+  timeLimitMs?: number
+  /** Added to the check's environment. `NODE_OPTIONS` is appended to. */
+  env?: Record<string, string>
+  /** More folders that the check may write to. */
+  writable?: string[]
+  /** Raw terminal output, as it comes. */
+  onOutput?: (data: string) => void
+}
+
+/** A program in the same sandbox as the checks, on pipes. */
+export interface SandboxedProcess {
+  stdin: Writable
+  stdout: Readable
+  stderr: Readable
+  exited: Promise<number | null>
+  /** Ends its whole process tree. */
+  kill(): void
+}
+
+export interface CheckRunner {
+  /** The checks that the project has. */
+  readonly kinds: readonly CheckKind[]
+  /** `script` is the command with package scripts expanded, such as `tape test/*.js` for `npm test`. */
+  readonly test: { command: string; script: string; framework: Framework } | null
+  /** Two checks must not run at once. */
+  readonly serial: boolean
+  run(kind: CheckKind, workspace: Workspace, options: CheckOptions): Promise<CheckResult>
+  /** Runs a shell command with the workspace's own tools on PATH. */
+  start(
+    command: string,
+    workspace: Workspace,
+    options: Pick<CheckOptions, 'signal' | 'env' | 'writable'>,
+  ): Promise<SandboxedProcess>
+}
+
+export interface Masker {
+  /** Replaces each secret with a marker, the same one each time, and keeps every line in its place. */
+  mask(text: string, path?: string): Promise<string>
+  /** Puts the real values back. A marker that stands for nothing, or a damaged one, is a Refusal. */
+  restore(text: string): string
+}
+
+/** The open edits under test, against the workspace as it was when a change was last kept. */
+export interface Trial {
+  verdict: Verdict
+  /** null when the project has no test that can run. */
+  tests: CheckResult | null
+  /** Lint, typecheck and build, where they ran. */
+  others: CheckResult[]
+}
+
+export interface Draft {
+  title: string
+  reason: string
+  commands?: string[]
+  /** The findings that it fixes. */
+  findingIds?: string[]
+  modelRisk?: Plan['risk']
+  /** The model that wrote it, when that is not the run's first. */
+  authorName?: string
+}
+
+/** Where an author works: it edits the workspace, tries its edits, and keeps them as a change or drops them. */
+export interface Workbench {
+  readonly workspace: Workspace
+  readonly checks: CheckRunner
+  readonly signal: AbortSignal
+  /** The test results with every kept change and no open edit; null when no test can run. */
+  currentTests(): CheckResult | null
+  /** The edits made since the last `keep` or `discard`. */
+  openEdits(): Promise<FileEdit[]>
+  /** Runs the checks. The same bytes are not run twice. */
+  trial(): Promise<Trial>
+  /** Proves the open edits and sends them to the gate, whatever the proof. They stay in the workspace. */
+  keep(draft: Draft): Promise<{ changeId: string; trial: Trial }>
+  discard(): Promise<void>
+  /** Another workspace holding the kept changes, for work in parallel. It is released when the run ends. */
+  fork(): Promise<Workspace>
+  note(activity: Omit<Activity, 'at'>): void
+  progress(progress: Progress): void
+}
+
+/** A line that failing tests point at. `score` is from 0 to 1. */
+export interface Suspect {
+  path: string
+  line: number
+  score: number
+}
+
+/** Remembers what is expensive to work out, across runs. Any entry may vanish. */
+export interface Cache {
+  get(key: string): Promise<string | null>
+  set(key: string, value: string): Promise<void>
+}

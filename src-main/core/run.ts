@@ -1,0 +1,79 @@
+import type { Change, Engine } from './change.ts'
+import type { CheckOutcome, SandboxKind, TestCounts } from './check.ts'
+import type { Decision } from './decision.ts'
+import type { Finding } from './finding.ts'
+import type { Plan, Usage } from './model.ts'
+import type { LeftOut } from './project.ts'
+
+export type RunEnd = 'done' | 'cancelled' | 'over_budget' | 'stuck' | 'failed'
+
+export type Phase = 'scan' | 'analysis' | 'baseline' | 'lint' | 'repair' | 'plan' | 'agent' | 'prove'
+
+export interface Progress {
+  phase: Phase
+  label: string
+  done?: number
+  total?: number
+  /** How long this step should take, from the measured baseline. */
+  estimateMs?: number
+}
+
+/** One line of a run's timeline. */
+export interface Activity {
+  at: string
+  kind: 'step' | 'model' | 'tool' | 'check' | 'change' | 'escalation' | 'user'
+  outcome: 'ok' | 'refused' | 'failed'
+  text: string
+  detail?: string
+}
+
+/** Something that limited a run, with its cause and the next step. */
+export interface Notice {
+  code:
+    | 'empty_folder'
+    | 'no_tests'
+    | 'no_model'
+    | 'model_failed'
+    | 'untrusted'
+    | 'no_sandbox'
+    | 'missing_dependencies'
+    | 'environment_not_ready'
+    | 'baseline_timed_out'
+    | 'repair_found_nothing'
+    | 'large_folder'
+    | 'not_applied'
+  message: string
+}
+
+export interface Run {
+  id: string
+  kind: 'review' | 'task'
+  project: { id: string; name: string; path: string }
+  requester: string
+  /** What a task was asked to do. */
+  request: string | null
+  startedAt: string
+  endedAt: string | null
+  /** null while it runs. */
+  end: RunEnd | null
+  progress: Progress | null
+  summary: string
+  notices: Notice[]
+  findings: Finding[]
+  changes: Change[]
+  /** `after` is with all of the run's changes. A side is null when no test ran. */
+  tests: { before: TestCounts | null; after: TestCounts | null }
+  testCheck: { command: string; outcome: CheckOutcome; sandbox: SandboxKind } | null
+  /** What looked at the project, in plain words, such as "oxlint on 12 files". */
+  checked: string[]
+  engines: Engine[]
+  filesScanned: number
+  leftOut: LeftOut[]
+  model: { name: string; host: string } | null
+  usage: Usage
+  plan: (Plan & { decision: Decision }) | null
+  /** A task started with `confirmPlan` waits here until it is told to go on. */
+  awaitingPlanConfirmation: boolean
+}
+
+export type RunSummary = Pick<Run, 'id' | 'kind' | 'request' | 'startedAt' | 'end' | 'summary' | 'usage'>
