@@ -1,0 +1,24 @@
+import { type Attributes, type Span, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api'
+
+/**
+ * Runs `work` in a span, which goes nowhere unless an exporter was started. Attributes must hold no code and
+ * no prompt; for that reason a failure records the error's class and not its message.
+ */
+export function traced<T>(
+  name: string,
+  attributes: Attributes,
+  work: (span: Span) => Promise<T>,
+): Promise<T> {
+  const kind = 'server.address' in attributes ? SpanKind.CLIENT : SpanKind.INTERNAL
+  return trace.getTracer('countersign').startActiveSpan(name, { kind, attributes }, async (span) => {
+    try {
+      return await work(span)
+    } catch (error) {
+      span.setStatus({ code: SpanStatusCode.ERROR })
+      span.setAttribute('error.type', error instanceof Error ? error.name : '_OTHER')
+      throw error
+    } finally {
+      span.end()
+    }
+  })
+}
