@@ -1,0 +1,13 @@
+import type { Db, Dialect } from './schema.ts'
+
+/** What the store needs from SQLite or PostgreSQL. */
+export interface Database {
+  kind: Dialect
+  /** Its file, or its host and name. Never a password. */
+  location: string
+  /** Read-only. It sees what is committed, and never waits for a writer. */
+  reader: Db
+  /** Runs `work` in a transaction, while no other writer in any process does. */
+  exclusively<T>(work: (db: Db) => Promise<T>): Promise<T>
+  close(): Promise<void>
+}

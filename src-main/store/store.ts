@@ -1,0 +1,87 @@
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Actor, Door } from '../core/actor.ts'
+import type { NewEvent } from '../core/audit-event.ts'
+import { appendEvents } from './audit/append.ts'
+import { headOf } from './audit/chain-rows.ts'
+import { type KnownHeads, knownHeadsIn } from './audit/known-heads.ts'
+import { loadSigningKey } from './audit/signing-key.ts'
+import type { SigningKey } from '../core/chain.ts'
+import type { Database } from './database.ts'
+import { migrate } from './migrations.ts'
+import type { Db, Dialect } from './schema.ts'
+import { openSqlite } from './sqlite.ts'
+
+export type { Db } from './schema.ts'
+
+export interface Writer {
+  actor: Actor
+  door: Door
+}
+
+export interface Transaction {
+  db: Db
+  /** The event joins the log when the transaction commits, and not otherwise. */
+  record: (event: NewEvent) => Promise<void>
+}
+
+export interface StoreOptions {
+  home: string
+  /** Keeps the store in PostgreSQL, in place of SQLite under `home`. */
+  databaseUrl?: string | undefined
+}
+
+export interface Store {
+  kind: Dialect
+  /** The database's file, or its host and name. */
+  location: string
+  /** Read-only, and sees only what is committed. */
+  db: Db
+  key: SigningKey
+  knownHeads: KnownHeads
+  /** One transaction, serialised across processes. `work` must not call `write` again. */
+  write<T>(who: Writer, work: (tx: Transaction) => Promise<T>): Promise<T>
+  headSeq(): Promise<number>
+  close(): Promise<void>
+}
+
+async function openDatabase({ home, databaseUrl }: StoreOptions): Promise<Database> {
+  if (!databaseUrl) return openSqlite(join(home, 'store.db'))
+  const { openPostgres } = await import('./postgres.ts')
+  return openPostgres(databaseUrl)
+}
+
+export async function openStore(options: StoreOptions): Promise<Store> {
+  const auditFolder = join(options.home, 'audit')
+  await mkdir(auditFolder, { recursive: true, mode: 0o700 })
+  const database = await openDatabase(options)
+  try {
+    await migrate(database)
+    return storeOver(database, await loadSigningKey(auditFolder), knownHeadsIn(auditFolder, database))
+  } catch (error) {
+    await database.close()
+    throw error
+  }
+}
+
+function storeOver(database: Database, key: SigningKey, knownHeads: KnownHeads): Store {
+  const { kind, location, reader } = database
+  return {
+    kind,
+    location,
+    db: reader,
+    key,
+    knownHeads,
+    async write(who, work) {
+      const { result, head } = await database.exclusively(async (db) => {
+        const events: NewEvent[] = []
+        const result = await work({ db, record: async (event) => void events.push(event) })
+        return { result, head: events.length > 0 ? await appendEvents(db, key, who, events) : null }
+      })
+      if (head) await knownHeads.advance(head)
+      return result
+    },
+    headSeq: async () => (await headOf(reader)).seq,
+    close: () => database.close(),
+  }
+}
