@@ -1,0 +1,47 @@
+import { constants, type Stats } from 'node:fs'
+import { lstat, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { limits } from '../core/limits.ts'
+import { errorCode, Refusal } from '../core/refusal.ts'
+import { REGULAR_FILE } from '../core/revision.ts'
+import { nullIfMissing } from './missing.ts'
+import { resolveInProject } from './paths.ts'
+
+export interface FileState {
+  bytes: Uint8Array
+  mode: number
+}
+
+export const SIZE_LIMIT = `${limits.fileBytes / 1024 / 1024} MB`
+
+/** Windows has no permission bits to keep. */
+export const modeOf = (stats: Stats): number =>
+  process.platform === 'win32' ? REGULAR_FILE : stats.mode & 0o777
+
+export const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0
+
+export const notAFile = (path: string): Refusal =>
+  new Refusal('invalid', `${path || '.'} is a folder, a link or a device, not a file. Name a file instead.`)
+
+export const tooLarge = (path: string): Refusal =>
+  new Refusal('too_large', `${path} is over the ${SIZE_LIMIT} limit for one file. Work on it by hand.`)
+
+/** Reads a path from `resolveInProject`. null when nothing is there. */
+export async function readResolved(root: string, path: string): Promise<FileState | null> {
+  const file = join(root, path)
+  const stats = await lstat(file).catch(nullIfMissing)
+  if (!stats) return null
+  if (!stats.isFile()) throw notAFile(path)
+  if (stats.size > limits.fileBytes) throw tooLarge(path)
+  // The flags hold even if a link or a pipe has just taken the file's place.
+  const flag = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
+  const bytes = await readFile(file, { flag }).catch((error: unknown) => {
+    if (errorCode(error) !== 'EACCES') return nullIfMissing(error)
+    throw new Refusal('invalid', `You may not read ${path}. Change its permissions and try again.`)
+  })
+  return bytes && { bytes, mode: modeOf(stats) }
+}
+
+export async function readProjectFile(root: string, path: string): Promise<Uint8Array | null> {
+  return (await readResolved(root, await resolveInProject(root, path)))?.bytes ?? null
+}

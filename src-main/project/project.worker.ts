@@ -1,0 +1,44 @@
+import { parentPort } from 'node:worker_threads'
+import { errorCode, Refusal, type RefusalCode } from '../core/refusal.ts'
+import type { FileEdit } from '../core/revision.ts'
+import { removeTree } from './workspace/disk.ts'
+import type { Place } from './workspace/layout.ts'
+import { WorkspaceTree } from './workspace/tree.ts'
+
+let tree: WorkspaceTree
+
+const jobs = {
+  async sync(place: Place) {
+    tree = await WorkspaceTree.sync(place)
+    return tree.linkedFolders
+  },
+  list: () => tree.list(),
+  write: (path: string, bytes: Uint8Array | null) => tree.write(path, bytes),
+  edits: () => tree.edits(),
+  setEdits: (edits: readonly FileEdit[]) => tree.setEdits(edits),
+  treeHash: () => tree.hash(),
+  /** Answers once every job before it is done. */
+  drain: () => {},
+  removeTree,
+}
+
+export type Jobs = typeof jobs
+export type Reply = { value: unknown } | { refusal: RefusalCode; message: string } | { error: unknown }
+
+async function answer(name: keyof Jobs, args: unknown[]): Promise<Reply> {
+  try {
+    return { value: await (jobs[name] as (...args: unknown[]) => unknown)(...args) }
+  } catch (error) {
+    if (error instanceof Refusal) return { refusal: error.code, message: error.message }
+    if (errorCode(error) !== 'ENOSPC') return { error }
+    return {
+      refusal: 'unavailable',
+      message: "The disk that holds Countersign's data is full. Free some space and try again.",
+    }
+  }
+}
+
+let queue = Promise.resolve()
+parentPort!.on('message', ({ name, args }: { name: keyof Jobs; args: unknown[] }) => {
+  queue = queue.then(async () => parentPort!.postMessage(await answer(name, args)))
+})

@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process'
+import { unpacked } from '../core/app-files.ts'
+
+export const OWN_FILES = ['--hidden', '--glob=!.git', '--glob=!node_modules']
+
+/** Honours the folder's own ignore files, as if it were a repository. */
+export const STANDING_ALONE = ['--no-require-git', '--no-ignore-parent']
+
+interface Options {
+  cwd: string
+  signal?: AbortSignal | undefined
+  separator: string
+  /** Gets the records as they come. Returns false when it has had enough. */
+  onRecords: (records: string[]) => boolean
+}
+
+/** Resolves to what ripgrep said on stderr if it failed, or else to ''. */
+export async function ripgrep(
+  args: string[],
+  { cwd, signal, separator, onRecords }: Options,
+): Promise<string> {
+  const { rgPath } = await import('@vscode/ripgrep')
+  signal?.throwIfAborted()
+  const child = spawn(unpacked(rgPath), ['--no-config', '--no-messages', '--no-ignore-messages', ...args], {
+    cwd,
+    signal,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  })
+  let partial = ''
+  let complaint = ''
+  child.stderr.setEncoding('utf8').on('data', (text: string) => (complaint += text))
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    const records = (partial + text).split(separator)
+    partial = records.pop()!
+    if (onRecords(records)) return
+    child.stdout.destroy()
+    child.kill()
+  })
+  return new Promise((resolve, reject) => {
+    child.on('error', (error) => reject(signal?.aborted ? signal.reason : error))
+    child.on('close', (exitCode) => resolve(exitCode === 2 ? complaint.trim() : ''))
+  })
+}
