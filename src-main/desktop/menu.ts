@@ -1,0 +1,49 @@
+import { app, Menu, type MenuItemConstructorOptions } from 'electron'
+import { type CommandId, commands } from '../../src-preload/commands.ts'
+
+type Item = MenuItemConstructorOptions
+
+export function installMenu(run: (id: CommandId) => void): void {
+  const item = (id: CommandId): Item => {
+    const { label, keys } = commands[id]
+    // The page handles the keys, because it knows when an input has the focus.
+    const shortcut = keys?.includes('+') ? { accelerator: keys, registerAccelerator: false } : {}
+    return { id, label, ...shortcut, click: () => run(id) }
+  }
+  const items = (...ids: CommandId[]) => ids.map(item)
+  const roles = (...names: Item['role'][]) => names.map((role): Item => ({ role }))
+  const line: Item = { type: 'separator' }
+  const isMac = process.platform === 'darwin'
+
+  app.setAboutPanelOptions({ applicationName: 'Countersign', applicationVersion: app.getVersion() })
+  const template: Item[] = [
+    ...(isMac ? roles('appMenu') : []),
+    {
+      label: '&File',
+      submenu: [
+        ...items('openFolder', 'openDemo', 'closeProject'),
+        line,
+        item('settings'),
+        line,
+        { role: isMac ? 'close' : 'quit' },
+      ],
+    },
+    { role: 'editMenu' },
+    {
+      label: '&View',
+      submenu: [
+        item('palette'),
+        line,
+        ...items('overview', 'review', 'changes', 'policy', 'audit'),
+        line,
+        ...items('toggleDock', 'toggleTheme'),
+        line,
+        ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
+      ],
+    },
+    { label: '&Run', submenu: [...items('newReview', 'newTask', 'cancelRun'), line, item('incident')] },
+    ...(isMac ? roles('windowMenu') : []),
+    { role: 'help', submenu: [...items('help', 'tour'), ...(isMac ? [] : [line, ...roles('about')])] },
+  ]
+  Menu.setApplicationMenu(Menu.buildFromTemplate(template))
+}

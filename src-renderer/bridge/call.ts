@@ -1,0 +1,58 @@
+import type {
+  Bridge,
+  Problem,
+  RequestInput,
+  RequestName,
+  RequestOutput,
+  WindowEvent,
+} from '../../src-preload/contract.ts'
+
+declare global {
+  interface Window {
+    countersign: Bridge
+  }
+}
+
+export const bridge = window.countersign
+
+class CallError extends Error {
+  readonly code: Problem['code']
+
+  constructor({ code, message }: Problem) {
+    super(message)
+    this.code = code
+  }
+}
+
+export function problemOf(error: unknown): Problem {
+  const code = error instanceof CallError ? error.code : 'unexpected'
+  return { code, message: error instanceof Error ? error.message : String(error) }
+}
+
+/** Runs a use case as the window's actor. A refusal is thrown, with a message fit to show. */
+export async function call<Name extends RequestName>(
+  name: Name,
+  input: RequestInput<Name>,
+): Promise<RequestOutput<Name>> {
+  const answer = await bridge.call(name, input)
+  if ('problem' in answer) throw new CallError(answer.problem)
+  return answer.value
+}
+
+const listeners = new Set<(event: WindowEvent) => void>()
+const dispatch = (event: WindowEvent) => listeners.forEach((listener) => listener(event))
+bridge.listen(dispatch)
+
+export function onEvent<Type extends WindowEvent['type']>(
+  type: Type,
+  listener: (event: Extract<WindowEvent, { type: Type }>) => void,
+): () => void {
+  const filtered = (event: WindowEvent) => {
+    if (event.type === type) listener(event as Extract<WindowEvent, { type: Type }>)
+  }
+  listeners.add(filtered)
+  return () => void listeners.delete(filtered)
+}
+
+/** Has every live query read again, without waiting to hear that the audit log grew. */
+export const refresh = () => dispatch({ type: 'changed' })

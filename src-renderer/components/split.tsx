@@ -1,0 +1,50 @@
+import './split.css'
+import type { ReactNode } from 'react'
+import { Group, Panel, Separator } from 'react-resizable-panels'
+
+interface SplitProps {
+  /** Names the divider, and the size that is remembered. */
+  name: string
+  side: 'left' | 'right' | 'bottom'
+  /** In pixels. */
+  size: number
+  minSize: number
+  /** null hides it. */
+  aside: ReactNode
+  children: ReactNode
+}
+
+/** A main surface with a resizable panel at one side. */
+export function Split({ name, side, size, minSize, aside, children }: SplitProps) {
+  const key = `size of ${name}`
+  const divider = <Separator className="divider" aria-label={`Resize ${name}`} />
+  const panel = (
+    <Panel
+      className="fill"
+      defaultSize={Number(localStorage.getItem(key)) || size}
+      minSize={minSize}
+      maxSize="60%"
+      groupResizeBehavior="preserve-pixel-size"
+      onResize={({ inPixels }, _, previous) => previous && localStorage.setItem(key, String(inPixels))}
+    >
+      {aside}
+    </Panel>
+  )
+  return (
+    <Group className="split" orientation={side === 'bottom' ? 'vertical' : 'horizontal'}>
+      {aside && side === 'left' && (
+        <>
+          {panel}
+          {divider}
+        </>
+      )}
+      <Panel className="fill">{children}</Panel>
+      {aside && side !== 'left' && (
+        <>
+          {divider}
+          {panel}
+        </>
+      )}
+    </Group>
+  )
+}

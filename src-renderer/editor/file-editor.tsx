@@ -1,0 +1,63 @@
+import { editor } from 'monaco-editor/editor'
+import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import type { Finding } from '../../src-main/core/finding.ts'
+import { markFindings } from './markers.ts'
+import { createModel, editorOptions, useEditorTheme } from './monaco.ts'
+
+export interface Lines {
+  startLine: number
+  endLine: number
+}
+
+interface FileEditorProps {
+  path: string
+  text: string
+  findings: readonly Finding[]
+  /** A line to point out. */
+  line?: number
+  onSelect: (lines: Lines | null) => void
+}
+
+/** A file to read, with its findings as markers. Load it with `lazy`. */
+export default function FileEditor({ path, text, findings, line, onSelect }: FileEditorProps) {
+  const element = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<editor.IStandaloneCodeEditor | null>(null)
+  const selected = useEffectEvent(onSelect)
+  useEditorTheme()
+
+  useEffect(() => {
+    const model = createModel(text, path)
+    const options = { ...editorOptions, model, readOnly: true, tabFocusMode: true, ariaLabel: path }
+    const created = editor.create(element.current!, options)
+    created.onDidChangeCursorSelection(({ selection }) => {
+      const endLine = selection.endLineNumber - (selection.endColumn === 1 ? 1 : 0)
+      selected(selection.isEmpty() ? null : { startLine: selection.startLineNumber, endLine })
+    })
+    setView(created)
+    return () => {
+      created.dispose()
+      model.dispose()
+    }
+  }, [path, text])
+
+  useEffect(() => {
+    const model = view?.getModel()
+    if (model) markFindings(model, findings)
+  }, [view, findings])
+
+  useEffect(() => {
+    if (!view || !line) return
+    const range = { startLineNumber: line, startColumn: 1, endLineNumber: line, endColumn: 1 }
+    const pointer = view.createDecorationsCollection([
+      { range, options: { isWholeLine: true, className: 'pointed-line' } },
+    ])
+    view.revealLineInCenter(line, editor.ScrollType.Immediate)
+    return () => pointer.clear()
+  }, [view, line])
+
+  return (
+    <div className="editor">
+      <div ref={element} />
+    </div>
+  )
+}

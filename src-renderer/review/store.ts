@@ -1,0 +1,63 @@
+import { create } from 'zustand'
+import type { Run } from '../../src-main/core/run.ts'
+import { onEvent } from '../bridge/call.ts'
+import { goTo } from '../shell/navigation.ts'
+import { useSession } from '../shell/session.ts'
+
+/** What the middle of the Review pane shows. */
+export type Surface =
+  | { kind: 'report' | 'newReview' | 'newTask' }
+  | { kind: 'finding' | 'change'; id: string }
+  | { kind: 'file'; path: string }
+
+export interface TaskDraft {
+  request: string
+  context: { path: string; startLine?: number; endLine?: number }[]
+  openedTests: string[]
+}
+
+export type ListTab = 'findings' | 'changes' | 'files'
+
+interface ReviewState {
+  /** null: the project's latest run. */
+  runId: string | null
+  surface: Surface
+  tab: ListTab
+  draft: TaskDraft
+}
+
+export const emptyDraft: TaskDraft = { request: '', context: [], openedTests: [] }
+const initial: ReviewState = { runId: null, surface: { kind: 'report' }, tab: 'findings', draft: emptyDraft }
+
+export const useReview = create<ReviewState>(() => initial)
+
+export function showSurface(surface: Surface): void {
+  const tabs: Partial<Record<Surface['kind'], ListTab>> = {
+    finding: 'findings',
+    change: 'changes',
+    file: 'files',
+  }
+  useReview.setState(({ tab }) => ({ surface, tab: tabs[surface.kind] ?? tab }))
+}
+
+export function showRun({ id, kind }: Pick<Run, 'id' | 'kind'>): void {
+  useReview.setState({
+    runId: id,
+    surface: { kind: 'report' },
+    tab: kind === 'task' ? 'changes' : 'findings',
+  })
+  goTo('review')
+}
+
+export const editDraft = (edit: Partial<TaskDraft>) =>
+  useReview.setState(({ draft }) => ({ draft: { ...draft, ...edit } }))
+
+useSession.subscribe((session, previous) => {
+  if (session.project?.path !== previous.project?.path) useReview.setState(initial)
+})
+
+onEvent('run', ({ run }) => {
+  const { runId, surface } = useReview.getState()
+  const justWatching = run.id === runId && surface.kind === 'report'
+  if (justWatching && run.end !== null && run.changes.length > 0) useReview.setState({ tab: 'changes' })
+})

@@ -1,0 +1,84 @@
+import { Check, ChevronDown, Users } from 'lucide-react'
+import { useState } from 'react'
+import type { Actor } from '../../src-main/core/actor.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { Badge } from '../components/badge.tsx'
+import { FormDialog } from '../components/dialog.tsx'
+import { TextField, textIn } from '../components/fields.tsx'
+import { roleNames } from '../components/labels.ts'
+import { Menu, MenuItem, MenuLine, MenuNote } from '../components/menu.tsx'
+import { showSettings } from './navigation.ts'
+import { switchActor, useSession } from './session.ts'
+
+const abilities: Record<Actor['role'], string> = {
+  viewer: 'reads and exports',
+  developer: 'runs, approves and applies',
+  lead: 'also rejects and edits policy',
+  admin: 'also manages people and models',
+  agent: 'only proposes',
+}
+
+function People({ current, onChoose }: { current: string; onChoose: (actor: Actor) => unknown }) {
+  const actors = useQuery('actor.list', {})
+  return actors.data
+    ?.filter((actor) => actor.role !== 'agent')
+    .map((actor) => (
+      <MenuItem
+        key={actor.id}
+        icon={actor.id === current ? Check : undefined}
+        detail={`${roleNames[actor.role]}: ${abilities[actor.role]}`}
+        onSelect={() => actor.id !== current && onChoose(actor)}
+      >
+        {actor.name}
+      </MenuItem>
+    ))
+}
+
+export function ActorSwitcher() {
+  const me = useSession((session) => session.me)
+  const [asked, setAsked] = useState<Actor | null>(null)
+  if (!me) return null
+  const { actor, identity } = me
+  const role = roleNames[actor.role]
+  const trigger = (
+    <button type="button" className="bar-button" aria-label={`Actor: ${actor.name}`}>
+      <span className="avatar" aria-hidden>
+        {Array.from(actor.id)[0]}
+      </span>
+      <span className="clip">{actor.name}</span>
+      {identity === 'demo' ? (
+        <Badge label="Demo identity" tone="warn" />
+      ) : (
+        <Badge label={role} tone="neutral" />
+      )}
+      <ChevronDown className="muted" />
+    </button>
+  )
+  return (
+    <>
+      <Menu trigger={trigger}>
+        {identity === 'demo' && (
+          <MenuNote>Anyone may switch between demo actors, and the audit log says so.</MenuNote>
+        )}
+        <People
+          current={actor.id}
+          onChoose={(other) => (other.demo ? switchActor(other.id) : setAsked(other))}
+        />
+        <MenuLine />
+        <MenuItem icon={Users} onSelect={() => showSettings('people')}>
+          People and tokens
+        </MenuItem>
+      </Menu>
+      {asked && (
+        <FormDialog
+          title={`Switch to ${asked.name}`}
+          submit="Switch"
+          onSubmit={(values) => switchActor(asked.id, textIn(values, 'passphrase'))}
+          onClose={() => setAsked(null)}
+        >
+          <TextField label="Passphrase" name="passphrase" type="password" required />
+        </FormDialog>
+      )}
+    </>
+  )
+}

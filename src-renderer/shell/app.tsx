@@ -1,0 +1,90 @@
+import './shell.css'
+import { DatabaseZap } from 'lucide-react'
+import { Tooltip } from 'radix-ui'
+import { lazy, Suspense, useState } from 'react'
+import { Empty, Loading } from '../components/states.tsx'
+import { Toasts } from '../components/toasts.tsx'
+import { Welcome } from '../welcome/welcome.tsx'
+import { useCommand } from './commands.ts'
+import { DropTarget } from './drop-target.tsx'
+import { ErrorBoundary } from './error-boundary.tsx'
+import { IncidentBanner } from './incident.tsx'
+import { goTo, useNavigation } from './navigation.ts'
+import { panes } from './panes.ts'
+import { Rail } from './rail.tsx'
+import { chooseProject, closeProject, openDemo, tourApprovals, useProject, useSession } from './session.ts'
+import { SignIn } from './sign-in.tsx'
+import { toggleTheme } from './theme.ts'
+import { TopBar } from './top-bar.tsx'
+import { TrustPrompt } from './trust-prompt.tsx'
+import { showSurface } from '../review/store.ts'
+
+const Palette = lazy(() => import('./palette.tsx'))
+const Shortcuts = lazy(() => import('./shortcuts.tsx'))
+
+function Workstation() {
+  const project = useProject()
+  const pane = useNavigation((navigation) => navigation.pane)
+  const [overlay, setOverlay] = useState<'palette' | 'shortcuts' | null>(null)
+  const compose = (kind: 'newReview' | 'newTask') => {
+    showSurface({ kind })
+    goTo('review')
+  }
+  useCommand('openFolder', chooseProject)
+  useCommand('openDemo', openDemo)
+  useCommand('tour', tourApprovals)
+  useCommand('closeProject', closeProject, project !== null)
+  useCommand('newReview', () => compose('newReview'), project !== null)
+  useCommand('newTask', () => compose('newTask'), project !== null)
+  useCommand('toggleTheme', toggleTheme)
+  useCommand('palette', () => setOverlay('palette'))
+  useCommand('help', () => setOverlay('shortcuts'))
+
+  const View = !project && (pane === 'overview' || pane === 'review') ? Welcome : panes[pane].View
+  return (
+    <div className="shell">
+      <Rail />
+      <div className="fill">
+        <TopBar onSearch={() => setOverlay('palette')} />
+        <IncidentBanner />
+        <main className="fill">
+          <ErrorBoundary key={`${pane} ${project?.path}`}>
+            <Suspense fallback={<Loading />}>
+              <View />
+            </Suspense>
+          </ErrorBoundary>
+        </main>
+      </div>
+      {project?.trusted === null && <TrustPrompt key={project.path} project={project} />}
+      <Suspense>
+        {overlay === 'palette' && <Palette onClose={() => setOverlay(null)} />}
+        {overlay === 'shortcuts' && <Shortcuts onClose={() => setOverlay(null)} />}
+      </Suspense>
+      <DropTarget />
+    </div>
+  )
+}
+
+function Screen() {
+  const started = useSession((session) => session.started)
+  const problem = useSession((session) => session.problem)
+  if (!started) return <Loading label="Opening…" />
+  if (!problem) return <Workstation />
+  if (problem.code === 'unauthenticated') return <SignIn />
+  return (
+    <main className="fill">
+      <Empty icon={DatabaseZap} title="Countersign can’t read its store">
+        {problem.message}
+      </Empty>
+    </main>
+  )
+}
+
+export const App = () => (
+  <Tooltip.Provider delayDuration={350} disableHoverableContent>
+    <div className="fill">
+      <Screen />
+    </div>
+    <Toasts />
+  </Tooltip.Provider>
+)

@@ -1,0 +1,46 @@
+import { CirclePause, LoaderCircle } from 'lucide-react'
+import { useEffect, useState } from 'react'
+import type { Run } from '../../src-main/core/run.ts'
+import { call } from '../bridge/call.ts'
+import { Button } from '../components/button.tsx'
+import { duration, number, tokens } from '../components/format.ts'
+import { useCommand } from './commands.ts'
+import { useLiveRuns } from './runs.ts'
+import { useProject } from './session.ts'
+
+function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000)
+    return () => clearInterval(timer)
+  }, [])
+  const cancel = () => call('run.cancel', { id: run.id })
+  useCommand('cancelRun', cancel)
+
+  const { label = 'Starting', done = 0, total, estimateMs } = run.progress ?? {}
+  return (
+    <section className="run-status" aria-label="Run in progress">
+      {run.awaitingPlanConfirmation ? <CirclePause /> : <LoaderCircle className="spin" />}
+      <output className="clip grow">
+        {elsewhere && `${run.project.name}: `}
+        {run.awaitingPlanConfirmation ? 'The plan awaits your go-ahead' : label}
+        {total ? ` · ${number(done)} of ${number(total)}` : ''}
+        {estimateMs ? ` · about ${duration(estimateMs)}` : ''}
+      </output>
+      <span className="muted small">
+        {duration(Math.max(1000, now - Date.parse(run.startedAt)))} · {tokens(run.usage)}
+      </span>
+      <Button size="small" command="cancelRun" onClick={cancel}>
+        Cancel
+      </Button>
+      {total ? <i style={{ width: `${Math.min(100, (100 * done) / total)}%` }} /> : null}
+    </section>
+  )
+}
+
+/** Progress, tokens and Cancel, in view from every pane. */
+export function RunStatus() {
+  const path = useProject()?.path
+  const run = useLiveRuns(({ runs }) => runs.find(({ project }) => project.path === path) ?? runs[0])
+  return run ? <Status run={run} elsewhere={run.project.path !== path} /> : null
+}

@@ -1,0 +1,30 @@
+import { useState } from 'react'
+import type { Project } from '../../src-main/core/project.ts'
+import { Button } from '../components/button.tsx'
+import { Dialog } from '../components/dialog.tsx'
+import { Callout } from '../components/states.tsx'
+import { SandboxWarning } from './sandbox-warning.tsx'
+import { setTrust, useRefusal } from './session.ts'
+
+export function TrustPrompt({ project }: { project: Project }) {
+  const [putOff, setPutOff] = useState(false)
+  const refusal = useRefusal('run')
+  if (putOff || refusal) return null
+  return (
+    <Dialog
+      title={`Trust ${project.name}?`}
+      description="To prove a fix, Countersign runs this project’s own tests and scripts, in a copy of the folder. Until you trust it, its files are only read."
+      onClose={() => setPutOff(true)}
+    >
+      <p className="output mono">{project.path}</p>
+      {project.warning && <Callout tone="warn">{project.warning}</Callout>}
+      <SandboxWarning />
+      <footer className="row">
+        <Button onClick={() => setTrust(project.path, false)}>Read only</Button>
+        <Button variant="primary" onClick={() => setTrust(project.path, true)}>
+          Trust and run checks
+        </Button>
+      </footer>
+    </Dialog>
+  )
+}
