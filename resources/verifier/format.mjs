@@ -70,3 +70,10 @@ export function isSigned(text, { key, signature }) {
   const publicKey = crypto.createPublicKey({ format: 'jwk', key: jwk })
   return crypto.verify(null, Buffer.from(text), publicKey, Buffer.from(signature, 'hex'))
 }
+
+/**
+ * The last line of an export. `digest` is the SHA-256 of the lines before it.
+ * @param {string} digest
+ * @param {Signature} signed
+ */
+export const sealLine = (digest, { key, signature }) => json({ seal: { digest, key, signature } })

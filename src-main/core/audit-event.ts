@@ -76,3 +76,20 @@ export interface AuditEvent extends Required<NewEvent> {
   previous: string
   hash: string
 }
+
+export const auditViews = ['full', 'compact', 'processing'] as const
+
+/** An event must meet every part that is given. */
+export interface AuditFilter {
+  projectId?: string
+  actor?: string
+  action?: AuditAction
+  changeId?: string
+  runId?: string
+  /** ISO times in UTC, both inclusive. */
+  from?: string
+  to?: string
+  /** Words, or the beginnings of words. */
+  search?: string
+  view?: (typeof auditViews)[number]
+}

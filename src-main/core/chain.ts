@@ -14,6 +14,7 @@ import type { Actor, Door } from './actor.ts'
 import type { AuditEvent, NewEvent } from './audit-event.ts'
 import { canonicalJson, sha256 } from './bytes.ts'
 
+export { ChainWalk, parseSigners, type Verification } from '../../resources/verifier/chain.mjs'
 export { type Checkpoint, GENESIS } from '../../resources/verifier/format.mjs'
 
 export interface Head {
@@ -51,6 +52,8 @@ const storableData = (data: unknown): unknown =>
     ),
   )
 
+export const contentHashOf = (event: Content): string => sha256(contentJson(event))
+
 export function sealEvent(
   previous: Head,
   event: NewEvent,
@@ -70,7 +73,7 @@ export function sealEvent(
     runId: event.runId ? storable(event.runId) : null,
     data: canonicalJson(storableData(event.data ?? {})),
   } satisfies Content & Omit<EventRow, 'previous' | 'hash'>
-  return { ...content, previous: previous.hash, hash: eventHash(previous.hash, sha256(contentJson(content))) }
+  return { ...content, previous: previous.hash, hash: eventHash(previous.hash, contentHashOf(content)) }
 }
 
 export const signCheckpoint = (key: SigningKey, from: number, { seq, hash }: Head): Checkpoint => ({
@@ -82,3 +85,12 @@ export const signCheckpoint = (key: SigningKey, from: number, { seq, hash }: Hea
 
 export const checkpointIsSigned = (checkpoint: Checkpoint): boolean =>
   isSigned(checkpointText(checkpoint), checkpoint)
+
+/** Data that someone has damaged is shown as it stands, so that the log can still be read. */
+export function eventOf(row: EventRow): AuditEvent {
+  try {
+    return { ...row, data: { ...(JSON.parse(row.data) as AuditEvent['data']) } }
+  } catch {
+    return { ...row, data: { damaged: row.data } }
+  }
+}

@@ -9,5 +9,7 @@ export interface Database {
   reader: Db
   /** Runs `work` in a transaction, while no other writer in any process does. */
   exclusively<T>(work: (db: Db) => Promise<T>): Promise<T>
+  /** Within `exclusively`: moves `tables` into an archive called `name`, and says where that is. */
+  archive(db: Db, tables: string[], name: string): Promise<string>
   close(): Promise<void>
 }

@@ -11,7 +11,7 @@ type Migration = (db: Kysely<unknown>, dialect: Dialect) => Promise<void>
 /** A store's version is how many of these it has had. Add to the end, and never edit one that was released. */
 const migrations: Migration[] = [createAuditTables, createGateTables, createWorkstationTables]
 
-export async function tableNames(db: Db, dialect: Dialect): Promise<string[]> {
+async function tableNames(db: Db, dialect: Dialect): Promise<string[]> {
   const query =
     dialect === 'sqlite'
       ? sql<{ name: string }>`select name from pragma_table_list
@@ -31,12 +31,16 @@ async function versionOf(db: Db, { kind, location }: Database): Promise<number> 
 }
 
 export async function migrateFrom(version: number, db: Db, dialect: Dialect): Promise<void> {
+  const before = await tableNames(db, dialect)
   if (version === 0) {
+    await db.schema.createTable('store_tables').addColumn('name', 'text').execute()
     await db.schema.createTable('store_version').addColumn('version', 'integer').execute()
     await db.insertInto('store_version').values({ version }).execute()
   }
   for (const migration of migrations.slice(version)) await migration(db as Kysely<unknown>, dialect)
   await db.updateTable('store_version').set({ version: migrations.length }).execute()
+  for (const name of await tableNames(db, dialect))
+    if (!before.includes(name)) await db.insertInto('store_tables').values({ name }).execute()
 }
 
 export async function migrate(database: Database): Promise<void> {

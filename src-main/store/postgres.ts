@@ -56,6 +56,13 @@ export function openPostgres(url: string): Database {
           await sql`select pg_advisory_xact_lock(${WRITE_LOCK})`.execute(db)
           return work(db)
         }),
+    async archive(db, tables, name) {
+      const schema = `archive_${name.toLowerCase().replaceAll('-', '_')}`
+      await db.schema.createSchema(schema).execute()
+      for (const table of tables)
+        await sql`alter table if exists ${sql.id(table)} set schema ${sql.id(schema)}`.execute(db)
+      return `the schema ${schema}`
+    },
     async close() {
       await writer.destroy()
       await reader.destroy()

@@ -5,6 +5,8 @@ import type { WorkstationTables } from './workstation/schema.ts'
 
 export interface Schema extends AuditTables, GateTables, WorkstationTables {
   store_version: { version: number }
+  /** The tables that the migrations made. A PostgreSQL database may hold other programs' too. */
+  store_tables: { name: string }
 }
 
 export type Db = Kysely<Schema>

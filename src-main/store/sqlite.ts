@@ -1,8 +1,11 @@
+import { mkdir } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
 import {
   CompiledQuery,
   type DatabaseConnection,
   type Driver,
   Kysely,
+  sql,
   SqliteAdapter,
   SqliteIntrospector,
   SqliteQueryCompiler,
@@ -41,6 +44,17 @@ function kyselyOver(executeQuery: DatabaseConnection['executeQuery']): Db {
   })
 }
 
+/** On a thread of its own, since it can't run inside a transaction and would hold up reads. */
+async function copyDatabase(file: string, copy: string): Promise<void> {
+  await mkdir(dirname(copy), { recursive: true, mode: 0o700 })
+  const thread = startSqliteThread(file)
+  try {
+    await thread.query('write', CompiledQuery.raw('vacuum into ?', [copy]))
+  } finally {
+    await thread.close()
+  }
+}
+
 export function openSqlite(file: string): Database {
   const thread = startSqliteThread(file)
   const writer = kyselyOver((query) => thread.query('write', query))
@@ -49,6 +63,14 @@ export function openSqlite(file: string): Database {
     location: file,
     reader: kyselyOver((query) => thread.query('read', query)),
     exclusively: (work) => writer.transaction().execute(work),
+    async archive(db, tables, name) {
+      const copy = join(dirname(file), 'archive', name, basename(file))
+      await copyDatabase(file, copy)
+      // The file itself stays, because other processes may have it open.
+      await sql`pragma defer_foreign_keys = on`.execute(db)
+      for (const table of tables) await db.schema.dropTable(table).ifExists().execute()
+      return copy
+    },
     // Taking the connection waits for the writes that are queued.
     close: () => writer.connection().execute(() => thread.close()),
   }

@@ -2,13 +2,14 @@ import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Actor, Door } from '../core/actor.ts'
 import type { NewEvent } from '../core/audit-event.ts'
+import type { SigningKey } from '../core/chain.ts'
 import { appendEvents } from './audit/append.ts'
 import { headOf } from './audit/chain-rows.ts'
 import { type KnownHeads, knownHeadsIn } from './audit/known-heads.ts'
 import { loadSigningKey } from './audit/signing-key.ts'
-import type { SigningKey } from '../core/chain.ts'
 import type { Database } from './database.ts'
 import { migrate } from './migrations.ts'
+import { type Archive, resetStore } from './reset.ts'
 import type { Db, Dialect } from './schema.ts'
 import { openSqlite } from './sqlite.ts'
 
@@ -41,6 +42,8 @@ export interface Store {
   knownHeads: KnownHeads
   /** One transaction, serialised across processes. `work` must not call `write` again. */
   write<T>(who: Writer, work: (tx: Transaction) => Promise<T>): Promise<T>
+  /** Archives everything, and goes on as an empty store whose first event names the archive. */
+  reset(who: Writer): Promise<Archive>
   headSeq(): Promise<number>
   close(): Promise<void>
 }
@@ -66,21 +69,23 @@ export async function openStore(options: StoreOptions): Promise<Store> {
 
 function storeOver(database: Database, key: SigningKey, knownHeads: KnownHeads): Store {
   const { kind, location, reader } = database
+  const write: Store['write'] = async (who, work) => {
+    const { result, head } = await database.exclusively(async (db) => {
+      const events: NewEvent[] = []
+      const result = await work({ db, record: async (event) => void events.push(event) })
+      return { result, head: await appendEvents({ db, key, knownHeads }, who, events) }
+    })
+    if (head) await knownHeads.advance(head)
+    return result
+  }
   return {
     kind,
     location,
     db: reader,
     key,
     knownHeads,
-    async write(who, work) {
-      const { result, head } = await database.exclusively(async (db) => {
-        const events: NewEvent[] = []
-        const result = await work({ db, record: async (event) => void events.push(event) })
-        return { result, head: events.length > 0 ? await appendEvents(db, key, who, events) : null }
-      })
-      if (head) await knownHeads.advance(head)
-      return result
-    },
+    write,
+    reset: (who) => write(who, (tx) => resetStore(database, tx, knownHeads)),
     headSeq: async () => (await headOf(reader)).seq,
     close: () => database.close(),
   }

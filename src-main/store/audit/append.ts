@@ -1,5 +1,6 @@
 import type { NewEvent } from '../../core/audit-event.ts'
 import {
+  type Checkpoint,
   checkpointIsSigned,
   type Head,
   sealEvent,
@@ -9,14 +10,23 @@ import {
 import type { Db } from '../schema.ts'
 import type { Writer } from '../store.ts'
 import { generationOf, headOf, lastCheckpoint } from './chain-rows.ts'
-import type { KnownHead } from './known-heads.ts'
+import { indexEvents } from './indexes.ts'
+import type { KnownHead, KnownHeads } from './known-heads.ts'
+
+interface Log {
+  db: Db
+  key: SigningKey
+  knownHeads: KnownHeads
+}
 
 /** A checkpoint grows until it covers this many events, which keeps the signatures to verify few. */
 const CHECKPOINT_SPAN = 500
 
+const generationIn = (event?: NewEvent) =>
+  event?.action === 'store.reset' ? Number(event.data?.generation) : null
+
 /** Signs the events after `before`. Earlier ones are signed again only if this key had signed them as they are. */
-async function checkpoint(db: Db, key: SigningKey, before: Head, head: Head): Promise<void> {
-  const last = await lastCheckpoint(db)
+async function checkpoint({ db, key }: Log, last: Checkpoint | undefined, before: Head, head: Head) {
   const grows =
     last?.key === key.publicKey &&
     last.seq === before.seq &&
@@ -28,26 +38,45 @@ async function checkpoint(db: Db, key: SigningKey, before: Head, head: Head): Pr
   await db
     .insertInto('audit_checkpoints')
     .values(signed)
-    // One is there already only if the log's tail was cut, and then it is the proof.
+    // A forged one may be in the way. It stays, as the proof.
     .onConflict((conflict) => conflict.doNothing())
     .execute()
+  return signed
 }
 
-/** Needs the write lock. */
+/**
+ * Where the chain goes on from. If its tail was cut, that is the last event known to have existed, so the gap
+ * stays in the log for good and no number is used twice.
+ */
+async function tipOf(
+  { db, knownHeads }: Log,
+  generation: number,
+  last: Checkpoint | undefined,
+): Promise<Head> {
+  const stored = await headOf(db)
+  const known = (await knownHeads.list()).filter((head) => head.generation === generation)
+  const signed = last && last.seq > stored.seq && checkpointIsSigned(last) ? [last] : []
+  return [...known, ...signed].reduce<Head>((tip, head) => (head.seq > tip.seq ? head : tip), stored)
+}
+
+/** Needs the write lock. Returns the new head, if there is one. */
 export async function appendEvents(
-  db: Db,
-  key: SigningKey,
+  log: Log,
   { actor, door }: Writer,
   events: NewEvent[],
-): Promise<KnownHead> {
+): Promise<KnownHead | null> {
+  if (events.length === 0) return null
   const at = new Date().toISOString()
-  let head = await headOf(db)
+  const generation = generationIn(events[0]) ?? (await generationOf(log.db))
+  let last = await lastCheckpoint(log.db)
+  let head = await tipOf(log, generation, last)
   for (let start = 0; start < events.length; start += CHECKPOINT_SPAN) {
     const batch = events.slice(start, start + CHECKPOINT_SPAN)
     const before = head
     const rows = batch.map((event) => (head = sealEvent(head, event, { at, actor, door })))
-    await db.insertInto('audit_events').values(rows).execute()
-    await checkpoint(db, key, before, head)
+    await log.db.insertInto('audit_events').values(rows).execute()
+    await indexEvents(log.db, rows, at)
+    last = await checkpoint(log, last, before, head)
   }
-  return { generation: await generationOf(db), seq: head.seq, hash: head.hash }
+  return { generation, seq: head.seq, hash: head.hash }
 }

@@ -50,7 +50,7 @@ const tables = [
 const byDialect: Record<Dialect, string[]> = {
   sqlite: [
     `create virtual table audit_words using fts5 (
-      words, content = '', detail = none, columnsize = 0, tokenize = ascii, prefix = '1 2 3 4 5 6')`,
+      words, content = '', detail = none, columnsize = 0, tokenize = ascii)`,
     ...['update', 'delete'].map(
       (verb) => `create trigger audit_no_${verb} before ${verb} on audit_events
         begin select raise(abort, 'The audit log is append-only.'); end`,
@@ -61,8 +61,9 @@ const byDialect: Record<Dialect, string[]> = {
       begin select raise(abort, 'The audit log is append-only.'); end`,
   ],
   postgres: [
-    `create table audit_words (rowid integer primary key, words text not null)`,
-    `create index audit_by_word on audit_words using gin (array_to_tsvector(string_to_array(words, ' ')))`,
+    `create table audit_words (rowid integer not null, words text not null)`,
+    `create index audit_words_by_seq on audit_words (rowid)`,
+    `create index audit_by_word on audit_words using gin (string_to_array(words, ' '))`,
     `create or replace function audit_append_only() returns trigger language plpgsql
       as $$ begin raise exception 'The audit log is append-only.'; end $$`,
     `create trigger audit_append_only before update or delete or truncate on audit_events
