@@ -1,0 +1,44 @@
+import { workerFile } from '../core/app-files.ts'
+import type { Inspection } from '../core/decision.ts'
+import { messageOf, Refusal } from '../core/refusal.ts'
+import type { Revision } from '../core/revision.ts'
+import { type Child, startChild } from './child.ts'
+
+export type Inspected = Pick<Revision, 'edits' | 'commands'>
+
+const IDLE_MS = 60_000
+const TIME_LIMIT_MS = 120_000
+
+let child: Child<Inspected, Inspection> | undefined
+let stopTimer: NodeJS.Timeout | undefined
+let queue: Promise<unknown> = Promise.resolve()
+
+function stopAfter(ms: number) {
+  clearTimeout(stopTimer)
+  stopTimer = setTimeout(() => child?.stop(), ms).unref()
+}
+
+async function askChild(revision: Inspected): Promise<Inspection> {
+  if (!child?.running) child = startChild(workerFile(import.meta.url, 'inspect'))
+  stopAfter(TIME_LIMIT_MS)
+  try {
+    const inspection = await child.ask(revision)
+    stopAfter(IDLE_MS)
+    return inspection
+  } catch (error) {
+    child.stop()
+    throw new Refusal(
+      'invalid',
+      `The change could not be read for secrets and destructive commands (${messageOf(error)}), so it can't be decided. ` +
+        'Leave out generated or deeply nested files, and propose it again.',
+      { cause: error },
+    )
+  }
+}
+
+/** Reads what a revision adds for secrets, destructive commands and gaming of tests. It runs none of it. */
+export function inspectRevision({ edits, commands }: Inspected): Promise<Inspection> {
+  const inspection = queue.then(() => askChild({ edits, commands }))
+  queue = inspection.catch(() => undefined)
+  return inspection
+}

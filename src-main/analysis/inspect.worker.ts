@@ -1,0 +1,4 @@
+import { answer } from './child.ts'
+import { inspect } from './inspection.ts'
+
+answer(inspect)

@@ -1,0 +1,74 @@
+import type { Node, Program } from 'oxc-parser'
+
+export const isJavaScript = (path: string): boolean => /\.([cm]?[jt]s|[jt]sx)$/i.test(path)
+
+export interface SyntaxTree {
+  /** Every node, parents first. */
+  nodes: Node[]
+  parentOf(node: Node): Node | undefined
+  /** The nodes from its parent up to the program. */
+  ancestors(node: Node): Node[]
+  /** The node and all below it. */
+  within(node: Node): Node[]
+  source(node: Node): string
+  parsed: boolean
+}
+
+export async function parseJavaScript(path: string, text: string): Promise<SyntaxTree> {
+  const { parseSync, visitorKeys } = await import('oxc-parser')
+  const lang = /\.[cm]?js$/i.test(path) ? 'jsx' : undefined
+  const { program, errors } = parseSync(path, text, { lang, preserveParens: false })
+  const parents = new Map<Node, Node>()
+
+  function within(root: Node | Program): Node[] {
+    const nodes: Node[] = []
+    const pending: Node[] = [root]
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      nodes.push(node)
+      const fields = node as unknown as Record<string, Node | (Node | null)[] | null>
+      const children = (visitorKeys[node.type] ?? []).flatMap((key) => fields[key] ?? [])
+      for (const child of children.toReversed()) {
+        if (!child) continue
+        parents.set(child, node)
+        pending.push(child)
+      }
+    }
+    return nodes
+  }
+
+  return {
+    nodes: within(program),
+    parentOf: (node) => parents.get(node),
+    ancestors(node) {
+      const ancestors: Node[] = []
+      for (let parent = parents.get(node); parent; parent = parents.get(parent)) ancestors.push(parent)
+      return ancestors
+    },
+    within,
+    source: (node) => text.slice(node.start, node.end),
+    parsed: errors.length === 0 || program.body.length > 0,
+  }
+}
+
+export const isFunction = (node: Node): node is Extract<Node, { params: unknown; async: boolean }> =>
+  node.type === 'FunctionDeclaration' ||
+  node.type === 'FunctionExpression' ||
+  node.type === 'ArrowFunctionExpression'
+
+/** The value inside type assertions, `await`, `?.` and `(0, …)`. */
+export function unwrapped(node: Node): Node {
+  switch (node.type) {
+    case 'TSAsExpression':
+    case 'TSSatisfiesExpression':
+    case 'TSNonNullExpression':
+    case 'TSTypeAssertion':
+    case 'ChainExpression':
+      return unwrapped(node.expression)
+    case 'AwaitExpression':
+      return unwrapped(node.argument)
+    case 'SequenceExpression':
+      return unwrapped(node.expressions.at(-1) ?? node)
+    default:
+      return node
+  }
+}
