@@ -1,0 +1,54 @@
+'use strict'
+const { spawnSync } = require('node:child_process')
+const { resolve } = require('node:path')
+const { fileURLToPath } = require('node:url')
+const report = require('./report.cjs')
+
+const isRunner = process.execArgv.includes('--test')
+
+/** For `node --test`: leaves out unwanted files, and starts again without watch mode. */
+function prepare() {
+  const files = process.argv.slice(1)
+  const wanted = files.filter((file) => !report.skipped.has(resolve(file)))
+  if (files.length > 0 && wanted.length === 0) process.exit(0)
+  process.argv.splice(1, files.length, ...wanted)
+  if (!process.execArgv.includes('--watch')) return
+  const flags = process.execArgv.filter((flag) => flag !== '--watch')
+  process.exit(spawnSync(process.execPath, [...flags, ...wanted], { stdio: 'inherit' }).status ?? 1)
+}
+
+const pathOf = (file) => (file?.startsWith('file:') ? fileURLToPath(file) : file && resolve(file))
+
+/** Returns the function that takes each event of the run's TestsStream. */
+function follow() {
+  report.begin('node:test')
+  if (!isRunner) report.leave()
+  const titles = []
+  const stderr = new Map()
+
+  function finish(data, failed) {
+    const file = pathOf(data.file)
+    const { error, type } = data.details ?? {}
+    const message = failed ? report.describe(error?.cause ?? error) : undefined
+    const wholeFile = isRunner && data.nesting === 0 && resolve(data.name) === file && (data.line ?? 1) === 1
+    if (wholeFile || type === 'suite') {
+      if (!failed || error?.failureType === 'subtestsFailed') return
+      return report.error(file, (wholeFile && stderr.get(file)) || message)
+    }
+    const skipped = [data.skip, data.todo].some((mark) => mark !== undefined && mark !== false)
+    const status = skipped ? 'skipped' : failed ? 'failed' : 'passed'
+    report.test({ titles: [...titles.slice(0, data.nesting), data.name], file, status, message })
+  }
+
+  return (type, data) => {
+    if (type === 'test:start') titles[data.nesting] = data.name
+    else if (type === 'test:pass' || type === 'test:fail') finish(data, type === 'test:fail')
+    else if (type === 'test:diagnostic' && data.message.startsWith('duration_ms ')) report.end()
+    else if (type === 'test:stderr') {
+      const file = pathOf(data.file)
+      stderr.set(file, ((stderr.get(file) ?? '') + data.message).slice(-8000))
+    }
+  }
+}
+
+module.exports = { prepare, follow }

@@ -1,0 +1,62 @@
+// The report that a test runner's process leaves for Countersign: one JSON record a line, written at
+// once, so that a crash loses nothing. src-main/checks/readers/records.ts reads it.
+'use strict'
+const { existsSync, openSync, readFileSync, writeSync } = require('node:fs')
+const { join } = require('node:path')
+const { inspect } = require('node:util')
+
+const { stringify } = JSON
+const folder = process.env.COUNTERSIGN_REPORTS
+const preload = process.env.COUNTERSIGN_PRELOAD
+const cwd = process.cwd()
+const longestMessage = 8000
+let descriptor = null
+
+const write = (record) => writeSync(descriptor, `${stringify(record)}\n`)
+
+/** Keeps the preload out of the processes that tests start. */
+function leave() {
+  const options = (process.env.NODE_OPTIONS ?? '').replaceAll(preload, '').trim()
+  if (options) process.env.NODE_OPTIONS = options
+  else delete process.env.NODE_OPTIONS
+  delete process.env.COUNTERSIGN_REPORTS
+  delete process.env.COUNTERSIGN_PRELOAD
+}
+
+function describe(error) {
+  if (typeof error?.stack !== 'string')
+    return typeof error === 'string' ? error : (error?.message ?? inspect(error))
+  const text = error.stack.includes(error.message) ? error.stack : `${error.message}\n${error.stack}`
+  const inner = error.cause ?? error.errors?.[0]
+  return inner?.stack && inner !== error ? `${text}\nCaused by: ${inner.stack}` : text
+}
+
+/** The start says what went wrong and the end says where. */
+const shorten = (text) =>
+  text?.length > longestMessage
+    ? `${text.slice(0, longestMessage / 2)}\n…\n${text.slice(-longestMessage / 2)}`
+    : text
+
+const selectionFile = folder && join(folder, 'selection.json')
+const selection = folder && existsSync(selectionFile) ? JSON.parse(readFileSync(selectionFile, 'utf8')) : null
+
+module.exports = {
+  active: Boolean(folder),
+  /** Absolute paths of the test files to run, or null for all. */
+  wanted: selection?.wanted ?? null,
+  skipped: new Set(selection?.skipped),
+  leave,
+  describe,
+  begun: () => descriptor !== null,
+  begin(framework) {
+    descriptor = openSync(join(folder, `${process.hrtime.bigint()}-${process.pid}.jsonl`), 'a')
+    write({ type: 'begin', framework, cwd })
+  },
+  /** A later record with the same key replaces the earlier one. */
+  test: ({ key, titles, file, status, message }) =>
+    write({ type: 'test', key, name: titles.join(' > '), file, status, message: shorten(message) }),
+  error: (file, message) => write({ type: 'error', file, message: shorten(message) }),
+  tap: (file, text) => write({ type: 'tap', file, text }),
+  neverStarted: () => write({ type: 'never-started' }),
+  end: () => write({ type: 'end' }),
+}

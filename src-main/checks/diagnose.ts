@@ -1,0 +1,127 @@
+// Tells a check that could not do its job from one that found a fault.
+import { dirname, join } from 'node:path'
+import type { CheckResult } from '../core/check.ts'
+import { firstFew } from '../core/words.ts'
+import { exists, readText } from './files.ts'
+import { installCommand } from './install.ts'
+import { declaredPackages, type Package } from './packages.ts'
+import { pythonProjectFiles } from './python.ts'
+
+type Failure = Pick<CheckResult, 'tests' | 'loadErrors' | 'output' | 'exitCode'>
+
+const failedMessages = ({ tests }: Failure) => tests.flatMap(({ message }) => message ?? [])
+const captures = (text: string, pattern: RegExp) => [
+  ...new Set([...text.matchAll(pattern)].map((match) => match[1] ?? '')),
+]
+
+async function isInstalled(name: string, folder: string): Promise<boolean> {
+  if ((await exists(join(folder, 'node_modules', name))) || (await exists(join(folder, '.pnp.cjs'))))
+    return true
+  return dirname(folder) !== folder && isInstalled(name, dirname(folder))
+}
+
+async function missingPackages(text: string, packages: Package[]): Promise<string[]> {
+  const complaint =
+    /(?:Cannot find (?:module|package)|Failed to (?:resolve import|load url)) ['"]?((?:@[\w.-]+\/)?\w[\w.-]*)/g
+  const missing: string[] = []
+  for (const name of captures(text, complaint)) {
+    const needing = packages.filter((one) => declaredPackages(one).includes(name))
+    const installed = await Promise.all(needing.map(({ folder }) => isInstalled(name, folder)))
+    if (installed.includes(false)) missing.push(name)
+  }
+  return missing
+}
+
+/** Distributions whose module has another name, beyond a `py` or `python-` in front. */
+const distributions: Record<string, string> = {
+  PIL: 'pillow',
+  bs4: 'beautifulsoup4',
+  sklearn: 'scikit-learn',
+  cv2: 'opencv-python',
+  attr: 'attrs',
+}
+
+async function missingPythonModules(text: string, root: string): Promise<string[]> {
+  const names = captures(text, /No module named '?(\w+)(?:'|$)/gm)
+  if (names.length === 0) return []
+  const declared = (await Promise.all(pythonProjectFiles.map((file) => readText(join(root, file))))).join(
+    '\n',
+  )
+  const requirement = (name: string) =>
+    new RegExp(
+      `(^\\s*|["'])(py|python[-_])?${(distributions[name] ?? name).replaceAll('_', '[-_.]')}(-binary)?\\s*($|["'<>=~!;[@])`,
+      'im',
+    )
+  return names.filter((name) => name === 'pytest' || requirement(name).test(declared))
+}
+
+const missingProgram =
+  /^(?:\S*sh|\S*env|make|.*bin\/go\/go): (?:(?:line )?\d+: )?(?:exec: )?['‘]?([\w.-]+)['’]?: (?:(?:command )?not found|No such file or directory)/gm
+const missingOnWindows = /^'([\w.-]+)' is not recognized as an internal or external command/gm
+const toolchainComplaints = [
+  /^\S+\.go:\d+:\d+: (?:(\S+)@\S+: )?module lookup disabled by GOPROXY=off/m,
+  /^go: (?:(\S+)@\S+: )?.*module lookup disabled by GOPROXY=off/m,
+  /^error: no matching package named `(\S+)` found/m,
+  /^error: failed to download `(\S+)/m,
+  /Network access disabled by the environment/,
+  /Couldn't find the node_modules state file|doesn't seem to have been installed/,
+]
+
+/** Only for what the project declares: a mistyped import is a fault in the code. */
+export async function missingDependencies(
+  failure: Failure,
+  root: string,
+  packages: Package[],
+): Promise<string | null> {
+  const text = [
+    ...failure.loadErrors.map(({ message }) => message),
+    ...failedMessages(failure).slice(0, 200),
+    failure.output,
+  ].join('\n')
+  const noTestFailed = failure.tests.every(({ status }) => status !== 'failed')
+  const programs = noTestFailed
+    ? [missingProgram, missingOnWindows].flatMap((pattern) => captures(failure.output, pattern))
+    : []
+  const names = [
+    ...programs,
+    ...(await missingPackages(text, packages)),
+    ...(await missingPythonModules(text, root)),
+    ...toolchainComplaints.flatMap(
+      (pattern) =>
+        pattern
+          .exec(text)
+          ?.slice(-1)
+          .map((name) => (name && !name.includes(' ') ? name : 'a declared dependency')) ?? [],
+    ),
+  ]
+  if (names.length === 0) return null
+  const install = await installCommand(root)
+  const next = install
+    ? `Install the project's dependencies with \`${install}\`, or put the tool on your PATH.`
+    : 'Install it, or correct the command in the check settings.'
+  return `Not installed: ${firstFew([...new Set(names)])}. ${next}`
+}
+
+const refused =
+  /ECONNREFUSED[^\n]*|[^\n]{0,120}(?:[Cc]onnection refused|ConnectionRefused|actively refused)[^\n]{0,80}/
+const unreachable =
+  /(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH)[^\n]*|(?:Temporary failure in name resolution|[Nn]etwork is unreachable|Name or service not known|no such host)/
+const assertion =
+  /^(?:E\s+)?(?:\w*Assertion(?:Failed)?Error|Error: expect\(|assert |assertion )|^operator: (?!error|fail)|\b(?:want|expected)\b[^\n]*refused|refused[^\n]*\b(?:want|expected)\b/im
+
+/** A test that makes an assertion about a refused connection has reached all that it needs. */
+export function unreachableService(failure: Failure): string | null {
+  const messages = [...failure.loadErrors.map(({ message }) => message), ...failedMessages(failure)]
+  const errors = (messages.length > 0 ? messages : [failure.output]).filter(
+    (message) => !assertion.test(message),
+  )
+  const matches = (pattern: RegExp) =>
+    errors.flatMap((message) => pattern.exec(message)?.[0].trim().slice(0, 200) ?? [])
+  const [local] = matches(refused)
+  if (local)
+    return `The tests could not reach a service (${local}). Start it, and open its port in the project's check settings.`
+  // A few tests that need the internet should not hold up the rest of a suite.
+  const remote = matches(unreachable)
+  if (remote.length === 0 || remote.length * 5 < failure.tests.length) return null
+  return `The tests could not reach the network (${remote[0]}). Allow it in the project's check settings.`
+}

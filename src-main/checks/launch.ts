@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto'
+import { lstat, mkdir, mkdtemp, realpath, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { appFile } from '../core/app-files.ts'
+import { sha256 } from '../core/bytes.ts'
+import type { CheckSettings, SandboxKind } from '../core/check.ts'
+import type { CheckOptions, Workspace } from '../core/ports.ts'
+import { type Environment, mergeEnvironments, requireOption } from './environment.ts'
+import { treeVariable } from './process-tree.ts'
+import type { Program } from './pty.ts'
+import { venvPrograms } from './python.ts'
+import { sandboxArgv } from './sandbox.ts'
+import { reveal, type Rule } from './sandbox/access.ts'
+
+/** What is worked out once for all of a project's checks. */
+export interface Site {
+  root: string
+  settings: CheckSettings
+  sandbox: SandboxKind
+  env: Environment
+  rules: Rule[]
+  /** Build caches that outlive a check, kept apart from the user's own. */
+  cacheFolder: string
+  venv: string | null
+  /** Folders of the project that its Python imports from, where the sandbox can't swap them. */
+  editableFolders: string[]
+}
+
+/** One command's private folder, and the way to start it confined. */
+export interface Launch extends AsyncDisposable {
+  folder: string
+  /** The workspace's real path. */
+  cwd: string
+  env: Environment
+  program(argv: string[], env?: Environment): Program
+}
+
+export const reporterFile = (name: string): string => appFile(`resources/reporters/${name}`)
+
+export const cacheFolderFor = (home: string, root: string): string =>
+  join(home, 'check-cache', sha256(root).slice(0, 16))
+
+function foldersAbove(path: string): string[] {
+  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))]
+}
+
+/** Under bubblewrap the project's own path shows the workspace, so whatever leads back there runs its code. */
+async function projectRules(
+  { root, sandbox }: Site,
+  cwd: string,
+  linked: readonly string[],
+): Promise<Rule[]> {
+  const mountPoints = await Promise.all(linked.map((folder) => lstat(join(cwd, folder)).catch(() => null)))
+  if (sandbox !== 'bubblewrap' || !mountPoints.every((entry) => entry?.isDirectory())) {
+    return [{ path: root, access: 'read' }]
+  }
+  const dependencies = linked.map((folder): Rule => ({ path: join(root, folder), access: 'read' }))
+  return [{ path: root, access: 'read', source: cwd }, ...dependencies]
+}
+
+function workspaceEnvironment(site: Site, cwd: string, temp: string): Environment {
+  const { env, venv, settings } = site
+  const tools = [join(cwd, 'node_modules', '.bin'), ...(venv ? [join(cwd, venv, venvPrograms)] : [])]
+  const importable = site.editableFolders.map((folder) => join(cwd, folder))
+  const offline = site.sandbox !== 'none' && !settings.allowNetwork
+  return {
+    PATH: [...tools, env.PATH].join(delimiter),
+    TMPDIR: temp,
+    TEMP: temp,
+    TMP: temp,
+    GOCACHE: join(site.cacheFolder, 'go'),
+    ...(venv && { VIRTUAL_ENV: join(cwd, venv) }),
+    ...(importable.length > 0 && {
+      PYTHONPATH: [...importable, env.PYTHONPATH ?? []].flat().join(delimiter),
+    }),
+    ...(offline && { GOPROXY: 'off', CARGO_NET_OFFLINE: 'true', COREPACK_ENABLE_NETWORK: '0' }),
+    ...(site.sandbox !== 'bubblewrap' && {
+      [treeVariable]: randomUUID(),
+      COUNTERSIGN_PROJECT: site.root,
+      COUNTERSIGN_WORKSPACE: cwd,
+      NODE_OPTIONS: requireOption(reporterFile('redirect.cjs')),
+    }),
+  }
+}
+
+export async function prepareLaunch(
+  site: Site,
+  workspace: Workspace,
+  options: Pick<CheckOptions, 'env' | 'writable'>,
+): Promise<Launch> {
+  const cwd = await realpath(workspace.root)
+  const dependencies = [
+    ...workspace.linkedFolders.map((linked) => join(site.root, linked)),
+    ...foldersAbove(site.root).map((above) => join(above, 'node_modules')),
+  ]
+  const shown = [
+    ...(await reveal(dependencies, site.rules)),
+    ...(await projectRules(site, cwd, workspace.linkedFolders)),
+  ]
+  const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'countersign-check-')))
+  const temp = join(folder, 'tmp')
+  await mkdir(temp)
+  const writable = [cwd, folder, site.cacheFolder, ...extra].map((path): Rule => ({ path, access: 'write' }))
+  const rules = [...site.rules, ...shown, ...writable]
+  const confine = sandboxArgv(site.sandbox, { rules, cwd, allowNetwork: site.settings.allowNetwork })
+  const env = mergeEnvironments(site.env, workspaceEnvironment(site, cwd, temp), options.env)
+  return {
+    folder,
+    cwd,
+    env,
+    program: (argv, more) => ({ argv: [...confine, ...argv], cwd, env: { ...env, ...more } }),
+    [Symbol.asyncDispose]: () => rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {}),
+  }
+}

@@ -1,0 +1,67 @@
+import { glob } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { exists, readText } from './files.ts'
+
+export interface Manifest {
+  name?: string
+  main?: string
+  packageManager?: string
+  scripts?: Record<string, string>
+  dependencies?: Record<string, string>
+  devDependencies?: Record<string, string>
+  workspaces?: string[] | { packages?: string[] }
+}
+
+export interface Package {
+  /** Absolute. */
+  folder: string
+  manifest: Manifest
+}
+
+export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry'
+
+async function readPackage(folder: string): Promise<Package | null> {
+  try {
+    const manifest = JSON.parse((await readText(join(folder, 'package.json'))) ?? 'null') as Manifest | null
+    return manifest && { folder, manifest }
+  } catch {
+    return null
+  }
+}
+
+async function workspacePatterns({ folder, manifest: { workspaces } }: Package): Promise<string[]> {
+  const pnpm = await readText(join(folder, 'pnpm-workspace.yaml'))
+  if (pnpm === null) return (Array.isArray(workspaces) ? workspaces : workspaces?.packages) ?? []
+  const { parseDocument } = await import('yaml')
+  return (parseDocument(pnpm).toJS() as { packages?: string[] } | null)?.packages ?? []
+}
+
+/** The project's own package, then those of its npm, pnpm or yarn workspaces. Empty without a package.json. */
+export async function readPackages(root: string): Promise<Package[]> {
+  const top = await readPackage(root)
+  if (!top) return []
+  const patterns = await workspacePatterns(top)
+  const included = patterns.filter((pattern) => !pattern.startsWith('!'))
+  const excluded = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1))
+  const manifests = glob(
+    included.map((pattern) => `${pattern}/package.json`),
+    { cwd: root, exclude: ['**/node_modules', ...excluded] },
+  )
+  const folders = (await Array.fromAsync(manifests)).map((file) => dirname(join(root, file))).sort()
+  const members = await Promise.all(folders.filter((folder) => folder !== root).map(readPackage))
+  return [top, ...members.filter((member) => member !== null)]
+}
+
+export const declaredPackages = ({ manifest }: Package): string[] =>
+  Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })
+
+export async function packageManager({ folder, manifest }: Package): Promise<PackageManager> {
+  const has = (file: string) => exists(join(folder, file))
+  const named = String(manifest.packageManager)
+  if (named.startsWith('npm@')) return 'npm'
+  if (named.startsWith('yarn@')) return named.startsWith('yarn@1.') ? 'yarn' : 'yarn-berry'
+  if (named.startsWith('pnpm@') || (await has('pnpm-lock.yaml')) || (await has('pnpm-workspace.yaml')))
+    return 'pnpm'
+  if (await has('yarn.lock')) return (await has('.yarnrc.yml')) ? 'yarn-berry' : 'yarn'
+  return 'npm'
+}

@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { exists, pathInside } from './files.ts'
+
+export const pythonProjectFiles = [
+  'pyproject.toml',
+  'setup.cfg',
+  'setup.py',
+  'requirements.txt',
+  'requirements-dev.txt',
+  'requirements-test.txt',
+  'Pipfile',
+]
+
+export const venvPrograms = process.platform === 'win32' ? 'Scripts' : 'bin'
+
+/** The project's virtual environment, relative to it. */
+export async function findVenv(root: string): Promise<string | null> {
+  for (const name of ['.venv', 'venv', 'env']) if (await exists(join(root, name, 'pyvenv.cfg'))) return name
+  return null
+}
+
+// An editable install is either a folder on sys.path or a finder module that maps packages to folders.
+const printImportRoots = `
+import json, os, sys
+finders = [module for name, module in sys.modules.items() if name.startswith('__editable__')]
+mapped = [os.path.dirname(path) for finder in finders for path in getattr(finder, 'MAPPING', {}).values()]
+print(json.dumps([os.path.realpath(path) for path in sys.path + mapped if path]))`
+
+/** The folders of the project, relative to it, from which its Python imports editable installs. */
+export async function editableFolders(root: string, env: Record<string, string>): Promise<string[]> {
+  const python = process.platform === 'win32' ? 'python' : 'python3'
+  const printed = await promisify(execFile)(python, ['-B', '-c', printImportRoots], {
+    cwd: tmpdir(),
+    env,
+    timeout: 30_000,
+  }).catch(() => null)
+  const folders = JSON.parse(printed?.stdout.trim().split('\n').at(-1) ?? '[]') as string[]
+  return folders
+    .map((folder) => pathInside(root, folder))
+    .filter((folder): folder is string => folder !== null && !folder.includes('site-packages'))
+}

@@ -1,0 +1,67 @@
+import { isAbsolute, sep } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import type { LoadError, TestResult } from '../core/check.ts'
+import { pathInside } from './files.ts'
+import { plainText } from './output.ts'
+import type { Reading } from './readers/reading.ts'
+
+/** Takes `roots` off the front of every path and file URL in a text. */
+export function withoutRoots(text: string, roots: string[]): string {
+  const prefixes = roots.flatMap((root) => [`${pathToFileURL(root).href}/`, `file://${root}/`, root + sep])
+  return prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), text)
+}
+
+const noise = /^\s+at .*(node:internal|node:async_hooks|node:events|resources[\\/]reporters[\\/]).*\n?/gm
+
+/** The end of the output, which is where a crash explains itself. */
+export const outputTail = (output: string): string =>
+  output.trim().split('\n').slice(-40).join('\n').slice(-4000)
+
+/** Merges the readings into one result that does not depend on where the workspace is. */
+export function mergeReadings(
+  readings: Reading[],
+  { roots, exitCode, output }: { roots: string[]; exitCode: number | null; output: string },
+): { tests: TestResult[]; loadErrors: LoadError[] } {
+  const places = new Map<string, string>()
+  const relative = (file: string | null) => {
+    if (file === null || !isAbsolute(file)) return file
+    const place = places.get(file) ?? roots.map((root) => pathInside(root, file)).find(Boolean) ?? file
+    places.set(file, place)
+    return place
+  }
+  const tidy = (message: string) => withoutRoots(plainText(message).replace(noise, ''), roots).trim()
+  const uses = new Map<string, number>()
+
+  const tests = readings
+    .flatMap((reading) => reading.tests)
+    .map(({ scope, status, message, ...test }): TestResult => {
+      const file = relative(test.file)
+      const name = roots.reduce(
+        (rest, root) => rest.replaceAll(root + sep, '').replaceAll(root, '.'),
+        test.name,
+      )
+      const base = [scope ?? file, name].filter(Boolean).join(' > ')
+      const use = (uses.get(base) ?? 0) + 1
+      uses.set(base, use)
+      const explanation = status === 'failed' && message ? { message: tidy(message) } : {}
+      return { id: use === 1 ? base : `${base} (#${use})`, name, file, status, ...explanation }
+    })
+
+  const loadErrors = readings
+    .flatMap((reading) => reading.loadErrors)
+    .map(({ file, message }) => ({ file: relative(file), message: tidy(message) }))
+  const unexplained =
+    exitCode !== 0 && loadErrors.length === 0 && !tests.some(({ status }) => status === 'failed')
+  if (readings.some(({ cutShort }) => cutShort)) {
+    loadErrors.push({
+      file: null,
+      message: `The tests ended before all had reported.\n${tidy(outputTail(output))}`.trim(),
+    })
+  } else if (unexplained) {
+    loadErrors.push({
+      file: null,
+      message: `The command failed although no test did.\n${tidy(outputTail(output))}`.trim(),
+    })
+  }
+  return { tests, loadErrors }
+}

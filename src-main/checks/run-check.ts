@@ -1,0 +1,151 @@
+import type { CheckKind, CheckResult } from '../core/check.ts'
+import type { CheckOptions, Workspace } from '../core/ports.ts'
+import { firstFew } from '../core/words.ts'
+import { missingDependencies, unreachableService } from './diagnose.ts'
+import { instrument, type Instrumented } from './instrument.ts'
+import { type Launch, prepareLaunch, type Site } from './launch.ts'
+import { keptOutput, throttled } from './output.ts'
+import type { Package } from './packages.ts'
+import { describeStop, type Ending, runInPty } from './pty.ts'
+import { mergeReadings, withoutRoots } from './results.ts'
+import { isListening } from './sandbox/ports.ts'
+import type { Selection } from './selection.ts'
+import { supervise } from './services.ts'
+import type { TestCommand } from './test-command.ts'
+
+export interface Check {
+  kind: CheckKind
+  command: string
+  /** null for lint, typecheck and build. */
+  test: TestCommand | null
+  selection: Selection | null
+  packages: Package[]
+  missingEnvFiles: string[]
+}
+
+type Conclusion = Pick<CheckResult, 'outcome' | 'problem'>
+
+const defaultTimeLimitSeconds = 15 * 60
+const tearDownLimitMs = 30_000
+
+const notReady = (problem: string): Conclusion => ({ outcome: 'environment_not_ready', problem })
+
+async function whyNotStart({ settings }: Site, { missingEnvFiles }: Check): Promise<string | null> {
+  if (missingEnvFiles.length > 0) {
+    return `The env file ${firstFew(missingEnvFiles)} can't be read. Create it, or take it out of the project's check settings.`
+  }
+  // The set-up command may be what starts the service.
+  const listening = settings.setUp ? [] : await Promise.all(settings.ports.map(isListening))
+  const closed = settings.ports.filter((_, index) => listening[index] === false)
+  if (closed.length === 0) return null
+  return `Nothing is listening on port ${closed.join(', ')}. Start the service, or take the port out of the project's check settings.`
+}
+
+async function conclude(result: CheckResult, site: Site, check: Check): Promise<Conclusion> {
+  const anyFailed = result.loadErrors.length > 0 || result.tests.some(({ status }) => status === 'failed')
+  if (result.exitCode === 0 && !anyFailed) return { outcome: 'passed', problem: null }
+  const missing = await missingDependencies(result, site.root, check.packages)
+  if (missing) return { outcome: 'missing_dependencies', problem: missing }
+  const unreachable = unreachableService(result)
+  return unreachable ? notReady(unreachable) : { outcome: 'failed', problem: null }
+}
+
+/** Tear-down runs even when the check was stopped, then in a sandbox of its own. */
+async function runWithServices(
+  site: Site,
+  launch: Launch,
+  { command, env, onData }: Omit<Instrumented, 'readings' | 'partial'>,
+  options: { signal: AbortSignal; timeLimitMs: number; services: boolean },
+): Promise<Ending & { setUp: boolean }> {
+  const { setUp = null, tearDown = null } = options.services ? site.settings : {}
+  const first = await supervise(site, launch, { command, env, setUp, tearDown })
+  const ending = await runInPty(first.program, { ...options, onData }).finally(() => first[Symbol.dispose]())
+  const stages = await first.stages()
+  if (tearDown && !stages.tornDown) {
+    using second = await supervise(site, launch, { command: tearDown })
+    await runInPty(second.program, {
+      signal: new AbortController().signal,
+      timeLimitMs: tearDownLimitMs,
+      onData,
+    })
+  }
+  return { ...ending, setUp: stages.setUp }
+}
+
+export async function runCheck(
+  site: Site,
+  check: Check,
+  workspace: Workspace,
+  options: CheckOptions,
+): Promise<CheckResult> {
+  const { kind, command, test, selection } = check
+  const { signal, onOutput = () => {} } = options
+  const { junitFile, timeLimitSeconds } = site.settings
+  const unstarted: CheckResult = {
+    kind,
+    command,
+    framework: test?.framework ?? 'exit-code',
+    outcome: 'cancelled',
+    problem: 'It was cancelled.',
+    exitCode: null,
+    durationMs: 0,
+    sandbox: site.sandbox,
+    partial: false,
+    tests: [],
+    loadErrors: [],
+    output: '',
+  }
+  if (signal.aborted) return unstarted
+  const obstacle = test && (await whyNotStart(site, check))
+  if (obstacle) return { ...unstarted, ...notReady(obstacle) }
+
+  await using launch = await prepareLaunch(site, workspace, options)
+  const kept = keptOutput()
+  const live = throttled(onOutput)
+  const show = (data: string) => {
+    kept.add(data)
+    live(data)
+  }
+  const instrumented = test && (await instrument(test, launch, { junitFile, selection, show }))
+  const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? defaultTimeLimitSeconds) * 1000
+  const started = performance.now()
+  const job = instrumented ?? { command, env: {}, onData: show }
+  const { exitCode, stop, setUp } = await runWithServices(site, launch, job, {
+    signal,
+    timeLimitMs,
+    services: test !== null,
+  })
+  const durationMs = Math.round(performance.now() - started)
+
+  const readings = (await instrumented?.readings()) ?? []
+  const roots = [launch.cwd, site.root]
+  const output = withoutRoots(kept.text(), roots)
+  // A runner that we expected and never heard from crashed if the command failed, and is unknown if not.
+  const framework =
+    readings[0]?.framework ??
+    (exitCode === 0 && !instrumented?.partial && !test?.reportsToFile ? 'exit-code' : unstarted.framework)
+  const results = framework === 'exit-code' ? {} : mergeReadings(readings, { roots, exitCode, output })
+  const result = {
+    ...unstarted,
+    ...results,
+    framework,
+    exitCode,
+    durationMs,
+    output,
+    partial: instrumented?.partial ?? false,
+  }
+  if (stop)
+    return {
+      ...result,
+      outcome: stop.why === 'cancelled' ? 'cancelled' : 'timed_out',
+      problem: describeStop(stop, timeLimitMs),
+    }
+  if (!setUp)
+    return {
+      ...result,
+      ...notReady(
+        "The set-up command failed, or an opened port can't be used. Read the output, and correct the project's check settings.",
+      ),
+    }
+  return { ...result, ...(await conclude(result, site, check)) }
+}
