@@ -49,6 +49,8 @@ export interface ReviewInput {
   files: SourceFile[]
   /** What is already known and still open. */
   findings: Finding[]
+  /** The agent may report one of these again, and does not try to fix it. */
+  dismissedIds?: string[]
   suspects: Suspect[]
   fix: boolean
   onFinding: (finding: Finding) => void

@@ -1,4 +1,7 @@
-import { type Attributes, type Span, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api'
+import { AsyncLocalStorage } from 'node:async_hooks'
+import { type Attributes, ROOT_CONTEXT, type Span, SpanKind, SpanStatusCode, trace } from '@opentelemetry/api'
+
+const current = new AsyncLocalStorage<Span>()
 
 /**
  * Runs `work` in a span, which goes nowhere unless an exporter was started. Attributes must hold no code and
@@ -10,7 +13,10 @@ export function traced<T>(
   work: (span: Span) => Promise<T>,
 ): Promise<T> {
   const kind = 'server.address' in attributes ? SpanKind.CLIENT : SpanKind.INTERNAL
-  return trace.getTracer('countersign').startActiveSpan(name, { kind, attributes }, async (span) => {
+  const parent = current.getStore()
+  const context = parent ? trace.setSpan(ROOT_CONTEXT, parent) : ROOT_CONTEXT
+  const span = trace.getTracer('countersign').startSpan(name, { kind, attributes }, context)
+  return current.run(span, async () => {
     try {
       return await work(span)
     } catch (error) {

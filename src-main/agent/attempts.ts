@@ -1,0 +1,92 @@
+import type { Trial } from '../core/ports.ts'
+import { type Conversation, Stuck } from './conversation.ts'
+import type { Desk } from './desk.ts'
+import { describeChecks, isFailing } from './failures.ts'
+import { describeTextProtocol } from './wire/text-calls.ts'
+
+/** What the model is there for: to make failing tests pass, or to make some other edit and break nothing. */
+export type Aim = 'tests' | 'edits' | 'reply'
+
+const FAILED_BEFORE_ESCALATION = 2
+const FAILED_BEFORE_GIVING_UP = 4
+const MOST_FEEDBACK_TOKENS = 4000
+
+function escalate({ line, bench }: Desk, why: string): boolean {
+  if (!line.escalate()) return false
+  const text = `${line.options.endpoint.model} ${why}, so ${line.escalatedTo} takes over.`
+  bench.note({ kind: 'escalation', outcome: 'ok', text })
+  return true
+}
+
+/** Keeps the open edits if they stand on their own. Returns whether it did. */
+async function keepIfSound({ keeper }: Desk, trial: Trial | null): Promise<boolean> {
+  if (!trial || keeper.oneChange || trial.verdict.proof === 'failing') return false
+  if (trial.verdict.proof !== 'proven' && isFailing(trial.tests)) return false
+  await keeper.keep()
+  return true
+}
+
+/** What the model is asked to do next, or null when nothing is left. `again` is set after the first time. */
+function nextRequest(
+  desk: Desk,
+  aim: Aim,
+  open: Trial | null,
+  edited: boolean,
+  again: boolean,
+): string | null {
+  if (open?.verdict.proof === 'failing')
+    return 'Your open edits make things worse. Correct them, or call discard_edits.'
+  const failing = isFailing(open ? open.tests : desk.bench.currentTests())
+  if (aim === 'tests') return failing ? 'Find the cause and fix it with edit_file.' : null
+  if (!edited)
+    return aim === 'edits' && !again
+      ? 'No file has changed. Make the edits with the tools, or say why none is needed.'
+      : null
+  return failing && open
+    ? 'These failed before your edits too. Fix them if your work is meant to; otherwise say that you are done.'
+    : null
+}
+
+/**
+ * Lets the model work, measures what it did whenever it ends its turn, and sends failures back while that
+ * helps. Whatever is open at the end stays open. Returns the model's last words.
+ */
+export async function attemptUntilDone(conversation: Conversation, desk: Desk, aim: Aim): Promise<string> {
+  const { bench, masker, keeper, line } = desk
+  const initial = await conversation.state()
+  let lastTold: string | null = null
+  let failures = 0
+  for (;;) {
+    const keptBefore = keeper.kept
+    let words: string
+    try {
+      words = (await conversation.turn()).text
+    } catch (error) {
+      if (!(error instanceof Stuck) || !escalate(desk, 'is stuck')) throw error
+      conversation.say('That is going round in circles. Read the code again and try another way.')
+      failures = 0
+      continue
+    }
+    const trial = await keeper.trial()
+    const open = (await keepIfSound(desk, trial)) ? null : trial
+    const state = await conversation.state()
+    const request = nextRequest(desk, aim, open, state !== initial, lastTold !== null)
+    // The checks take a while, and the requester may have spoken meanwhile.
+    if (request === null && line.steering.length > 0) continue
+    if (request === null) return words
+
+    const idle = state === lastTold
+    if (idle && aim !== 'tests' && open?.verdict.proof !== 'failing') return words
+    failures = keeper.kept > keptBefore ? 0 : failures + 1
+    if (failures >= FAILED_BEFORE_ESCALATION && escalate(desk, 'did not get the checks to pass')) failures = 0
+    else if (idle || failures >= FAILED_BEFORE_GIVING_UP) return words
+
+    const specs = conversation.tools.map(({ spec }) => spec)
+    const room = Math.min((await line.model()).room(specs) / 4, MOST_FEEDBACK_TOKENS)
+    const measured = `Countersign ran the checks. ${await describeChecks(open, bench, masker, room)}`
+    // Some servers drop the tools without a word, so a model that has made no call may not know of them.
+    const reminder = line.callsTools ? '' : `\n\n${describeTextProtocol(specs)}`
+    conversation.say(`${measured}\n\n${request}${reminder}`, request)
+    lastTold = state
+  }
+}

@@ -1,0 +1,86 @@
+// What the checks measured, in words for the model.
+import { pathToFileURL } from 'node:url'
+import type { CheckResult } from '../core/check.ts'
+import type { Masker, Trial, Workbench } from '../core/ports.ts'
+import { couldNotRun } from '../core/proof.ts'
+import { count } from '../core/words.ts'
+import { clip, thoseThatFit } from './tokens.ts'
+
+export const isFailing = (tests: CheckResult | null): tests is CheckResult =>
+  tests !== null && !couldNotRun(tests) && tests.outcome !== 'passed'
+
+export function failureCount(tests: CheckResult): string {
+  const failed = tests.tests.filter(({ status }) => status === 'failed').length
+  return failed > 0 ? count(failed, 'test fails', 'tests fail') : 'the test command fails'
+}
+
+const foreignFrame = /^\s*at .*(node:|node_modules|<anonymous>\)$).*\n?/gm
+
+/** Masked, with paths relative to the project and without the runner's own stack frames. */
+async function tidy(text: string, bench: Workbench, masker: Masker): Promise<string> {
+  const { root } = bench.workspace
+  const prefixes = [`${pathToFileURL(root).href}/`, `${root}/`, `${root}\\`]
+  const relative = prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), await masker.mask(text))
+  return relative
+    .replace(foreignFrame, '')
+    .replace(/\n\s*\n/g, '\n')
+    .trim()
+}
+
+const MOST_FAILURES = 40
+
+/** One entry for each failure, those in `first` before the rest. */
+export async function failuresOf(check: CheckResult, bench: Workbench, masker: Masker, first: string[] = []) {
+  const failed = check.tests
+    .filter(({ status }) => status === 'failed')
+    .toSorted((a, b) => Number(first.includes(b.id)) - Number(first.includes(a.id)))
+  const entries = [
+    ...check.loadErrors.map(
+      ({ file, message }) => `${file ?? 'The suite'} failed outside any test:\n${message}`,
+    ),
+    ...failed.map(({ name, file, message }) => `FAILED ${name}${file ? ` (${file})` : ''}\n${message ?? ''}`),
+  ]
+  const explained = check.loadErrors.length > 0 || failed.some(({ message }) => message)
+  if (!explained) entries.push(`Output of \`${check.command}\`:\n${check.output}`)
+  if (check.problem) entries.unshift(check.problem)
+  return Promise.all(entries.slice(0, MOST_FAILURES).map((entry) => tidy(entry, bench, masker)))
+}
+
+export function listFailures(entries: readonly string[], tokens: number): string {
+  const each = Math.max(tokens / entries.length, Math.min(tokens, 250)) - 5
+  const shown = thoseThatFit(
+    entries.map((entry) => clip(entry, each)),
+    tokens,
+  )
+  const rest = entries.length - shown.length
+  return [...shown, ...(rest > 0 ? ['More failures are left out.'] : [])].join('\n\n')
+}
+
+/** The verdict on the open edits, if there are any, and then whatever still fails. */
+export async function describeChecks(trial: Trial | null, bench: Workbench, masker: Masker, tokens: number) {
+  const tests = trial ? trial.tests : bench.currentTests()
+  const regressed = trial?.verdict.proof === 'failing'
+  const broken = [tests, ...(regressed ? trial.others : [])].filter(isFailing)
+  const entries = await Promise.all(
+    broken.map((check) => failuresOf(check, bench, masker, trial?.verdict.regressed)),
+  )
+  const noTests = tests?.problem ?? 'The project has no tests that can run.'
+  const state = isFailing(tests)
+    ? `Now ${failureCount(tests)}.`
+    : tests && !couldNotRun(tests)
+      ? 'No test fails.'
+      : noTests
+  return [...(trial?.verdict.reasons ?? []), state, listFailures(entries.flat(), tokens)].join('\n').trim()
+}
+
+/** Files of the project that a text names, with the lines that it names in each, in order of appearance. */
+export function placesIn(text: string, known: ReadonlySet<string>): Map<string, number[]> {
+  const places = new Map<string, number[]>()
+  for (const [, found = '', line] of text.matchAll(
+    /(?<![\w@./\\-])([\w@./\\-]+\.\w+)(?:(?::|", line )(\d+))?/g,
+  )) {
+    const path = found.replaceAll('\\', '/').replace(/^\.\//, '')
+    if (known.has(path)) places.set(path, [...(places.get(path) ?? []), ...(line ? [Number(line)] : [])])
+  }
+  return places
+}

@@ -1,0 +1,51 @@
+import type { AgentOptions } from './api.ts'
+import { Meter } from './budget.ts'
+import { conversationMasker } from './wire/masking.ts'
+import { Model } from './wire/model.ts'
+
+/** A run's line to its endpoint: the model in use, the budget, and what the requester says meanwhile. */
+export class Line {
+  readonly options: AgentOptions
+  readonly meter: Meter
+  /** Aborted when the run is cancelled or its time is up. */
+  readonly signal: AbortSignal
+  readonly mask: ReturnType<typeof conversationMasker>
+  readonly steering: string[] = []
+  notice: (text: string) => void = () => {}
+  escalatedTo: string | undefined
+  /** The model has shown that it can call a tool. */
+  callsTools = false
+  #model: Promise<Model> | undefined
+
+  constructor(options: AgentOptions) {
+    this.options = options
+    this.meter = new Meter(options.budget)
+    this.signal = AbortSignal.any([options.signal, this.meter.timeUp])
+    this.mask = conversationMasker(options.masker)
+  }
+
+  model(): Promise<Model> {
+    return (this.#model ??= this.#open(this.options.endpoint))
+  }
+
+  /** Hands the rest of the run to the stronger model. False when there is none left to turn to. */
+  escalate(): boolean {
+    const { endpoint } = this.options
+    const stronger = endpoint.escalationModel
+    if (!stronger || stronger === endpoint.model || this.escalatedTo) return false
+    this.escalatedTo = stronger
+    this.#model = this.#open({ ...endpoint, model: stronger })
+    return true
+  }
+
+  #open(endpoint: AgentOptions['endpoint']): Promise<Model> {
+    const { signal, meter, mask, options } = this
+    return Model.open(endpoint, {
+      signal,
+      meter,
+      mask,
+      onEvent: options.onEvent,
+      notice: (text) => this.notice(text),
+    })
+  }
+}

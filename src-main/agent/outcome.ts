@@ -1,0 +1,73 @@
+import type { Json } from '../core/audit-event.ts'
+import type { LeftOut } from '../core/project.ts'
+import { Refusal } from '../core/refusal.ts'
+import type { RunEnd } from '../core/run.ts'
+import { count } from '../core/words.ts'
+import type { Outcome } from './api.ts'
+import { OverBudget } from './budget.ts'
+import { type Conversation, Stuck } from './conversation.ts'
+import type { Desk } from './desk.ts'
+import { failureCount, isFailing } from './failures.ts'
+import { clip } from './tokens.ts'
+import { fitMessages } from './wire/fit.ts'
+import type { Message } from './wire/messages.ts'
+
+/** What a job has to show, at any point at which it may be stopped. */
+export interface Trail {
+  conversation: Conversation | null
+  lastWords: string
+  unread: () => LeftOut[]
+}
+
+const MOST_HISTORY_TOKENS = 60_000
+
+function endOf(error: unknown, { line, bench }: Desk): { end: RunEnd; problem: string | null } {
+  if (line.options.signal.aborted || bench.signal.aborted) return { end: 'cancelled', problem: null }
+  if (error instanceof OverBudget) return { end: 'over_budget', problem: error.message }
+  if (error instanceof Stuck) return { end: 'stuck', problem: error.message }
+  if (error instanceof Refusal) return { end: 'failed', problem: error.message }
+  throw error
+}
+
+/** Without reasoning, which belongs to one endpoint, and without calls that were never answered. */
+async function historyOf({ line }: Desk, conversation: Conversation | null): Promise<Json> {
+  const masked = await line.mask(conversation?.messages.filter(({ role }) => role !== 'system') ?? [])
+  const answered = new Set(masked.flatMap((message) => (message.role === 'tool' ? [message.callId] : [])))
+  const messages = masked.map((message): Message => {
+    if (message.role !== 'assistant') return message
+    return {
+      role: 'assistant',
+      content: message.content,
+      calls: message.calls.filter(({ id }) => answered.has(id)),
+    }
+  })
+  return fitMessages(messages, MOST_HISTORY_TOKENS) ?? []
+}
+
+/** The model's own account is passed on only when the measurements do not speak against it. */
+async function summaryOf({ bench, keeper, masker }: Desk, { lastWords }: Trail): Promise<string> {
+  const tests = bench.currentTests()
+  const proposed = `The model proposed ${keeper.kept === 0 ? 'no change' : count(keeper.kept, 'change')}`
+  if (isFailing(tests)) return `${proposed}, and ${failureCount(tests)}.`
+  return lastWords ? `${proposed}. It says: ${clip(await masker.mask(lastWords), 300)}` : `${proposed}.`
+}
+
+/** Runs a job to one of the named ends. Edits that are still open are kept, unless it was cancelled. */
+export async function runToOutcome(desk: Desk, job: (trail: Trail) => Promise<void>): Promise<Outcome> {
+  const trail: Trail = { conversation: null, lastWords: '', unread: () => [] }
+  let ending: ReturnType<typeof endOf> = { end: 'done', problem: null }
+  for (const step of [() => job(trail), () => desk.keeper.keep()]) {
+    try {
+      if (ending.end !== 'cancelled') await step()
+    } catch (error) {
+      ending = endOf(error, desk)
+    }
+  }
+  return {
+    end: ending.end,
+    problem: ending.problem && (await desk.masker.mask(ending.problem)),
+    summary: await summaryOf(desk, trail),
+    unread: trail.unread(),
+    history: await historyOf(desk, trail.conversation),
+  }
+}

@@ -1,0 +1,79 @@
+import type { Workbench } from '../core/ports.ts'
+import type { ContextRef, Outcome, WorkInput } from './api.ts'
+import { attemptUntilDone } from './attempts.ts'
+import { Conversation } from './conversation.ts'
+import { type Desk, setDesk } from './desk.ts'
+import { excerpts } from './excerpt.ts'
+import { describeChecks, isFailing } from './failures.ts'
+import { FindingLog } from './findings.ts'
+import type { Line } from './line.ts'
+import { runToOutcome } from './outcome.ts'
+import { guidanceSection, sections, taskPrompt } from './prompts.ts'
+import { fileList } from './tools/list-files.ts'
+import { toolsFor } from './tools/toolbox.ts'
+import type { Message } from './wire/messages.ts'
+
+const MOST_SELECTED_LINES = 2000
+
+export function selectedLines({ startLine, endLine = startLine }: ContextRef): number[] {
+  if (startLine === undefined || endLine === undefined) return []
+  return Array.from(
+    { length: Math.min(endLine - startLine + 1, MOST_SELECTED_LINES) },
+    (_, i) => startLine + i,
+  )
+}
+
+export function describeSelections(context: readonly ContextRef[]): string {
+  const named = context.map(({ path, startLine, endLine = startLine }) =>
+    startLine === undefined ? path : `${path} lines ${startLine} to ${endLine}`,
+  )
+  return named.length > 0 ? `The requester points at: ${named.join(', ')}.` : ''
+}
+
+async function opening(desk: Desk, input: WorkInput, continued: boolean, room: number): Promise<Message> {
+  const { bench, view, masker, openedTests } = desk
+  const { request, plan, context } = input
+  const edited = (await bench.openEdits()).map(({ path }) => path)
+  const wanted = [...context, ...[...edited, ...(plan?.files ?? [])].map((path) => ({ path }))]
+  const files = []
+  for (const [path, refs] of Map.groupBy(wanted, (ref) => ref.path)) {
+    const file = await view.readIfPossible(path)
+    if (file) files.push({ ...file, focus: refs.flatMap(selectedLines) })
+  }
+  const attached = excerpts(files, room * 0.4)
+  const short = sections(
+    `${continued ? 'The requester replies' : 'The task'}: ${request}`,
+    edited.length > 0 && `The change so far is open in ${edited.join(', ')}. Edit it from there.`,
+    describeSelections(context),
+    plan && `The plan:\n${plan.steps.map((step) => `- ${step}`).join('\n')}`,
+    openedTests.size > 0 && `For this task you may edit these tests: ${[...openedTests].join(', ')}.`,
+  )
+  const content = sections(
+    !continued && guidanceSection((await view.readIfPossible('AGENTS.md'))?.text, room * 0.1),
+    !continued &&
+      `The project's files:\n${fileList(await bench.workspace.list(), Math.min(room * 0.1, 2000))}`,
+    attached.text,
+    isFailing(bench.currentTests()) &&
+      (await describeChecks(null, bench, masker, Math.min(room * 0.1, 2000))),
+    short,
+  )
+  return { role: 'user', content, short, files: attached.files }
+}
+
+export async function work(line: Line, bench: Workbench, input: WorkInput): Promise<Outcome> {
+  const openedTests = await Promise.all(input.openedTests.map((path) => bench.workspace.resolve(path)))
+  const desk = setDesk(line, bench, { ...input, openedTests, findings: new FindingLog(input.onFinding) })
+  return runToOutcome(desk, async (trail) => {
+    const history = Array.isArray(input.history) ? (input.history as Message[]) : []
+    const tools = toolsFor(desk, { edit: true })
+    const model = await line.model()
+    bench.progress({ phase: 'agent', label: `${model.name} is working on the task` })
+    const first = await opening(desk, input, history.length > 0, model.room(tools.map(({ spec }) => spec)))
+    trail.conversation = new Conversation(desk, tools, [
+      { role: 'system', content: taskPrompt },
+      ...history,
+      first,
+    ])
+    trail.lastWords = await attemptUntilDone(trail.conversation, desk, input.plan ? 'edits' : 'reply')
+  })
+}

@@ -1,0 +1,20 @@
+import { z } from 'zod'
+import { isTestFile } from '../../core/test-files.ts'
+import { saveText } from '../save.ts'
+import { defineTool, Mistake } from './tool.ts'
+
+export const addTest = defineTool(
+  'add_test',
+  'Add a new test file. A test that fails without your fix and passes with it proves the fix.',
+  z.object({ path: z.string().min(1), content: z.string().min(1) }),
+  async ({ path, content }, desk) => {
+    if (!isTestFile(await desk.bench.workspace.resolve(path))) {
+      throw new Mistake(
+        'not named like a test',
+        `${path} is not named like a test. Name it like the project's other tests.`,
+      )
+    }
+    await saveText(desk, path, content)
+    return { text: `Added ${path}.`, detail: 'added' }
+  },
+)

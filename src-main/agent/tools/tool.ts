@@ -1,0 +1,54 @@
+import { z } from 'zod'
+import type { Desk } from '../desk.ts'
+import type { ToolSpec } from '../wire/messages.ts'
+
+export interface ToolResult {
+  /** For the model. */
+  text: string
+  /** For the timeline and the audit log, so it holds no code. */
+  detail: string
+  /** The files whose code `text` carries. */
+  files?: string[]
+}
+
+export interface Tool {
+  spec: ToolSpec
+  /** `room` is how many tokens the result may take. */
+  run(args: unknown, desk: Desk, room: number): Promise<ToolResult>
+}
+
+/** The model got something wrong and can put it right. What it may not do at all is a Refusal. */
+export class Mistake extends Error {
+  override readonly name = 'Mistake'
+  readonly detail: string
+
+  constructor(detail: string, advice: string) {
+    super(advice)
+    this.detail = detail
+  }
+}
+
+export const MALFORMED = 'malformed call'
+
+export function defineTool<Schema extends z.ZodObject>(
+  name: string,
+  description: string,
+  input: Schema,
+  run: (args: z.output<Schema>, desk: Desk, room: number) => Promise<ToolResult>,
+): Tool {
+  const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: 'input' })
+  return {
+    spec: { name, description, parameters: parameters as ToolSpec['parameters'] },
+    run(args, desk, room) {
+      const parsed = input.safeParse(args)
+      if (parsed.success) return run(parsed.data, desk, room)
+      throw new Mistake(MALFORMED, `Wrong arguments for ${name}.\n${z.prettifyError(parsed.error)}`)
+    },
+  }
+}
+
+export const noSuchFile = (path: string) =>
+  new Mistake('no such file', `There is no file ${path}. Use list_files or search to find its path.`)
+
+/** Small models write numbers as strings. */
+export const lineNumber = z.coerce.number().min(0).transform(Math.round)
