@@ -9,6 +9,14 @@ export interface Query<Data> {
   reload: () => void
 }
 
+interface QueryOptions {
+  live?: boolean
+  /** The event after which a live query reads again. */
+  on?: 'changed' | 'activity'
+  /** Show the last answer until the one for a new input arrives. */
+  keepLast?: boolean
+}
+
 /** A busy run writes many events a second; a query reads at most this often. */
 const REST_MS = 200
 
@@ -19,7 +27,7 @@ const REST_MS = 200
 export function useQuery<Name extends RequestName>(
   name: Name,
   input: RequestInput<Name> | null,
-  { live = true } = {},
+  { live = true, on = 'changed', keepLast = false }: QueryOptions = {},
 ): Query<RequestOutput<Name>> {
   const key = input === null ? null : JSON.stringify(input)
   const [answer, setAnswer] = useState<{ key: string; data?: RequestOutput<Name>; error?: string }>()
@@ -46,13 +54,13 @@ export function useQuery<Name extends RequestName>(
       reading = false
     }
     void read()
-    const stopListening = live ? onEvent('changed', () => void read()) : null
+    const stopListening = live ? onEvent(on, () => void read()) : null
     return () => {
       wanted = false
       stopListening?.()
     }
-  }, [name, key, live, attempt])
+  }, [name, key, live, on, attempt])
 
-  const current = answer?.key === key ? answer : undefined
+  const current = keepLast || answer?.key === key ? answer : undefined
   return { data: current?.data, error: current?.error ?? null, reload: () => setAttempt((n) => n + 1) }
 }

@@ -1,5 +1,152 @@
-import { Page } from '../components/page.tsx'
+import { FileInput, GitPullRequestArrow, History, Inbox } from 'lucide-react'
+import { useEffect, useState } from 'react'
+import type { Change } from '../../src-main/core/change.ts'
+import { call, refresh } from '../bridge/call.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { Button } from '../components/button.tsx'
+import { Keys } from '../components/keys.tsx'
+import { Split } from '../components/split.tsx'
+import { Empty, Loaded } from '../components/states.tsx'
+import { Tabs } from '../components/tabs.tsx'
+import { WithDock } from '../dock/dock.tsx'
+import { runCommand, useCommand } from '../shell/commands.ts'
+import { showChange, useNavigation } from '../shell/navigation.ts'
+import { useLiveRuns } from '../shell/runs.ts'
+import { chooseProject, tourApprovals, useProject, useRefusal } from '../shell/session.ts'
+import { ApplyAll } from './apply-dialog.tsx'
+import { ChangeList, nextOpen } from './change-list.tsx'
+import { ChangeView } from './change-view.tsx'
+import { UndoStrip } from './undo-strip.tsx'
+
+const PAGE = 100
+
+function ProposePatch({ path }: { path: string }) {
+  async function propose() {
+    const file = await call('desktop.openText', { kind: 'Patch', extensions: ['patch', 'diff'] })
+    if (file) showChange((await call('change.propose', { path, patch: file.text }).finally(refresh)).id)
+  }
+  return (
+    <Button
+      variant="quiet"
+      size="small"
+      icon={FileInput}
+      label="Propose a patch file…"
+      refusal={useRefusal('propose')}
+      onClick={propose}
+    />
+  )
+}
+
+function NothingOpen() {
+  const project = useProject()
+  const refusal = useRefusal('run')
+  const actions = (
+    <>
+      {project ? (
+        <Button variant="primary" onClick={() => runCommand('newReview')}>
+          New review <Keys command="newReview" />
+        </Button>
+      ) : (
+        <Button variant="primary" onClick={chooseProject}>
+          Open folder… <Keys command="openFolder" />
+        </Button>
+      )}
+      <Button refusal={refusal} onClick={tourApprovals}>
+        Tour the approvals
+      </Button>
+    </>
+  )
+  return (
+    <Empty icon={GitPullRequestArrow} title="No change is open" action={actions}>
+      Changes come from a review, a task or a patch. Each is proved and decided before it can touch your
+      folder.
+    </Empty>
+  )
+}
 
 export default function ChangesPane() {
-  return <Page title="Changes">{null}</Page>
+  const project = useProject()
+  const selected = useNavigation((navigation) => navigation.changeId)
+  const [tab, setTab] = useState<'open' | 'history'>('open')
+  const [limit, setLimit] = useState(PAGE)
+  const projectId = project?.id
+  // What awaits this actor is listed from every project.
+  const awaiting = useQuery('change.list', { awaitingMe: true })
+  const open = useQuery('change.list', {
+    projectId,
+    status: ['pending', 'approved', 'changes_requested', 'blocked'],
+    limit: 500,
+  })
+  const history = useQuery(
+    'change.list',
+    tab === 'history' ? { projectId, status: ['applied', 'undone', 'rejected', 'skipped'], limit } : null,
+    { keepLast: true },
+  )
+
+  const awaited = new Set(awaiting.data?.map(({ id }) => id))
+  const groupOf = ({ id, status }: Change) =>
+    awaited.has(id) ? 'Awaiting you' : status === 'approved' ? 'Ready to apply' : 'Held up'
+  const others = open.data?.filter(({ id }) => !awaited.has(id)).toReversed() ?? []
+  const queue = [
+    ...(awaiting.data?.toReversed() ?? []),
+    ...others.toSorted((a, b) => groupOf(b).localeCompare(groupOf(a))),
+  ]
+  const list = tab === 'open' ? { ...open, data: awaiting.data && open.data && queue } : history
+  const first = list.data?.[0]?.id
+  useEffect(() => {
+    if (!selected && first) showChange(first)
+  }, [selected, first])
+  useCommand('toggleHistory', () => setTab(tab === 'open' ? 'history' : 'open'))
+
+  const listed = list.data?.find(({ id }) => id === selected)
+  const liveRunId = useLiveRuns(({ runs, ended }) => runs[0]?.id ?? (listed?.runId ? null : ended?.id))
+  const tabs = [
+    { value: 'open', label: 'Open', count: queue.length },
+    { value: 'history', label: 'History' },
+  ] as const
+  const sidebar = (
+    <Tabs
+      label="Changes"
+      tabs={tabs}
+      value={tab}
+      onChange={setTab}
+      actions={project && <ProposePatch path={project.path} />}
+    >
+      <Loaded query={list}>
+        {(changes) =>
+          changes.length === 0 ? (
+            <Empty
+              icon={tab === 'open' ? Inbox : History}
+              title={tab === 'open' ? 'Nothing awaits you' : 'No history yet'}
+            />
+          ) : (
+            <ChangeList
+              changes={changes}
+              selected={selected}
+              groupOf={tab === 'open' ? groupOf : undefined}
+              onSelect={showChange}
+              onEnd={tab === 'history' && changes.length === limit ? () => setLimit(limit + PAGE) : undefined}
+            />
+          )
+        }
+      </Loaded>
+      {tab === 'open' && project && <ApplyAll changes={open.data ?? []} />}
+    </Tabs>
+  )
+  return (
+    <Split name="the list" side="left" size={innerWidth < 1200 ? 250 : 290} minSize={230} aside={sidebar}>
+      <WithDock runId={liveRunId ?? listed?.runId ?? null}>
+        {selected ? (
+          <ChangeView
+            id={selected}
+            listed={listed}
+            onAdvance={() => showChange(nextOpen(queue, selected)?.id ?? selected)}
+          />
+        ) : (
+          list.data?.length === 0 && <NothingOpen />
+        )}
+        <UndoStrip />
+      </WithDock>
+    </Split>
+  )
 }

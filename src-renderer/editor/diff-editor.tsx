@@ -32,6 +32,8 @@ export default function DiffEditor({ path, before, after, layout = 'split', line
       renderMarginRevertIcon: false,
       renderGutterMenu: false,
       glyphMargin: false,
+      originalAriaLabel: 'Before the change',
+      modifiedAriaLabel: 'After the change',
       wordWrap: 'on',
       wrappingIndent: 'indent',
     })
@@ -45,10 +47,8 @@ export default function DiffEditor({ path, before, after, layout = 'split', line
       tabFocusMode: !editable,
       renderSideBySide: layout === 'split' && before !== '' && after !== '',
       hideUnchangedRegions: { enabled: !editable, contextLineCount: 6, minimumLineCount: 6 },
-      originalAriaLabel: `${path}, before`,
-      modifiedAriaLabel: `${path}, after`,
     })
-  }, [diff, editable, layout, path, before, after])
+  }, [diff, editable, layout, before, after])
 
   useEffect(() => {
     if (!diff) return

@@ -4,21 +4,19 @@ import { onEvent } from '../bridge/call.ts'
 import { toast } from '../components/toasts.tsx'
 import { useNavigation } from './navigation.ts'
 
-/** The runs going on in this window, as they last reported. */
-export const useLiveRuns = create<{ runs: Run[] }>(() => ({ runs: [] }))
-
-export const useLiveRun = (projectPath: string | undefined) =>
-  useLiveRuns(({ runs }) => runs.find((run) => run.project.path === projectPath))
+/** The runs going on in this window as they last reported, and the one that ended last. */
+export const useLiveRuns = create<{ runs: Run[]; ended: Run | null }>(() => ({ runs: [], ended: null }))
 
 onEvent('run', ({ run }) => {
   const { runs } = useLiveRuns.getState()
-  const known = runs.some(({ id }) => id === run.id)
+  const others = runs.filter(({ id }) => id !== run.id)
   if (run.end === null) {
     useLiveRuns.setState({
-      runs: known ? runs.map((other) => (other.id === run.id ? run : other)) : [...runs, run],
+      runs: [...others, run].toSorted((a, b) => b.startedAt.localeCompare(a.startedAt)),
     })
-  } else if (known) {
-    useLiveRuns.setState({ runs: runs.filter(({ id }) => id !== run.id) })
-    if (useNavigation.getState().pane !== 'review') toast(run.summary, run.end === 'done' ? 'good' : 'warn')
+    return
   }
+  useLiveRuns.setState({ runs: others, ended: run })
+  const unseen = others.length < runs.length && useNavigation.getState().pane !== 'review'
+  if (unseen) toast(run.summary, run.end === 'done' ? 'good' : 'warn')
 })

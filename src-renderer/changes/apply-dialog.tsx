@@ -1,0 +1,114 @@
+import { CheckCheck } from 'lucide-react'
+import { useState } from 'react'
+import type { Change } from '../../src-main/core/change.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { Badge } from '../components/badge.tsx'
+import { Button } from '../components/button.tsx'
+import { FormDialog } from '../components/dialog.tsx'
+import { Few } from '../components/few.tsx'
+import { count } from '../components/format.ts'
+import { modeLabels, proofLabels } from '../components/labels.ts'
+import { Callout } from '../components/states.tsx'
+import { useCommand } from '../shell/commands.ts'
+import { useLiveRuns } from '../shell/runs.ts'
+import { useRefusal, useSession } from '../shell/session.ts'
+import { applyChanges, isOpen, pinned } from './store.ts'
+
+type Some = [Change, ...Change[]]
+
+interface ApplyDialogProps {
+  changes: Some
+  /** Open changes that are not ready, and so are left out. */
+  leftOut?: number
+  onApplied?: () => void
+  onClose: () => void
+}
+
+export function ApplyDialog({ changes, leftOut = 0, onApplied, onClose }: ApplyDialogProps) {
+  const together = useQuery('gate.checkApply', { changes: changes.map(pinned) }, { live: false })
+  const commands = changes.flatMap((change) => change.commands)
+  const files = new Set(changes.flatMap((change) => change.files.map(({ path }) => path)))
+  const several = changes.length > 1
+  return (
+    <FormDialog
+      title={several ? `Apply ${changes.length} changes?` : 'Apply this change?'}
+      description={`This writes ${count(files.size, 'file')} in ${changes[0].project?.name ?? 'the project'}${several ? ', all or nothing. They are proved together, and undone together.' : '.'}`}
+      submit={commands.length > 0 ? 'Apply and run' : 'Apply'}
+      refusal={together.error}
+      onSubmit={() => applyChanges(changes).then(onApplied)}
+      onClose={onClose}
+    >
+      <div className="stack tight">
+        <Few items={changes} first={8}>
+          {({ id, title, proof }) => (
+            <p key={id} className="row">
+              <span className="grow clip">{title}</span> <Badge {...proofLabels[proof]} />
+            </p>
+          )}
+        </Few>
+      </div>
+      {together.data && together.data.mode !== 'auto_approved' && (
+        <Callout tone={modeLabels[together.data.mode].tone}>
+          <strong>
+            {modeLabels[together.data.mode].label}, risk {together.data.score}.
+          </strong>{' '}
+          {together.data.rationale.join(' ')}
+        </Callout>
+      )}
+      {together.error && <Callout tone="bad">{together.error}</Callout>}
+      {commands.length > 0 && (
+        <>
+          <Callout tone="warn">
+            Then this runs in your folder, outside the sandbox. <strong>Commands can’t be undone.</strong>
+          </Callout>
+          <pre className="output">{commands.join('\n')}</pre>
+        </>
+      )}
+      {leftOut > 0 && (
+        <p className="muted small">
+          {count(leftOut, 'other open change is', 'other open changes are')} not ready, and will be left out.
+        </p>
+      )}
+    </FormDialog>
+  )
+}
+
+/** Offers to apply those of `changes` that are ready. They come newest first, as `change.list` gives them. */
+export function ApplyAll({ changes }: { changes: Change[] }) {
+  const [chosen, setChosen] = useState<Some | null>(null)
+  const roleRefusal = useRefusal('apply')
+  const incident = useSession((session) => session.incident?.enabled)
+  const running = useLiveRuns(({ runs }) => runs.some(({ id }) => changes.some(({ runId }) => runId === id)))
+  const open = changes.filter(isOpen)
+  const ready = open
+    .filter(({ status, stale, bare }) => status === 'approved' && !stale && !bare)
+    .toReversed()
+  const refusal =
+    roleRefusal ??
+    (incident ? 'Incident mode is on, so nothing can be applied.' : null) ??
+    (running ? 'The run is still making changes. Wait for it to end, or cancel it.' : null) ??
+    (ready.length === 0 ? 'No change is ready to apply.' : null)
+  const ask = () => setChosen(ready as Some)
+  useCommand('applyAll', ask, refusal === null)
+  return (
+    <>
+      {open.length > 0 && (
+        <div className="list-footer">
+          <span className="grow muted small">
+            {ready.length} of {open.length} ready
+          </span>
+          <Button variant="primary" icon={CheckCheck} command="applyAll" refusal={refusal} onClick={ask}>
+            Apply all
+          </Button>
+        </div>
+      )}
+      {chosen && (
+        <ApplyDialog
+          changes={chosen}
+          leftOut={Math.max(0, open.length - chosen.length)}
+          onClose={() => setChosen(null)}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,130 @@
+import './changes.css'
+import { useState } from 'react'
+import type { Change } from '../../src-main/core/change.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { Badge } from '../components/badge.tsx'
+import { Button } from '../components/button.tsx'
+import { ago, dateTime, shortHash } from '../components/format.ts'
+import { engineNames, statusLabels } from '../components/labels.ts'
+import { Split } from '../components/split.tsx'
+import { Callout, Loaded } from '../components/states.tsx'
+import { showChange } from '../shell/navigation.ts'
+import { ChangeActions } from './change-actions.tsx'
+import { ProveButton } from './proof.tsx'
+import { RevisionView, type Viewed } from './revision-view.tsx'
+import { isOpen } from './store.ts'
+import { WhyPanel } from './why-panel.tsx'
+
+function Byline({ change }: { change: Change }) {
+  const { author, requester, createdAt, id, dependsOn, status, project } = change
+  const engine = engineNames[author.engine]
+  return (
+    <p className="row wrap muted small">
+      <Badge {...statusLabels[status]} />
+      <span>
+        {author.name === engine ? engine : `${engine}: ${author.name}`} · requested by {requester}
+        {project && ` in ${project.name}`} · <time title={dateTime(createdAt)}>{ago(createdAt)}</time> ·{' '}
+        <code>{shortHash(id)}</code>
+      </span>
+      {dependsOn.map((other) => (
+        <button key={other} type="button" className="link" onClick={() => showChange(other)}>
+          builds on {shortHash(other)}
+        </button>
+      ))}
+    </p>
+  )
+}
+
+function Warnings({ change }: { change: Change }) {
+  return (
+    <>
+      {isOpen(change) && change.stale && (
+        <Callout tone="warn" action={<ProveButton change={change}>Refresh it</ProveButton>}>
+          <strong>Stale.</strong> {change.stale}
+        </Callout>
+      )}
+      {isOpen(change) && change.bare && (
+        <Callout tone="warn" action={<ProveButton change={change}>Pick it up here</ProveButton>}>
+          This patch came without its project, so only its own lines are shown and no test has run. Open its
+          project, then pick it up.
+        </Callout>
+      )}
+      {change.commands.length > 0 && (
+        <Callout tone="warn">
+          Once applied, this runs in your folder. <strong>Commands can’t be undone.</strong>
+          <pre className="commands" tabIndex={0}>
+            {change.commands.map((command) => `$ ${command}`).join('\n')}
+          </pre>
+        </Callout>
+      )}
+    </>
+  )
+}
+
+function Shown({ change, onAdvance }: { change: Change; onAdvance: () => void }) {
+  // A new revision never replaces the one being read, so nobody signs what they have not seen.
+  const [viewed, setViewed] = useState<Viewed>({ revision: change.revision })
+  const outdated = viewed.revision < change.revision
+  const why = (
+    <WhyPanel change={change} onPlace={(place) => setViewed({ revision: change.revision, ...place })} />
+  )
+  return (
+    <article className="fill" aria-label="Change">
+      <header className="change-header">
+        <div className="change-title">
+          <h1 className="grow">{change.title}</h1>
+          <ChangeActions change={change} outdated={outdated} onAdvance={onAdvance} />
+        </div>
+        <Byline change={change} />
+        {change.reason && (
+          <p className="change-reason prose" tabIndex={0}>
+            {change.reason}
+          </p>
+        )}
+        <Warnings change={change} />
+        {outdated && (
+          <Callout
+            tone="accent"
+            action={
+              <div className="row">
+                <Button
+                  size="small"
+                  onClick={() => setViewed({ revision: change.revision, against: viewed.revision })}
+                >
+                  What changed
+                </Button>
+                <Button size="small" onClick={() => setViewed({ revision: change.revision })}>
+                  Show the latest
+                </Button>
+              </div>
+            }
+          >
+            This diff is revision {viewed.revision}. The decision and any vote belong to revision{' '}
+            {change.revision}.
+          </Callout>
+        )}
+      </header>
+      <Split name="the decision" side="right" size={innerWidth < 1200 ? 280 : 330} minSize={250} aside={why}>
+        <RevisionView change={change} viewed={viewed} onView={setViewed} />
+      </Split>
+    </article>
+  )
+}
+
+/** A change with its diff, its decision and what can be done about it. */
+export function ChangeView({
+  id,
+  listed,
+  onAdvance,
+}: {
+  id: string
+  listed?: Change
+  onAdvance: () => void
+}) {
+  const query = useQuery('change.show', { id })
+  return (
+    <Loaded query={{ ...query, data: query.data ?? listed }}>
+      {(change) => <Shown key={change.id} change={change} onAdvance={onAdvance} />}
+    </Loaded>
+  )
+}

@@ -1,0 +1,63 @@
+import { useEffect, useRef } from 'react'
+import { create } from 'zustand'
+import type { Change } from '../../src-main/core/change.ts'
+import type { RequestOutput } from '../../src-preload/contract.ts'
+import { call } from '../bridge/call.ts'
+import { Button } from '../components/button.tsx'
+import { MessageBox } from '../components/message-box.tsx'
+
+type Exchange = { question: string } & RequestOutput<'change.ask'>
+
+/** By change id. */
+const useChats = create<Record<string, Exchange[] | undefined>>(() => ({}))
+
+async function ask(id: string, question: string) {
+  const history = (useChats.getState()[id] ?? []).flatMap((exchange) => [
+    { role: 'user' as const, text: exchange.question },
+    { role: 'assistant' as const, text: exchange.answer },
+  ])
+  const answer = await call('change.ask', { id, question, history: history.slice(-20) })
+  useChats.setState((chats) => ({ [id]: [...(chats[id] ?? []), { question, ...answer }] }))
+}
+
+export function Chat({ change }: { change: Change }) {
+  const exchanges = useChats((chats) => chats[change.id])
+  const log = useRef<HTMLDivElement>(null)
+  useEffect(() => {
+    if (exchanges) log.current?.lastElementChild?.scrollIntoView()
+  }, [exchanges])
+  const suggestions = [
+    change.status === 'blocked' ? 'Why is this blocked?' : 'What is still needed?',
+    'What would lower the risk?',
+  ]
+  return (
+    <div className="fill chat">
+      <div ref={log} className="scroll stack" role="log" aria-label="Answers" tabIndex={0}>
+        <p className="muted small">
+          Answers come from this change’s decision, evidence and policy. Asking can’t change anything.
+        </p>
+        {exchanges?.map(({ question, answer, by }, index) => (
+          <div key={index} className="stack tight">
+            <p className="question prose">{question}</p>
+            <p className="prose">{answer}</p>
+            <p className="muted small">
+              {by === 'model'
+                ? 'Written by the model.'
+                : 'No model is set, so this is the decision’s own explanation.'}
+            </p>
+          </div>
+        ))}
+        {!exchanges && (
+          <div className="row wrap">
+            {suggestions.map((question) => (
+              <Button key={question} size="small" onClick={() => ask(change.id, question)}>
+                {question}
+              </Button>
+            ))}
+          </div>
+        )}
+      </div>
+      <MessageBox label="Ask about this change" onSend={(question) => ask(change.id, question)} />
+    </div>
+  )
+}

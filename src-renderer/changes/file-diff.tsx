@@ -1,0 +1,76 @@
+import { FileDigit, FileMinus, FileWarning } from 'lucide-react'
+import { lazy, Suspense, useState } from 'react'
+import type { FileDiff as Diff } from '../../src-main/core/change.ts'
+import { Empty, Loading } from '../components/states.tsx'
+import { setDraft, useChanges } from './store.ts'
+
+// Asked for at once, so that Monaco loads while the diff is being read.
+const diffEditor = import('../editor/diff-editor.tsx')
+const DiffEditor = lazy(() => diffEditor)
+
+const withoutSpace = (text: string | null) => text?.replaceAll(/\s/g, '')
+
+function Draft({ file, draftKey }: { file: Diff; draftKey: string }) {
+  const [start] = useState(() => useChanges.getState().drafts[draftKey] ?? '')
+  const layout = useChanges((changes) => changes.layout)
+  return (
+    <DiffEditor
+      path={file.path}
+      before={file.before ?? ''}
+      after={start}
+      layout={layout}
+      onEdit={(text) => setDraft(draftKey, text)}
+    />
+  )
+}
+
+export function FileDiff({ file, line, draftKey }: { file: Diff; line?: number; draftKey: string | null }) {
+  const layout = useChanges((changes) => changes.layout)
+  if (file.hidden === 'binary') {
+    return (
+      <Empty icon={FileDigit} title="This file is not text">
+        Its exact bytes are part of the revision, but there are no lines to compare.
+      </Empty>
+    )
+  }
+  if (file.hidden === 'oversized') {
+    return (
+      <Empty icon={FileWarning} title="This file is too large to show">
+        Export the change as a patch to read it.
+      </Empty>
+    )
+  }
+  if (!draftKey && (file.before ?? '') === (file.after ?? '')) {
+    const why = {
+      added: 'It is added, empty.',
+      deleted: 'It was empty, and is deleted.',
+      renamed: 'It is only renamed.',
+      modified: 'Only its permissions change.',
+    }
+    return (
+      <Empty icon={FileMinus} title="No line changes in this file">
+        {why[file.kind]}
+      </Empty>
+    )
+  }
+  return (
+    <Suspense fallback={<Loading />}>
+      {draftKey ? (
+        <Draft key={draftKey} file={file} draftKey={draftKey} />
+      ) : (
+        <>
+          {withoutSpace(file.before) === withoutSpace(file.after) && (
+            <p className="diff-note small">Only whitespace or line ends change in this file.</p>
+          )}
+          <DiffEditor
+            path={file.path}
+            before={file.before ?? ''}
+            after={file.after ?? ''}
+            layout={layout}
+            line={line}
+          />
+        </>
+      )}
+    </Suspense>
+  )
+}

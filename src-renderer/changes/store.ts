@@ -1,0 +1,68 @@
+import { create } from 'zustand'
+import type { Change } from '../../src-main/core/change.ts'
+import { call, refresh } from '../bridge/call.ts'
+import { toast } from '../components/toasts.tsx'
+import { openDock } from '../dock/store.ts'
+import { useSession } from '../shell/session.ts'
+
+interface ChangesState {
+  layout: 'split' | 'unified'
+  /** By `fileKey`. */
+  reviewed: Record<string, boolean>
+  /** Edits not yet saved as a revision, by `fileKey`. They survive a look at something else. */
+  drafts: Record<string, string | undefined>
+  /** What the undo strip offers to undo. */
+  lastApplied: Change[] | null
+}
+
+export const useChanges = create<ChangesState>(() => ({
+  layout: localStorage.getItem('diff layout') === 'unified' ? 'unified' : 'split',
+  reviewed: {},
+  drafts: {},
+  lastApplied: null,
+}))
+
+export const fileKey = (change: Change, revision: number, path: string) => `${change.id} ${revision} ${path}`
+
+export function setLayout(layout: ChangesState['layout']): void {
+  localStorage.setItem('diff layout', layout)
+  useChanges.setState({ layout })
+}
+
+export const toggleReviewed = (key: string) =>
+  useChanges.setState(({ reviewed }) => ({ reviewed: { ...reviewed, [key]: !reviewed[key] } }))
+
+export const setDraft = (key: string, text: string | undefined) =>
+  useChanges.setState(({ drafts }) => ({ drafts: { ...drafts, [key]: text } }))
+
+export const isOpen = ({ status }: Change) =>
+  status === 'pending' || status === 'approved' || status === 'blocked' || status === 'changes_requested'
+
+export const pinned = ({ id, digest }: Change) => ({ id, digest })
+
+/** The open folder, if the change is for it or for no project yet. Otherwise the service finds the folder. */
+export function folderFor(change: Change): string | undefined {
+  const { project } = useSession.getState()
+  return !change.project || change.project.id === project?.id ? project?.path : undefined
+}
+
+export async function applyChanges(changes: [Change, ...Change[]]): Promise<void> {
+  if (changes.some(({ commands }) => commands.length > 0)) openDock('terminal')
+  const applied = await call('change.apply', {
+    changes: changes.map(pinned),
+    path: folderFor(changes[0]),
+  }).finally(refresh)
+  useChanges.setState({ lastApplied: applied.changes })
+  const failed = applied.commands.find(({ exitCode }) => exitCode !== 0)
+  if (failed)
+    toast(
+      `The files were applied, but this command failed: ${failed.command}\nIts output is in the terminal.`,
+      'bad',
+    )
+}
+
+export async function undoChange(id: string): Promise<void> {
+  const undone = await call('change.undo', { id }).finally(refresh)
+  useChanges.setState({ lastApplied: null })
+  toast(undone.length === 1 ? 'The change was undone.' : `${undone.length} changes were undone.`)
+}

@@ -1,0 +1,71 @@
+import type { Change } from '../../src-main/core/change.ts'
+import { call } from '../bridge/call.ts'
+import { FormDialog } from '../components/dialog.tsx'
+import { TextArea, textIn } from '../components/fields.tsx'
+import { shortHash } from '../components/format.ts'
+import { toast } from '../components/toasts.tsx'
+import { openDock } from '../dock/store.ts'
+import { pinned } from './store.ts'
+
+const votes = {
+  approve: {
+    verb: 'Approve',
+    note: 'Your approval holds for these exact bytes. A new revision needs a new one.',
+    send: (change: Change, comment: string) =>
+      call('change.approve', { ...pinned(change), comment: comment || undefined }),
+  },
+  reject: {
+    verb: 'Reject',
+    note: 'This is final: a rejected change can’t be revised or applied.',
+    send: (change: Change, comment: string) =>
+      call('change.reject', { ...pinned(change), comment: comment || undefined }),
+  },
+  request_changes: {
+    verb: 'Request changes',
+    note: 'With a model set, the agent gets your comment and answers with a new revision.',
+    async send(change: Change, comment: string) {
+      const { run } = await call('change.sendBack', { ...pinned(change), comment })
+      if (run) openDock('activity')
+      else toast('Changes were requested. No agent took it up, so it waits for a new revision.', 'accent')
+    },
+  },
+  reply: {
+    verb: 'Reply',
+    note: 'The agent goes on from where it stopped, and answers with a new revision.',
+    send: (change: Change, text: string) =>
+      call('run.reply', { changeId: change.id, text }).then(() => openDock('activity')),
+  },
+}
+
+export type Vote = keyof typeof votes
+
+interface VoteDialogProps {
+  vote: Vote
+  change: Change
+  onDone: () => void
+  onClose: () => void
+}
+
+export function VoteDialog({ vote, change, onDone, onClose }: VoteDialogProps) {
+  const { verb, note, send } = votes[vote]
+  const needsComment = vote === 'request_changes' || vote === 'reply'
+  return (
+    <FormDialog
+      title={`${verb}: ${change.title}`}
+      description={`Revision ${change.revision}, digest ${shortHash(change.digest)}. ${note}`}
+      submit={verb}
+      danger={vote === 'reject'}
+      onSubmit={async (values) => {
+        await send(change, textIn(values, 'comment').trim())
+        onDone()
+      }}
+      onClose={onClose}
+    >
+      <TextArea
+        label={needsComment ? 'What should change?' : 'Comment (optional)'}
+        name="comment"
+        required={needsComment}
+      />
+    </FormDialog>
+  )
+}

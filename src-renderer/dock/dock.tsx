@@ -1,0 +1,89 @@
+import './dock.css'
+import { ChevronDown, ChevronUp } from 'lucide-react'
+import { lazy, type ReactNode, Suspense } from 'react'
+import { Button } from '../components/button.tsx'
+import { Split } from '../components/split.tsx'
+import { Loading } from '../components/states.tsx'
+import { Tabs } from '../components/tabs.tsx'
+import { useCommand } from '../shell/commands.ts'
+import { useProject } from '../shell/session.ts'
+import { Timeline } from './activity.tsx'
+import { openDock, useDock } from './store.ts'
+
+const Terminal = lazy(() => import('./terminal.tsx'))
+
+const tabs = [
+  { value: 'terminal', label: 'Terminal' },
+  { value: 'activity', label: 'Activity' },
+] as const
+
+const toggle = () => useDock.setState(({ open }) => ({ open: !open }))
+
+function Dock({ runId }: { runId: string | null }) {
+  const tab = useDock((dock) => dock.tab)
+  const path = useProject()?.path
+  const hide = (
+    <Button
+      variant="quiet"
+      size="small"
+      icon={ChevronDown}
+      label="Hide the terminal"
+      command="toggleDock"
+      onClick={toggle}
+    />
+  )
+  return (
+    <section className="dock fill" aria-label="Terminal and activity">
+      <Tabs label="Output" tabs={tabs} value={tab} onChange={openDock} actions={hide}>
+        {tab === 'terminal' && (
+          <Suspense fallback={<Loading />}>
+            <Terminal projectPath={path ?? ''} />
+          </Suspense>
+        )}
+        {tab === 'activity' &&
+          (runId ? (
+            <Timeline key={runId} runId={runId} />
+          ) : (
+            <p className="dock-note muted">Each step of a review or a task appears here.</p>
+          ))}
+      </Tabs>
+    </section>
+  )
+}
+
+/** Puts the terminal and a run's activity below its children. */
+export function WithDock({ runId, children }: { runId: string | null; children: ReactNode }) {
+  const open = useDock((dock) => dock.open)
+  useCommand('toggleDock', toggle)
+  return (
+    <div className="fill">
+      <Split
+        name="the terminal"
+        side="bottom"
+        size={190}
+        minSize={110}
+        aside={open ? <Dock runId={runId} /> : null}
+      >
+        {children}
+      </Split>
+      {!open && (
+        <div className="dock-closed">
+          {tabs.map(({ value, label }) => (
+            <Button key={value} variant="quiet" size="small" onClick={() => openDock(value)}>
+              {label}
+            </Button>
+          ))}
+          <span className="grow" />
+          <Button
+            variant="quiet"
+            size="small"
+            icon={ChevronUp}
+            label="Show the terminal"
+            command="toggleDock"
+            onClick={toggle}
+          />
+        </div>
+      )}
+    </div>
+  )
+}
