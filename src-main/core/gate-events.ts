@@ -61,6 +61,7 @@ export type LeasedChange = OfRevision & {
   untested: boolean
   /** A check of it ran outside a sandbox. */
   unsandboxed: boolean
+  files: FileHashes[]
 }
 
 /** Apply and undo write one event for each change, so that every timeline is whole. */
@@ -69,8 +70,6 @@ type LeaseData = LeasedChange & {
   applyId: string
   /** Every change of the lease, this one included. */
   together: string[]
-  /** This change's files. */
-  files: FileHashes[]
 }
 
 /** `late`: the workstation reported after a lead had released its lease. */

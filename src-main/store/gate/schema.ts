@@ -94,7 +94,6 @@ export interface GateTables {
     state: 'live' | 'done' | 'failed' | 'released'
     actor: string
     changes: JsonText
-    files: JsonText
     at: string
   }
   blobs: { hash: string; bytes: Uint8Array }
@@ -138,7 +137,7 @@ const definitions = (bytesType: string) => [
     at text not null, primary key (change_id, position))`,
   `create table leases (
     id text primary key, kind text not null, apply_id text not null, state text not null,
-    actor text not null, changes text not null, files text not null, at text not null)`,
+    actor text not null, changes text not null, at text not null)`,
   `create index leases_by_state on leases (state)`,
   `create table blobs (hash text primary key, bytes ${bytesType} not null)`,
 ]

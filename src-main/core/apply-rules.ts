@@ -1,0 +1,87 @@
+import type { Actor } from './actor.ts'
+import { requireAllowed } from './change-actions.ts'
+import type { ChangeState, Incident } from './change-state.ts'
+import { decide, type PolicyInForce } from './decide.ts'
+import type { Decision } from './decision.ts'
+import type { EvidenceSummary } from './evidence.ts'
+import { proofOf, uniteFacts } from './facts.ts'
+import type { FileHashes } from './gate-events.ts'
+import { Refusal } from './refusal.ts'
+import { nameOf } from './requirements.ts'
+import { count, firstFew } from './words.ts'
+
+/** A change may be approved although it fails. Any failure beyond the approved ones is a regression. */
+function requireNoRegression(changes: ChangeState[], { verdict }: EvidenceSummary): void {
+  if (verdict.proof !== 'failing') return
+  const known = changes.flatMap(({ facts }) =>
+    facts.evidence && proofOf(facts) === 'failing' ? [facts.evidence.verdict] : [],
+  )
+  const approved = new Set(known.flatMap(({ regressed, vanished }) => [...regressed, ...vanished]))
+  const broken = [...verdict.regressed, ...verdict.vanished].filter((test) => !approved.has(test))
+  if (known.length > 0 && broken.length === 0) return
+  const what = firstFew(broken) || (verdict.reasons[0] ?? 'no reason was given')
+  throw new Refusal(
+    'conflict',
+    `The checks fail on the files as they are now (${what}). Nothing was applied; make a new revision.`,
+  )
+}
+
+function requireUnionApproved(changes: ChangeState[], union: Decision): void {
+  const short = changes.filter(({ approvals }) => approvals.length < union.approvalsNeeded)
+  if (short.length === 0) return
+  const needed = count(union.approvalsNeeded, 'approval')
+  const why = union.rationale.join(' ')
+  const message =
+    changes.length === 1
+      ? `On the files as they are now, ${nameOf(short[0]!)} needs ${needed}. ${why} Have it approved, and apply it again.`
+      : `Together these ${changes.length} changes need ${needed} each. ${why} Approve ${firstFew(short.map(nameOf))}, or apply fewer at once.`
+  throw new Refusal('conflict', message)
+}
+
+/**
+ * Refuses unless each change may be applied, in this order, and their union too; gives the union's decision.
+ * `fresh` is the proof of the merged tree, where one was made.
+ */
+export function decideApply(
+  changes: ChangeState[],
+  fresh: EvidenceSummary | null,
+  actor: Actor,
+  inForce: PolicyInForce,
+  incident: Incident,
+): Decision {
+  const appliedFirst: string[] = []
+  for (const change of changes) {
+    if (appliedFirst.includes(change.id))
+      throw new Refusal('invalid', `Change ${nameOf(change)} is named twice. Name it once.`)
+    if (change.project?.id !== changes[0]?.project?.id) {
+      throw new Refusal(
+        'invalid',
+        "These changes belong to different projects. Apply each project's on their own.",
+      )
+    }
+    requireAllowed('apply', change, actor, { policy: inForce.policy, incident, appliedFirst })
+    appliedFirst.push(change.id)
+  }
+  if (fresh) requireNoRegression(changes, fresh)
+  const united = uniteFacts(changes.map(({ facts }) => facts))
+  const union = decide({ ...united, evidence: fresh ?? united.evidence }, inForce)
+  requireUnionApproved(changes, union)
+  return union
+}
+
+/**
+ * Refuses to write a file that no approved edit names. Where a file is still as its only edit found it, nothing
+ * was merged, so it must become exactly what was approved.
+ */
+export function requireApprovedFiles(approved: FileHashes[], written: FileHashes[]): void {
+  const editsOf = Map.groupBy(approved, ({ path }) => path)
+  for (const { path, before, after } of written) {
+    const [edit, another] = editsOf.get(path) ?? []
+    if (!edit || (!another && edit.before === before && edit.after !== after)) {
+      throw new Refusal(
+        'conflict',
+        `${path} would be written in a way that was not approved. Nothing was applied; make a new revision.`,
+      )
+    }
+  }
+}

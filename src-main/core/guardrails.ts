@@ -1,0 +1,88 @@
+import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
+import { changedLines, proofOf, type Facts } from './facts.ts'
+import type { Policy } from './policy.ts'
+import { count, firstFew } from './words.ts'
+
+const labels: Record<GuardrailId, string> = {
+  protected_path: 'Protected paths',
+  destructive_command: 'Destructive commands',
+  secret: 'Secrets',
+  tests_touched: 'Existing tests',
+  blast_radius: 'Files changed',
+  diff_size: 'Lines changed',
+  verification: 'Verification',
+}
+
+const placeOf = ({ path, line, command, detail }: Hit): string =>
+  path ? `${path}${line ? `:${line}` : ''}` : (command ?? detail)
+
+export const placesOf = (hits: readonly Hit[]): string => firstFew([...new Set(hits.map(placeOf))])
+
+function noHits(id: GuardrailId, hits: Hit[], clean: string, found: string): Guardrail {
+  const passed = hits.length === 0
+  return { id, label: labels[id], passed, summary: passed ? clean : `${found}: ${placesOf(hits)}.`, hits }
+}
+
+function withinLimit(id: GuardrailId, amount: number, unit: string, limit: number): Guardrail {
+  const passed = amount <= limit
+  const summary = `It changes ${count(amount, unit)}, ${passed ? 'within' : 'over'} the limit of ${limit}.`
+  return { id, label: labels[id], passed, summary, hits: [] }
+}
+
+export function proofSummary(facts: Facts): string {
+  if (!facts.evidence) {
+    return facts.bare ? 'It came without its project, so no check has run.' : 'The checks were skipped.'
+  }
+  const { proof, fixed, reasons } = facts.evidence.verdict
+  if (proof === 'proven')
+    return `${count(fixed.length, 'failing test now passes', 'failing tests now pass')}.`
+  if (proof === 'passing') return 'Nothing regressed, and no test proves a fix.'
+  return [
+    proof === 'failing' ? 'The checks fail with it.' : 'No test could run.',
+    ...reasons.slice(0, 1),
+  ].join(' ')
+}
+
+function verification(facts: Facts): Guardrail {
+  const { regressed = [], vanished = [] } = facts.evidence?.verdict ?? {}
+  return {
+    id: 'verification',
+    label: labels.verification,
+    passed: ['proven', 'passing'].includes(proofOf(facts)),
+    summary: proofSummary(facts),
+    hits: [
+      ...regressed.map((test) => ({ detail: `Regressed: ${test}` })),
+      ...vanished.map((test) => ({ detail: `Vanished or newly skipped: ${test}` })),
+    ],
+  }
+}
+
+export function checkGuardrails(facts: Facts, policy: Policy, rules: MatchedRule[]): Guardrail[] {
+  const ruled = rules.flatMap(({ glob, effect, reason, paths }) =>
+    paths.map((path) => ({
+      path,
+      detail: `${effect === 'deny' ? 'Denied' : 'Protected'} by ${glob}. ${reason}`.trim(),
+    })),
+  )
+  const tests = facts.files
+    .filter((file) => file.test === 'existing')
+    .map(({ path, kind }) => ({
+      path,
+      detail: `It affects how existing tests run or what they expect (${kind}).`,
+    }))
+  const { destructive, secrets } = facts.inspection
+  return [
+    noHits('protected_path', ruled, 'No path rule matches.', 'It touches a protected path'),
+    noHits('destructive_command', destructive, 'No destructive command.', 'It holds a destructive command'),
+    noHits('secret', secrets, 'No secret is added.', 'It adds a secret'),
+    noHits(
+      'tests_touched',
+      tests,
+      'No existing test or test setting changes.',
+      'It changes tests or their settings',
+    ),
+    withinLimit('blast_radius', facts.files.length, 'file', policy.maxFiles),
+    withinLimit('diff_size', changedLines(facts), 'line', policy.maxChangedLines),
+    verification(facts),
+  ]
+}

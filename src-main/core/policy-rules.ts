@@ -1,0 +1,50 @@
+import { z } from 'zod'
+import type { PathRule, Policy } from './policy.ts'
+
+const balanced = (glob: string) => glob.split('{').length === glob.split('}').length
+
+// A glob that can never match would leave its paths unguarded without a word.
+export const pathRuleSchema = z.strictObject(
+  {
+    glob: z
+      .string('must be text, such as "infra/**"')
+      .trim()
+      .max(500, 'must be at most 500 characters')
+      .regex(/[^./]/, 'must name a file or folder; write "**" for all')
+      .refine((glob) => !glob.includes('\\'), 'must use / between folders')
+      .refine((glob) => !glob.startsWith('!'), "can't start with !, since no rule lifts another")
+      .refine((glob) => !/(^|\/)\.\.(\/|$)|^[a-z]:\/|^~\//i.test(glob), 'must be relative to the project')
+      .refine(balanced, 'has a { or } without its partner')
+      .refine((glob) => !/\{[^}]*,\s/.test(glob), 'must have no space after a comma in { }'),
+    effect: z.enum(['deny', 'protect'], 'must be deny or protect'),
+    reason: z.string('must be text').trim().max(500, 'must be at most 500 characters').default(''),
+  },
+  'must have a glob, an effect and a reason',
+)
+
+const thresholds = [
+  'autoApproveBelow',
+  'approvalFrom',
+  'dualApprovalFrom',
+  'maxFiles',
+  'maxChangedLines',
+] as const
+
+function weakened({ glob, effect }: PathRule, rules: PathRule[]): string[] {
+  const effects = rules.filter((rule) => rule.glob === glob).map((rule) => rule.effect)
+  if (effects.includes('deny') || effects.includes(effect)) return []
+  return [
+    effects.length > 0 ? `${glob} is protected, no longer denied` : `the ${effect} rule ${glob} is gone`,
+  ]
+}
+
+/** Each way in which `after` asks for less than `before`. */
+export function loosenings(before: Policy, after: Policy): string[] {
+  return [
+    ...thresholds
+      .filter((key) => after[key] > before[key])
+      .map((key) => `${key} rose from ${before[key]} to ${after[key]}`),
+    ...(after.requesterMayApprove && !before.requesterMayApprove ? ['requesters may now approve'] : []),
+    ...before.pathRules.flatMap((rule) => weakened(rule, after.pathRules)),
+  ]
+}

@@ -1,0 +1,156 @@
+import { posix } from 'node:path'
+import type { Factor, MatchedRule } from './decision.ts'
+import { changedLines, proofOf, type Facts } from './facts.ts'
+import { placesOf, proofSummary } from './guardrails.ts'
+import type { Policy } from './policy.ts'
+import { count, firstFew } from './words.ts'
+
+const MAX_SCORE = 100
+const POINTS_AT_LIMIT = 15
+
+const manifests =
+  /^(package\.json|requirements.*\.txt|pyproject\.toml|setup\.py|go\.mod|cargo\.toml|gemfile)$/i
+
+const factor = (id: string, label: string, points: number, detail: string): Factor => ({
+  id,
+  label,
+  points,
+  detail,
+})
+
+/** Worth `points` when there is anything in `items`. */
+const forAny = (id: string, label: string, points: number, items: readonly string[]): Factor =>
+  factor(id, label, items.length > 0 ? points : 0, firstFew([...new Set(items)]))
+
+/** Rises evenly up to the limit, jumps past it, and then rises with each doubling. */
+function sizePoints(amount: number, limit: number): number {
+  if (amount <= limit) return Math.ceil((POINTS_AT_LIMIT * amount) / limit)
+  return Math.min(70, 35 + 10 * Math.floor(Math.log2(amount / limit)))
+}
+
+function sizeFactors(facts: Facts, { maxFiles, maxChangedLines }: Policy): Factor[] {
+  const [files, lines] = [facts.files.length, changedLines(facts)]
+  return [
+    factor(
+      'files',
+      'Files changed',
+      sizePoints(files, maxFiles),
+      `${count(files, 'file')}; the limit is ${maxFiles}`,
+    ),
+    factor(
+      'lines',
+      'Lines changed',
+      sizePoints(lines, maxChangedLines),
+      `${count(lines, 'line')}; the limit is ${maxChangedLines}`,
+    ),
+  ]
+}
+
+function fileFactors({ files, madeExecutable }: Facts, rules: MatchedRule[]): Factor[] {
+  const ruled = (effect: MatchedRule['effect']) =>
+    rules.flatMap((rule) => (rule.effect === effect ? rule.paths : []))
+  const where = (test: (file: Facts['files'][number]) => boolean) =>
+    files.filter(test).map((file) => file.path)
+  return [
+    forAny('denied_path', 'Denied path', MAX_SCORE, ruled('deny')),
+    forAny('protected_path', 'Protected path', 40, ruled('protect')),
+    forAny(
+      'tests_touched',
+      'Changes existing tests',
+      25,
+      where((file) => file.test === 'existing'),
+    ),
+    forAny(
+      'deletes',
+      'Deletes files',
+      10,
+      where((file) => file.kind === 'deleted'),
+    ),
+    forAny(
+      'binary',
+      'Binary files, which no diff shows',
+      10,
+      where((file) => file.binary),
+    ),
+    forAny(
+      'manifest',
+      'Package manifest',
+      10,
+      where((file) => manifests.test(posix.basename(file.path))),
+    ),
+    forAny('executable', 'Makes a file executable', 5, madeExecutable),
+  ]
+}
+
+function contentFactors({ inspection: { destructive, secrets, gaming }, commands }: Facts): Factor[] {
+  return [
+    factor(
+      'destructive_command',
+      'Destructive command',
+      destructive.length > 0 ? 45 : 0,
+      placesOf(destructive),
+    ),
+    factor('secret', 'Adds a secret', secrets.length > 0 ? 45 : 0, placesOf(secrets)),
+    factor('gaming', 'May game the tests', gaming.length > 0 ? 45 : 0, placesOf(gaming)),
+    forAny('commands', "Runs commands, which can't be undone", 10, commands),
+  ]
+}
+
+function proofFactors(facts: Facts): Factor[] {
+  const { evidence } = facts
+  if (!evidence) return [factor('proof', 'No checks ran', 20, proofSummary(facts))]
+  const proof = proofOf(facts)
+  const points = { proven: 0, passing: 5, untested: 15, failing: 40 }[proof]
+  return [
+    factor('proof', `Proof is ${proof}`, points, proofSummary(facts)),
+    factor(
+      'provisional',
+      'Provisional evidence',
+      evidence.scope === 'provisional' ? 5 : 0,
+      'The full suite has not run',
+    ),
+    factor(
+      'agent_evidence',
+      'Evidence from an agent',
+      evidence.reportedByAgent ? 10 : 0,
+      'No workstation has confirmed it',
+    ),
+  ]
+}
+
+function authorFactors({ engines, modelRisk }: Facts): Factor[] {
+  const opinion = { low: 0, medium: 10, high: 30 }[modelRisk?.level ?? 'low']
+  return [
+    factor(
+      'search',
+      'Found by search',
+      engines.includes('repair') ? 10 : 0,
+      'It may fit the tests and still be wrong',
+    ),
+    factor('model_risk', `The model rates the risk ${modelRisk?.level}`, opinion, modelRisk?.reason ?? ''),
+  ]
+}
+
+/** Largest first. Their points add up to the score, so the last ones give way where it would pass 100. */
+export function riskFactors(facts: Facts, policy: Policy, rules: MatchedRule[]): Factor[] {
+  let left = MAX_SCORE
+  return [
+    ...fileFactors(facts, rules),
+    ...contentFactors(facts),
+    ...proofFactors(facts),
+    ...sizeFactors(facts, policy),
+    ...authorFactors(facts),
+  ]
+    .filter(({ points }) => points > 0)
+    .toSorted((a, b) => b.points - a.points)
+    .map((whole) => {
+      const points = Math.min(whole.points, left)
+      left -= points
+      if (points === whole.points) return whole
+      return {
+        ...whole,
+        points,
+        detail: `${whole.detail} (worth ${whole.points}, but the score stops at ${MAX_SCORE})`,
+      }
+    })
+}

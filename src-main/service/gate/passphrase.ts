@@ -1,0 +1,24 @@
+import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto'
+
+// 32 MB and about a quarter of a second for each guess.
+const COST = { N: 2 ** 15, r: 8, p: 3 }
+
+function derive(passphrase: string, salt: string, cost: typeof COST): Promise<Buffer> {
+  const { promise, resolve, reject } = Promise.withResolvers<Buffer>()
+  const options = { ...cost, maxmem: 256 * cost.N * cost.r }
+  scrypt(passphrase.normalize('NFKC'), salt, 32, options, (error, key) =>
+    error ? reject(error) : resolve(key),
+  )
+  return promise
+}
+
+/** The cost is stored with the hash, so that it can be raised later. */
+export async function hashPassphrase(passphrase: string): Promise<string> {
+  const salt = randomBytes(16).toString('hex')
+  return JSON.stringify({ cost: COST, salt, key: (await derive(passphrase, salt, COST)).toString('hex') })
+}
+
+export async function passphraseMatches(passphrase: string, hash: string): Promise<boolean> {
+  const { cost, salt, key } = JSON.parse(hash) as { cost: typeof COST; salt: string; key: string }
+  return timingSafeEqual(await derive(passphrase, salt, cost), Buffer.from(key, 'hex'))
+}
