@@ -60,7 +60,7 @@ function versionOf(side: Side, base: string[], region: Region): string[] {
 }
 
 /** The side that changed, or null when both did and differ. */
-export function mergeValues<T>(base: T, ours: T, theirs: T): T | null {
+function mergeValues<T>(base: T, ours: T, theirs: T): T | null {
   if (ours === base) return theirs
   return theirs === base || theirs === ours ? ours : null
 }

@@ -5,7 +5,7 @@ import { limits } from '../core/limits.ts'
 import { errorCode, Refusal } from '../core/refusal.ts'
 import { REGULAR_FILE } from '../core/revision.ts'
 import { nullIfMissing } from './missing.ts'
-import { resolveInProject } from './paths.ts'
+import { foldersAbove, resolveInProject } from './paths.ts'
 
 export interface FileState {
   bytes: Uint8Array
@@ -44,4 +44,22 @@ export async function readResolved(root: string, path: string): Promise<FileStat
 
 export async function readProjectFile(root: string, path: string): Promise<Uint8Array | null> {
   return (await readResolved(root, await resolveInProject(root, path)))?.bytes ?? null
+}
+
+/** Reads the path of an edit, which must still be the file's real one: that is the path the policy judged. */
+export async function readExactly(root: string, path: string): Promise<FileState | null> {
+  const real = await resolveInProject(root, path)
+  if (real !== path)
+    throw new Refusal('conflict', `${path} now leads to ${real}. Propose the change for that file.`)
+  const file = await readResolved(root, path)
+  if (file) return file
+  for (const folder of foldersAbove(path)) {
+    if ((await lstat(join(root, folder)).catch(nullIfMissing))?.isDirectory() === false) {
+      throw new Refusal(
+        'conflict',
+        `${path} needs a folder where the file ${folder} is. Move that file first.`,
+      )
+    }
+  }
+  return null
 }

@@ -1,6 +1,5 @@
 import { dirname, join } from 'node:path'
-import { Refusal } from '../core/refusal.ts'
-import { exists, VIRTUALENV_FILE } from './paths.ts'
+import { exists, folderGone, VIRTUALENV_FILE } from './paths.ts'
 import { OWN_FILES, ripgrep, STANDING_ALONE } from './ripgrep.ts'
 
 /** The nearest folder, from `folder` upwards, that holds `name`. */
@@ -21,9 +20,7 @@ async function listWith(flags: string[], root: string, signal?: AbortSignal): Pr
 
 /** The files that no ignore file excludes, in no particular order. Links are not followed or listed. */
 export async function listUnsorted(root: string, signal?: AbortSignal): Promise<string[]> {
-  if (!(await exists(root))) {
-    throw new Refusal('not_found', `The folder ${root} no longer exists. Open the project where it is now.`)
-  }
+  if (!(await exists(root))) throw folderGone(root)
   const repository = await nearestWith(root, '.git')
   const paths = repository === null ? [] : await listWith([], root, signal)
   // A repository further up, such as one for dot files, may ignore this whole folder.

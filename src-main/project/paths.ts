@@ -25,6 +25,9 @@ export function foldersAbove(path: string): string[] {
   return folders
 }
 
+export const folderGone = (root: string): Refusal =>
+  new Refusal('not_found', `The folder ${root} no longer exists. Open the project where it is now.`)
+
 const outside = (path: string) =>
   new Refusal('forbidden', `${path} leads outside the project. Use a path inside the project's folder.`)
 

@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads'
+import type { Scope } from '../core/project.ts'
 import { errorCode, Refusal, type RefusalCode } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { removeTree } from './workspace/disk.ts'
@@ -20,6 +21,13 @@ const jobs = {
   /** Answers once every job before it is done. */
   drain: () => {},
   removeTree,
+  sortPaths: (joined: string) => joined.split('\0').sort().join('\0'),
+  scan: async (root: string, scope: Scope, cacheFolder: string | null) =>
+    (await import('./scan-files.ts')).scanInBatches(root, scope, cacheFolder),
+  merge: async (base: Uint8Array, ours: Uint8Array, theirs: Uint8Array) =>
+    (await import('../core/merge.ts')).mergeBytes(base, ours, theirs),
+  readPatch: async (bytes: Uint8Array, root: string | null, baseFiles: Record<string, string>) =>
+    (await import('./patch/to-edits.ts')).patchToEdits(bytes, root, baseFiles),
 }
 
 export type Jobs = typeof jobs

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs'
-import { sameBytes, sha256 } from '../../core/bytes.ts'
+import { sha256 } from '../../core/bytes.ts'
 import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { type FileEdit, REGULAR_FILE } from '../../core/revision.ts'
+import { changesNothing, modeAfter } from '../edit-rules.ts'
 import { type FileState, isExecutable, notAFile, tooLarge } from '../files.ts'
 import { listUnsorted } from '../list.ts'
 import { foldersAbove, tidyPath } from '../paths.ts'
@@ -12,9 +13,6 @@ import { FOLDER, type Layout, type Place } from './layout.ts'
 import { type Manifest, readManifest, writeManifest } from './manifest.ts'
 import { Mirror } from './mirror.ts'
 import { surveyProject } from './survey.ts'
-
-const unchanged = ({ base, next, baseMode, mode }: FileEdit) =>
-  sameBytes(base, next) && (!next || baseMode === mode)
 
 /** The project as it was last synced, and the edits on top of it. */
 export class WorkspaceTree {
@@ -57,7 +55,7 @@ export class WorkspaceTree {
 
   edits(): FileEdit[] {
     return [...this.#touched.values()]
-      .filter((edit) => !unchanged(edit))
+      .filter((edit) => !changesNothing(edit))
       .sort((a, b) => (a.path < b.path ? -1 : 1))
   }
 
@@ -77,7 +75,7 @@ export class WorkspaceTree {
     for (const edit of edits) {
       const path = tidyPath(edit.path)
       const { base, baseMode } = touched.get(path) ?? this.#untouched(path)
-      const mode = base && edit.mode === edit.baseMode ? baseMode : edit.mode
+      const mode = base ? modeAfter(edit, baseMode) : edit.mode
       touched.set(path, { ...edit, path, base, baseMode, mode })
     }
     for (const edit of touched.values()) this.#refuseUnfit(edit, touched)

@@ -1,0 +1,214 @@
+import { withLf } from '../../core/byte-lines.ts'
+import { linesOf } from '../../core/line-diff.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { refuseLinkOrSubmodule } from '../edit-rules.ts'
+import type { Mail } from './mail.ts'
+import { pathInGitLine, pathsInPlainDiff, readFileLine, unquote } from './names.ts'
+
+export interface PatchHunk {
+  oldStart: number
+  /** Each starts with its sign, and ends as the line does in the file. */
+  lines: string[]
+}
+
+export interface FilePatch {
+  kind: 'modify' | 'create' | 'delete' | 'rename' | 'copy'
+  /** What the file's path may be, the likeliest first. */
+  paths: string[]
+  /** For a rename or a copy. */
+  source: string | null
+  /** null when the patch leaves the mode alone. */
+  executable: boolean | null
+  hunks: PatchHunk[]
+  /** The lines of git's encoding of a binary file. */
+  binary: { lines: string[]; oldBlob: string } | null
+}
+
+const GIT_HEADER =
+  /^((?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)$/
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/
+
+/** At most this many blank context lines are taken to have been trimmed from the end of a patch. */
+const TRIMMED_CONTEXT = 3
+
+const UNSUPPORTED: [RegExp, string][] = [
+  [
+    /^Binary files .* differ$/,
+    'a binary file differs, but its content is not there. Make the patch with git diff --binary',
+  ],
+  [
+    /^Only in .*: /,
+    'a file was added or removed, but its content is not there. Make the patch with diff -ruN',
+  ],
+  [/^diff --(cc|combined) /, 'this is the diff of a merge. Make the patch against one parent'],
+  [/^@@ -\d/, 'this hunk belongs to no file. Make the patch again with git diff'],
+]
+
+class Parser {
+  readonly #lines: string[]
+  readonly #firstLine: number
+  #at = 0
+
+  constructor({ body, firstLine }: Mail) {
+    const lines = linesOf(body)
+    // When even its own headers end in CRLF, the whole patch was converted on its way here.
+    const converted = lines.find((line) => /^(diff |\+\+\+ )/.test(line))?.endsWith('\r\n')
+    const ended = lines.map((line) => (line.endsWith('\n') ? line : `${line}\n`))
+    this.#lines = converted ? ended.map(withLf) : ended
+    this.#firstLine = firstLine
+  }
+
+  files(): FilePatch[] {
+    const files: FilePatch[] = []
+    while (this.#at < this.#lines.length) {
+      if (this.#peek().startsWith('diff --git ')) files.push(this.#gitFile())
+      else if (this.#atFileLines()) files.push(this.#plainFile())
+      else {
+        this.#refuseUnsupported()
+        this.#at++
+      }
+    }
+    return files
+  }
+
+  #peek(ahead = 0): string {
+    return this.#lines[this.#at + ahead]?.replace(/\r?\n$/, '') ?? ''
+  }
+
+  #take(): string {
+    this.#at++
+    return this.#peek(-1)
+  }
+
+  #refuse(problem: string): Refusal {
+    return new Refusal('invalid', `Line ${this.#firstLine + this.#at} of the patch: ${problem}.`)
+  }
+
+  #refuseUnsupported(): void {
+    const found = UNSUPPORTED.find(([pattern]) => pattern.test(this.#peek()))
+    if (found) throw this.#refuse(found[1])
+  }
+
+  #atFileLines(): boolean {
+    return this.#peek().startsWith('--- ') && this.#peek(1).startsWith('+++ ')
+  }
+
+  #plainFile(): FilePatch {
+    const [before, after] = [readFileLine(this.#take().slice(4)), readFileLine(this.#take().slice(4))]
+    if (before.name === null && after.name === null)
+      throw this.#refuse('no file is named. Make the patch again with git diff')
+    const hunks = this.#hunks()
+    const hasOnly = (sign: string) => hunks.every(({ lines }) => lines.every((line) => line.startsWith(sign)))
+    const created = before.name === null || (before.atEpoch && !after.atEpoch && hasOnly('+'))
+    const deleted = after.name === null || (after.atEpoch && !before.atEpoch && hasOnly('-'))
+    const kind = created ? 'create' : deleted ? 'delete' : 'modify'
+    return {
+      kind,
+      paths: pathsInPlainDiff(before.name, after.name),
+      source: null,
+      executable: null,
+      hunks,
+      binary: null,
+    }
+  }
+
+  #gitFile(): FilePatch {
+    const named = pathInGitLine(this.#take().slice('diff --git '.length))
+    const headers = new Map<string, string>()
+    while (GIT_HEADER.test(this.#peek())) {
+      const [, name, value] = GIT_HEADER.exec(this.#take())!
+      headers.set(name!, value!.replace(/ +$/, ''))
+    }
+    const plain = this.#atFileLines() ? this.#plainFile() : null
+    const moved = (['rename', 'copy'] as const).find(
+      (kind) => headers.has(`${kind} from`) && headers.has(`${kind} to`),
+    )
+    const path = moved ? unquote(headers.get(`${moved} to`)!) : named
+    if (path === null)
+      throw this.#refuse(
+        'the file above has two names and no rename lines. Make the patch again with git diff',
+      )
+    const [blobs = '', indexMode] = headers.get('index')?.split(' ') ?? []
+    const newMode = headers.get('new mode') ?? headers.get('new file mode')
+    for (const mode of [indexMode, newMode, headers.get('old mode'), headers.get('deleted file mode')]) {
+      refuseLinkOrSubmodule(path, mode ?? '')
+    }
+    const stated = headers.has('new file mode')
+      ? 'create'
+      : headers.has('deleted file mode')
+        ? 'delete'
+        : null
+    const binary =
+      this.#peek() === 'GIT binary patch'
+        ? { lines: this.#binaryLines(), oldBlob: blobs.split('.')[0]! }
+        : null
+    const promisesContent =
+      headers.has('index') && !/^0+\.\.(e69de29|473a0f4)|^(e69de29|473a0f4)\w*\.\.0+$/.test(blobs)
+    if (!plain && !binary && (promisesContent || headers.size === 0)) {
+      this.#refuseUnsupported()
+      throw this.#refuse(`the lines of ${path} are missing. Send the whole patch`)
+    }
+    return {
+      kind: moved ?? stated ?? plain?.kind ?? 'modify',
+      paths: [path],
+      source: moved ? unquote(headers.get(`${moved} from`)!) : null,
+      executable: newMode === undefined ? null : (parseInt(newMode, 8) & 0o100) !== 0,
+      hunks: plain?.hunks ?? [],
+      binary,
+    }
+  }
+
+  #binaryLines(): string[] {
+    const lines: string[] = []
+    for (this.#at++; this.#peek() !== '';) lines.push(this.#take())
+    return lines
+  }
+
+  #hunks(): PatchHunk[] {
+    const hunks: PatchHunk[] = []
+    do {
+      hunks.push(this.#hunk())
+      while (this.#at < this.#lines.length && this.#peek().trim() === '') this.#at++
+    } while (this.#peek().startsWith('@@'))
+    const atSignature = /^--+ ?$/.test(this.#peek())
+    // Context may follow too: what matters is a changed line that no hunk counts.
+    let ahead = 0
+    while (this.#peek(ahead).startsWith(' ')) ahead++
+    if (/^[+-]/.test(this.#peek(ahead)) && !atSignature && !this.#atFileLines()) throw this.#miscounted()
+    return hunks
+  }
+
+  #miscounted(): Refusal {
+    return this.#refuse(
+      'the hunk does not have the number of lines that its @@ line states. Make the patch again with git diff',
+    )
+  }
+
+  #hunk(): PatchHunk {
+    const header = HUNK_HEADER.exec(this.#peek())
+    if (!header)
+      throw this.#refuse(
+        'a line such as "@@ -1,3 +1,4 @@" should be here. Make the patch again with git diff',
+      )
+    this.#at++
+    let [oldLeft, newLeft] = [Number(header[2] ?? 1), Number(header[3] ?? 1)]
+    const lines: string[] = []
+    while (oldLeft > 0 || newLeft > 0) {
+      const trimmed =
+        oldLeft === newLeft && oldLeft <= TRIMMED_CONTEXT && lines.some((line) => line[0] !== ' ')
+      if (this.#at >= this.#lines.length && !trimmed)
+        throw this.#refuse('it ends in the middle of a hunk. Send the whole patch')
+      // Editors strip the space from a blank context line.
+      const line = this.#peek() === '' ? ` ${this.#lines[this.#at] ?? '\n'}` : this.#lines[this.#at]!
+      if (line[0] !== '+') oldLeft--
+      if (line[0] !== '-') newLeft--
+      if (!/^[ +-]/.test(line) || oldLeft < 0 || newLeft < 0) throw this.#miscounted()
+      const unended = this.#peek(1).startsWith('\\')
+      lines.push(unended ? line.slice(0, -1) : line)
+      this.#at += unended ? 2 : 1
+    }
+    return { oldStart: Number(header[1]), lines }
+  }
+}
+
+export const parseFiles = (mail: Mail): FilePatch[] => new Parser(mail).files()

@@ -1,0 +1,36 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { LeftOut, Scan, Scope, SourceFile } from '../core/project.ts'
+import { listUnsorted } from './list.ts'
+import { withWorker } from './workers.ts'
+
+/** More paths than this are sorted in a worker. */
+const SORTED_HERE = 20_000
+
+interface ScanOptions {
+  signal: AbortSignal
+  scope?: Scope | undefined
+  /** Where to remember the files' hashes, so that another process reads only what has changed. */
+  cacheFolder?: string
+}
+
+export async function scanProject(root: string, { signal, scope, cacheFolder }: ScanOptions): Promise<Scan> {
+  const batches = await withWorker((worker) =>
+    worker.run('scan', [root, scope ?? { kind: 'all' }, cacheFolder ?? null], signal),
+  )
+  const scan: Scan = { files: [], leftOut: [] }
+  for (const batch of batches) {
+    for (const file of JSON.parse(batch) as (SourceFile | LeftOut)[]) {
+      if ('hash' in file) scan.files.push(file)
+      else scan.leftOut.push(file)
+    }
+    await nextTurn()
+  }
+  return scan
+}
+
+/** The files that no ignore file excludes, sorted. */
+export async function listFiles(root: string, signal?: AbortSignal): Promise<string[]> {
+  const paths = await listUnsorted(root, signal)
+  if (paths.length <= SORTED_HERE) return paths.sort()
+  return (await withWorker((worker) => worker.run('sortPaths', [paths.join('\0')], signal))).split('\0')
+}
