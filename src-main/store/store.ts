@@ -43,7 +43,7 @@ export interface Store {
   /** One transaction, serialised across processes. `work` must not call `write` again. */
   write<T>(who: Writer, work: (tx: Transaction) => Promise<T>): Promise<T>
   /** Archives everything, and goes on as an empty store whose first event names the archive. */
-  reset(who: Writer): Promise<Archive>
+  reset(who: Writer, precondition?: (db: Db) => Promise<void>): Promise<Archive>
   headSeq(): Promise<number>
   close(): Promise<void>
 }
@@ -85,7 +85,11 @@ function storeOver(database: Database, key: SigningKey, knownHeads: KnownHeads):
     key,
     knownHeads,
     write,
-    reset: (who) => write(who, (tx) => resetStore(database, tx, knownHeads)),
+    reset: (who, precondition) =>
+      write(who, async (tx) => {
+        await precondition?.(tx.db)
+        return resetStore(database, tx, knownHeads)
+      }),
     headSeq: async () => (await headOf(reader)).seq,
     close: () => database.close(),
   }

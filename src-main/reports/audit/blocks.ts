@@ -1,0 +1,45 @@
+// The audit report is a stream of these, which HTML and PDF each lay out. Every string in them is plain text.
+
+export interface Column {
+  label: string
+  /** Its share of the table's width, in percent. */
+  width: number
+}
+
+export type Block =
+  | { type: 'title' | 'section' | 'heading' | 'label' | 'paragraph'; text: string }
+  | { type: 'callout'; tone: 'good' | 'bad'; text: string }
+  | { type: 'facts'; rows: [label: string, value: string][] }
+  | { type: 'table'; columns: Column[]; rows: string[][] }
+  | { type: 'diff'; text: string }
+
+export const table = (widths: Record<string, number>, rows: string[][]): Block => ({
+  type: 'table',
+  columns: Object.entries(widths).map(([label, width]) => ({ label, width })),
+  rows,
+})
+
+/** Leaves out the facts that have no value. */
+export const facts = (values: Record<string, string | null | undefined>): Block => ({
+  type: 'facts',
+  rows: Object.entries(values).flatMap(([label, value]): [string, string][] =>
+    value ? [[label, value]] : [],
+  ),
+})
+
+export type DiffLineKind = 'file' | 'hunk' | 'added' | 'removed' | 'context'
+
+/** An added line may itself begin with `++ `, so headers are known by their place and not by their look. */
+export function* diffLines(diff: string): Generator<{ kind: DiffLineKind; text: string }> {
+  let inHeader = true
+  for (const [line] of diff.matchAll(/[^\n]+/g)) {
+    const text = line.replace(/\r$/, '')
+    if (text.startsWith('diff ')) inHeader = true
+    if (text.startsWith('@@')) {
+      inHeader = false
+      yield { kind: 'hunk', text }
+    } else if (inHeader) yield { kind: 'file', text }
+    else if (text.startsWith('+')) yield { kind: 'added', text }
+    else yield { kind: text.startsWith('-') ? 'removed' : 'context', text }
+  }
+}

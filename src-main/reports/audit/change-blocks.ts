@@ -1,0 +1,106 @@
+import type { AuditEvent } from '../../core/audit-event.ts'
+import type { Change } from '../../core/change.ts'
+import type { EvidenceSummary } from '../../core/evidence.ts'
+import { roleLabels } from '../../core/roles.ts'
+import { firstFew } from '../../core/words.ts'
+import { decisionText, proofMeanings, statusName, testCountsText, timeOf } from '../wording.ts'
+import { type Block, facts, table } from './blocks.ts'
+import { exceptionsOf } from './exceptions.ts'
+
+const TESTS_NAMED = 20
+
+export interface ChangeRecord {
+  /** With its commands masked. */
+  change: Change
+  /** Masked. */
+  diff: string
+  /** Worked out again from the stored bytes. */
+  digest: string
+  /** All of its events, whatever the report's filter. */
+  timeline: AuditEvent[]
+}
+
+/** From the log, which says who approved at the time, even if they have since lost the role. */
+function approversOf({ change, timeline }: ChangeRecord): string {
+  const approvals = timeline.filter(
+    ({ action, data }) => action === 'change.approved' && data.revision === change.revision,
+  )
+  const lines = approvals.map(({ actor, role, identity, at, data }) => {
+    const notes = [
+      roleLabels[role],
+      identity === 'demo' && 'demo identity',
+      data.selfApproval && 'self-approval',
+    ]
+    return `${actor} (${notes.filter(Boolean).join(', ')}), ${timeOf(at)}`
+  })
+  const needsNone = change.decision.approvalsNeeded === 0 && change.decision.mode !== 'blocked'
+  return lines.join('\n') || (needsNone ? 'None needed' : 'None')
+}
+
+function evidenceFacts({ verdict, checks, scope, reportedBy, reportedByAgent }: EvidenceSummary) {
+  const ran = checks.map(({ command, outcome, sandbox }) => {
+    return `${command}: ${outcome.replaceAll('_', ' ')}, ${sandbox === 'none' ? 'with no sandbox' : `in ${sandbox}`}`
+  })
+  const partly = scope === 'provisional' ? ' (only the failing and related tests)' : ''
+  return {
+    Tests: `${testCountsText(verdict.before)} → ${testCountsText(verdict.after)}${partly}`,
+    'Now passing': firstFew(verdict.fixed, TESTS_NAMED),
+    Regressed: firstFew(verdict.regressed, TESTS_NAMED),
+    'Vanished or skipped': firstFew(verdict.vanished, TESTS_NAMED),
+    Checks: ran.join('\n'),
+    'Reported by': reportedByAgent ? `${reportedBy}, an agent` : reportedBy,
+  }
+}
+
+function decisionFacts({ decision }: Change) {
+  const failed = decision.guardrails.filter(({ passed }) => !passed)
+  return {
+    Decision: decisionText(decision),
+    Why: decision.rationale.join('\n'),
+    'Score factors': decision.factors.map(({ label, points }) => `${label}: ${points}`).join('\n'),
+    Guardrails: [
+      `${decision.guardrails.length - failed.length} of ${decision.guardrails.length} passed`,
+      ...failed.map(({ label, summary }) => `Failed: ${label}. ${summary}`),
+    ].join('\n'),
+  }
+}
+
+export const matchesLog = ({ digest, timeline }: ChangeRecord): boolean =>
+  digest ===
+  timeline.findLast(({ action }) => action === 'change.proposed' || action === 'change.revised')?.data.digest
+
+export function* changeBlocks(record: ChangeRecord): Generator<Block> {
+  const { change, diff, timeline } = record
+  const exceptions = [...new Set(timeline.flatMap(exceptionsOf))]
+  yield { type: 'heading', text: `${change.id} · ${change.title}` }
+  if (!matchesLog(record))
+    yield {
+      type: 'callout',
+      tone: 'bad',
+      text: 'The stored edits are not the ones that the log records. Do not rely on the diff below.',
+    }
+  if (exceptions.length > 0)
+    yield { type: 'callout', tone: 'bad', text: `Listed under: ${exceptions.join('; ')}.` }
+  yield facts({
+    Status: statusName(change.status) + (change.stale ? `, and stale: ${change.stale}` : ''),
+    Project: change.project?.name,
+    Reason: change.reason,
+    Author: `${change.author.name}, requested by ${change.requester}`,
+    Approvers: approversOf(record),
+    Proof: proofMeanings[change.proof],
+    ...(change.evidence && evidenceFacts(change.evidence)),
+    ...decisionFacts(change),
+    Commands: change.commands.join('\n'),
+    'Based on commit': change.git && [change.git.commit, change.git.branch].filter(Boolean).join(' on '),
+    [`Digest of revision ${change.revision}`]: change.digest,
+  })
+  if (diff) {
+    yield { type: 'label', text: 'Diff, with secrets masked' }
+    yield { type: 'diff', text: diff }
+  }
+  yield { type: 'label', text: 'Timeline' }
+  yield table(
+    { Event: 8, 'Time (UTC)': 21, Actor: 13, What: 58 },
+    timeline.map(({ seq, at, actor, summary }) => [String(seq), timeOf(at), actor, summary]),
+  )
+}

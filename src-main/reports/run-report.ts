@@ -1,0 +1,113 @@
+import type { Change } from '../core/change.ts'
+import { type Finding, severities } from '../core/finding.ts'
+import type { LeftOut } from '../core/project.ts'
+import type { Run, RunEnd } from '../core/run.ts'
+import { count } from '../core/words.ts'
+import { bullets, code, codeCell, joined, paragraphs, section, table, text } from './markdown.ts'
+import { modeNames, statusName, testCountsText, timeOf } from './wording.ts'
+
+const PATHS_FOR_A_REASON = 50
+
+const endings: Record<RunEnd, string> = {
+  done: 'Done',
+  cancelled: 'Cancelled',
+  over_budget: 'Stopped: over budget',
+  stuck: 'Stopped: stuck',
+  failed: 'Failed',
+}
+
+function facts({ id, end, startedAt, endedAt, requester, model, usage, filesScanned }: Run): string {
+  const seconds = endedAt && Math.round((Date.parse(endedAt) - Date.parse(startedAt)) / 1000)
+  const cost = usage.dollars === undefined ? '' : `, about US$${usage.dollars.toFixed(4)}`
+  const tokens = [usage.inputTokens, usage.outputTokens].map((amount) => amount.toLocaleString('en-US'))
+  return bullets([
+    `**Outcome:** ${end ? endings[end] : 'Still running'}${seconds ? `, after ${count(seconds, 'second')}` : ''}`,
+    `**Run:** ${code(id)}, started ${timeOf(startedAt)} UTC by ${text(requester)}`,
+    `**Scanned:** ${count(filesScanned, 'file')}`,
+    `**Model:** ${model ? `${text(model.name)} at ${text(model.host)}` : 'none'}`,
+    `**Tokens used:** ${tokens[0]} in, ${tokens[1]} out${cost}`,
+  ])
+}
+
+function testsSection({ tests, testCheck, changes }: Run): string {
+  const sandbox = testCheck?.sandbox === 'none' ? 'with no sandbox' : `in ${testCheck?.sandbox}`
+  const results = `**${testCountsText(tests.before)} → ${testCountsText(tests.after)}**`
+  const fixed = new Set(changes.flatMap((change) => change.evidence?.verdict.fixed ?? []))
+  return section(
+    'Tests',
+    tests.before || tests.after
+      ? `Before → after, with all of this run's changes: ${results}`
+      : 'No test ran.',
+    testCheck && `Command: ${code(testCheck.command)}, ${sandbox}.`,
+    fixed.size > 0 && joined('From failing to passing:', bullets([...fixed].map(text))),
+  )
+}
+
+function changeRow({ id, title, author, proof, decision, status }: Change): string[] {
+  const mode = `${modeNames[decision.mode]} (${decision.score})`
+  return [code(id), text(title), text(author.name), proof, mode, statusName(status)]
+}
+
+const fileRows = ({ id, files, status }: Change) =>
+  files.map(({ path, kind, renamedFrom, binary, added, removed }) => [
+    codeCell(path),
+    renamedFrom ? `renamed from ${codeCell(renamedFrom)}` : kind,
+    binary ? 'binary' : `+${added} −${removed}`,
+    code(id),
+    status === 'applied' ? 'yes' : 'no',
+  ])
+
+function findingRow({
+  severity,
+  category,
+  path,
+  line,
+  rule,
+  message,
+  changeId,
+  dismissed,
+}: Finding): string[] {
+  const state = changeId ? `fix in ${code(changeId)}` : 'open'
+  return [
+    severity,
+    category,
+    codeCell(`${path}:${line}`),
+    `${text(message)} (${codeCell(rule)})`,
+    dismissed ? `dismissed by ${text(dismissed.actor)}: ${text(dismissed.reason)}` : state,
+  ]
+}
+
+function leftOutList(leftOut: LeftOut[]): string {
+  const groups = [...Map.groupBy(leftOut, ({ reason }) => reason)].map(([reason, files]) => {
+    const shown = files.slice(0, PATHS_FOR_A_REASON).map(({ path }) => code(path))
+    const more = files.length > shown.length ? ` and ${files.length - shown.length} more` : ''
+    return `${text(reason)} (${files.length}): ${shown.join(', ')}${more}`
+  })
+  return bullets(groups)
+}
+
+export function runReport(run: Run): string {
+  const rank = (finding: Finding) => severities.indexOf(finding.severity)
+  const findings = run.findings.toSorted((a, b) => rank(b) - rank(a)).map(findingRow)
+  const report = joined(
+    `# ${run.kind === 'review' ? 'Review of' : 'Task in'} ${text(run.project.name)}`,
+    paragraphs(run.summary),
+    facts(run),
+    section('Request', paragraphs(run.request ?? '')),
+    section('Plan', paragraphs(run.plan?.summary ?? ''), bullets(run.plan?.steps.map(text) ?? [])),
+    section('Notices', bullets(run.notices.map(({ message }) => text(message)))),
+    testsSection(run),
+    section(
+      'Changes',
+      table(['Id', 'Title', 'Author', 'Proof', 'Decision', 'Status'], run.changes.map(changeRow)),
+    ),
+    section(
+      'Files changed',
+      table(['File', 'Edit', 'Lines', 'Change', 'Applied'], run.changes.flatMap(fileRows)) || 'None.',
+    ),
+    section('Findings', table(['Severity', 'Category', 'Where', 'What', 'State'], findings) || 'None.'),
+    section('What was checked', bullets(run.checked.map(text))),
+    section('Files not read', leftOutList(run.leftOut) || 'None.'),
+  )
+  return `${report}\n`
+}

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto'
+import { open, realpath, rename, rm, stat } from 'node:fs/promises'
+import { join, resolve, sep } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { z } from 'zod'
+import { errorCode, Refusal } from '../../core/refusal.ts'
+import { type Context, gateUseCase } from '../use-case.ts'
+import { exportRequest } from './inputs.ts'
+
+const reasons: Record<string, string> = {
+  ENOENT: 'its folder does not exist',
+  ENOTDIR: 'its folder does not exist',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission was denied',
+  EPERM: 'permission was denied',
+  EROFS: 'its disk is read-only',
+  ENOSPC: 'its disk is full',
+  ENAMETOOLONG: 'its name is too long',
+}
+
+async function refuseOwnFile(target: string, { home }: Context): Promise<void> {
+  const own = ['store.db', `audit${sep}`, `archive${sep}`]
+  const realHome = await realpath(home)
+  if (own.some((name) => target.startsWith(join(realHome, name))))
+    throw new Refusal('invalid', `${target} is among the store's own files. Export to another place.`)
+}
+
+/** A file that was there stays as it was until the export is complete. A pipe or a device is written directly. */
+async function writeOut(target: string, chunks: AsyncIterable<string | Uint8Array>, signal?: AbortSignal) {
+  const existing = await stat(target).catch(() => null)
+  const draft = existing && !existing.isFile() ? null : `${target}.${randomUUID().slice(0, 8)}.part`
+  const file = (await open(draft ?? target, 'w')).createWriteStream()
+  try {
+    await pipeline(chunks, file, { signal })
+    if (draft) await rename(draft, target)
+    return file.bytesWritten
+  } finally {
+    if (draft) await rm(draft, { force: true })
+  }
+}
+
+export const exportToFile = gateUseCase({
+  summary: 'Export the audit log, or the part of it that a filter keeps, to a file.',
+  needs: 'export',
+  input: exportRequest.extend({ out: z.string().min(1) }),
+  async handler({ out, ...request }, context) {
+    const target = await realpath(out).catch(() => resolve(out))
+    await refuseOwnFile(target, context)
+    const { exportStream } = await import('./export-stream.ts')
+    try {
+      const bytes = await writeOut(target, exportStream(request, context), context.signal)
+      return { out: resolve(out), format: request.format, bytes, fingerprint: context.store.key.fingerprint }
+    } catch (cause) {
+      const reason = reasons[errorCode(cause) ?? '']
+      throw reason
+        ? new Refusal('invalid', `Cannot write ${out}: ${reason}. Choose another file.`, { cause })
+        : cause
+    }
+  },
+})

@@ -1,0 +1,23 @@
+import { exportToFile } from './export-file.ts'
+import { listEvents, listFacets } from './list.ts'
+import { showOverview } from './overview.ts'
+import { recordEvent } from './record.ts'
+import { resetStore } from './reset.ts'
+import { verifyFile } from './verify-file.ts'
+import { chainStatus, verifyStore } from './verify.ts'
+
+export const auditUseCases = {
+  'audit.list': listEvents,
+  'audit.facets': listFacets,
+  'audit.status': chainStatus,
+  'audit.verify': verifyStore,
+  'audit.record': recordEvent,
+  'overview.show': showOverview,
+}
+
+/** These touch this computer's files, so no server offers them. */
+export const auditFileUseCases = {
+  'audit.export': exportToFile,
+  'audit.verifyFile': verifyFile,
+  'store.reset': resetStore,
+}

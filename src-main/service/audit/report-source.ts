@@ -1,0 +1,84 @@
+import { markerKey } from '../../analysis/secrets/marker-key.ts'
+import { createMasker } from '../../analysis/secrets/masker.ts'
+import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
+import { bytesOf, isText, textOf } from '../../core/bytes.ts'
+import { eventOf } from '../../core/chain.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { digestOf, type Revision } from '../../core/revision.ts'
+import { unifiedDiff } from '../../project/patch-write.ts'
+import type { ChangeRecord } from '../../reports/audit/change-blocks.ts'
+import type { ExportHeader } from '../../reports/audit/jsonl.ts'
+import type { ReportSource } from '../../reports/audit/report.ts'
+import { projectName } from '../../store/audit/change-facts.ts'
+import { eventPages } from '../../store/audit/list.ts'
+import type { Snapshot } from '../../store/audit/snapshot.ts'
+import { usualSigners, verifyLog } from '../../store/audit/verify.ts'
+import { readRevision } from '../../store/gate/revisions.ts'
+import { showChange } from '../gate/read.ts'
+import type { Context } from '../use-case.ts'
+
+/** Whole files are masked before they are compared, since a hunk alone may not show that a line is a secret. */
+async function maskedRevision(home: string, { edits, commands }: Revision) {
+  const masker = createMasker([], await markerKey(home))
+  for (const { path, base, next } of edits)
+    for (const bytes of [base, next]) if (bytes && isText(bytes)) await masker.learn(path, textOf(bytes))
+  const mask = async (bytes: Uint8Array | null, path: string) =>
+    bytes && isText(bytes) ? bytesOf(await masker.mask(textOf(bytes), path)) : bytes
+  const masked = []
+  for (const edit of edits)
+    masked.push({ ...edit, base: await mask(edit.base, edit.path), next: await mask(edit.next, edit.path) })
+  return {
+    diff: unifiedDiff(masked),
+    commands: await Promise.all(commands.map((command) => masker.mask(command))),
+  }
+}
+
+export async function reportSource(
+  context: Context,
+  header: ExportHeader,
+  scope: AuditFilter,
+  snapshot: Snapshot,
+): Promise<ReportSource> {
+  const { store, home, signal } = context
+  const { projectId } = scope
+
+  async function* pages(filter: AuditFilter, upTo = snapshot.lastSeq) {
+    for await (const rows of eventPages(store, filter, upTo)) {
+      signal?.throwIfAborted()
+      yield rows.map(eventOf)
+    }
+  }
+
+  async function all(...filters: AuditFilter[]): Promise<AuditEvent[]> {
+    const found = await Promise.all(filters.map((filter) => Array.fromAsync(pages(filter))))
+    return found.flat(2).sort((a, b) => a.seq - b.seq)
+  }
+
+  async function readChange(id: string): Promise<ChangeRecord | null> {
+    const change = await showChange.handler({ id }, context).catch((error: unknown) => {
+      if (error instanceof Refusal && error.code === 'not_found') return null
+      throw error
+    })
+    if (!change) return null
+    const revision = await readRevision(store.db, id, change.revision)
+    const { diff, commands } = await maskedRevision(home, revision)
+    // Up to now, because the change is as it is now.
+    const timeline = (await Array.fromAsync(pages({ changeId: id }, await store.headSeq()))).flat()
+    return { change: { ...change, commands }, diff, digest: digestOf(revision), timeline }
+  }
+
+  const policyEdits = await all({ action: 'policy.edited' })
+  return {
+    header,
+    verification: await verifyLog(store, snapshot, usualSigners(store), signal),
+    projectName: projectId ? await projectName(store.db, projectId) : null,
+    events: pages(scope),
+    readChange,
+    policyEdits: policyEdits.filter((edit) => !projectId || [null, projectId].includes(edit.projectId)),
+    roleHistory: await all(
+      { action: 'actor.added' },
+      { action: 'actor.edited' },
+      { action: 'actor.removed' },
+    ),
+  }
+}

@@ -1,0 +1,28 @@
+import { type Status, statuses } from '../../core/change.ts'
+import { type Mode, modes } from '../../core/decision.ts'
+import type { Db } from '../schema.ts'
+
+export async function countChanges(db: Db, projectId?: string) {
+  const groups = await db
+    .selectFrom('changes')
+    .select(({ fn }) => ['mode', 'status', fn.countAll<number>().as('changes')])
+    .$if(projectId !== undefined, (query) => query.where('project_id', '=', projectId ?? ''))
+    .groupBy(['mode', 'status'])
+    .execute()
+  const totalOf = (some: typeof groups) => some.reduce((sum, { changes }) => sum + changes, 0)
+  const by = (column: 'mode' | 'status', values: readonly string[]) =>
+    Object.fromEntries(
+      values.map((value) => [value, totalOf(groups.filter((group) => group[column] === value))]),
+    )
+  return {
+    total: totalOf(groups),
+    byMode: by('mode', modes) as Record<Mode, number>,
+    byStatus: by('status', statuses) as Record<Status, number>,
+  }
+}
+
+/** As the project's latest change has it; null if it has none. */
+export async function projectName(db: Db, projectId: string): Promise<string | null> {
+  const latest = db.selectFrom('changes').select('project_name').where('project_id', '=', projectId)
+  return (await latest.orderBy('position', 'desc').limit(1).executeTakeFirst())?.project_name ?? null
+}
