@@ -1,0 +1,123 @@
+import { mkdtemp, readFile, realpath, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { workerFile } from '../core/app-files.ts'
+import { canonicalJson, sha256 } from '../core/bytes.ts'
+import { type Finding, severities } from '../core/finding.ts'
+import type { Cache } from '../core/ports.ts'
+import type { SourceFile } from '../core/project.ts'
+import { messageOf, Refusal } from '../core/refusal.ts'
+import { count } from '../core/words.ts'
+import type { Analyses, Job } from './analyse.worker.ts'
+import { startChild } from './child.ts'
+import { isCss, isHtml, isLintedScript, roleOf } from './file-kinds.ts'
+import { type LintFix, lintFixes } from './lint-fixes.ts'
+import { catalogue } from './rules/catalogue.ts'
+import { oxlintRules } from './rules/oxlint-rules.ts'
+import { cssRules, htmlRules } from './rules/web-rules.ts'
+
+/** A name that this many files use without declaring it comes from a framework or a script tag. */
+const FILES_FOR_A_GLOBAL = 3
+
+/** One entry holds a whole project, so a second review costs one read. A new release or rule starts afresh. */
+async function cacheKey(root: string): Promise<string> {
+  const manifest = await readFile(new URL('../../package.json', import.meta.url), 'utf8')
+  return `analysis/${sha256(canonicalJson([root, manifest, catalogue]))}`
+}
+
+async function cached(cache: Cache, key: string): Promise<Analyses> {
+  try {
+    return new Map(JSON.parse((await cache.get(key)) ?? '[]'))
+  } catch {
+    return new Map()
+  }
+}
+
+async function analyseInChild(root: string, paths: string[], signal: AbortSignal): Promise<Analyses> {
+  const scratch = await realpath(await mkdtemp(join(tmpdir(), 'countersign-analysis-')))
+  const child = startChild<Job, Analyses>(workerFile(import.meta.url, 'analyse'))
+  const stop = () => child.stop()
+  signal.addEventListener('abort', stop)
+  try {
+    signal.throwIfAborted()
+    return await child.ask({ root: await realpath(root), paths, scratch })
+  } catch (error) {
+    signal.throwIfAborted()
+    const next = 'Review a smaller folder, or list generated files in .gitignore.'
+    throw new Refusal('unavailable', `Analysis stopped: ${messageOf(error)}. ${next}`, { cause: error })
+  } finally {
+    signal.removeEventListener('abort', stop)
+    stop()
+    await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
+  }
+}
+
+/** Drops the undefined names that the project as a whole explains. */
+function withoutProjectGlobals(findings: Finding[], analyses: Analyses): Finding[] {
+  const all = [...analyses]
+  const undefinedName = ({ rule, message }: Finding) =>
+    rule === 'no-undef' ? /'(.+)'/.exec(message)?.[1] : undefined
+  const users = Map.groupBy(
+    all.flatMap(([, analysis]) => analysis.findings),
+    undefinedName,
+  )
+  const declarers = Map.groupBy(
+    all.flatMap(([path, { globals }]) =>
+      globals.filter((name) => users.has(name)).map((name) => ({ name, path })),
+    ),
+    ({ name }) => name,
+  )
+  return findings.filter((finding) => {
+    const name = undefinedName(finding)
+    if (name === undefined) return true
+    const isDeclared = declarers.get(name)?.some(({ path }) => path !== finding.path)
+    return !isDeclared && (users.get(name)?.length ?? 0) < FILES_FOR_A_GLOBAL
+  })
+}
+
+function whatWasChecked(paths: string[]): string[] {
+  const own = paths.filter((path) => roleOf(path) !== 'foreign')
+  const rules = (table: object) => count(Object.keys(table).length, 'rule')
+  const kinds: [number, string, string][] = [
+    [
+      own.filter(isLintedScript).length,
+      'JavaScript or TypeScript file',
+      `for bugs, React, accessibility (oxlint, ${rules(oxlintRules)}) and injection`,
+    ],
+    [
+      own.filter(isHtml).length,
+      'HTML file',
+      `for structure and accessibility (html-validate, ${rules(htmlRules)})`,
+    ],
+    [own.filter(isCss).length, 'CSS file', `for what browsers would drop (stylelint, ${rules(cssRules)})`],
+    [paths.length, 'file', 'for keys, tokens and passwords (secretlint and assignments)'],
+  ]
+  return kinds
+    .filter(([amount]) => amount > 0)
+    .map(([amount, noun, what]) => `${count(amount, noun)} ${what}`)
+}
+
+const worstFirst = (a: Finding, b: Finding) =>
+  severities.indexOf(b.severity) - severities.indexOf(a.severity) ||
+  Number(a.path > b.path) - Number(a.path < b.path) ||
+  a.line - b.line
+
+/** Findings and safe fixes without a model. It only reads `root`, and loads none of its code or configuration. */
+export async function analyse(
+  root: string,
+  files: SourceFile[],
+  { signal, cache }: { signal: AbortSignal; cache: Cache },
+): Promise<{ findings: Finding[]; checked: string[]; fixes: LintFix[] }> {
+  const key = await cacheKey(root)
+  const analyses = await cached(cache, key)
+  const changed = files.filter(({ path, hash }) => analyses.get(path)?.hash !== hash).map(({ path }) => path)
+  if (changed.length > 0) {
+    for (const path of changed) analyses.delete(path)
+    for (const [path, analysis] of await analyseInChild(root, changed, signal)) analyses.set(path, analysis)
+    await cache.set(key, JSON.stringify([...analyses]))
+  }
+  const paths = files.map(({ path }) => path).filter((path) => analyses.has(path))
+  const found = paths.flatMap((path) => analyses.get(path)?.findings ?? [])
+  const findings = withoutProjectGlobals(found, analyses).toSorted(worstFirst)
+  return { findings, checked: whatWasChecked(paths), fixes: await lintFixes(root, findings, analyses) }
+}

@@ -1,0 +1,80 @@
+import type { Problem } from '../problem.ts'
+import { isLikelyGlobal } from './globals.ts'
+import type { Diagnostic } from './oxlint.ts'
+
+const BOM_BYTES = 3
+
+function ruleName({ code }: Diagnostic): string {
+  const [, plugin = '', name = ''] = /^(?:eslint-plugin-)?(.+)\((.+)\)$/.exec(code ?? '') ?? []
+  if (plugin === '' || plugin === 'TS') return 'syntax-error'
+  return plugin === 'eslint' ? name : `${plugin.replace('react-hooks', 'react').replace('_', '-')}/${name}`
+}
+
+/** Cases that a rule reports and that authors write on purpose. */
+function isIntended({ rule, start, end, message }: Problem, path: string, text: string): boolean {
+  const before = text.slice(Math.max(0, start - 200), start)
+  const after = text.slice(end, end + 200)
+  const seen = text.slice(start, end)
+  switch (rule) {
+    case 'no-undef':
+    case 'react/jsx-no-undef':
+      return rule === 'no-undef' && isLikelyGlobal(seen, path, text)
+    case 'syntax-error':
+      // Flow's types, and templates that a generator fills in, are not meant to parse as they are.
+      return (
+        /@flow\b|<%|^\s*\{[{%]/m.test(text) ||
+        /Flow|minified|too long/i.test(message) ||
+        /\.d\.[cm]?ts$/.test(path)
+      )
+    case 'no-cond-assign':
+      // `while (match = next())` is an idiom. `if (role = 'admin')` is a slip.
+      return (
+        !/\bif\s*\([^()]*$/.test(before) ||
+        !/^\s*(['"\d]|(true|false|null|undefined)\b|[\w$.]+\s*\))/.test(after)
+      )
+    case 'no-eval':
+      return /^\(\s*(['"])[^'"]*\1\s*\)/.test(after) || !after.startsWith('(')
+    case 'no-unreachable':
+      return /^(break\b|var [\w$, ]+;|;)/.test(seen)
+    case 'react/exhaustive-deps':
+      return !/missing dependenc/.test(message)
+    case 'react/rules-of-hooks':
+      // Many functions named `use…` have nothing to do with React.
+      return !/\breact\b/i.test(text) && !/\.[jt]sx$/.test(path)
+    default:
+      return false
+  }
+}
+
+/** `bytes` is what oxlint read, and `text` is the same without its BOM. */
+export function problemsOf(diagnostics: Diagnostic[], path: string, bytes: Buffer, text: string): Problem[] {
+  const skipped = bytes[0] === 0xef && bytes[1] === 0xbb ? BOM_BYTES : 0
+  const isAscii = bytes.length - skipped === text.length
+  const at = (offset: number) =>
+    isAscii ? Math.max(0, offset - skipped) : bytes.toString('utf8', skipped, offset).length
+  const problems = diagnostics.flatMap((diagnostic): Problem[] => {
+    const rule = ruleName(diagnostic)
+    // Where two places are marked, these rules give the earlier declaration first and the fault last.
+    const { span } = diagnostic.labels.at(/assign$|dup|syntax/.test(rule) ? -1 : 0) ?? {}
+    if (!span) return []
+    return [
+      {
+        rule,
+        message: diagnostic.message,
+        source: 'oxlint',
+        start: at(span.offset),
+        end: at(span.offset + span.length),
+      },
+    ]
+  })
+  // One syntax error hides or causes the rest, and an undefined name is one fault however often it is used.
+  const seen = new Set<string>()
+  return problems
+    .toSorted((a, b) => a.start - b.start)
+    .filter((problem) => {
+      const key =
+        { 'syntax-error': 'syntax', 'no-undef': problem.message }[problem.rule] ??
+        `${problem.rule} ${problem.start}`
+      return !seen.has(key) && seen.add(key) && !isIntended(problem, path, text)
+    })
+}

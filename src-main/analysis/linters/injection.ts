@@ -1,0 +1,148 @@
+// Data that reaches HTML, SQL, a shell or the compiler as part of a string. oxlint has no rules for these.
+import type { Node } from 'oxc-parser'
+import { Resolver } from '../javascript/resolver.ts'
+import { parseJavaScript, type SyntaxTree } from '../javascript/syntax-tree.ts'
+import type { Problem } from '../problem.ts'
+import type { ownRules } from '../rules/own-rules.ts'
+import { type Piece, piecesReader } from './data-flow.ts'
+
+/** Few files have any of these, and only those are parsed. */
+const mayHaveSink =
+  /(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|dangerouslySetInnerHTML\s*=|document\.write|\bres(?:ponse)?\.(?:send|end|write)\(\s*[`'"][^\n]*<|child_process|\bFunction\(|rejectUnauthorized['"]?: *false|NODE_TLS_REJECT|['"`]\s*(?:SELECT|INSERT|UPDATE|DELETE|select|insert into|delete from|update \w+ set)\s/
+
+const sqlStatement = /^\s*(SELECT\s[^]*\sFROM\s|INSERT\s+INTO\s|UPDATE\s+\S+\s+SET\s|DELETE\s+FROM\s)/i
+/** Table and column names can't be parameters, so only data in the place of a value counts. */
+const expectsValue = /([=<>]|\bLIKE|\bIN\s*\(|\bVALUES\s*\([^)]*)\s*['"]?%?$/i
+const requestData = /\b(req|request|ctx)\.(query|body|params|headers|cookies|url)\b/
+
+interface Reader {
+  tree: SyntaxTree
+  resolver: Resolver
+  pieces: (node: Node) => Piece[]
+}
+
+type Sink = (node: Node, reader: Reader) => [rule: keyof typeof ownRules, message: string] | null
+
+const isData = (piece: Piece): piece is Node => typeof piece !== 'string'
+const literalText = (pieces: Piece[]) => pieces.map((piece) => (isData(piece) ? 'x' : piece)).join('')
+
+function nameOf(data: Node, { tree }: Reader): string {
+  const source = tree.source(data)
+  return /^[\w$.?]{1,40}$/.test(source) ? `\`${source}\`` : 'Data'
+}
+
+function htmlGivenTo(node: Node, { resolver }: Reader): Node | undefined {
+  if (node.type === 'AssignmentExpression')
+    return /^(inner|outer)HTML$/.test(resolver.key(node.left)) ? node.right : undefined
+  if (
+    node.type === 'JSXAttribute' &&
+    node.name.name === 'dangerouslySetInnerHTML' &&
+    node.value?.type === 'JSXExpressionContainer'
+  ) {
+    const value = resolver.value(node.value.expression)
+    return value.type === 'ObjectExpression'
+      ? value.properties.find((property) => property.type === 'Property')?.value
+      : value
+  }
+  if (node.type !== 'CallExpression') return undefined
+  if (resolver.key(node.callee) === 'insertAdjacentHTML') return node.arguments[1]
+  return resolver.is(node.callee, /^document\.write(ln)?$/) ? node.arguments[0] : undefined
+}
+
+const html: Sink = (node, reader) => {
+  const given = htmlGivenTo(node, reader)
+  const isResponse =
+    node.type === 'CallExpression' && /^(send|end|write)$/.test(reader.resolver.key(node.callee))
+  const sent = isResponse && node.arguments[0] ? reader.pieces(node.arguments[0]) : []
+  const reflected = /<\w/.test(literalText(sent))
+    ? sent.filter(isData).find((data) => isFromRequest(data, reader))
+    : undefined
+  const data = given ? reader.pieces(given).find(isData) : reflected
+  return data ? ['unescaped-html', `${nameOf(data, reader)} is put into HTML without being escaped.`] : null
+}
+
+function isFromRequest(data: Node, { tree, resolver }: Reader): boolean {
+  const origins = data.type === 'Identifier' ? (resolver.origins(data) ?? []) : []
+  const sources = [data, ...origins.flatMap(({ from }) => (from && from.type !== 'Module' ? from : []))]
+  return sources.some((source) => requestData.test(tree.source(source)))
+}
+
+const sql: Sink = (node, reader) => {
+  const joins = (part?: Node) =>
+    part?.type === 'TemplateLiteral' || (part?.type === 'BinaryExpression' && part.operator === '+')
+  const parent = reader.tree.parentOf(node)
+  if (!joins(node) || joins(parent) || parent?.type === 'TaggedTemplateExpression') return null
+  if (!/select|insert|update|delete/i.test(reader.tree.source(node))) return null
+  const pieces = reader.pieces(node)
+  if (!sqlStatement.test(literalText(pieces))) return null
+  const data = pieces.find(
+    (piece, index): piece is Node =>
+      isData(piece) &&
+      (expectsValue.test(literalText(pieces.slice(0, index))) || isFromRequest(piece, reader)),
+  )
+  return data ? ['sql-injection', `${nameOf(data, reader)} is joined into an SQL statement.`] : null
+}
+
+const shell: Sink = (node, reader) => {
+  const { resolver, tree } = reader
+  if (node.type !== 'CallExpression' || !node.arguments[0]) return null
+  const callee = resolver.value(node.callee)
+  const called =
+    callee.type === 'CallExpression' && resolver.is(callee.callee, /promisify$/)
+      ? callee.arguments[0]
+      : node.callee
+  const asksForShell = () =>
+    node.arguments.slice(1).some((argument) => /\bshell: *true/.test(tree.source(argument)))
+  if (
+    !resolver.is(called, /^<child_process>\.exec(Sync)?$/) &&
+    !(resolver.is(called, /^<child_process>\./) && asksForShell())
+  )
+    return null
+  const pieces = reader.pieces(node.arguments[0])
+  // A whole command that is passed in is the caller's to vouch for.
+  const data = pieces.filter(isData).find((piece) => !pieces.every(isData) || isFromRequest(piece, reader))
+  return data ? ['shell-injection', `${nameOf(data, reader)} is joined into a shell command.`] : null
+}
+
+const code: Sink = (node, reader) => {
+  if (
+    (node.type !== 'NewExpression' && node.type !== 'CallExpression') ||
+    !reader.resolver.is(node.callee, /^Function$/)
+  )
+    return null
+  const data = node.arguments.slice(-1).flatMap(reader.pieces).find(isData)
+  return data ? ['code-from-data', `${nameOf(data, reader)} is compiled and run as code.`] : null
+}
+
+const tls: Sink = (node, { tree, resolver }) => {
+  const switchesOff =
+    (node.type === 'Property' &&
+      resolver.key(node) === 'rejectUnauthorized' &&
+      tree.source(node.value) === 'false') ||
+    (node.type === 'AssignmentExpression' &&
+      resolver.is(node.left, /\.NODE_TLS_REJECT_UNAUTHORIZED$/) &&
+      resolver.text(node.right) === '0')
+  return switchesOff ? ['tls-unverified', 'Certificate checks are switched off.'] : null
+}
+
+export async function findInjections(path: string, text: string): Promise<Problem[]> {
+  if (!mayHaveSink.test(text)) return []
+  const tree = await parseJavaScript(path, text)
+  const resolver = new Resolver(tree)
+  const reader = { tree, resolver, pieces: piecesReader(tree, resolver) }
+  const problems: Problem[] = []
+  for (const node of tree.nodes) {
+    for (const sink of [html, sql, shell, code, tls]) {
+      const found = sink(node, reader)
+      if (found)
+        problems.push({
+          rule: found[0],
+          message: found[1],
+          source: 'countersign',
+          start: node.start,
+          end: node.end,
+        })
+    }
+  }
+  return problems
+}
