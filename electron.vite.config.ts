@@ -11,6 +11,8 @@ const doors = globSync('src-main/{desktop,cli}/main.ts').map(
 export default defineConfig({
   main: {
     build: {
+      // Both are on the path to the first screen, and one file loads much faster than their hundreds.
+      externalizeDeps: { exclude: ['zod', 'kysely'] },
       rolldownOptions: {
         input: Object.fromEntries([...doors, ...workers]),
         // One flat folder, which `appFile` and `workerFile` rely on.
@@ -30,6 +32,11 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [react()],
-    build: { minify: true, rolldownOptions: { input: 'src-renderer/index.html' } },
+    build: {
+      minify: true,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 4000,
+      rolldownOptions: { input: 'src-renderer/index.html' },
+    },
   },
 })

@@ -20,7 +20,7 @@ const table = {
   newTask: { group: 'Review', label: 'New task', keys: 'CmdOrCtrl+T' },
   cancelRun: { group: 'Review', label: 'Cancel the run', keys: 'CmdOrCtrl+.' },
   incident: { group: 'Review', label: 'Switch incident mode…' },
-  accept: { group: 'Changes', label: 'Approve or apply, then go on', keys: 'CmdOrCtrl+Enter' },
+  accept: { group: 'Changes', label: 'Go ahead: approve, apply or start', keys: 'CmdOrCtrl+Enter' },
   reject: { group: 'Changes', label: 'Reject…', keys: 'CmdOrCtrl+Backspace' },
   applyAll: { group: 'Changes', label: 'Apply all', keys: 'CmdOrCtrl+Shift+Enter' },
   toggleHistory: { group: 'Changes', label: 'Switch between Open and History', keys: 'H' },

@@ -1,6 +1,8 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron'
 import { type CommandId, commands } from '../../src-preload/commands.ts'
 
+import { version } from '../core/version.ts'
+
 type Item = MenuItemConstructorOptions
 
 export function installMenu(run: (id: CommandId) => void): void {
@@ -15,7 +17,7 @@ export function installMenu(run: (id: CommandId) => void): void {
   const line: Item = { type: 'separator' }
   const isMac = process.platform === 'darwin'
 
-  app.setAboutPanelOptions({ applicationName: 'Countersign', applicationVersion: app.getVersion() })
+  app.setAboutPanelOptions({ applicationName: 'Countersign', applicationVersion: version })
   const template: Item[] = [
     ...(isMac ? roles('appMenu') : []),
     {

@@ -1,9 +1,10 @@
 import { readFile, stat, writeFile } from 'node:fs/promises'
 import { basename, extname } from 'node:path'
-import { app, type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron'
+import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron'
 import { z } from 'zod'
 import { limits } from '../core/limits.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
+import { version } from '../core/version.ts'
 import { useCases } from '../service/use-cases.ts'
 import { type Preferences, themes } from './preferences.ts'
 import type { Session } from './session.ts'
@@ -39,7 +40,7 @@ export const desktopRequests = {
   'desktop.show': request(nothing, async (_, { launchFolder, preferences }) => ({
     launchFolder,
     theme: preferences.current.theme,
-    version: app.getVersion(),
+    version,
   })),
 
   'desktop.switchActor': request(

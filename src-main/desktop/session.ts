@@ -13,13 +13,15 @@ const isUnauthenticated = (error: unknown) => error instanceof Refusal && error.
 /** Holds who is at the window, so that the page never gets to say. */
 export async function openSession(service: Service): Promise<Session> {
   const door = 'desktop'
-  let actor = await service.signIn({ token: process.env.COUNTERSIGN_TOKEN }, door).catch((error: unknown) => {
-    if (isUnauthenticated(error)) return null
-    throw error
-  })
+  let actor = await service
+    .signIn({ token: process.env.COUNTERSIGN_TOKEN || undefined }, door)
+    .catch((error: unknown) => {
+      if (isUnauthenticated(error)) return null
+      throw error
+    })
 
   return {
-    async call(name, input) {
+    async call<Name extends UseCaseName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
       const caller = actor
       if (!caller) throw new Refusal('unauthenticated', 'Sign in to go on.')
       try {

@@ -73,7 +73,7 @@ export function ApplyDialog({ changes, leftOut = 0, onApplied, onClose }: ApplyD
   )
 }
 
-/** Offers to apply those of `changes` that are ready. They come newest first, as `change.list` gives them. */
+/** Offers to apply those of `changes` that are ready. */
 export function ApplyAll({ changes }: { changes: Change[] }) {
   const [chosen, setChosen] = useState<Some | null>(null)
   const roleRefusal = useRefusal('apply')
@@ -82,7 +82,7 @@ export function ApplyAll({ changes }: { changes: Change[] }) {
   const open = changes.filter(isOpen)
   const ready = open
     .filter(({ status, stale, bare }) => status === 'approved' && !stale && !bare)
-    .toReversed()
+    .toSorted((a, b) => a.createdAt.localeCompare(b.createdAt))
   const refusal =
     roleRefusal ??
     (incident ? 'Incident mode is on, so nothing can be applied.' : null) ??

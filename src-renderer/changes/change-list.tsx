@@ -22,18 +22,18 @@ function Row({ change }: { change: Change }) {
   const { title, files, author, project, proof, updatedAt } = change
   const elsewhere = project?.id !== useProject()?.id
   return (
-    <div className="change-row">
-      <p>{title}</p>
+    <>
+      <p className="row-title">{title}</p>
       <p className="clip muted small">
         {elsewhere && `${project?.name ?? 'No project'} · `}
         {files.length === 1 ? fileName(files[0]!.path) : count(files.length, 'file')} ·{' '}
         {engineNames[author.engine]} · {ago(updatedAt)}
       </p>
-      <p className="row">
+      <p className="row row-badges">
         <Badge {...standing(change)} />
         <Badge {...proofLabels[proof]} />
       </p>
-    </div>
+    </>
   )
 }
 

@@ -70,14 +70,14 @@ function Shown({ change, onAdvance }: { change: Change; onAdvance: () => void })
   )
   return (
     <article className="fill" aria-label="Change">
-      <header className="change-header">
-        <div className="change-title">
+      <header className="subject">
+        <div className="subject-title">
           <h1 className="grow">{change.title}</h1>
           <ChangeActions change={change} outdated={outdated} onAdvance={onAdvance} />
         </div>
         <Byline change={change} />
         {change.reason && (
-          <p className="change-reason prose" tabIndex={0}>
+          <p className="subject-reason prose" tabIndex={0}>
             {change.reason}
           </p>
         )}

@@ -160,7 +160,9 @@ export function RevisionView(props: RevisionViewProps) {
 
   return (
     <section className="fill revision" aria-label="Diff">
-      <div className="toolbar">{file ? <Tools {...props} file={file} /> : <RevisionPicker {...props} />}</div>
+      <div className="toolbar subject-toolbar">
+        {file ? <Tools {...props} file={file} /> : <RevisionPicker {...props} />}
+      </div>
       <Loaded query={diff}>
         {() =>
           file ? (

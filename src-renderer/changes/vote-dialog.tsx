@@ -24,9 +24,9 @@ const votes = {
     verb: 'Request changes',
     note: 'With a model set, the agent gets your comment and answers with a new revision.',
     async send(change: Change, comment: string) {
-      const { run } = await call('change.sendBack', { ...pinned(change), comment })
-      if (run) openDock('activity')
-      else toast('Changes were requested. No agent took it up, so it waits for a new revision.', 'accent')
+      const { whyNoRun } = await call('change.sendBack', { ...pinned(change), comment })
+      if (whyNoRun) toast(whyNoRun, 'accent')
+      else openDock('activity')
     },
   },
   reply: {

@@ -1,5 +1,76 @@
-import { Page } from '../components/page.tsx'
+import './review.css'
+import type { Project } from '../../src-main/core/project.ts'
+import type { Run } from '../../src-main/core/run.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { nextOpen } from '../changes/change-list.tsx'
+import { ChangeView } from '../changes/change-view.tsx'
+import { UndoStrip } from '../changes/undo-strip.tsx'
+import { Split } from '../components/split.tsx'
+import { Loaded } from '../components/states.tsx'
+import { WithDock } from '../dock/dock.tsx'
+import { useLiveRuns } from '../shell/runs.ts'
+import { useProject } from '../shell/session.ts'
+import { FileView } from './file-view.tsx'
+import { NewReview } from './new-review.tsx'
+import { NewTask } from './new-task.tsx'
+import { Report } from './report.tsx'
+import { Sidebar } from './sidebar.tsx'
+import { showSurface, useReview } from './store.ts'
+
+/** A run as it last reported while it goes on, and from the store once it has ended. */
+function useRun(id: string | null) {
+  const live = useLiveRuns(({ runs }) => runs.find((run) => run.id === id))
+  const ended = useLiveRuns((runs) => (runs.ended?.id === id ? runs.ended : undefined))
+  const stored = useQuery('run.show', id === null ? null : { id }, { live: !live })
+  return { ...stored, data: live ?? (stored.data?.end ? stored.data : (ended ?? stored.data)) }
+}
+
+function Surface({ project, run }: { project: Project; run: Run | undefined }) {
+  const surface = useReview((review) => review.surface)
+  const findings = run?.findings ?? []
+  const changes = run?.changes ?? []
+  if (surface.kind === 'newTask') return <NewTask project={project} />
+  if (surface.kind === 'file')
+    return <FileView key={surface.path} project={project} path={surface.path} findings={findings} />
+  if (!run || surface.kind === 'newReview') return <NewReview project={project} />
+  if (surface.kind === 'change') {
+    const advance = () => showSurface({ kind: 'change', id: nextOpen(changes, surface.id)?.id ?? surface.id })
+    return (
+      <ChangeView id={surface.id} listed={changes.find(({ id }) => id === surface.id)} onAdvance={advance} />
+    )
+  }
+  const finding = surface.kind === 'finding' && findings.find(({ id }) => id === surface.id)
+  if (finding)
+    return (
+      <FileView
+        key={finding.path}
+        project={project}
+        path={finding.path}
+        findings={findings}
+        finding={finding}
+      />
+    )
+  return <Report project={project} run={run} />
+}
+
+function Review({ project }: { project: Project }) {
+  const idle = useLiveRuns((live) => live.runs.length === 0)
+  const runs = useQuery('run.list', { path: project.path }, { live: idle })
+  const runId = useReview((review) => review.runId) ?? runs.data?.[0]?.id ?? null
+  const run = useRun(runId)
+  const sidebar = <Sidebar project={project} runs={runs.data ?? []} run={run.data} />
+  const surface = () => <Surface project={project} run={run.data} />
+  return (
+    <Split name="the list" side="left" size={innerWidth < 1200 ? 250 : 290} minSize={230} aside={sidebar}>
+      <WithDock runId={runId}>
+        <Loaded<unknown> query={runId === null ? runs : run}>{surface}</Loaded>
+        <UndoStrip />
+      </WithDock>
+    </Split>
+  )
+}
 
 export default function ReviewPane() {
-  return <Page title="Review">{null}</Page>
+  const project = useProject()
+  return project && <Review project={project} />
 }

@@ -61,3 +61,10 @@ onEvent('run', ({ run }) => {
   const justWatching = run.id === runId && surface.kind === 'report'
   if (justWatching && run.end !== null && run.changes.length > 0) useReview.setState({ tab: 'changes' })
 })
+
+export function addContext(added: TaskDraft['context'][number]): void {
+  const others = useReview
+    .getState()
+    .draft.context.filter(({ path, startLine }) => path !== added.path || startLine !== added.startLine)
+  editDraft({ context: [...others, added] })
+}

@@ -32,7 +32,7 @@ function Items() {
       <MenuItem icon={FolderOpen} onSelect={chooseProject}>
         Open folder…
       </MenuItem>
-      <MenuItem icon={FlaskConical} onSelect={openDemo}>
+      <MenuItem icon={FlaskConical} refusal={refusal} onSelect={openDemo}>
         Try the demo
       </MenuItem>
       <MenuItem icon={Route} refusal={refusal} onSelect={tourApprovals}>

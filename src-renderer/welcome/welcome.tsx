@@ -46,7 +46,7 @@ function Recent() {
 }
 
 export function Welcome() {
-  const refusal = useRefusal('propose')
+  const refusal = useRefusal('run')
   return (
     <div className="scroll welcome">
       <div>
@@ -65,7 +65,7 @@ export function Welcome() {
             <Button variant="primary" size="large" icon={FolderOpen} onClick={chooseProject}>
               Open folder…
             </Button>
-            <Button size="large" icon={FlaskConical} onClick={openDemo}>
+            <Button size="large" icon={FlaskConical} refusal={refusal} onClick={openDemo}>
               Try the demo
             </Button>
             <Button size="large" icon={Route} refusal={refusal} onClick={tourApprovals}>

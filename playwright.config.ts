@@ -1,0 +1,12 @@
+import { defineConfig } from '@playwright/test'
+
+export default defineConfig({
+  testDir: 'test/e2e',
+  testMatch: '*.spec.ts',
+  // The tests run real checks in a real window; the limits only catch a hang.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  workers: 1,
+  forbidOnly: true,
+  reporter: 'list',
+})

@@ -1,0 +1,72 @@
+import { FileQuestionMark, Paperclip } from 'lucide-react'
+import { lazy, Suspense, useMemo, useState } from 'react'
+import type { Finding } from '../../src-main/core/finding.ts'
+import type { Project } from '../../src-main/core/project.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { Button } from '../components/button.tsx'
+import { Empty, Loaded, Loading } from '../components/states.tsx'
+import type { Lines } from '../editor/file-editor.tsx'
+import { FindingHeader } from './finding-header.tsx'
+import { addContext, showSurface } from './store.ts'
+
+const FileEditor = lazy(() => import('../editor/file-editor.tsx'))
+
+const whyNoText = {
+  binary: 'It is not UTF-8 text.',
+  oversized: 'It is too large to show here.',
+  missing: 'It is not in the folder now. Review again for fresh findings.',
+}
+
+interface FileViewProps {
+  project: Project
+  path: string
+  findings: Finding[]
+  /** The one that is being read. */
+  finding?: Finding
+}
+
+export function FileView({ project, path, findings, finding }: FileViewProps) {
+  const file = useQuery('project.readFile', { path: project.path, file: path })
+  const [lines, setLines] = useState<Lines | null>(null)
+  const markers = useMemo(
+    () => findings.filter((other) => other.path === path && !other.dismissed),
+    [findings, path],
+  )
+  function attach() {
+    addContext({ path, ...lines })
+    showSurface({ kind: 'newTask' })
+  }
+  return (
+    <article className="fill" aria-label={finding ? 'Finding' : 'File'}>
+      {finding && <FindingHeader project={project} finding={finding} />}
+      <div className="toolbar subject-toolbar">
+        <code className="grow clip">
+          {path}
+          {finding && `:${finding.line}`}
+        </code>
+        <Button variant="quiet" size="small" icon={Paperclip} onClick={attach}>
+          {lines ? `Use lines ${lines.startLine}–${lines.endLine} in a task` : 'Use in a task'}
+        </Button>
+      </div>
+      <Loaded query={file}>
+        {({ text, hidden }) =>
+          text === null ? (
+            <Empty icon={FileQuestionMark} title="This file can’t be shown">
+              {whyNoText[hidden ?? 'missing']}
+            </Empty>
+          ) : (
+            <Suspense fallback={<Loading />}>
+              <FileEditor
+                path={path}
+                text={text}
+                findings={markers}
+                line={finding?.line}
+                onSelect={setLines}
+              />
+            </Suspense>
+          )
+        }
+      </Loaded>
+    </article>
+  )
+}

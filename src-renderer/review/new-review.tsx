@@ -1,0 +1,186 @@
+import { ScanSearch } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Project, Scope } from '../../src-main/core/project.ts'
+import type { RequestOutput } from '../../src-preload/contract.ts'
+import { call } from '../bridge/call.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { useSettled } from '../bridge/use-settled.ts'
+import { Button } from '../components/button.tsx'
+import { Few } from '../components/few.tsx'
+import { Checkbox, Segmented } from '../components/fields.tsx'
+import { count, duration, number } from '../components/format.ts'
+import { Keys } from '../components/keys.tsx'
+import { Page } from '../components/page.tsx'
+import { Callout } from '../components/states.tsx'
+import { toast } from '../components/toasts.tsx'
+import { useCommand } from '../shell/commands.ts'
+import { showSettings } from '../shell/navigation.ts'
+import { SandboxWarning } from '../shell/sandbox-warning.tsx'
+import { NoticeCallout } from './notices.tsx'
+import { startRun, useRunRefusal } from './start.ts'
+
+const scopes = [
+  { value: 'all', label: 'Whole project' },
+  { value: 'folder', label: 'One folder' },
+  { value: 'uncommitted', label: 'Uncommitted work' },
+  { value: 'since', label: 'Since a git ref' },
+] as const
+
+function scopeOf(kind: Scope['kind'], text: string): Scope | null {
+  if (kind === 'folder') return text ? { kind, path: text } : null
+  if (kind === 'since') return text ? { kind, ref: text } : null
+  return { kind }
+}
+
+const Line = ({ label, children }: { label: string; children: ReactNode }) => (
+  <div>
+    <dt className="eyebrow">{label}</dt>
+    <dd className="stack tight">{children}</dd>
+  </div>
+)
+
+function Disclosure({ model }: Pick<RequestOutput<'run.estimate'>, 'model'>) {
+  if (!model) {
+    return (
+      <>
+        <p>None is set, so no code leaves this computer.</p>
+        <p className="muted small">
+          Analysis and test-guided repair run without one.{' '}
+          <button type="button" className="link" onClick={() => showSettings('model')}>
+            Set a model
+          </button>
+        </p>
+      </>
+    )
+  }
+  return (
+    <>
+      <p>
+        <strong>{count(model.files.length, 'file')}</strong> will go to <strong>{model.host}</strong> for{' '}
+        {model.name} to read: about {count(model.tokens, 'token')}.
+      </p>
+      <p className="muted small">
+        {model.cachedFiles > 0 && `${number(model.cachedFiles)} more are unchanged since it read them. `}
+        Fixing takes more, and may send other files and test output. Secrets are masked.
+      </p>
+      {model.files.length > 0 && (
+        <details className="small">
+          <summary>Which files</summary>
+          <div className="output" tabIndex={0}>
+            <Few items={model.files} first={200}>
+              {(path) => (
+                <p key={path} className="mono">
+                  {path}
+                </p>
+              )}
+            </Few>
+          </div>
+        </details>
+      )}
+    </>
+  )
+}
+
+function ChecksLine({ project, testMs }: { project: Project; testMs: number | null | undefined }) {
+  const checks = useQuery('project.checks', { path: project.path }, { live: false })
+  const commands = Object.values(checks.data?.settings.commands ?? {})
+  return (
+    <Line label="Checks">
+      <p className="row wrap">
+        {commands.map((command, index) => (
+          <code key={index} className="chip">
+            {command}
+          </code>
+        ))}
+        {commands.length === 0 &&
+          (checks.error ?? (checks.data ? 'None was found, so changes will be untested.' : '…'))}
+      </p>
+      <p className="muted small">
+        They run in a copy of the folder{testMs ? `, and the tests took ${duration(testMs)} last time` : ''}.{' '}
+        <button type="button" className="link" onClick={() => showSettings('checks')}>
+          Edit the checks
+        </button>
+      </p>
+    </Line>
+  )
+}
+
+export function NewReview({ project }: { project: Project }) {
+  const [kind, setKind] = useState<Scope['kind']>('all')
+  const [text, setText] = useState('')
+  const [fix, setFix] = useState(true)
+  const scope = scopeOf(kind, text.trim())
+  const settled = scopeOf(kind, useSettled(text.trim()))
+  const estimate = useQuery('run.estimate', settled && { path: project.path, scope: settled }, {
+    live: false,
+  })
+  const refusal =
+    useRunRefusal() ?? (scope ? null : `Name the ${kind === 'folder' ? 'folder' : 'git ref'} first.`)
+  const start = () =>
+    scope && !refusal
+      ? startRun(call('run.review', { path: project.path, scope, fix }))
+      : toast(refusal ?? '', 'warn')
+  useCommand('accept', start)
+
+  return (
+    <Page
+      narrow
+      title={`Review ${project.name}`}
+      description="Find problems, fix them in a workspace, and prove each fix. Your folder does not change."
+    >
+      <dl className="ledger">
+        <Line label="Scope">
+          <Segmented
+            label="Scope"
+            value={kind}
+            options={project.git ? scopes : scopes.slice(0, 2)}
+            onChange={setKind}
+          />
+          {(kind === 'folder' || kind === 'since') && (
+            <input
+              className="input mono"
+              aria-label={kind === 'folder' ? 'Folder' : 'Git ref'}
+              placeholder={kind === 'folder' ? 'src/checkout' : 'origin/main'}
+              value={text}
+              onChange={({ target }) => setText(target.value)}
+            />
+          )}
+          {estimate.error ? (
+            <Callout tone="bad">{estimate.error}</Callout>
+          ) : (
+            settled && (
+              <p className="muted small">
+                {estimate.data ? count(estimate.data.filesScanned, 'source file') : 'Counting files…'}
+              </p>
+            )
+          )}
+        </Line>
+        <ChecksLine project={project} testMs={estimate.data?.testMs} />
+        <Line label="Model">
+          {estimate.data ? <Disclosure model={estimate.data.model} /> : <p className="muted">…</p>}
+        </Line>
+        <Line label="Fixes">
+          <Checkbox label="Propose fixes, and prove them" checked={fix} onChange={() => setFix(!fix)} />
+        </Line>
+      </dl>
+      {!project.trusted && (
+        <NoticeCallout
+          project={project}
+          notice={{
+            code: 'untrusted',
+            message: 'This project is not trusted, so it will only be read: no tests, and no fixes.',
+          }}
+        />
+      )}
+      <SandboxWarning />
+      <div className="row">
+        <Button variant="primary" size="large" icon={ScanSearch} refusal={refusal} onClick={start}>
+          Start review
+        </Button>
+        <span className="muted">
+          <Keys command="accept" />
+        </span>
+      </div>
+    </Page>
+  )
+}

@@ -1,0 +1,106 @@
+import { ListTodo } from 'lucide-react'
+import { useState } from 'react'
+import type { Project } from '../../src-main/core/project.ts'
+import { call } from '../bridge/call.ts'
+import { useAction } from '../bridge/use-action.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { Button } from '../components/button.tsx'
+import { Checkbox, TextArea } from '../components/fields.tsx'
+import { Page } from '../components/page.tsx'
+import { Callout } from '../components/states.tsx'
+import { SandboxWarning } from '../shell/sandbox-warning.tsx'
+import { NoticeCallout } from './notices.tsx'
+import { PathPicker } from './path-picker.tsx'
+import { startRun, useAgentRefusal } from './start.ts'
+import { addContext, editDraft, emptyDraft, useReview } from './store.ts'
+
+const focus = (element: HTMLElement | null) => element?.focus()
+
+export function NewTask({ project }: { project: Project }) {
+  const draft = useReview((review) => review.draft)
+  const [confirmPlan, setConfirmPlan] = useState(true)
+  const paths = useQuery('project.files', { path: project.path }, { live: false }).data ?? []
+  const model = useQuery('settings.show', {}).data?.model
+  const refusal = useAgentRefusal()
+  const start = useAction(async () => {
+    await startRun(call('run.task', { path: project.path, ...draft, confirmPlan }))
+    editDraft(emptyDraft)
+  })
+  return (
+    <Page
+      narrow
+      title="New task"
+      description="The agent plans first. Then it works in a workspace, and proposes one proved change."
+    >
+      {model === null && (
+        <NoticeCallout
+          project={project}
+          notice={{
+            code: 'no_model',
+            message: 'A task needs a model, and none is set. A review works without one.',
+          }}
+        />
+      )}
+      <form
+        className="stack task-form"
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (!refusal) start.run()
+        }}
+      >
+        <TextArea
+          ref={focus}
+          label="What should be done?"
+          required
+          rows={4}
+          placeholder="Add validation to the signup form"
+          value={draft.request}
+          onChange={({ target }) => editDraft({ request: target.value })}
+        />
+        <PathPicker
+          label="Files to start from"
+          hint="For a selection, open a file under Files, select lines and choose “Use in a task”."
+          paths={paths}
+          picked={draft.context.map(({ path, startLine, endLine }) =>
+            startLine ? `${path}:${startLine}–${endLine}` : path,
+          )}
+          onPick={(path) => addContext({ path })}
+          onRemove={(index) => editDraft({ context: draft.context.toSpliced(index, 1) })}
+        />
+        <PathPicker
+          label="Tests that it may edit"
+          hint="Tests are closed to the agent unless named here. Such edits are shown apart, need approval and never count as proof."
+          paths={paths}
+          picked={draft.openedTests}
+          onPick={(path) => editDraft({ openedTests: [...new Set([...draft.openedTests, path])] })}
+          onRemove={(index) => editDraft({ openedTests: draft.openedTests.toSpliced(index, 1) })}
+        />
+        <Checkbox
+          label="Show me the plan before any edit is made"
+          checked={confirmPlan}
+          onChange={() => setConfirmPlan(!confirmPlan)}
+        />
+        <SandboxWarning />
+        {start.error && <Callout tone="bad">{start.error}</Callout>}
+        <div className="row">
+          <Button
+            type="submit"
+            variant="primary"
+            size="large"
+            icon={ListTodo}
+            busy={start.busy}
+            refusal={refusal}
+          >
+            Start task
+          </Button>
+          {model && (
+            <p className="muted small">
+              The request, and each file that the agent reads, goes to{' '}
+              <strong>{new URL(model.baseUrl).host}</strong> with secrets masked.
+            </p>
+          )}
+        </div>
+      </form>
+    </Page>
+  )
+}

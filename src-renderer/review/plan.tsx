@@ -1,0 +1,61 @@
+import { Play } from 'lucide-react'
+import type { Run } from '../../src-main/core/run.ts'
+import { call } from '../bridge/call.ts'
+import { Grounds, Verdict } from '../changes/decision-details.tsx'
+import { Button } from '../components/button.tsx'
+import { Card } from '../components/page.tsx'
+import { useRefusal } from '../shell/session.ts'
+
+export function PlanCard({ run, plan }: { run: Run; plan: NonNullable<Run['plan']> }) {
+  const refusal = useRefusal('run')
+  const actions = run.awaitingPlanConfirmation && (
+    <>
+      <Button refusal={refusal} onClick={() => call('run.cancel', { id: run.id })}>
+        Discard
+      </Button>
+      <Button
+        variant="primary"
+        icon={Play}
+        refusal={refusal}
+        onClick={() => call('run.confirmPlan', { id: run.id })}
+      >
+        Go ahead
+      </Button>
+    </>
+  )
+  return (
+    <Card title="Plan" description={plan.summary} actions={actions}>
+      <div className="plan">
+        <div className="stack">
+          <ol className="plan-steps">
+            {plan.steps.map((step, index) => (
+              <li key={index} className="prose">
+                {step}
+              </li>
+            ))}
+          </ol>
+          <p className="row wrap">
+            {plan.files.map((path, index) => (
+              <code key={index} className="chip">
+                {path}
+              </code>
+            ))}
+          </p>
+          {plan.commands.length > 0 && (
+            <pre className="output">{plan.commands.map((command) => `$ ${command}`).join('\n')}</pre>
+          )}
+          <p className="muted small prose">
+            The model rates the risk {plan.risk.level}: {plan.risk.reason}
+          </p>
+        </div>
+        <section className="plan-decision" aria-label="Previewed decision">
+          <Verdict decision={plan.decision} />
+          <details>
+            <summary className="small">Why</summary>
+            <Grounds decision={plan.decision} />
+          </details>
+        </section>
+      </div>
+    </Card>
+  )
+}

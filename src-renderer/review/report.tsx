@@ -1,0 +1,198 @@
+import { ArrowRight, Copy, Download, ScrollText } from 'lucide-react'
+import type { TestCounts } from '../../src-main/core/check.ts'
+import type { Project } from '../../src-main/core/project.ts'
+import type { Run } from '../../src-main/core/run.ts'
+import { call } from '../bridge/call.ts'
+import { copyText, saveText } from '../bridge/use-action.ts'
+import { Badge, LineCounts } from '../components/badge.tsx'
+import { Button } from '../components/button.tsx'
+import { Few } from '../components/few.tsx'
+import { count, duration, number, tokens } from '../components/format.ts'
+import { engineNames, proofLabels } from '../components/labels.ts'
+import { Menu, MenuItem } from '../components/menu.tsx'
+import { MessageBox } from '../components/message-box.tsx'
+import { Card, Page, Stat, Stats } from '../components/page.tsx'
+import { isOpen } from '../changes/store.ts'
+import { openDock } from '../dock/store.ts'
+import { showAudit } from '../shell/navigation.ts'
+import { useRefusal } from '../shell/session.ts'
+import { NoticeCallout } from './notices.tsx'
+import { PlanCard } from './plan.tsx'
+import { startRun } from './start.ts'
+import { showSurface } from './store.ts'
+
+function Exports({ run }: { run: Run }) {
+  const report = (format: 'markdown' | 'sarif') => call('run.report', { id: run.id, format })
+  const name = `${run.project.name}-${run.kind}`
+  return (
+    <Menu trigger={<Button icon={Download}>Export</Button>}>
+      <MenuItem icon={Download} onSelect={async () => saveText(`${name}.md`, await report('markdown'))}>
+        Report as Markdown…
+      </MenuItem>
+      <MenuItem icon={Download} onSelect={async () => saveText(`${name}.sarif`, await report('sarif'))}>
+        Findings as SARIF…
+      </MenuItem>
+      <MenuItem icon={Copy} onSelect={async () => copyText(await report('markdown'), 'the report')}>
+        Copy the report
+      </MenuItem>
+      <MenuItem icon={ScrollText} onSelect={() => showAudit({ runId: run.id })}>
+        Show in the audit log
+      </MenuItem>
+    </Menu>
+  )
+}
+
+function Failures({ counts }: { counts: TestCounts }) {
+  const failures = counts.failed + counts.loadErrors
+  return (
+    <span className="toned" data-tone={failures > 0 ? 'bad' : 'good'}>
+      {number(failures)}
+    </span>
+  )
+}
+
+function TestsStat({ tests: { before, after }, end, changes }: Run) {
+  if (!before)
+    return (
+      <Stat label="Failing tests" note={end ? 'No per-test results' : 'Not run yet'}>
+        –
+      </Stat>
+    )
+  const changed = end && changes.length > 0 && after
+  const passing = changed ? `${number(before.passed)} → ${number(after.passed)}` : number(before.passed)
+  const unloaded = (after ?? before).loadErrors
+  return (
+    <Stat
+      label="Failing tests"
+      note={`${passing} passing${unloaded ? `, ${count(unloaded, 'file')} won’t load` : ''}`}
+    >
+      <Failures counts={before} />
+      {changed && (
+        <>
+          {' '}
+          <ArrowRight className="muted" role="img" aria-label="to" /> <Failures counts={after} />
+        </>
+      )}
+    </Stat>
+  )
+}
+
+function Figures({ run }: { run: Run }) {
+  const findings = run.findings.filter(({ dismissed }) => !dismissed)
+  const serious = findings.filter(({ severity }) => severity === 'high' || severity === 'critical')
+  return (
+    <Stats>
+      <TestsStat {...run} />
+      <Stat label="Findings" note={`${number(serious.length)} high or critical`}>
+        {number(findings.length)}
+      </Stat>
+      <Stat label="Changes" note={`${run.changes.filter(({ proof }) => proof === 'proven').length} proven`}>
+        {run.changes.length}
+      </Stat>
+      <Stat label="Tokens" note={run.model ? `at ${run.model.host}` : 'No model was used'}>
+        {number(run.usage.inputTokens + run.usage.outputTokens)}
+      </Stat>
+    </Stats>
+  )
+}
+
+const FilesChanged = ({ run }: { run: Run }) => (
+  <Card title="Files changed" description="In the workspace. Your folder changes only when you apply.">
+    <div className="changed-files">
+      <Few items={run.changes} first={30}>
+        {({ id, title, files, author, proof }) => (
+          <button key={id} type="button" onClick={() => showSurface({ kind: 'change', id })}>
+            <span className="grow">
+              {title}
+              <span className="row wrap muted small">
+                {files.slice(0, 4).map((file) => (
+                  <span key={file.path}>
+                    <code>{file.path}</code> <LineCounts {...file} />
+                  </span>
+                ))}
+                {files.length > 4 && `and ${files.length - 4} more`}
+              </span>
+            </span>
+            <span className="muted small">{engineNames[author.engine]}</span>
+            <Badge {...proofLabels[proof]} />
+          </button>
+        )}
+      </Few>
+    </div>
+  </Card>
+)
+
+function Coverage({
+  run: { checked, filesScanned, leftOut, model, usage, startedAt, endedAt },
+}: {
+  run: Run
+}) {
+  const took = endedAt ? `, in ${duration(Date.parse(endedAt) - Date.parse(startedAt))}` : ''
+  return (
+    <Card title="What was checked" description={`${count(filesScanned, 'file')}${took}.`}>
+      <ul className="row wrap">
+        {checked.map((what, index) => (
+          <li key={index} className="chip small">
+            {what}
+          </li>
+        ))}
+        {model && (
+          <li className="chip small">
+            {model.name}, {tokens(usage)}
+          </li>
+        )}
+      </ul>
+      {leftOut.length > 0 && (
+        <details>
+          <summary>{count(leftOut.length, 'file was', 'files were')} not read</summary>
+          <Few items={leftOut} first={20}>
+            {({ path, reason }, index) => (
+              <p key={index} className="small prose">
+                <code>{path}</code> <span className="muted">{reason}</span>
+              </p>
+            )}
+          </Few>
+        </details>
+      )}
+    </Card>
+  )
+}
+
+/** Steers the agent while it works, and replies to a task's result afterwards. */
+function Talk({ run }: { run: Run }) {
+  const refusal = useRefusal('run')
+  const change = run.changes.findLast(isOpen)
+  if (!run.end && run.model) {
+    const steer = (text: string) => call('run.steer', { id: run.id, text }).then(() => openDock('activity'))
+    return <MessageBox label="Steer the agent" refusal={refusal} onSend={steer} />
+  }
+  if (run.kind !== 'task' || !change) return null
+  return (
+    <MessageBox
+      label="Reply, for a new revision"
+      refusal={refusal}
+      onSend={(text) => startRun(call('run.reply', { changeId: change.id, text }))}
+    />
+  )
+}
+
+export function Report({ project, run }: { project: Project; run: Run }) {
+  return (
+    <Page
+      narrow
+      title={run.kind === 'task' ? `Task in ${project.name}` : `Review of ${project.name}`}
+      description={run.end ? run.summary : `${run.progress?.label ?? 'Starting'}…`}
+      actions={run.end && <Exports run={run} />}
+    >
+      {run.request && <blockquote className="request prose">{run.request}</blockquote>}
+      {!run.awaitingPlanConfirmation && <Figures run={run} />}
+      {run.notices.map((notice, index) => (
+        <NoticeCallout key={index} project={project} notice={notice} />
+      ))}
+      {run.changes.length > 0 && <FilesChanged run={run} />}
+      {run.plan && <PlanCard run={run} plan={run.plan} />}
+      <Talk run={run} />
+      {(run.checked.length > 0 || run.leftOut.length > 0) && <Coverage run={run} />}
+    </Page>
+  )
+}

@@ -1,0 +1,110 @@
+import { Check, GitPullRequestArrow, History, ListTodo, ScanSearch } from 'lucide-react'
+import type { Project } from '../../src-main/core/project.ts'
+import type { Run, RunSummary } from '../../src-main/core/run.ts'
+import { ApplyAll } from '../changes/apply-dialog.tsx'
+import { ChangeList } from '../changes/change-list.tsx'
+import { Badge } from '../components/badge.tsx'
+import { Button } from '../components/button.tsx'
+import { ago, dateTime } from '../components/format.ts'
+import { runEndLabels } from '../components/labels.ts'
+import { Menu, MenuItem } from '../components/menu.tsx'
+import { Empty } from '../components/states.tsx'
+import { Tabs } from '../components/tabs.tsx'
+import { FileList } from './file-list.tsx'
+import { FindingList } from './finding-list.tsx'
+import { showRun, showSurface, useReview } from './store.ts'
+
+function RunRow({ run, runs }: { run: Run; runs: RunSummary[] }) {
+  const current = useReview(({ surface }) => surface.kind === 'report')
+  return (
+    <div className="run-row" data-selected={current}>
+      <button
+        type="button"
+        className="row grow"
+        aria-current={current}
+        onClick={() => showSurface({ kind: 'report' })}
+      >
+        <strong>Report</strong>
+        <span className="grow clip muted small">
+          {run.kind}, {ago(run.startedAt)}
+        </span>
+        <Badge {...(run.end ? runEndLabels[run.end] : { label: 'Running', tone: 'accent' })} />
+      </button>
+      <Menu
+        align="start"
+        trigger={<Button variant="quiet" size="small" icon={History} label="Earlier runs" />}
+      >
+        {runs.map((other) => (
+          <MenuItem
+            key={other.id}
+            icon={other.id === run.id ? Check : undefined}
+            detail={`${dateTime(other.startedAt)} · ${other.summary}`}
+            onSelect={() => showRun(other)}
+          >
+            {other.request?.slice(0, 80) ?? 'Review'}
+          </MenuItem>
+        ))}
+      </Menu>
+    </div>
+  )
+}
+
+function RunChanges({ run }: { run: Run | undefined }) {
+  const selected = useReview(({ surface }) => (surface.kind === 'change' ? surface.id : null))
+  if (!run?.changes.length) {
+    return (
+      <Empty icon={GitPullRequestArrow} title={run?.end ? 'This run made no change' : 'No changes yet'}>
+        Each fix appears here with its proof.
+      </Empty>
+    )
+  }
+  return (
+    <>
+      <ChangeList
+        changes={run.changes}
+        selected={selected}
+        onSelect={(id) => showSurface({ kind: 'change', id })}
+      />
+      <ApplyAll changes={run.changes} />
+    </>
+  )
+}
+
+export function Sidebar({
+  project,
+  runs,
+  run,
+}: {
+  project: Project
+  runs: RunSummary[]
+  run: Run | undefined
+}) {
+  const tab = useReview((review) => review.tab)
+  const tabs = [
+    {
+      value: 'findings',
+      label: 'Findings',
+      count: run?.findings.filter(({ dismissed }) => !dismissed).length,
+    },
+    { value: 'changes', label: 'Changes', count: run?.changes.length },
+    { value: 'files', label: 'Files' },
+  ] as const
+  return (
+    <div className="fill">
+      <div className="run-starters">
+        <Button icon={ScanSearch} command="newReview" onClick={() => showSurface({ kind: 'newReview' })}>
+          New review
+        </Button>
+        <Button icon={ListTodo} command="newTask" onClick={() => showSurface({ kind: 'newTask' })}>
+          New task
+        </Button>
+      </div>
+      {run && <RunRow run={run} runs={runs} />}
+      <Tabs label="This run" tabs={tabs} value={tab} onChange={(next) => useReview.setState({ tab: next })}>
+        {tab === 'findings' && <FindingList run={run} />}
+        {tab === 'changes' && <RunChanges run={run} />}
+        {tab === 'files' && <FileList project={project} />}
+      </Tabs>
+    </div>
+  )
+}

@@ -1,0 +1,207 @@
+import { useId, useState } from 'react'
+import type { ModelSettings } from '../../src-main/core/model.ts'
+import type { RequestOutput } from '../../src-preload/contract.ts'
+import { call, problemOf, refresh } from '../bridge/call.ts'
+import { Button } from '../components/button.tsx'
+import { SelectField, TextField } from '../components/fields.tsx'
+import { count, duration } from '../components/format.ts'
+import type { Tone } from '../components/labels.ts'
+import { Callout } from '../components/states.tsx'
+import { useRefusal } from '../shell/session.ts'
+import { KeyField } from './key-field.tsx'
+import { LocalServers } from './local-servers.tsx'
+import { SettingsForm } from './settings-form.tsx'
+
+const draftOf = (model: ModelSettings | null) => ({
+  provider: model?.provider ?? 'custom',
+  baseUrl: model?.baseUrl ?? '',
+  model: model?.model ?? '',
+  escalationModel: model?.escalationModel ?? '',
+  contextTokens: String(model?.contextTokens ?? ''),
+  inputPrice: String(model?.price?.input ?? ''),
+  outputPrice: String(model?.price?.output ?? ''),
+  apiKey: '',
+})
+
+type Draft = ReturnType<typeof draftOf>
+
+const modelOf = (draft: Draft): ModelSettings => ({
+  provider: draft.provider,
+  baseUrl: draft.baseUrl.trim(),
+  model: draft.model,
+  escalationModel: draft.escalationModel.trim() || null,
+  contextTokens: Number(draft.contextTokens) || null,
+  price:
+    draft.inputPrice || draft.outputPrice
+      ? { input: Number(draft.inputPrice), output: Number(draft.outputPrice) }
+      : null,
+})
+
+function Destination({ url, note }: { url: URL; note: string | undefined }) {
+  const local = ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname)
+  const general = local ? 'That is this computer.' : 'Free and trial endpoints may log it.'
+  return (
+    <Callout tone={local ? 'neutral' : 'warn'}>
+      <strong>{url.host}</strong> will receive the code that the model reads, with secrets masked.{' '}
+      {note ?? general}
+      {!local && url.protocol === 'http:' && ' The connection is not encrypted.'}
+    </Callout>
+  )
+}
+
+export function EndpointForm({ settings }: { settings: RequestOutput<'settings.show'> }) {
+  const modelList = useId()
+  const refusal = useRefusal('administer')
+  const [draft, setDraft] = useState(() => draftOf(settings.model))
+  const [listed, setListed] = useState<string[] | null>(null)
+  const [outcome, setOutcome] = useState<{ tone: Tone; text: string } | null>(null)
+  const url = URL.parse(draft.baseUrl.trim())
+  const preset = settings.presets.find(({ baseUrl }) => baseUrl === draft.baseUrl)
+  const apiKey = draft.apiKey || undefined
+  const noUrl = url?.host ? null : 'Choose a provider or type a base URL first.'
+
+  function edit(part: Partial<Draft>) {
+    setDraft((before) => ({ ...before, ...part }))
+    setOutcome(null)
+  }
+  const bound = (name: keyof Draft) => ({
+    value: draft[name],
+    onChange: ({ target }: { target: { value: string } }) => edit({ [name]: target.value }),
+  })
+  function switchTo(provider: string, baseUrl = '', models: string[] = []) {
+    edit({ ...draftOf(null), provider, baseUrl, model: models[0] ?? '' })
+    setListed(models)
+  }
+  const report = (asking: Promise<string>) =>
+    asking.then(
+      (text) => setOutcome({ tone: 'good', text }),
+      (error: unknown) => setOutcome({ tone: 'bad', text: problemOf(error).message }),
+    )
+  async function listModels() {
+    const models = await call('model.list', { baseUrl: draft.baseUrl.trim(), apiKey })
+    setListed(models)
+    edit({ model: draft.model || (models[0] ?? '') })
+    return `The endpoint lists ${count(models.length, 'model')}.`
+  }
+  async function test() {
+    const { message, durationMs } = await call('model.test', { model: modelOf(draft), apiKey })
+    return `${message} (${duration(durationMs)})`
+  }
+  async function stopUsing() {
+    await call('settings.set', { model: null }).finally(refresh)
+    switchTo('custom')
+  }
+
+  const actions = (
+    <>
+      <Button
+        refusal={refusal ?? noUrl ?? (draft.model ? null : 'Name a model first.')}
+        onClick={() => report(test())}
+      >
+        Test connection
+      </Button>
+      {settings.model && (
+        <Button variant="quiet" refusal={refusal} onClick={stopUsing}>
+          Use no model
+        </Button>
+      )}
+    </>
+  )
+  return (
+    <SettingsForm
+      title="Endpoint"
+      refusal={refusal}
+      actions={actions}
+      onSave={() => call('settings.set', { model: modelOf(draft), apiKey }).then(() => edit({ apiKey: '' }))}
+    >
+      <LocalServers onUse={({ provider, baseUrl, models }) => switchTo(provider, baseUrl, models)}>
+        <SelectField
+          label="Provider"
+          value={draft.provider}
+          onChange={({ target }) => {
+            const chosen = settings.presets.find(({ id }) => id === target.value)
+            switchTo(target.value, chosen?.baseUrl, chosen?.models)
+          }}
+        >
+          <option value="custom">Any base URL</option>
+          {settings.presets.map(({ id, label }) => (
+            <option key={id} value={id}>
+              {label}
+            </option>
+          ))}
+        </SelectField>
+      </LocalServers>
+      <TextField
+        label="Base URL"
+        type="url"
+        required
+        mono
+        placeholder="https://models.example.com/v1"
+        {...bound('baseUrl')}
+      />
+      {url?.host && <Destination url={url} note={preset?.note} />}
+      <KeyField
+        label="API key"
+        variable="COUNTERSIGN_API_KEY"
+        place={
+          settings.model && URL.parse(settings.model.baseUrl)?.origin === url?.origin
+            ? settings.keys.model
+            : null
+        }
+        keychain={settings.keychain}
+        value={draft.apiKey}
+        onChange={(key) => edit({ apiKey: key })}
+        onRemove={() => call('settings.set', { apiKey: null }).finally(refresh)}
+      />
+      <div className="with-button">
+        <TextField label="Model" required mono list={modelList} {...bound('model')} />
+        <Button refusal={noUrl} onClick={() => report(listModels())}>
+          List models
+        </Button>
+      </div>
+      <datalist id={modelList}>
+        {(listed ?? preset?.models)?.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </datalist>
+      <details>
+        <summary>Escalation, context and price</summary>
+        <div className="stack more-fields">
+          <TextField
+            label="Stronger model"
+            mono
+            list={modelList}
+            hint="At the same endpoint. It takes over when the first one keeps failing or is stuck."
+            {...bound('escalationModel')}
+          />
+          <div className="fields">
+            <TextField
+              label="Context, in tokens"
+              type="number"
+              min={1024}
+              placeholder="Ask the endpoint"
+              {...bound('contextTokens')}
+            />
+            <TextField
+              label="$ per million in"
+              type="number"
+              min={0}
+              step="any"
+              placeholder="Ask the endpoint"
+              {...bound('inputPrice')}
+            />
+            <TextField
+              label="$ per million out"
+              type="number"
+              min={0}
+              step="any"
+              placeholder="Ask the endpoint"
+              {...bound('outputPrice')}
+            />
+          </div>
+        </div>
+      </details>
+      {outcome && <Callout tone={outcome.tone}>{outcome.text}</Callout>}
+    </SettingsForm>
+  )
+}
