@@ -94,9 +94,20 @@ export function requireAllowed(action: ChangeAction, ...given: Parameters<Rule>)
   if (conflict) throw new Refusal('conflict', `Change ${nameOf(given[0])}: ${conflict}`)
 }
 
+const SHORTEST_DIGEST = 8
+
+/** The start of a digest will do, unless an earlier revision's starts that way too. */
 export function requireDigest(change: ChangeState, digest: string | undefined): void {
-  if (digest === undefined || digest === change.digest) return
-  const seen = change.revisions.findLast((revision) => revision.digest === digest)
+  if (digest === undefined) return
+  if (digest.length < SHORTEST_DIGEST) {
+    throw new Refusal(
+      'conflict',
+      `"${digest}" names no revision. Give at least ${SHORTEST_DIGEST} characters of its digest.`,
+    )
+  }
+  const named = change.revisions.filter((revision) => revision.digest.startsWith(digest))
+  const seen = named.findLast((revision) => revision.digest !== change.digest)
+  if (named.length > 0 && !seen) return
   const cause = seen ? `has moved on from revision ${seen.number}` : 'has no revision with that digest'
   const now = `revision ${change.revision}, digest ${change.digest}`
   throw new Refusal('conflict', `Change ${nameOf(change)} ${cause}. Read it as it is now: ${now}.`)

@@ -37,6 +37,9 @@ export interface ChangeState extends Omit<Change, Derived> {
   leaseId: string | null
 }
 
+/** A change without what follows from the policy and the roles. */
+export type Unassessed = Omit<ChangeState, 'decision' | 'approvals' | 'status'>
+
 export interface Incident {
   enabled: boolean
   reason: string
@@ -53,7 +56,7 @@ export const isRequester = ({ revisions }: Pick<ChangeState, 'revisions'>, actor
   revisions.some(({ editor, owner }) => editor === actorId || owner === actorId)
 
 /** The approvals that count: for this revision, from people who may approve it now. */
-export function standingApprovals(change: ChangeState, actors: readonly Actor[], policy: Policy): Approval[] {
+export function standingApprovals(change: Unassessed, actors: readonly Actor[], policy: Policy): Approval[] {
   const stillMay = (vote: Vote) =>
     actors.some(({ id, demo, role }) => id === vote.actor && demo === vote.demo && may(role, 'approve'))
   return change.votes

@@ -8,7 +8,8 @@ const matchers = new Map<string, (path: string) => boolean>()
 
 /** As in .gitignore: a glob with no slash matches at any depth, and a folder covers all that is in it. */
 function compile(glob: string): (path: string) => boolean {
-  const trimmed = glob.normalize('NFC').replace(/\/+$/, '')
+  // Parentheses as in app/(admin)/** are part of a name, where picomatch would read them as a group.
+  const trimmed = glob.normalize('NFC').replace(/\/+$/, '').replace(/[()]/g, '\\$&')
   const anchored = trimmed.includes('/') ? trimmed.replace(/^\.?\/+/, '') : `**/${trimmed}`
   return picomatch([anchored, `${anchored}/**`], { dot: true, nocase: true, windows: false })
 }

@@ -14,7 +14,7 @@ import { maskEvidence, maskFor } from './masking.ts'
 import { reconsider } from './reconsider.ts'
 import { evidenceData, now, recordOn } from './record.ts'
 import { readSituation } from './situation.ts'
-import { evidenceSchema } from './submission-schemas.ts'
+import { evidenceSchema, localDecision } from './submission-schemas.ts'
 
 export function summariseEvidence(
   evidence: Evidence,
@@ -54,7 +54,7 @@ export async function keepEvidence(
 export const attachEvidence = gateUseCase({
   summary: "Attach the results of checks to a change's latest revision, which is then decided again.",
   needs: 'propose',
-  input: z.object({ id: changeId, evidence: evidenceSchema }),
+  input: z.object({ id: changeId, evidence: evidenceSchema, localDecision }),
   async handler(input, context) {
     const { actor } = context
     const evidence = await maskEvidence(input.evidence, await maskFor(context), actor)
@@ -69,10 +69,9 @@ export const attachEvidence = gateUseCase({
           "An agent may not replace a workstation's evidence. Send a new revision.",
         )
       }
-      const change = {
-        ...found,
-        facts: { ...found.facts, evidence: summariseEvidence(evidence, found.facts, actor) },
-      }
+      const summary = summariseEvidence(evidence, found.facts, actor)
+      const local = input.localDecision ?? found.facts.local
+      const change = { ...found, facts: { ...found.facts, evidence: summary, local } }
       await keepEvidence(tx, change, evidence)
       return present(await reconsider(tx, change, situation, 'evidence'), actor, situation)
     })

@@ -1,5 +1,11 @@
 import { canonicalJson } from '../../core/bytes.ts'
-import { openStatuses, standingApprovals, statusFor, type ChangeState } from '../../core/change-state.ts'
+import {
+  openStatuses,
+  standingApprovals,
+  statusFor,
+  type ChangeState,
+  type Unassessed,
+} from '../../core/change-state.ts'
 import type { Status } from '../../core/change.ts'
 import { decide } from '../../core/decide.ts'
 import type { Decision } from '../../core/decision.ts'
@@ -12,7 +18,7 @@ import { decisionData, now, recordOn } from './record.ts'
 import { readSituation, type Situation } from './situation.ts'
 
 /** An open change with the decision, approvals and status that it has in this situation. */
-export function reassess(change: ChangeState, { policyOf, actors }: Situation): ChangeState {
+export function reassess(change: Unassessed, { policyOf, actors }: Situation): ChangeState {
   const inForce = policyOf(change.project?.id)
   const decision = decide(change.facts, inForce)
   const approvals = standingApprovals(change, actors, inForce.policy)

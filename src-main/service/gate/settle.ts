@@ -46,9 +46,7 @@ async function completeLate(
 ): Promise<void> {
   if (change.leaseId !== null) return
   const asLeased =
-    lease.kind === 'undo'
-      ? change.status === 'applied'
-      : change.status === 'approved' && change.revision === revision
+    lease.kind === 'undo' ? change.status === 'applied' : isOpen(change) && change.revision === revision
   if (asLeased) await complete(tx, change, lease)
   else if (isOpen(change))
     await flagStale(tx, change, `Revision ${revision} turned out to have been applied by ${lease.actor}.`)

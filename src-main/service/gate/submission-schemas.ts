@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { checkKinds, type CheckResult } from '../../core/check.ts'
+import { modes } from '../../core/decision.ts'
 import { proofs, type Evidence } from '../../core/evidence.ts'
 import { REGULAR_FILE, type EncodedRevision } from '../../core/revision.ts'
 import { digest, line } from './inputs.ts'
@@ -89,3 +90,8 @@ export const evidenceSchema = z.object({
   }),
   checks: z.array(checkResult).max(50),
 }) satisfies z.ZodType<Evidence>
+
+export const localDecision = z
+  .object({ mode: z.enum(modes), score: z.int().min(0).max(100), approvalsNeeded: z.int().min(0).max(2) })
+  .nullish()
+  .describe("The workstation's own decision. The stricter of it and the server's stands")

@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { engines } from '../../core/change.ts'
-import { modes } from '../../core/decision.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { checkRevision } from '../../core/revision-rules.ts'
 import { decodeRevision, digestOf } from '../../core/revision.ts'
@@ -8,7 +7,7 @@ import type { Context } from '../use-case.ts'
 import { gatherFacts } from './gather-facts.ts'
 import { changeId, digest, key, line, modelRisk, prose } from './inputs.ts'
 import { maskEvidence, maskFor } from './masking.ts'
-import { evidenceSchema, revisionSchema } from './submission-schemas.ts'
+import { evidenceSchema, localDecision, revisionSchema } from './submission-schemas.ts'
 
 export const submissionSchema = z.object({
   changeId: changeId.optional().describe('Makes this a new revision of that change'),
@@ -23,9 +22,7 @@ export const submissionSchema = z.object({
   evidence: evidenceSchema.nullable().describe('null: the checks were skipped'),
   modelRisk: modelRisk.nullish(),
   idempotencyKey: key.optional().describe('A retry with the same key makes no second change'),
-  localDecision: z
-    .object({ mode: z.enum(modes), score: z.int().min(0).max(100), approvalsNeeded: z.int().min(0).max(2) })
-    .nullish(),
+  localDecision,
 })
 
 export type Submission = Awaited<ReturnType<typeof readSubmission>>

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto'
 import type { Actor } from '../../core/actor.ts'
 import { requireAllowed, requireDigest } from '../../core/change-actions.ts'
-import type { ChangeState, Related } from '../../core/change-state.ts'
-import { decide } from '../../core/decide.ts'
+import type { ChangeState, Related, Unassessed } from '../../core/change-state.ts'
 import { pathsOf } from '../../core/facts.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { nameOf } from '../../core/requirements.ts'
+import { readChanges } from '../../store/gate/read-changes.ts'
 import { findSubmission, insertRevision } from '../../store/gate/revisions.ts'
 import { insertChange, saveDependencies, updateChange } from '../../store/gate/write-changes.ts'
 import type { Db, Transaction } from '../../store/store.ts'
@@ -51,10 +51,11 @@ function requireRevisable(change: ChangeState, sent: Submission, actor: Actor, s
 }
 
 /** Everything that depends on the change, however indirectly, and the change itself. */
-async function descendants(db: Db, change: ChangeState, actor: Actor): Promise<Set<string>> {
-  const ids = new Set([change.id])
+async function descendants(db: Db, changeId: string): Promise<Set<string>> {
+  const ids = new Set([changeId])
   for (const id of ids) {
-    for (const dependent of (await findChange(db, id, actor)).dependents) ids.add(dependent.id)
+    const [change] = await readChanges(db, { ids: [id] })
+    for (const dependent of change?.dependents ?? []) ids.add(dependent.id)
   }
   return ids
 }
@@ -67,7 +68,7 @@ async function dependenciesOf(
 ): Promise<Related[]> {
   if (!sent.dependsOn) return previous?.dependencies ?? []
   const projectId = (previous?.project ?? sent.project)?.id
-  const circular = previous ? await descendants(db, previous, { ...actor, role: 'viewer' }) : new Set()
+  const circular = previous ? await descendants(db, previous.id) : new Set()
   const found = new Map<string, Related>()
   for (const id of sent.dependsOn) {
     const other = await findChange(db, id, actor)
@@ -85,8 +86,7 @@ function withRevision(
   sent: Submission,
   dependencies: Related[],
   actor: Actor,
-  situation: Situation,
-): ChangeState {
+): Unassessed {
   const at = now()
   const number = (previous?.revision ?? 0) + 1
   const project = previous?.project ?? sent.project
@@ -98,7 +98,7 @@ function withRevision(
     modelRisk: sent.modelRisk ?? previous?.facts.modelRisk ?? null,
     local: sent.localDecision ?? null,
   }
-  const change: ChangeState = {
+  return {
     id: randomBytes(CHANGE_ID_LENGTH / 2).toString('hex'),
     requester: actor.id,
     createdAt: at,
@@ -123,12 +123,8 @@ function withRevision(
     git: sent.revision.git,
     facts,
     dependencies,
-    decision: decide(facts, situation.policyOf(project?.id)),
-    approvals: [],
-    status: 'pending',
     updatedAt: at,
   }
-  return reassess(change, situation)
 }
 
 async function save(
@@ -172,7 +168,7 @@ export const submit = gateUseCase({
       const previous = sent.changeId ? await findChange(tx.db, sent.changeId, actor) : null
       if (previous) requireRevisable(previous, sent, actor, situation)
       const dependencies = await dependenciesOf(tx.db, sent, previous, actor)
-      const change = withRevision(previous, sent, dependencies, actor, situation)
+      const change = reassess(withRevision(previous, sent, dependencies, actor), situation)
       await save(tx, previous, change, sent)
       return present(change, actor, situation)
     })

@@ -1,0 +1,49 @@
+import type { FileSummary } from '../../src-main/core/change.ts'
+import type { Proof, Verdict } from '../../src-main/core/evidence.ts'
+import type { Facts } from '../../src-main/core/facts.ts'
+
+export const verdict = (proof: Proof, more: Partial<Verdict> = {}): Verdict => ({
+  proof,
+  reasons: [],
+  fixed: proof === 'proven' ? ['adds up'] : [],
+  regressed: proof === 'failing' ? ['rounds down'] : [],
+  vanished: [],
+  stillFailing: [],
+  flaky: [],
+  coarse: false,
+  before: null,
+  after: null,
+  ...more,
+})
+
+/** A file with one line changed. */
+export const file = (path: string, more: Partial<FileSummary> = {}): FileSummary => ({
+  path,
+  kind: 'modified',
+  added: 1,
+  removed: 1,
+  binary: false,
+  test: null,
+  ...more,
+})
+
+export const measured = (proof: Proof, more: Partial<Facts['evidence']> = {}): Facts['evidence'] => ({
+  scope: 'full',
+  reportedByAgent: false,
+  verdict: verdict(proof),
+  ...more,
+})
+
+/** A proven one-line fix, but for `more`. */
+export const facts = (more: Partial<Facts> = {}): Facts => ({
+  files: [file('src/cart.js')],
+  commands: [],
+  madeExecutable: [],
+  inspection: { secrets: [], destructive: [], gaming: [] },
+  engines: ['agent'],
+  bare: false,
+  evidence: measured('proven'),
+  modelRisk: null,
+  local: null,
+  ...more,
+})
