@@ -38,6 +38,8 @@ export class ChainWalk {
 
   #omitted = 0
   #signedUpTo = 0
+  /** Named last, because a checkpoint narrows the damage down better. @type {number | null} */
+  #unexpected = null
   /** @type {Set<string>} */
   #signers = new Set()
   /** Only the rest of the log tells a removed event from one that was moved or cut. */
@@ -68,11 +70,7 @@ export class ChainWalk {
     this.head = link
     if (link.previous === null) this.#omitted++
     if (this.expected.some((known) => known.seq === link.seq && known.hash !== link.hash))
-      this.fail(
-        'rewritten',
-        link.seq,
-        `Event ${link.seq} is not the one that was written: the log was rewritten at or before it.`,
-      )
+      this.#unexpected ??= link.seq
   }
 
   /** @type {(link: Link, linked: boolean) => void} */
@@ -175,6 +173,13 @@ export class ChainWalk {
     const furthest = Math.max(0, ...this.expected.map(({ seq }) => seq))
     if (furthest > this.head.seq) this.#cut(furthest)
     if (this.#signedUpTo < this.head.seq) this.#unsigned(this.head.seq)
+    const seq = this.#unexpected
+    if (seq)
+      this.fail(
+        'rewritten',
+        seq,
+        `Event ${seq} is not the one that was written: the log was rewritten at or before it.`,
+      )
   }
 
   /** @returns {Verification} */

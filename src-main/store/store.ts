@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Actor, Door } from '../core/actor.ts'
 import type { NewEvent } from '../core/audit-event.ts'
 import type { SigningKey } from '../core/chain.ts'
+import { messageOf, Refusal } from '../core/refusal.ts'
 import { appendEvents } from './audit/append.ts'
 import { headOf } from './audit/chain-rows.ts'
 import { type KnownHeads, knownHeadsIn } from './audit/known-heads.ts'
@@ -56,7 +57,13 @@ async function openDatabase({ home, databaseUrl }: StoreOptions): Promise<Databa
 
 export async function openStore(options: StoreOptions): Promise<Store> {
   const auditFolder = join(options.home, 'audit')
-  await mkdir(auditFolder, { recursive: true, mode: 0o700 })
+  await mkdir(auditFolder, { recursive: true, mode: 0o700 }).catch((cause: unknown) => {
+    const advice = 'Check its permissions, or set COUNTERSIGN_HOME to another folder.'
+    throw new Refusal(
+      'unavailable',
+      `Cannot keep the store in ${options.home}: ${messageOf(cause)}. ${advice}`,
+    )
+  })
   const database = await openDatabase(options)
   try {
     await migrate(database)
