@@ -119,7 +119,7 @@ function whyUntested(before: CheckResult | undefined, after: CheckResult | undef
   if (!before || !after) return 'The project has no test command.'
   const stopped = [before, after].find(couldNotRun)
   if (stopped) return stopped.problem ?? 'The tests could not run.'
-  if (after.framework === 'exit-code') {
+  if (before.framework === 'exit-code' || after.framework === 'exit-code') {
     return after.outcome === 'passed'
       ? null
       : 'The test command fails with or without this, and names no tests.'
@@ -144,7 +144,8 @@ export function judge(seen: Observations): Verdict {
   const after = testCheckOf(seen.after)
   const comparable = before && after && !couldNotRun(before) && !couldNotRun(after)
   const comparison = comparable ? compareTests(before, after, seen) : nothingCompared
-  const coarse = after?.framework === 'exit-code'
+  // Source can print anything, so results that only appear with the edits name no real tests.
+  const coarse = [before, after].some((check) => check?.framework === 'exit-code')
   const [proof, ...reasons] = proofOf(seen, comparison, coarse)
   const flaky = [...seen.flaky]
   if (flaky.length > 0) reasons.push(`Flaky, so left out of the proof: ${firstFew(flaky)}.`)
@@ -152,7 +153,7 @@ export function judge(seen: Observations): Verdict {
   return {
     proof,
     reasons,
-    fixed: seen.gaming.length > 0 ? [] : comparison.fixed,
+    fixed: coarse || seen.gaming.length > 0 ? [] : comparison.fixed,
     regressed: comparison.regressed,
     vanished: comparison.vanished,
     stillFailing: comparison.stillFailing,

@@ -1,6 +1,7 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Actor, Door, Permission } from '../core/actor.ts'
 import type { NewEvent } from '../core/audit-event.ts'
+import { Refusal } from '../core/refusal.ts'
 import type { Store, Transaction } from '../store/store.ts'
 import type { ServiceEvent } from './events.ts'
 
@@ -35,6 +36,12 @@ export interface UseCase<Schema extends z.ZodType, Output, Given extends Context
 
 /** A use case of the gate. With a team server it runs there, so its input and output are plain JSON. */
 export const gateUseCase = <Schema extends z.ZodType, Output>(useCase: UseCase<Schema, Output>) => useCase
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input)
+  if (!parsed.success) throw new Refusal('invalid', z.prettifyError(parsed.error))
+  return parsed.data
+}
 
 type Table = Record<string, { input: z.ZodType; handler: (input: never, context: never) => Promise<unknown> }>
 

@@ -18,6 +18,7 @@ export interface WorkstationTables {
     id: string
     path: string
     pid: number
+    caller: string
     started_at: string
     ended_at: string | null
     summary: string
@@ -59,6 +60,7 @@ export async function createWorkstationTables(
     .addColumn('id', 'text', (column) => column.primaryKey())
     .addColumn('path', 'text', (column) => column.notNull())
     .addColumn('pid', 'integer', (column) => column.notNull())
+    .addColumn('caller', 'text', (column) => column.notNull())
     .addColumn('started_at', 'text', (column) => column.notNull())
     .addColumn('ended_at', 'text')
     .addColumn('summary', 'text', (column) => column.notNull())

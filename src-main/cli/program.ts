@@ -1,0 +1,44 @@
+import { Command } from 'commander'
+import { version } from '../core/version.ts'
+import { addAuditCommands } from './commands/audit.ts'
+import { addChangeCommands } from './commands/changes.ts'
+import { addOpenCommand } from './commands/open.ts'
+import { addPeopleCommands } from './commands/people.ts'
+import { addPolicyCommands } from './commands/policy.ts'
+import { addProjectCommands } from './commands/project.ts'
+import { addProposeCommand } from './commands/propose.ts'
+import { addRunCommands } from './commands/runs.ts'
+import { addVerdictCommands } from './commands/verdicts.ts'
+import { examples } from './options.ts'
+
+export function createProgram(): Command {
+  const program = new Command('countersign')
+    .description(
+      'An AI agent fixes your code, your tests prove it, a policy decides who signs, and a log records it.',
+    )
+    .version(version)
+    .option('--as <actor>', 'act as this actor')
+    .option('--json', 'print one JSON document; progress goes to stderr')
+    .option('--base-url <url>', 'an OpenAI-compatible endpoint; its key is read from COUNTERSIGN_API_KEY')
+    .option('--model <name>', 'the model to use there')
+    .option('--verbose', "show the checks' output as it comes")
+    .exitOverride()
+    .showHelpAfterError('Add --help to see the options and examples.')
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText(
+      'after',
+      `${examples('. # open this folder in the app', 'demo # review the demo in the terminal', 'review --apply', 'show 3fa4c1', 'approve 3fa4c1 --as lead')}
+
+Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
+    )
+  addOpenCommand(program)
+  addRunCommands(program.commandsGroup('Find and fix:'))
+  addProposeCommand(program)
+  addChangeCommands(program.commandsGroup('Read changes:'))
+  addVerdictCommands(program.commandsGroup('Decide and apply:'))
+  addPolicyCommands(program.commandsGroup('Govern:'))
+  addPeopleCommands(program)
+  addAuditCommands(program)
+  addProjectCommands(program.commandsGroup('Set up:'))
+  return program
+}

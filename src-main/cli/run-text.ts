@@ -1,0 +1,74 @@
+import { type Finding, severities, type Severity } from '../core/finding.ts'
+import type { Run } from '../core/run.ts'
+import { count } from '../core/words.ts'
+import { changeTable, section } from './change-text.ts'
+import { paint, plain, type Style } from './terminal.ts'
+
+const FINDINGS_SHOWN = 50
+
+const severityStyles: Record<Severity, Style> = {
+  low: 'dim',
+  medium: 'yellow',
+  high: 'red',
+  critical: ['red', 'bold'],
+}
+
+function findingLines(findings: readonly Finding[]): string[] {
+  const open = findings
+    .filter((finding) => !finding.dismissed)
+    .toSorted((a, b) => severities.indexOf(b.severity) - severities.indexOf(a.severity))
+  const lines = open.slice(0, FINDINGS_SHOWN).map(({ id, severity, path, line, message, rule, changeId }) => {
+    const fixed = changeId ? paint('green', ` fixed by ${changeId}`) : ''
+    return `${paint(severityStyles[severity], severity.padEnd(8))} ${plain(`${path}:${line}  ${message}`)} ${paint('dim', `${rule} ${id}`)}${fixed}`
+  })
+  const rest = open.length - lines.length
+  return rest > 0 ? [...lines, `and ${rest} more; --report FILE lists them all`] : lines
+}
+
+export function planText({ plan }: Run): string[] {
+  if (!plan) return []
+  return section('Plan', [
+    plain(plan.summary),
+    ...plan.steps.map((step, index) => plain(`${index + 1}. ${step}`)),
+    plain(`Files: ${plan.files.join(', ') || 'none named'}`),
+    ...plan.commands.map((command) => plain(`$ ${command}`)),
+    plain(
+      `The gate expects: ${plan.decision.mode}, score ${plan.decision.score}. ${plan.decision.rationale.join(' ')}`,
+    ),
+  ])
+}
+
+function nextStep({ changes }: Run): string[] {
+  const open = changes.find(({ status }) => status === 'approved' || status === 'pending')
+  if (!open) return []
+  return [
+    paint(
+      'dim',
+      `Read one with "countersign show ${open.id}". Nothing is written to the folder until "countersign apply".`,
+    ),
+  ]
+}
+
+export function runText(run: Run): string {
+  const { model, usage, leftOut } = run
+  return [
+    ...planText(run),
+    ...section('Findings', findingLines(run.findings)),
+    ...section('Changes', run.changes.length > 0 ? [changeTable(run.changes)] : []),
+    ...section('Notes', [
+      ...run.notices.map(({ message }) => plain(message)),
+      ...(leftOut.length > 0
+        ? [`${count(leftOut.length, 'file')} not read; --report FILE says which and why.`]
+        : []),
+      ...(model
+        ? [
+            plain(
+              `${model.name} at ${model.host}: ${count(usage.inputTokens, 'token')} in, ${usage.outputTokens} out.`,
+            ),
+          ]
+        : []),
+    ]),
+    ...section(`Ended: ${run.end?.replace('_', ' ')}`, [plain(run.summary)]),
+    ...nextStep(run),
+  ].join('\n\n')
+}

@@ -1,0 +1,54 @@
+import type { Change } from '../../../core/change.ts'
+import { stepBetween } from '../../../core/edit-stack.ts'
+import { Refusal } from '../../../core/refusal.ts'
+import { decodeRevision, type FileEdit, type Revision } from '../../../core/revision.ts'
+import { rebaseEdits } from '../../../project/rebase.ts'
+import type { WorkstationContext } from '../context.ts'
+import type { Layer } from '../proving/change-stack.ts'
+
+export async function revisionOf({ gate }: WorkstationContext, change: Change): Promise<Revision> {
+  return decodeRevision(await gate('change.revision', { id: change.id, revision: change.revision }))
+}
+
+/** The changes, each after those among them that it depends on, and otherwise oldest first. */
+export function inOrder(changes: readonly Change[]): Change[] {
+  const ordered = new Set<Change>()
+  const visit = (change: Change, path: Change[]) => {
+    for (const other of changes) {
+      if (change.dependsOn.includes(other.id) && !path.includes(other)) visit(other, [...path, other])
+    }
+    ordered.add(change)
+  }
+  for (const change of changes.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt)))
+    visit(change, [change])
+  return [...ordered]
+}
+
+/** What a change depends on and the folder does not hold yet, as a stack on the folder as it is now. */
+export async function layersUnder(
+  context: WorkstationContext,
+  change: Change,
+  root: string,
+): Promise<Layer[]> {
+  const needed = await Promise.all(change.dependsOn.map((id) => context.gate('change.show', { id })))
+  const open = needed.filter((other) => !['applied', 'rejected', 'skipped', 'undone'].includes(other.status))
+  const layers: Layer[] = []
+  for (const other of inOrder(open)) {
+    const under = layers.at(-1)?.top ?? []
+    const top = await stackOn(root, under, (await revisionOf(context, other)).edits)
+    layers.push({ change: other, under, top })
+  }
+  return layers
+}
+
+/** The stack `under` with these edits merged into it, against the folder as it is now. */
+export async function stackOn(
+  root: string,
+  under: readonly FileEdit[],
+  edits: FileEdit[],
+): Promise<FileEdit[]> {
+  const merged = await rebaseEdits(root, [[...under], edits])
+  if ('conflict' in merged) throw new Refusal('conflict', merged.conflict.reason)
+  if (stepBetween(under, merged.edits).length > 0) return merged.edits
+  throw new Refusal('conflict', 'The folder already holds these edits, so there is nothing left to change.')
+}

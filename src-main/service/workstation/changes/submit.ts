@@ -1,0 +1,44 @@
+import type { Author, Change } from '../../../core/change.ts'
+import type { Plan } from '../../../core/model.ts'
+import type { Project } from '../../../core/project.ts'
+import { digestOf, encodeRevision, type FileEdit } from '../../../core/revision.ts'
+import { saveOrigin } from '../../../store/workstation/origins.ts'
+import type { WorkstationContext } from '../context.ts'
+import type { Proving } from '../proving/prover.ts'
+
+export interface Proposal {
+  project: Project
+  title: string
+  reason: string
+  author: Author
+  edits: FileEdit[]
+  commands: string[]
+  dependsOn: string[]
+  /** null when the checks were skipped. */
+  proving: Proving | null
+  /** The change that this is a new revision of. */
+  revises: Pick<Change, 'id' | 'digest'> | null
+  testCommand: string | null
+  runId?: string
+  modelRisk?: Plan['risk'] | undefined
+}
+
+/** Sends a revision made on this computer to the gate, and remembers which folder it belongs to. */
+export async function submit(context: WorkstationContext, proposal: Proposal): Promise<Change> {
+  const { project, edits, commands, proving, revises } = proposal
+  const revision = { edits, commands, git: project.git, barePatch: null }
+  const change = await context.gate('gate.submit', {
+    ...(revises && { changeId: revises.id, expectedDigest: revises.digest }),
+    project: { id: project.id, name: project.name },
+    runId: proposal.runId,
+    title: proposal.title,
+    reason: proposal.reason,
+    author: proposal.author,
+    dependsOn: proposal.dependsOn,
+    revision: encodeRevision(revision),
+    evidence: proving && { ...proving, digest: digestOf(revision) },
+    modelRisk: proposal.modelRisk,
+  })
+  await context.write(({ db }) => saveOrigin(db, change.id, project.path, proposal.testCommand))
+  return change
+}

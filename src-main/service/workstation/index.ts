@@ -1,0 +1,66 @@
+import { apply } from './changes/apply.ts'
+import { ask } from './changes/ask.ts'
+import { exportChange } from './changes/export.ts'
+import { propose } from './changes/propose.ts'
+import { prove } from './changes/prove.ts'
+import { revise } from './changes/revise.ts'
+import { undo } from './changes/undo.ts'
+import { checks, setChecks } from './projects/check-settings.ts'
+import { openDemo, tour } from './projects/demo.ts'
+import { files, readFile } from './projects/files.ts'
+import { forget, open, recent } from './projects/open.ts'
+import { install } from './projects/terminal.ts'
+import { trust } from './projects/trust.ts'
+import { cancel, confirmPlan, steer } from './runs/control.ts'
+import { estimate } from './runs/estimate.ts'
+import { dismiss, restore } from './runs/findings.ts'
+import * as runs from './runs/read.ts'
+import { reply, sendBack } from './runs/reply.ts'
+import { review } from './runs/review.ts'
+import { task } from './runs/task.ts'
+import * as settings from './settings/edit.ts'
+import * as models from './settings/models.ts'
+import * as runtime from './settings/runtime.ts'
+
+/** What needs this computer's folders, runs or settings. */
+export const workstationUseCases = {
+  'project.open': open,
+  'project.openDemo': openDemo,
+  'project.recent': recent,
+  'project.forget': forget,
+  'project.trust': trust,
+  'project.files': files,
+  'project.readFile': readFile,
+  'project.checks': checks,
+  'project.setChecks': setChecks,
+  'project.install': install,
+  'run.estimate': estimate,
+  'run.review': review,
+  'run.task': task,
+  'run.confirmPlan': confirmPlan,
+  'run.steer': steer,
+  'run.reply': reply,
+  'run.cancel': cancel,
+  'run.wait': runs.wait,
+  'run.show': runs.show,
+  'run.activity': runs.activity,
+  'run.list': runs.list,
+  'run.report': runs.report,
+  'finding.dismiss': dismiss,
+  'finding.restore': restore,
+  'change.propose': propose,
+  'change.revise': revise,
+  'change.prove': prove,
+  'change.sendBack': sendBack,
+  'change.apply': apply,
+  'change.undo': undo,
+  'change.export': exportChange,
+  'change.ask': ask,
+  'demo.tour': tour,
+  'settings.show': settings.show,
+  'settings.set': settings.set,
+  'model.list': models.list,
+  'model.test': models.test,
+  'model.findLocal': models.findLocal,
+  'runtime.show': runtime.show,
+}

@@ -1,0 +1,187 @@
+import type { Author, Change } from '../../../core/change.ts'
+import type { CheckResult } from '../../../core/check.ts'
+import { moveStep, stepBetween, withStep } from '../../../core/edit-stack.ts'
+import type { Draft, Trial, Workbench, Workspace } from '../../../core/ports.ts'
+import { couldNotRun, testCheckOf } from '../../../core/proof.ts'
+import { Refusal } from '../../../core/refusal.ts'
+import type { FileEdit } from '../../../core/revision.ts'
+import type { Proving } from './prover.ts'
+import type { Site } from './site.ts'
+
+type Edits = readonly FileEdit[]
+
+/** A change in the workspace's stack. */
+export interface Layer {
+  change: Change
+  /** The stack before it, and with it. */
+  under: Edits
+  top: Edits
+}
+
+export interface Submission {
+  draft: Draft
+  author: Author
+  edits: FileEdit[]
+  dependsOn: string[]
+  proving: Proving
+  /** The change that this is a new revision of. */
+  revises: Change | null
+}
+
+export interface BenchOwner extends Pick<Workbench, 'signal' | 'note' | 'progress'> {
+  submit(submission: Submission): Promise<Change>
+  /** The author has taken back all of a change's edits. */
+  withdraw(change: Change): Promise<void>
+}
+
+const sharesFile = (a: Edits, b: Edits) => a.some((edit) => b.some((other) => other.path === edit.path))
+const stepOf = (layer: Layer) => stepBetween(layer.under, layer.top)
+
+function trialOf({ verdict, checks }: Proving): Trial {
+  return {
+    verdict,
+    tests: runnable(testCheckOf(checks)),
+    others: checks.filter((check) => check.kind !== 'test'),
+  }
+}
+
+const runnable = (tests: CheckResult | undefined) => (tests && !couldNotRun(tests) ? tests : null)
+
+/**
+ * Authors work on top of each other's changes, so that each sees what is left to fix. Every change is then
+ * taken out of that stack and proved alone, or with as few of the earlier ones as it needs.
+ */
+export class ChangeStack {
+  readonly layers: Layer[]
+  /** What each kept change was submitted with. */
+  readonly submitted = new Map<string, { under: Edits; top: Edits; proving: Proving }>()
+  readonly #site: Site
+  readonly #owner: BenchOwner
+  #tests: CheckResult | null
+
+  constructor(site: Site, owner: BenchOwner, layers: Layer[] = []) {
+    this.#site = site
+    this.#owner = owner
+    this.layers = layers
+    this.#tests = runnable(testCheckOf(site.prover.baseline.checks))
+  }
+
+  get top(): Edits {
+    return this.layers.at(-1)?.top ?? []
+  }
+
+  /** Puts the layers that it started with into the workspace. */
+  async load(): Promise<void> {
+    if (this.layers.length > 0) this.#tests = trialOf(await this.#prove([], this.top)).tests
+    await this.#site.workspace.setEdits(this.top)
+  }
+
+  /** With `revises`, what is kept becomes a new revision of that change. */
+  benchFor(author: Author, revises: Change | null = null): Workbench {
+    const { workspace, runner } = this.#site
+    const owner = this.#owner
+    return {
+      workspace,
+      checks: runner,
+      signal: owner.signal,
+      note: (activity) => owner.note(activity),
+      progress: (progress) => owner.progress(progress),
+      currentTests: () => this.#tests,
+      openEdits: async () => stepBetween(this.top, await workspace.edits()),
+      trial: () => this.#withOpenEdits(async (top) => trialOf(await this.#prove(this.top, top))),
+      keep: (draft) => this.#withOpenEdits((top) => this.#keep(top, draft, author, revises)),
+      discard: () => workspace.setEdits(this.top),
+      fork: () => this.#fork(),
+    }
+  }
+
+  #prove(under: Edits, top: Edits): Promise<Proving> {
+    return this.#site.prover.prove(under, top, { quick: this.#site.times.slow })
+  }
+
+  /** Proving moves the workspace through other states, so the author's is put back afterwards. */
+  async #withOpenEdits<T>(work: (top: Edits) => Promise<T>): Promise<T> {
+    const top = await this.#site.workspace.edits()
+    const result = await work(top)
+    await this.#site.workspace.setEdits(top)
+    return result
+  }
+
+  async #fork(): Promise<Workspace> {
+    const fork = await this.#site.another()
+    await fork.setEdits(this.top)
+    return fork
+  }
+
+  /** A second try at the lines of a change that proved nothing replaces it, and does not depend on it. */
+  #correctsLast(last: Layer, top: Edits, author: Author): boolean {
+    if (last.change.proof === 'proven' || last.change.author.engine !== author.engine) return false
+    const step = stepBetween(last.top, top)
+    return last.change.proof === 'failing'
+      ? sharesFile(step, stepOf(last))
+      : moveStep(step, last.top, last.under) === null
+  }
+
+  async #keep(top: Edits, draft: Draft, author: Author, revises: Change | null) {
+    if (stepBetween(this.top, top).length === 0)
+      throw new Refusal('invalid', 'There are no open edits to keep.')
+    const trial = trialOf(await this.#prove(this.top, top))
+    const last = this.layers.at(-1)
+    const replaced = last && !revises && this.#correctsLast(last, top, author) ? last : null
+    const earlier = replaced ? this.layers.slice(0, -1) : [...this.layers]
+    const under = earlier.at(-1)?.top ?? []
+    this.#tests = trial.tests
+    if (replaced && stepBetween(under, top).length === 0) {
+      await this.#owner.withdraw(replaced.change)
+      this.layers.pop()
+      return { changeId: replaced.change.id, trial }
+    }
+    const alone = await this.#isolate(earlier, top)
+    const change = await this.#owner.submit({
+      draft,
+      author: { ...author, name: draft.authorName ?? author.name },
+      edits: stepBetween(alone.under, alone.top),
+      dependsOn: alone.dependsOn,
+      proving: alone.proving,
+      revises: replaced?.change ?? revises,
+    })
+    this.layers.splice(earlier.length, 1, { change, under, top })
+    this.submitted.set(change.id, alone)
+    return { changeId: change.id, trial }
+  }
+
+  /** The newest step on top of the fewest earlier changes with which it proves as much as it does on all. */
+  async #isolate(earlier: Layer[], top: Edits) {
+    const under = earlier.at(-1)?.top ?? []
+    const step = stepBetween(under, top)
+    const onAll = await this.#prove(under, top)
+    const nearby = earlier.filter((layer) => sharesFile(stepOf(layer), step))
+    const needed = new Set(nearby.flatMap((layer) => [layer.change.id, ...layer.change.dependsOn]))
+    const withTheirOwn = earlier.filter((layer) => needed.has(layer.change.id))
+    for (const some of withTheirOwn.length > 0 ? [[], withTheirOwn] : [[]]) {
+      const smaller = some.length < earlier.length ? stackOf(some) : null
+      const moved = smaller && moveStep(step, under, smaller)
+      if (!smaller || !moved?.length) continue
+      const proving = await this.#prove(smaller, withStep(smaller, moved))
+      if (proving.verdict.proof !== onAll.verdict.proof && proving.verdict.proof !== 'proven') continue
+      return {
+        under: smaller,
+        top: withStep(smaller, moved),
+        dependsOn: some.map(({ change }) => change.id),
+        proving,
+      }
+    }
+    return { under, top, dependsOn: earlier.map(({ change }) => change.id), proving: onAll }
+  }
+}
+
+/** Some layers without the others; null if they can't do without them. */
+function stackOf(layers: readonly Layer[]): Edits | null {
+  let stack: Edits = []
+  for (const layer of layers) {
+    const moved = moveStep(stepOf(layer), layer.under, stack)
+    if (!moved) return null
+    stack = withStep(stack, moved)
+  }
+  return stack
+}

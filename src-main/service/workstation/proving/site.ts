@@ -1,0 +1,129 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { createCheckRunner } from '../../../checks/runner.ts'
+import type { CheckSettings } from '../../../core/check.ts'
+import type { CheckRunner, Workspace } from '../../../core/ports.ts'
+import type { Project } from '../../../core/project.ts'
+import { countsOf } from '../../../core/proof.ts'
+import type { Activity } from '../../../core/run.ts'
+import { acquireWorkspace } from '../../../project/workspaces.ts'
+import type { WorkstationContext } from '../context.ts'
+import { type LearningMasker, projectMasker } from '../masking.ts'
+import { checkSettingsOf } from '../projects/check-settings.ts'
+import { terminalOf } from '../projects/terminal.ts'
+import { refuseUntrusted } from '../projects/trust.ts'
+import { type CheckSetup, describeCheck } from './check-run.ts'
+import { CheckTimes } from './check-times.ts'
+import { Measurer } from './measurer.ts'
+import { Prover } from './prover.ts'
+
+export interface SiteOptions {
+  signal: AbortSignal
+  /** Replaces the project's test command. */
+  testCommand?: string | null | undefined
+  masker?: LearningMasker
+  runId?: string
+  changeId?: string
+  note?: (activity: Omit<Activity, 'at'>) => void
+}
+
+/** A workspace of a project with its checks ready and its baseline measured. */
+export interface Site {
+  workspace: Workspace
+  runner: CheckRunner
+  times: CheckTimes
+  prover: Prover
+  /** Another workspace, released with this one. */
+  another(): Promise<Workspace>
+}
+
+export const testTimeKey = (project: Project): string => `test-time/${project.path}`
+
+function observers(
+  context: WorkstationContext,
+  project: Project,
+  settings: CheckSettings,
+  options: SiteOptions,
+) {
+  const terminal = terminalOf(context, project)
+  return {
+    onStart: (kind, purpose) => terminal.heading(`$ ${settings.commands[kind]}  (${purpose})`),
+    onOutput: terminal.print,
+    async onResult(check, treeHash, purpose) {
+      const { kind, command, outcome, exitCode, durationMs, sandbox, partial } = check
+      const summary = `${describeCheck(check)} (${purpose})`
+      options.note?.({ kind: 'check', outcome: outcome === 'passed' ? 'ok' : 'failed', text: summary })
+      await context.report({
+        action: 'check.ran',
+        summary,
+        projectId: project.id,
+        runId: options.runId ?? null,
+        changeId: options.changeId ?? null,
+        data: {
+          kind,
+          command,
+          outcome,
+          exitCode,
+          durationMs,
+          sandbox,
+          partial,
+          treeHash,
+          ...countsOf(check),
+        },
+      })
+    },
+  } satisfies Partial<CheckSetup>
+}
+
+/** Sets a site up, and releases its workspaces once `work` is over. */
+export async function atSite<T>(
+  context: WorkstationContext,
+  project: Project,
+  options: SiteOptions,
+  work: (site: Site) => Promise<T>,
+): Promise<T> {
+  refuseUntrusted(project)
+  const { signal, testCommand } = options
+  const saved = await checkSettingsOf(context, project)
+  const settings = testCommand ? { ...saved, commands: { ...saved.commands, test: testCommand } } : saved
+  const held: { release(): Promise<void> }[] = []
+  const another = async () => {
+    const acquired = await acquireWorkspace(context.home, project.path, signal)
+    held.push(acquired)
+    return acquired
+  }
+  try {
+    const workspace = await another()
+    const runner = await createCheckRunner({ root: project.path, home: context.home, settings })
+    const masker = options.masker ?? (await projectMasker(context.home, project.path, settings))
+    const times = new CheckTimes(settings.timeLimitSeconds)
+    const setup = {
+      workspace,
+      runner,
+      masker,
+      times,
+      signal,
+      ...observers(context, project, settings, options),
+    }
+    const measurer = new Measurer(setup, context.cache, await circumstancesOf(project, settings))
+    const baseline = await measurer.baseline()
+    for (const check of baseline.stored ? baseline.checks : []) {
+      const text = `${describeCheck(check)} (baseline, measured earlier on the same files)`
+      terminalOf(context, project).heading(text)
+      options.note?.({ kind: 'check', outcome: check.outcome === 'passed' ? 'ok' : 'failed', text })
+    }
+    await context.cache.set(testTimeKey(project), JSON.stringify(times.estimateMs('test') ?? null))
+    return await work({ workspace, runner, times, prover: new Prover(measurer, baseline), another })
+  } finally {
+    await Promise.all(held.map((workspace) => workspace.release()))
+  }
+}
+
+/** What decides a check's result, besides the tree. Only its hash is kept. */
+async function circumstancesOf(project: Project, settings: CheckSettings) {
+  const envFiles = await Promise.all(
+    settings.envFiles.map((file) => readFile(join(project.path, file), 'utf8').catch(() => null)),
+  )
+  const variables = ['PATH', ...settings.envVariables].map((name) => process.env[name] ?? null)
+  return { path: project.path, settings, envFiles, variables }
+}

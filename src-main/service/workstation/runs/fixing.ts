@@ -1,0 +1,130 @@
+import { sandboxStatus } from '../../../checks/sandbox.ts'
+import type { CheckResult } from '../../../core/check.ts'
+import { couldNotRun, countsOf, testCheckOf } from '../../../core/proof.ts'
+import { digestOf } from '../../../core/revision.ts'
+import type { Notice } from '../../../core/run.ts'
+import { cleanWorkspaces } from '../../../project/workspaces.ts'
+import { submit } from '../changes/submit.ts'
+import type { LearningMasker } from '../masking.ts'
+import { type BenchOwner, ChangeStack, type Layer } from '../proving/change-stack.ts'
+import { atSite, type Site, testTimeKey } from '../proving/site.ts'
+import type { ActiveRun } from './active-run.ts'
+
+export interface FixingOptions {
+  signal: AbortSignal
+  masker: LearningMasker
+  testCommand: string | null
+  /** The changes to work on top of. */
+  layers?: Layer[]
+}
+
+function baselineNotice(tests: CheckResult | undefined): Notice | null {
+  const nextStep =
+    "Changes will be untested. Add tests, or set the test command in the project's checks (--test-command)."
+  if (!tests) return { code: 'no_tests', message: `No test command was found. ${nextStep}` }
+  const message = tests.problem ?? `"${tests.command}" did not finish.`
+  if (tests.outcome === 'missing_dependencies' || tests.outcome === 'environment_not_ready')
+    return { code: tests.outcome, message }
+  if (tests.outcome === 'timed_out') return { code: 'baseline_timed_out', message }
+  const foundNone = tests.framework !== 'exit-code' && tests.tests.length + tests.loadErrors.length === 0
+  return foundNone ? { code: 'no_tests', message: `"${tests.command}" found no tests. ${nextStep}` } : null
+}
+
+function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): BenchOwner {
+  const { context, project } = run
+  return {
+    signal,
+    note: (activity) => run.note(activity),
+    progress: (progress) => run.progress(progress),
+    async submit({ draft, revises, ...submission }) {
+      const { title, reason, commands = revises?.commands ?? [], modelRisk, findingIds = [] } = draft
+      const proposal = {
+        project,
+        title,
+        reason,
+        commands,
+        modelRisk,
+        revises,
+        testCommand,
+        runId: run.state.id,
+      }
+      const unchanged = revises?.digest === digestOf({ edits: submission.edits, commands, barePatch: null })
+      if (unchanged && !revises.stale) return revises
+      const change = await submit(context, { ...proposal, ...submission })
+      await run.addChange(change, findingIds)
+      run.note({
+        kind: 'change',
+        outcome: change.proof === 'failing' ? 'failed' : 'ok',
+        text: `Proposed "${change.title}": ${change.proof}`,
+      })
+      return change
+    },
+    async withdraw({ id }) {
+      await run.addChange(
+        await context.gate('change.skip', { id, comment: 'Its author took the edits back.' }),
+        [],
+      )
+    },
+  }
+}
+
+/** Runs the full suite once on all the changes, which settles the evidence that was provisional. */
+async function proveTogether(run: ActiveRun, site: Site, stack: ChangeStack): Promise<void> {
+  if (stack.submitted.size === 0) return
+  run.progress({
+    phase: 'prove',
+    label: 'Running every check on the changes together',
+    estimateMs: site.times.estimateMs('test'),
+  })
+  const together = await site.prover.prove([], stack.top)
+  run.update({ tests: { ...run.state.tests, after: together.verdict.after } })
+  for (const { change } of stack.layers) {
+    const alone = stack.submitted.get(change.id)
+    if (alone?.proving.scope !== 'provisional') continue
+    // Only when the batch fails is each change worth a full run of its own.
+    const proving =
+      together.verdict.proof === 'failing' || stack.layers.length === 1
+        ? await site.prover.prove(alone.under, alone.top)
+        : { ...alone.proving, scope: 'batch' as const, checks: together.checks }
+    const evidence = { ...proving, digest: change.digest }
+    await run.addChange(await run.context.gate('gate.attachEvidence', { id: change.id, evidence }), [])
+  }
+}
+
+/** Measures the baseline, lets `work` make changes, and proves them together. */
+export async function fixing<T>(
+  run: ActiveRun,
+  options: FixingOptions,
+  work: (stack: ChangeStack, site: Site) => Promise<T>,
+) {
+  const { context, project } = run
+  const sandbox = await sandboxStatus()
+  if (sandbox.kind === 'none')
+    run.notice('no_sandbox', `Checks run without a sandbox. ${sandbox.problem ?? ''}`.trim())
+  const estimateMs = Number(await context.cache.get(testTimeKey(project))) || undefined
+  run.progress({ phase: 'baseline', label: "Running the project's checks", estimateMs })
+  await cleanWorkspaces(context.home)
+  return atSite(
+    context,
+    project,
+    { ...options, runId: run.state.id, note: (activity) => run.note(activity) },
+    async (site) => {
+      const tests = testCheckOf(site.prover.baseline.checks)
+      const notice = baselineNotice(tests)
+      if (notice) run.notice(notice.code, notice.message)
+      run.update({
+        tests: { before: countsOf(tests), after: countsOf(tests) },
+        testCheck: tests ? { command: tests.command, outcome: tests.outcome, sandbox: tests.sandbox } : null,
+        checked: [
+          ...run.state.checked,
+          ...site.prover.baseline.checks.filter((check) => !couldNotRun(check)).map((check) => check.command),
+        ],
+      })
+      const stack = new ChangeStack(site, ownerFor(run, options), options.layers)
+      await stack.load()
+      const result = await work(stack, site)
+      await proveTogether(run, site, stack)
+      return result
+    },
+  )
+}

@@ -1,0 +1,143 @@
+import { z } from 'zod'
+import type { Endpoint } from '../../../agent/api.ts'
+import { analyse } from '../../../analysis/analyse.ts'
+import type { Finding } from '../../../core/finding.ts'
+import type { Scope } from '../../../core/project.ts'
+import { count } from '../../../core/words.ts'
+import { scanProject } from '../../../project/scan.ts'
+import { dismissalsOf } from '../../../store/workstation/dismissals.ts'
+import { cacheFolder } from '../../home.ts'
+import { folderPath, workstationUseCase } from '../context.ts'
+import { learnSecrets } from '../masking.ts'
+import { shellCommand } from '../projects/check-settings.ts'
+import { openProject } from '../projects/open.ts'
+import { notTrusted } from '../projects/trust.ts'
+import { endpointOf, howToSetModel, settingsOf } from '../settings/current.ts'
+import { ActiveRun, type Ending } from './active-run.ts'
+import { agentOf, endingOf, runMasker } from './agent.ts'
+import { keepLintFixes, repairTests } from './fixers.ts'
+import { fixing } from './fixing.ts'
+
+export const scopeSchema = z
+  .discriminatedUnion('kind', [
+    z.object({ kind: z.literal('all') }),
+    z.object({ kind: z.literal('folder'), path: z.string().min(1) }),
+    z.object({ kind: z.literal('uncommitted') }),
+    z.object({ kind: z.literal('since'), ref: z.string().min(1) }),
+  ])
+  .default({ kind: 'all' }) satisfies z.ZodType<Scope>
+
+export const timeLimit = z.number().positive().max(86_400).optional()
+
+const input = z.object({
+  path: folderPath,
+  scope: scopeSchema,
+  fix: z.boolean().default(true),
+  repair: z.boolean().optional().describe('Overrides the setting for test-guided repair'),
+  testCommand: shellCommand.optional(),
+  timeLimitSeconds: timeLimit.describe('For test-guided repair, and again for the agent'),
+})
+
+const done: Ending = { end: 'done', remarks: [] }
+
+const noModel = `No model is set, so only the built-in engines ran. A model would also read each file for logic and security faults that no rule or test catches, and write fixes longer than a line. ${howToSetModel}`
+
+export function addFinding(run: ActiveRun, finding: Finding): void {
+  if (run.state.findings.some(({ id }) => id === finding.id)) return
+  run.update({ findings: [...run.state.findings, finding] })
+}
+
+/** Reads the project without running any of it. Returns null when there is nothing to read. */
+async function scanAndAnalyse(run: ActiveRun, scope: Scope, signal: AbortSignal) {
+  const { project, context } = run
+  if (project.warning) run.notice('large_folder', project.warning)
+  run.progress({ phase: 'scan', label: 'Listing files' })
+  const { files, leftOut } = await scanProject(project.path, {
+    signal,
+    scope,
+    cacheFolder: cacheFolder(context.home),
+  })
+  run.update({ filesScanned: files.length, leftOut })
+  if (files.length === 0) {
+    const next =
+      scope.kind === 'all' ? "Open the folder that holds the project's code." : 'Choose a wider scope.'
+    run.notice(
+      'empty_folder',
+      `There are no source files to review in ${scope.kind === 'all' ? project.name : 'this scope'}. ${next}`,
+    )
+    return null
+  }
+  run.progress({ phase: 'analysis', label: `Analysing ${count(files.length, 'file')}` })
+  const { findings, checked, fixes } = await analyse(project.path, files, { signal, cache: context.cache })
+  run.update({ findings, checked })
+  await run.applyDismissals()
+  run.note({
+    kind: 'step',
+    outcome: 'ok',
+    text: `Analysed ${count(files.length, 'file')}: ${count(findings.length, 'finding')}`,
+  })
+  return { files, fixes }
+}
+
+async function reviewProject(
+  run: ActiveRun,
+  request: z.output<typeof input>,
+  endpoint: Endpoint | null,
+  signal: AbortSignal,
+) {
+  const { project, context } = run
+  const { fix, timeLimitSeconds, testCommand = null } = request
+  const read = await scanAndAnalyse(run, request.scope, signal)
+  if (!read) return done
+  if (!project.trusted) {
+    run.notice('untrusted', notTrusted(project))
+    return done
+  }
+  const { files, fixes } = read
+  const { engines } = await settingsOf(context)
+  const masker = await runMasker(context, project, endpoint)
+  await learnSecrets(
+    masker,
+    project.path,
+    run.state.findings.filter(({ category }) => category === 'security').map(({ path }) => path),
+  )
+
+  return fixing(run, { signal, masker, testCommand }, async (stack) => {
+    const search = fix && (request.repair ?? engines.repair)
+    const suspects =
+      search || endpoint ? await repairTests(run, stack, { files, timeLimitSeconds, search }) : []
+    if (fix && engines.lint) await keepLintFixes(run, stack, fixes)
+    if (!endpoint) {
+      run.notice('no_model', noModel)
+      return done
+    }
+    const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })
+    const findings = run.state.findings.filter((finding) => !finding.dismissed && !finding.changeId)
+    const dismissedIds = [...(await dismissalsOf(context.store.db, project.id)).keys()]
+    const bench = stack.benchFor({ engine: 'agent', name: endpoint.model })
+    const outcome = await agent.review(bench, {
+      files,
+      findings,
+      suspects,
+      fix,
+      dismissedIds,
+      onFinding: (finding) => addFinding(run, finding),
+    })
+    await run.applyDismissals()
+    return endingOf(run, outcome)
+  })
+}
+
+export const review = workstationUseCase({
+  summary:
+    'Start a review: find problems, fix them in a workspace and prove each fix. An untrusted project is only analysed.',
+  needs: 'run',
+  input,
+  async handler(request, context) {
+    const project = await openProject(context, request.path)
+    const endpoint = await endpointOf(context)
+    return ActiveRun.start(context, project, { kind: 'review', request: null }, (run, signal) =>
+      reviewProject(run, request, endpoint, signal),
+    )
+  },
+})

@@ -1,0 +1,67 @@
+import type { Activity, Run, RunSummary } from '../../core/run.ts'
+import type { Db, Writer } from '../store.ts'
+
+/** Changes move on after their run, so it keeps only their ids. */
+export type StoredRun = Omit<Run, 'changes'> & { changeIds: string[] }
+
+export async function saveRun(db: Db, run: StoredRun, { actor, door }: Writer): Promise<void> {
+  const { id, kind, request, startedAt, end, summary, usage } = run
+  const changing = {
+    ended_at: run.endedAt,
+    summary: JSON.stringify({ id, kind, request, startedAt, end, summary, usage } satisfies RunSummary),
+    document: JSON.stringify(run),
+  }
+  await db
+    .insertInto('runs')
+    .values({
+      id,
+      path: run.project.path,
+      pid: process.pid,
+      caller: JSON.stringify({ actor, door }),
+      started_at: startedAt,
+      ...changing,
+    })
+    .onConflict((conflict) => conflict.column('id').doUpdateSet(changing))
+    .execute()
+}
+
+export async function storedRun(db: Db, id: string): Promise<StoredRun | null> {
+  const row = await db.selectFrom('runs').select(['document', 'path']).where('id', '=', id).executeTakeFirst()
+  if (!row) return null
+  const run = JSON.parse(row.document) as StoredRun
+  return { ...run, project: { ...run.project, path: row.path } }
+}
+
+export async function runsAt(db: Db, path: string): Promise<RunSummary[]> {
+  const query = db.selectFrom('runs').select('summary').where('path', '=', path)
+  const rows = await query.orderBy('started_at', 'desc').limit(100).execute()
+  return rows.map((row) => JSON.parse(row.summary) as RunSummary)
+}
+
+export async function unendedRuns(db: Db) {
+  const rows = await db
+    .selectFrom('runs')
+    .select(['id', 'pid', 'caller'])
+    .where('ended_at', 'is', null)
+    .execute()
+  return rows.map((row) => ({ ...row, caller: JSON.parse(row.caller) as Writer }))
+}
+
+export async function addActivities(db: Db, runId: string, activities: readonly Activity[]): Promise<void> {
+  for (const activity of activities) {
+    await db
+      .insertInto('activities')
+      .values({ run_id: runId, document: JSON.stringify(activity) })
+      .execute()
+  }
+}
+
+export async function activitiesOf(db: Db, runId: string): Promise<Activity[]> {
+  const rows = await db
+    .selectFrom('activities')
+    .select('document')
+    .where('run_id', '=', runId)
+    .orderBy('id')
+    .execute()
+  return rows.map((row) => JSON.parse(row.document) as Activity)
+}
