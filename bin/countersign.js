@@ -1,0 +1,19 @@
+#!/usr/bin/env node
+import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { constants } from 'node:os'
+import { fileURLToPath } from 'node:url'
+import { ensureBuild, ensureDependencies } from '../scripts/setup/checkout.js'
+import { ensureNode, nodeIsNewEnough } from '../scripts/setup/node.js'
+
+const inCheckout = existsSync(new URL('../src-main', import.meta.url))
+if (inCheckout) ensureBuild(ensureDependencies())
+
+const cli = new URL('../out/main/cli.js', import.meta.url)
+if (nodeIsNewEnough) await import(cli.href)
+else {
+  const child = spawn(ensureNode(), [fileURLToPath(cli), ...process.argv.slice(2)], { stdio: 'inherit' })
+  process.on('SIGINT', () => child.kill('SIGINT'))
+  process.on('SIGTERM', () => child.kill('SIGTERM'))
+  child.on('exit', (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code))
+}

@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { onPath, run, say } from './run.js'
+
+const linux = process.platform === 'linux'
+
+export const isRoot = process.getuid?.() === 0
+
+export const hasDisplay = !linux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+
+// Each of these gives the Debian packages that are missing for one purpose.
+
+/** @param {string} electron */
+export function forWindow(electron) {
+  if (!linux || !spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.includes('not found')) return []
+  const libraries = [
+    'libgtk-3-0',
+    'libnss3',
+    'libasound2',
+    'libgbm1',
+    'libxss1',
+    'libxtst6',
+    'libnotify4',
+    'libsecret-1-0',
+  ]
+  return [...libraries, 'fonts-dejavu-core', 'fonts-liberation']
+}
+
+export const forVirtualDisplay = () =>
+  hasDisplay || (onPath('xvfb-run') && onPath('xauth')) ? [] : ['xvfb', 'xauth']
+
+export const forSandbox = () => (!linux || onPath('bwrap') ? [] : ['bubblewrap'])
+
+export function forTeamTests() {
+  if (!linux) return []
+  const hasPostgres = onPath('initdb') || existsSync('/usr/share/postgresql-common/pg_checksystem')
+  return [...(hasPostgres ? [] : ['postgresql']), ...(onPath('redis-server') ? [] : ['redis-server'])]
+}
+
+/** Debian 13 and Ubuntu 24.04 renamed some libraries. @param {string} name */
+const currentName = (name) =>
+  name.startsWith('lib') && run('apt-cache', ['show', `${name}t64`], { stdio: 'ignore' })
+    ? `${name}t64`
+    : name
+
+/**
+ * Installs them as root, and otherwise prints the command. Returns whether they are there now.
+ * @param {string[]} packages
+ */
+export function ensurePackages(packages) {
+  if (packages.length === 0) return true
+  const install = () => ['install', '-y', '--no-install-recommends', ...packages.map(currentName)]
+  if (!isRoot || !onPath('apt-get')) {
+    say(
+      `Some system packages are missing. On Debian or Ubuntu, run:\n\n  sudo apt-get ${install().join(' ')}\n`,
+    )
+    return false
+  }
+  say(`Installing ${packages.join(', ')}`)
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
+  run('apt-get', ['update', '-qq'], { env })
+  return run('apt-get', ['-qq', ...install()], { env })
+}

@@ -1,0 +1,43 @@
+// `npm test [STEP]...`: installs what is missing, and runs every step, or the named ones.
+import { ensureBuild, ensureDependencies } from './setup/checkout.js'
+import { ensureElectron } from './setup/electron.js'
+import { run, say, stop } from './setup/run.js'
+import {
+  ensurePackages,
+  forSandbox,
+  forTeamTests,
+  forVirtualDisplay,
+  forWindow,
+  hasDisplay,
+} from './setup/system.js'
+
+const node = ensureDependencies()
+if (!ensurePackages([...forWindow(ensureElectron(node)), ...forVirtualDisplay(), ...forSandbox()]))
+  process.exit(1)
+// Without these, the tests that need them say that they were skipped; in CI they may not be.
+if (!ensurePackages(forTeamTests()) && process.env.CI) process.exit(1)
+ensureBuild(node)
+
+const display = hasDisplay ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24']
+const tsc = [node, 'node_modules/typescript/bin/tsc', '-p']
+
+/** @type {Record<string, string[][]>} */
+const steps = {
+  format: [[node, 'node_modules/oxfmt/bin/oxfmt', '--check']],
+  lint: [[node, 'node_modules/oxlint/bin/oxlint', '--type-aware', '--deny-warnings']],
+  types: [
+    [...tsc, '.'],
+    [...tsc, 'src-renderer'],
+  ],
+  unit: [[node, 'node_modules/vitest/vitest.mjs', 'run']],
+  window: [[...display, node, 'node_modules/@playwright/test/cli.js', 'test']],
+}
+
+const asked = process.argv.slice(2)
+for (const name of asked.length > 0 ? asked : Object.keys(steps)) {
+  say(`\n== ${name}`)
+  for (const [program = '', ...args] of steps[name] ??
+    stop(`The steps are: ${Object.keys(steps).join(', ')}.`)) {
+    if (!run(program, args, { stdio: 'inherit' })) stop(`\nThe ${name} step failed.`)
+  }
+}
