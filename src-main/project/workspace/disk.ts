@@ -1,4 +1,5 @@
 // Synchronous, so only for the worker.
+import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
 import {
   chmodSync,
@@ -43,6 +44,13 @@ export function removeTree(path: string | Buffer): void {
   for (const name of readdirSync(path, 'buffer'))
     removeTree(Buffer.concat([Buffer.from(path), Buffer.from('/'), name]))
   rmdirSync(path)
+}
+
+/** Removes the entries whose names are not UTF-8, which no string can name. */
+export function removeMisnamed(folder: string): void {
+  for (const name of readdirSync(folder, 'buffer')) {
+    if (!isUtf8(name)) removeTree(Buffer.concat([Buffer.from(`${folder}/`), name]))
+  }
 }
 
 const chunk = Buffer.allocUnsafe(1024 * 1024)

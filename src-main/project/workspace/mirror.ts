@@ -4,7 +4,7 @@ import { sameBytes, sha256 } from '../../core/bytes.ts'
 import { modeOf } from '../files.ts'
 import { foldersAbove } from '../paths.ts'
 import { stampOf } from '../stamp.ts'
-import { childPath, hashFile, ifReadable, removeTree, statsOf } from './disk.ts'
+import { childPath, hashFile, ifReadable, removeMisnamed, removeTree, statsOf } from './disk.ts'
 import type { Copy, Entry, Layout, Link, Place, Written } from './layout.ts'
 import type { Placed } from './manifest.ts'
 import { relocate } from './relocate.ts'
@@ -20,8 +20,7 @@ export class Mirror {
     this.#placed = placed
   }
 
-  /** Returns how many files and links it had to put in place. */
-  match(layout: Layout): number {
+  match(layout: Layout): void {
     const intact = new Set<string>()
     this.#keepsOutput = false
     this.#ensureFolder(this.#place.root)
@@ -30,7 +29,6 @@ export class Mirror {
     // Links go last, because Windows must know whether each leads to a folder.
     for (const [path, entry] of missing) if (entry.kind !== 'link') this.#put(path, entry)
     for (const [path, entry] of missing) if (entry.kind === 'link') this.#link(path, entry)
-    return missing.length
   }
 
   /** Changes one file and leaves the rest alone. */
@@ -66,6 +64,7 @@ export class Mirror {
       const path = childPath(folder, name)
       const entry = layout.get(path)
       const stats = statsOf(this.#at(path))
+      if (!stats) removeMisnamed(this.#at(folder))
       if (!entry || !stats || !this.#isIntact(path, entry, stats)) {
         removeTree(this.#at(path))
         continue

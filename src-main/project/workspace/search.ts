@@ -3,6 +3,7 @@ import { Refusal } from '../../core/refusal.ts'
 import { OWN_FILES, ripgrep, STANDING_ALONE } from '../ripgrep.ts'
 
 const LONGEST_LINE = 2000
+const AS_RECORDS = ['--null', '--line-number', '--no-heading', '--crlf', '--sort=path', '--path-separator=/']
 
 interface Options {
   regex?: boolean
@@ -24,7 +25,7 @@ export async function searchFiles(
     ...(options.regex ? [] : ['--fixed-strings']),
     ...OWN_FILES,
     ...STANDING_ALONE,
-    ...['--null', '--line-number', '--no-heading', '--crlf', '--sort=path', '--path-separator=/'],
+    ...AS_RECORDS,
     // A line cut short could show part of a secret, which no masker would know, so a long one is left out whole.
     `--max-columns=${LONGEST_LINE}`,
     `--regexp=${pattern}`,

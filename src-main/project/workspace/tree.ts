@@ -9,6 +9,7 @@ import { listUnsorted } from '../list.ts'
 import { foldersAbove, tidyPath } from '../paths.ts'
 import { linkDependencies } from './dependencies.ts'
 import { ifReadable, statsOf } from './disk.ts'
+import { linkHoisted } from './hoisted.ts'
 import { FOLDER, type Layout, type Place } from './layout.ts'
 import { type Manifest, readManifest, writeManifest } from './manifest.ts'
 import { Mirror } from './mirror.ts'
@@ -33,6 +34,7 @@ export class WorkspaceTree {
     const manifest = readManifest(place.manifest)
     const survey = surveyProject(place, listed)
     linkDependencies(place, survey, manifest)
+    linkHoisted(place, survey)
     this.#mirror = new Mirror(place, manifest.placed)
     this.#mirror.match(survey.layout)
     for (const path of manifest.placed.keys()) if (!survey.layout.has(path)) manifest.placed.delete(path)
