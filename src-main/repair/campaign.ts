@@ -1,0 +1,164 @@
+// Works through the failures, one cause at a time, until none is left or nothing more is worth trying.
+import type { Workbench } from '../core/ports.ts'
+import { count } from '../core/words.ts'
+import { confirm, type Step } from './confirm.ts'
+import { type Sources, withEdit } from './edit.ts'
+import { explain } from './explain.ts'
+import type { Planner } from './planner.ts'
+import type { Candidate } from './ranking/candidates.ts'
+import { CREDIBILITY, credibilityOf, type Fix } from './ranking/merit.ts'
+import { runs, search } from './search.ts'
+import type { Survey } from './survey.ts'
+import type { ObservedTest } from './testers/tester.ts'
+
+const MOST_UNSETTLED = 4
+const MOST_DROPPED = 3
+const QUICK_TEST_MS = 30
+const PROGRESS_EVERY_MS = 250
+
+/** The code, and how the tests fare on it. */
+interface State {
+  sources: Sources
+  tests: ObservedTest[]
+}
+
+interface Found extends Step {
+  fix: Fix
+  state: State
+}
+
+/** A crash hides what comes after it, so it goes first. Then the test that is cheapest and runs least. */
+function pickTarget(failing: readonly ObservedTest[], suiteIsBroken: boolean): ObservedTest | undefined {
+  const cost = (test: ObservedTest) => Math.max(QUICK_TEST_MS, test.durationMs)
+  const crash = suiteIsBroken ? failing.find((test) => test.crashed) : undefined
+  return crash ?? failing.toSorted((a, b) => cost(a) - cost(b) || a.seen.length - b.seen.length)[0]
+}
+
+const keyOf = ({ path, line, text }: Candidate) => `${path}:${line}:${text}`
+
+export class Campaign {
+  kept = 0
+  tried = 0
+  outOfTime = false
+  readonly #bench: Workbench
+  readonly #planner: Planner
+  readonly #survey: Survey
+  readonly #deadline: number
+  readonly #patienceMs: number
+  readonly #dropped = new Set<string>()
+  readonly #givenUp = new Set<string>()
+  #state: State
+  #reportedAt = 0
+
+  constructor(bench: Workbench, planner: Planner, survey: Survey, sources: Sources, deadline: number) {
+    this.#bench = bench
+    this.#planner = planner
+    this.#survey = survey
+    this.#deadline = deadline
+    this.#patienceMs = (deadline - Date.now()) / 10
+    this.#state = { sources, tests: survey.tests }
+  }
+
+  async run(): Promise<void> {
+    let drops = 0
+    while (this.#bench.currentTests()?.outcome !== 'passed') {
+      const target = this.#target(this.#state.tests.filter((test) => !this.#givenUp.has(test.id)))
+      if (!target) break
+      this.outOfTime = Date.now() >= this.#deadline
+      if (this.outOfTime) break
+      const chain = await this.#chainFrom(target)
+      const confirmed = await confirm(this.#bench, chain)
+      this.kept += confirmed.changes
+      this.#state = chain[confirmed.steps - 1]?.state ?? this.#state
+      const dropped = chain[confirmed.steps]
+      if (dropped) this.#dropped.add(keyOf(dropped.fix.candidate))
+      drops = dropped ? drops + 1 : 0
+      if (chain.length === 0 || drops >= MOST_DROPPED) this.#givenUp.add(target.id)
+    }
+  }
+
+  /** Points the planner at the code as it is with every kept change. */
+  async suspects(limit: number) {
+    await this.#planner.call('prepare', this.#state.sources)
+    return this.#planner.call('locate', this.#state.tests, limit)
+  }
+
+  #target(tests: readonly ObservedTest[]): ObservedTest | undefined {
+    const real = this.#bench.currentTests()
+    const broken = real !== null && (real.loadErrors.length > 0 || real.outcome === 'timed_out')
+    return pickTarget(
+      tests.filter((test) => !test.passed),
+      broken,
+    )
+  }
+
+  /**
+   * A fix that leaves tests failing on its own line may only fit the tests. It stands if further fixes mend
+   * those too, or if the code gives the bug away. Returns the fixes that stand, in order.
+   */
+  async #chainFrom(first: ObservedTest): Promise<Found[]> {
+    const chain: Found[] = []
+    const unsettled = new Set<string>()
+    let state = this.#state
+    for (let target: ObservedTest | undefined = first; target && chain.length < MOST_UNSETTLED;) {
+      const found = await this.#findFix(state, target)
+      if (!found) break
+      chain.push(found)
+      state = found.state
+      for (const id of found.fix.unmended) unsettled.add(id)
+      target = this.#target(state.tests.filter((test) => unsettled.has(test.id)))
+      if (!target) return chain
+    }
+    const doubtful = chain.findIndex(({ fix }) => credibilityOf(fix) < CREDIBILITY.alone)
+    return doubtful < 0 ? chain : chain.slice(0, doubtful)
+  }
+
+  async #findFix({ sources, tests }: State, target: ObservedTest): Promise<Found | null> {
+    const planner = this.#planner
+    this.#survey.tester.use(await planner.call('prepare', sources))
+    await planner.call('locate', tests, 0)
+    const hopeless = tests.filter((test) => !test.passed && this.#givenUp.has(test.id))
+    const floors = new Map<number, number>()
+    const candidates = (await planner.call('candidatesFor', target.id)).filter((candidate) => {
+      // Where a test that nothing mends runs, a fix can only be partial.
+      const floor =
+        floors.get(candidate.probe) ??
+        (hopeless.some((test) => runs(test, candidate)) ? CREDIBILITY.alone : CREDIBILITY.whole)
+      floors.set(candidate.probe, floor)
+      return candidate.naturalness >= floor && !this.#dropped.has(keyOf(candidate))
+    })
+    const isLast = tests.every((test) => test.passed || test === target || this.#givenUp.has(test.id))
+    const deadline = this.#deadline - (isLast ? 0 : Math.max(0, this.#deadline - Date.now()) / 4)
+    const triedBefore = this.tried
+    const onTried = () => this.#report(target, ++this.tried - triedBefore, candidates.length)
+    const job = {
+      ...this.#survey,
+      planner,
+      tests,
+      target,
+      candidates,
+      deadline,
+      patienceMs: this.#patienceMs,
+      onTried,
+    }
+    const {
+      fixes: [fix],
+      passing,
+    } = await search(job)
+    if (!fix) return null
+    const state = { sources: withEdit(sources, fix.candidate), tests: fix.after }
+    const { path } = fix.candidate
+    return { fix, state, path, text: state.sources.get(path) ?? '', draft: explain(fix, tests, passing) }
+  }
+
+  #report(target: ObservedTest, done: number, total: number): void {
+    if (Date.now() - this.#reportedAt < PROGRESS_EVERY_MS) return
+    this.#reportedAt = Date.now()
+    this.#bench.progress({
+      phase: 'repair',
+      label: `Trying ${count(total, 'small edit')} for "${target.name}"`,
+      done,
+      total,
+    })
+  }
+}

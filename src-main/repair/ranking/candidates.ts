@@ -1,0 +1,105 @@
+import type { ValueKind } from '../code/probes.ts'
+import type { ProgramFile } from '../code/program.ts'
+import { ancestors, functionName, isFunction, type Node, sourceOf } from '../code/syntax.ts'
+import { type Edit, narrowed } from '../edit.ts'
+import type { Idioms } from '../templates/idioms.ts'
+import type { Context } from '../templates/template.ts'
+import { templates } from '../templates/templates.ts'
+import type { Site } from './spectrum.ts'
+
+const MOST_SITES = 800
+const MOST_CANDIDATES = 12_000
+
+export interface Candidate extends Edit {
+  /** The probe that tells whether a test runs the edited code. */
+  probe: number
+  line: number
+  functionName: string | null
+  action: string
+  clue: string | undefined
+  inStack: boolean
+  /** How believable the edit is from the code alone, on the templates' scale. */
+  naturalness: number
+  /** `naturalness`, and how strongly the failures point at its place. */
+  score: number
+}
+
+export interface Evidence {
+  idioms: Idioms
+  naturalness: (edit: Edit) => number
+  kinds: Map<number, Set<ValueKind>>
+  /** The message of the failure in hand. */
+  message: string
+}
+
+const nothingSeen: ReadonlySet<ValueKind> = new Set()
+const clamp = (value: number, limit: number) => Math.max(-limit, Math.min(limit, value))
+
+/** The names that an engine's error blames, as in "x is not defined" or "(reading 'x')". */
+function blamedNames(message: string): Set<string> {
+  const blamed = message.matchAll(
+    /([\w$]+) is not (?:defined|a function|iterable|a constructor)|\((?:reading|setting) '([\w$]+)'\)/g,
+  )
+  return new Set(blamed.map((match) => match[1] ?? match[2] ?? ''))
+}
+
+function nearestFunctionName({ syntax }: ProgramFile, node: Node): string | null {
+  const names = ancestors(node)
+    .filter(isFunction)
+    .map((around) => functionName(syntax, around))
+  return names.find((name) => name !== null && name !== 'module.exports') ?? null
+}
+
+function contextFor(file: ProgramFile, { idioms, kinds }: Evidence): Context {
+  return {
+    syntax: file.syntax,
+    scopes: file.scopes,
+    idioms,
+    blind: kinds.size === 0,
+    source: (node) => sourceOf(file.syntax, node),
+    kinds: (node) => kinds.get(file.valueProbes.get(node) ?? -1) ?? nothingSeen,
+  }
+}
+
+/** Every template at every site, best first. */
+export function candidatesAt(allSites: readonly Site[], evidence: Evidence): Candidate[] {
+  const sites = new Map(allSites.slice(0, MOST_SITES).map((site) => [site.probe, site]))
+  const topScore = allSites[0]?.score ?? 1
+  const blamed = blamedNames(evidence.message)
+  const distinct = new Map<string, Candidate>()
+  for (const file of new Set(sites.values().map((site) => site.file))) {
+    const { path, text } = file.syntax
+    const context = contextFor(file, evidence)
+    for (const node of file.syntax.nodes) {
+      const site = sites.get(file.reachProbeOf(node) ?? -1)
+      if (!site) continue
+      const name = node.type === 'MemberExpression' ? node.property : node
+      const pointedAt =
+        1.5 * Math.log(site.score / topScore) + (name.type === 'Identifier' && blamed.has(name.name) ? 1 : 0)
+      const place = {
+        probe: site.probe,
+        inStack: site.inStack,
+        line: file.lineOf(node.start),
+        functionName: nearestFunctionName(file, node),
+      }
+      for (const proposal of templates.flatMap((template) => [...template(node, context)])) {
+        const { start, end } = proposal.range ?? node
+        const edit = { path, start, end, text: proposal.text }
+        const least = narrowed(text, edit)
+        if (least.start === least.end && least.text === '') continue
+        const naturalness = proposal.weight + clamp(0.3 * evidence.naturalness(edit), 3)
+        const key = `${path}:${least.start}:${least.end}:${least.text}`
+        if (naturalness <= (distinct.get(key)?.naturalness ?? -Infinity)) continue
+        distinct.set(key, {
+          ...edit,
+          ...place,
+          action: proposal.action,
+          clue: proposal.clue,
+          naturalness,
+          score: naturalness + pointedAt,
+        })
+      }
+    }
+  }
+  return [...distinct.values()].sort((a, b) => b.score - a.score).slice(0, MOST_CANDIDATES)
+}

@@ -1,0 +1,46 @@
+import type { ObservedTest } from '../testers/tester.ts'
+import type { Behaviour } from './behaviour.ts'
+import type { Candidate } from './candidates.ts'
+
+/** A candidate that mends a failing test and breaks none. */
+export interface Fix {
+  candidate: Candidate
+  behaviour: Behaviour
+  mended: ObservedTest[]
+  /** The tests that run the edited code and still fail. */
+  unmended: string[]
+  /** The whole suite, with the edit. */
+  after: ObservedTest[]
+}
+
+/** The least credibility, on the templates' scale, for a fix that… */
+export const CREDIBILITY = {
+  /** …mends every test that runs it. */
+  whole: -4,
+  /** …leaves some failing, which later fixes then mend. */
+  withOthers: -1.5,
+  /** …leaves some failing for good. The code itself must give such a bug away. */
+  alone: 2.5,
+}
+
+const WHOLE_BONUS = 5
+const BEHAVIOUR_RANGE = 3
+
+/** The most that running a candidate can add to its score, which tells when the rest cannot win. */
+export const MOST_GAINED = { whole: WHOLE_BONUS + BEHAVIOUR_RANGE, partial: WHOLE_BONUS / 2 }
+
+const suspicion = ({ switchedOff }: Behaviour) => (switchedOff > 0 ? 2.5 : 0)
+
+export const credibilityOf = ({ candidate, behaviour }: Fix): number =>
+  candidate.naturalness - suspicion(behaviour) - 0.7 * Math.max(0, behaviour.idleness)
+
+export const isBelievable = (fix: Fix): boolean =>
+  credibilityOf(fix) >= (fix.unmended.length === 0 ? CREDIBILITY.whole : CREDIBILITY.withOthers)
+
+/** Idleness only compares rivals, since a failing suite leaves code idle that any fix wakes. */
+export function meritOf({ candidate, behaviour, mended, unmended }: Fix, rival: Fix): number {
+  const share = mended.length / (mended.length + unmended.length)
+  const idler = behaviour.idleness - rival.behaviour.idleness
+  const mending = unmended.length === 0 ? WHOLE_BONUS : (WHOLE_BONUS / 2) * share
+  return candidate.score + mending - suspicion(behaviour) - behaviour.drift - 0.8 * idler
+}

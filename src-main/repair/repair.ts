@@ -1,0 +1,83 @@
+// Test-guided repair: finds small edits that make failing tests pass, with no model. See docs/repair.md.
+import type { Suspect, Workbench } from '../core/ports.ts'
+import type { SourceFile } from '../core/project.ts'
+import { count } from '../core/words.ts'
+import { Campaign } from './campaign.ts'
+import { startPlanner } from './planner.ts'
+import { readSources } from './sources.ts'
+import { survey } from './survey.ts'
+
+const MOST_SUSPECTS = 20
+
+export interface RepairOptions {
+  /** What may be edited. Tests and other languages are passed over. */
+  files: readonly SourceFile[]
+  timeLimitMs: number
+}
+
+export interface RepairResult {
+  /** Changes kept. */
+  kept: number
+  /** Candidates run. */
+  tried: number
+  /** The lines that the tests which still fail point at, most suspicious first. */
+  suspects: Suspect[]
+  summary: string
+}
+
+const otherLanguages = ['pytest', 'go', 'cargo']
+
+const isFailing = (bench: Workbench) => ['failed', 'timed_out'].includes(bench.currentTests()?.outcome ?? '')
+
+/** null when no failing test could be about JavaScript or TypeScript that may be edited. */
+async function withCampaign<T>(
+  bench: Workbench,
+  { files, timeLimitMs }: RepairOptions,
+  work: (campaign: Campaign) => Promise<T>,
+): Promise<T | null> {
+  const deadline = Date.now() + timeLimitMs
+  const results = bench.currentTests()
+  if (!results || !isFailing(bench) || otherLanguages.includes(results.framework)) return null
+  const sources = await readSources(bench.workspace, files, results)
+  if (sources.size === 0) return null
+  bench.progress({ phase: 'repair', label: 'Finding the code that the failing tests run' })
+  await using held = new AsyncDisposableStack()
+  const planner = held.adopt(startPlanner(bench.signal), (started) => started.close())
+  const surveyed = await survey(bench, results, await planner.call('prepare', sources), timeLimitMs)
+  held.defer(() => surveyed.tester.close())
+  return await work(new Campaign(bench, planner, surveyed, sources, deadline))
+}
+
+function summarise({ kept, tried, outOfTime }: Campaign, stillFailing: boolean): string {
+  const effort = `Test-guided repair tried ${count(tried, 'small edit')}`
+  if (!stillFailing) return `${effort} and found ${count(kept, 'fix', 'fixes')}. No test fails now.`
+  const found =
+    kept === 0 ? 'nothing' : `${count(kept, 'fix', 'fixes')}, and nothing for the tests that still fail`
+  const next = outOfTime
+    ? 'It ran out of time: raise the time limit, or set a model.'
+    : 'The cause is beyond its templates: set a model, or fix it by hand.'
+  return `${effort} and found ${found}. ${next}`
+}
+
+export async function repairFailures(bench: Workbench, options: RepairOptions): Promise<RepairResult> {
+  const result = await withCampaign(bench, options, async (campaign) => {
+    await campaign.run()
+    const stillFailing = isFailing(bench)
+    const suspects = stillFailing ? await campaign.suspects(MOST_SUSPECTS) : []
+    return {
+      kept: campaign.kept,
+      tried: campaign.tried,
+      suspects,
+      summary: summarise(campaign, stillFailing),
+    }
+  })
+  const summary = isFailing(bench)
+    ? 'Test-guided repair found nothing: it edits only JavaScript and TypeScript source. Set a model for other code.'
+    : 'No test fails, so there is nothing to repair.'
+  return result ?? { kept: 0, tried: 0, suspects: [], summary }
+}
+
+/** The lines that the failing tests point at, without any search. */
+export async function locateFaults(bench: Workbench, options: RepairOptions): Promise<Suspect[]> {
+  return (await withCampaign(bench, options, (campaign) => campaign.suspects(MOST_SUSPECTS))) ?? []
+}

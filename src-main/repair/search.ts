@@ -1,0 +1,111 @@
+// The search for one fix: every candidate against one failing test, and the survivors against the rest.
+import { setTimeout as sleep } from 'node:timers/promises'
+import { reachSighting } from './code/probes.ts'
+import type { Planner } from './planner.ts'
+import type { Candidate } from './ranking/candidates.ts'
+import { type Fix, isBelievable, meritOf, MOST_GAINED } from './ranking/merit.ts'
+import type { Survey } from './survey.ts'
+import type { ObservedTest } from './testers/tester.ts'
+
+/** More lanes cost a workspace and a process each, which a short search does not repay. */
+const MORE_LANES_AFTER_MS = 700
+const MOST_FINALISTS = 12
+
+export interface SearchJob extends Survey {
+  planner: Planner
+  target: ObservedTest
+  candidates: readonly Candidate[]
+  deadline: number
+  /** How long to go on looking for a better fix once one mends every test that runs it. */
+  patienceMs: number
+  onTried(): void
+}
+
+export interface SearchResult {
+  /** Best first. */
+  fixes: Fix[]
+  /** Every edit that passed all the tests that run it, whether or not it was worth a closer look. */
+  passing: Candidate[]
+  exhausted: boolean
+}
+
+export const runs = (test: ObservedTest, { probe }: Pick<Candidate, 'probe'>): boolean =>
+  test.seen.length === 0 || test.seen.includes(reachSighting(probe))
+
+/** Runs the whole suite on the probed edit, to see what it mends and how. */
+async function examine(job: SearchJob, lane: number, candidate: Candidate): Promise<Fix | null> {
+  const { tester, planner, tests, unreliable } = job
+  const probed = await planner.call('probedWith', candidate)
+  const observed = probed === null ? null : await tester.observe(lane, { path: candidate.path, probed })
+  const after = observed?.filter((test) => !unreliable.has(test.id))
+  const behaviour = after && (await planner.call('behaviourWith', candidate, after))
+  if (!after || !behaviour) return null
+  const [was, is] = [tests, after].map((list) => new Map(list.map((test) => [test.id, test])))
+  if (tests.some((test) => test.passed && is?.get(test.id)?.passed === false)) return null
+  const ranIt = tests.filter((test) => !test.passed && runs(test, candidate))
+  const revealed = after.filter((test) => !test.passed && !was?.has(test.id))
+  const unmended = [...ranIt.filter((test) => is?.get(test.id)?.passed === false), ...revealed].map(
+    (test) => test.id,
+  )
+  const mended = ranIt.filter((test) => !unmended.includes(test.id))
+  return mended.length > 0 ? { candidate, behaviour, mended, unmended, after } : null
+}
+
+export async function search(job: SearchJob): Promise<SearchResult> {
+  const { tester, tests, target, candidates } = job
+  const fixes: Fix[] = []
+  const passing: Candidate[] = []
+  let { deadline } = job
+  let next = 0
+  let examined = 0
+  const couldWin = (candidate: Candidate, whole: boolean) =>
+    fixes.every(
+      (fix) => candidate.score + MOST_GAINED[whole ? 'whole' : 'partial'] > meritOf(fix, fixes[0] ?? fix),
+    )
+
+  async function attempt(lane: number, candidate: Candidate) {
+    job.onTried()
+    if (!(await tester.passes(lane, candidate, [target]))) return
+    const others = tests.filter((test) => test !== target && runs(test, candidate))
+    const whole = await tester.passes(
+      lane,
+      candidate,
+      others.filter((test) => !test.passed),
+    )
+    if (!whole && (examined >= MOST_FINALISTS || !couldWin(candidate, false))) return
+    if (
+      !(await tester.passes(
+        lane,
+        candidate,
+        others.filter((test) => test.passed),
+      ))
+    )
+      return
+    if (whole) passing.push(candidate)
+    if (!whole) examined++
+    const fix = await examine(job, lane, candidate)
+    if (!fix || !isBelievable(fix)) return
+    fixes.push(fix)
+    fixes.sort((a, b) => meritOf(b, fix) - meritOf(a, fix))
+    if (fix.unmended.length === 0) deadline = Math.min(deadline, Date.now() + job.patienceMs)
+  }
+
+  const finished = new AbortController()
+  async function work(lane: number) {
+    if (lane > 0) await sleep(MORE_LANES_AFTER_MS, null, { signal: finished.signal }).catch(() => {})
+    try {
+      while (!finished.signal.aborted && Date.now() < deadline) {
+        const candidate = candidates[next]
+        if (!candidate || !couldWin(candidate, true)) break
+        next++
+        await attempt(lane, candidate)
+      }
+    } finally {
+      finished.abort()
+    }
+  }
+
+  const lanes = await Promise.allSettled(Array.from({ length: tester.lanes }, (_, lane) => work(lane)))
+  for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason
+  return { fixes, passing, exhausted: next >= candidates.length }
+}

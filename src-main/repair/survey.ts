@@ -1,0 +1,87 @@
+// Picks the tester that can be trusted with this project, and takes the first look at its failures.
+import type { CheckResult } from '../core/check.ts'
+import type { Workbench } from '../core/ports.ts'
+import { CommandTester, resultsOf } from './testers/command-tester.ts'
+import { describeSuite } from './testers/suite.ts'
+import type { ObservedTest, PreparedSource, Tester } from './testers/tester.ts'
+import { WarmTester } from './testers/warm-tester.ts'
+
+export interface Survey {
+  tester: Tester
+  tests: ObservedTest[]
+  /** Tests that fail under this tester alone, and so tell nothing. */
+  unreliable: ReadonlySet<string>
+}
+
+const sameTest = (real: ObservedTest, warm: ObservedTest) =>
+  (real.file === null || real.file === warm.file) &&
+  (real.name.endsWith(warm.name) ||
+    real.name.includes(`${warm.name} > `) ||
+    (real.crashed && real.file !== null))
+
+/** The harness is believed when it sees the project's code run, and the failures that the real runner saw. */
+function judgeWarm(real: readonly ObservedTest[], warm: readonly ObservedTest[]): ReadonlySet<string> | null {
+  const [realFailures, warmFailures] = [real, warm].map((tests) => tests.filter((test) => !test.passed)) as [
+    ObservedTest[],
+    ObservedTest[],
+  ]
+  const cutShort = realFailures.some((test) => test.crashed && test.file === null)
+  const isReal = (test: ObservedTest) =>
+    realFailures.some((other) => sameTest(other, test)) ||
+    (cutShort && !real.some((other) => sameTest(other, test)))
+  const unreliable = warmFailures.filter((test) => !isReal(test))
+  const agreed = warmFailures.filter((test) => isReal(test) && test.seen.length > 0)
+  const missed = realFailures.filter(
+    (test) =>
+      !test.crashed &&
+      warm.some((other) => other.passed && sameTest(test, other)) &&
+      !warmFailures.some((other) => sameTest(test, other)),
+  )
+  const neverLoaded =
+    agreed.every((test) => test.id === test.file) &&
+    real.some((test) => test.passed) &&
+    !warm.some((test) => test.passed)
+  const believable = agreed.length > missed.length && unreliable.length <= warm.length / 4 && !neverLoaded
+  return believable ? new Set(unreliable.map((test) => test.id)) : null
+}
+
+async function surveyWarm(
+  bench: Workbench,
+  results: CheckResult,
+  sources: PreparedSource[],
+  budgetMs: number,
+): Promise<Survey | null> {
+  const suite = await describeSuite(bench, results)
+  if (!suite) return null
+  const tester = new WarmTester(bench, suite, budgetMs)
+  tester.use(sources)
+  const tests = (await tester.observe(0)) ?? []
+  const unreliable = judgeWarm(resultsOf(results), tests)
+  if (unreliable) return { tester, unreliable, tests: tests.filter((test) => !unreliable.has(test.id)) }
+  await tester.close()
+  return null
+}
+
+async function surveyByCommand(
+  bench: Workbench,
+  results: CheckResult,
+  sources: PreparedSource[],
+): Promise<Survey> {
+  const tester = new CommandTester(bench, results)
+  tester.use(sources)
+  const probed = new Map((await tester.observe(0))?.map((test) => [test.id, test.seen]))
+  // The outcomes and messages are those of the source as it is, whose lines no probe has moved.
+  const tests = resultsOf(results).map((test) => ({ ...test, seen: probed.get(test.id) ?? [] }))
+  return { tester, tests, unreliable: new Set() }
+}
+
+export async function survey(
+  bench: Workbench,
+  results: CheckResult,
+  sources: PreparedSource[],
+  timeLimitMs: number,
+): Promise<Survey> {
+  return (
+    (await surveyWarm(bench, results, sources, timeLimitMs / 6)) ?? surveyByCommand(bench, results, sources)
+  )
+}

@@ -1,0 +1,156 @@
+import { isBareBody, type ValueKind } from '../code/probes.ts'
+import {
+  ancestors,
+  contains,
+  functionAround,
+  isCallee,
+  isCondition,
+  isFunction,
+  isTarget,
+  type Node,
+  statementsIn,
+} from '../code/syntax.ts'
+import { isConditionLeaf } from './idioms.ts'
+import { brief, type Context, fitted, isNullish, lineBreakAt, type Proposal } from './template.ts'
+
+const BORROWED_CONDITIONS = 30
+
+/** It can be written twice without doing anything twice. */
+const isPath = (node: Node): boolean =>
+  node.type === 'Identifier' ||
+  (node.type === 'MemberExpression' && (node.object.type === 'ThisExpression' || isPath(node.object)))
+
+/** The whole of `a.b.c(d)`, given `a.b`. */
+function chainEnd(node: Node): Node {
+  const { parent } = node
+  return parent && (isCallee(node) || (parent.type === 'MemberExpression' && parent.object === node))
+    ? chainEnd(parent)
+    : node
+}
+
+const statementAround = (node: Node) =>
+  ancestors(node).find((above) => statementsIn(above.parent).includes(above) || isBareBody(above))
+
+function* guardedStatement(statement: Node, value: string, context: Context) {
+  const text = context.source(statement)
+  if (isBareBody(statement)) return
+  if (statement.type === 'ExpressionStatement')
+    yield { range: statement, text: `if (${value}) ${text}`, weight: -0.5 }
+  if (!functionAround(statement)) return
+  const inLoop = ancestors(statement)
+    .find((above) => isFunction(above) || /^(For|While)/.test(above.type))
+    ?.type.endsWith('Statement')
+  const range = { start: statement.start, end: statement.start }
+  for (const exit of [...(inLoop ? ['continue'] : []), 'return', 'return null', 'return false']) {
+    const guard = `if (!${value}) ${exit}${context.idioms.semicolon}${lineBreakAt(context.syntax, statement)}`
+    yield { range, text: guard, weight: exit.includes(' ') ? -1.5 : -1 }
+  }
+}
+
+export function* missingNullGuard(node: Node, context: Context): Iterable<Proposal> {
+  if (node.type !== 'MemberExpression' || node.optional) return
+  const kinds = context.kinds(node.object)
+  if (kinds.size > 0 ? !isNullish(kinds) : !context.blind) return
+  const value = context.source(node.object)
+  const missing = kinds.has('null') ? 'null' : 'undefined'
+  const about = {
+    action: `Guard against a missing ${brief(value)}`,
+    clue: kinds.size > 0 ? `${brief(value)} is ${missing} when it is read from.` : undefined,
+  }
+  const { modern } = context.idioms
+  const end = chainEnd(node)
+  if (!isTarget(end) && end.type !== 'NewExpression') {
+    const gap = { start: node.object.end, end: node.property.start }
+    const link = context.syntax.text.slice(gap.start, gap.end)
+    yield {
+      ...about,
+      range: gap,
+      text: node.computed ? link.replace('[', '?.[') : link.replace('.', '?.'),
+      weight: modern ? 1.5 : -1,
+    }
+  }
+  if (!isPath(node.object)) return
+  const statement = statementAround(node)
+  const leaf = [end, ...ancestors(end)].find(
+    (above) => statement && contains(statement, above) && isConditionLeaf(above),
+  )
+  for (const guarded of new Set([leaf ?? end, end])) {
+    if (isTarget(guarded) || guarded.parent?.type === 'ExpressionStatement') continue
+    const weight = (modern ? 0.5 : 1.5) - (leaf && guarded !== leaf ? 1.5 : 0)
+    const behind = (test: string) => ({
+      ...about,
+      range: guarded,
+      text: fitted(guarded, '&&', `${test} && ${context.source(guarded)}`),
+    })
+    yield { ...behind(value), weight }
+    yield { ...behind(`${value} !== ${missing}`), weight: weight - 1.5 }
+    if (guarded === leaf)
+      yield {
+        ...about,
+        range: leaf,
+        text: fitted(leaf, '||', `!${value} || ${context.source(leaf)}`),
+        weight: weight - 1.5,
+      }
+  }
+  for (const proposal of statement ? guardedStatement(statement, value, context) : [])
+    yield { ...about, ...proposal }
+}
+
+export function* missingDefault(node: Node, context: Context): Iterable<Proposal> {
+  const kinds = context.kinds(node)
+  if (!isNullish(kinds) || isCondition(node) || node.parent?.type === 'ExpressionStatement') return
+  const { modern, quote } = context.idioms
+  const empties: [ValueKind, string][] = [
+    ['object', '{}'],
+    ['array', '[]'],
+    ['number', '0'],
+    ['string', quote + quote],
+  ]
+  const operator = modern ? '??' : '||'
+  const value = context.source(node)
+  for (const [kind, empty] of empties) {
+    const text = fitted(node, operator, `${value} ${operator} ${empty}`)
+    yield { text, weight: kinds.has(kind) ? -1.5 : -3, action: `Default ${brief(value)} to ${empty}` }
+  }
+}
+
+/** Every name in `donor` means something at `place`. */
+export function canMove(donor: Node, place: Node, { syntax, scopes }: Context): boolean {
+  const visible = new Set(scopes.visibleAt(place).map((binding) => binding.name))
+  const names =
+    syntax.text
+      .slice(donor.start, donor.end)
+      .replace(/(['"]).*?\1|\.\s*[\w$]+/g, '')
+      .match(/[A-Za-z_$][\w$]*/g) ?? []
+  const there = new Set(scopes.visibleAt(donor).map((binding) => binding.name))
+  return names.every((name) => visible.has(name) || !there.has(name))
+}
+
+/** A condition that lacks a part: a variable that it should check first, or a test that the file makes elsewhere. */
+export function* missingCondition(node: Node, context: Context): Iterable<Proposal> {
+  if (!isConditionLeaf(node)) return
+  const old = context.source(node)
+  const joined = (operator: string, part: string, first: boolean) => ({
+    text: fitted(node, operator, first ? `${part} ${operator} ${old}` : `${old} ${operator} ${part}`),
+    action: operator === '&&' ? `Also require ${brief(part)}` : `Also accept ${brief(part)}`,
+  })
+  const guarded = ancestors(node).find((above) => !isCondition(above)) ?? node
+  for (const { name, reads, callable } of context.scopes.visibleAt(node).slice(0, BORROWED_CONDITIONS)) {
+    const usedAfter = reads.filter((read) => read.start >= node.start && contains(guarded, read))
+    if (callable || name === old) continue
+    if (usedAfter.some((read) => isNullish(context.kinds(read)))) {
+      yield { ...joined('&&', name, true), weight: -0.3, clue: `${name} can be missing where it is used.` }
+    } else if (reads.length === 0 || usedAfter.length > 0) {
+      yield { ...joined('&&', name, true), weight: -2 }
+    }
+  }
+  const donors = [...(context.idioms.conditions.get(context.syntax.path) ?? [])]
+    .filter(([text]) => text !== old)
+    .sort(([, a], [, b]) => Math.abs(a.start - node.start) - Math.abs(b.start - node.start))
+    .slice(0, BORROWED_CONDITIONS)
+  for (const [text, donor] of donors) {
+    if (!canMove(donor, node, context) || (contains(guarded, donor) && donor.parent === node.parent)) continue
+    yield { ...joined('&&', text, true), weight: -3.5 }
+    yield { ...joined('||', text, false), weight: -4 }
+  }
+}

@@ -1,0 +1,111 @@
+// What the project's own source usually says. Templates draw names and literals from here, never from tests.
+import { isCondition, type Node, propertyName, sourceOf, statementsIn, type Syntax } from '../code/syntax.ts'
+
+export interface Idioms {
+  /** How often each property name is written. */
+  properties: Map<string, number>
+  /** The properties used on each receiver, such as `options`. */
+  propertiesOf: Map<string, Set<string>>
+  /** How often each short string is written. */
+  strings: Map<string, number>
+  /** The strings that each expression is compared with. */
+  stringsOf: Map<string, Set<string>>
+  /** The simple statements that stand right after, and right before, a statement. */
+  following: Map<string, Set<Node>>
+  preceding: Map<string, Set<Node>>
+  /** The simple conditions of each file, by their text. */
+  conditions: Map<string, Map<string, Node>>
+  /** It writes `?.` or `??`, or is TypeScript, so that its readers and runtimes know them. */
+  modern: boolean
+  /** `;`, or nothing in a project that leaves it out. */
+  semicolon: string
+  quote: string
+}
+
+const tally = (counts: Map<string, number>, key: string) => counts.set(key, (counts.get(key) ?? 0) + 1)
+
+function relate<T>(table: Map<string, Set<T>>, key: string, value: T) {
+  table.set(key, (table.get(key) ?? new Set<T>()).add(value))
+}
+
+export const stringOf = (node: Node): string | null =>
+  node.type === 'Literal' && typeof node.value === 'string' ? node.value : null
+
+/** The expression that a literal is compared with. */
+export function comparedWith(literal: Node): Node | null {
+  const { parent } = literal
+  if (parent?.type === 'SwitchCase' && parent.parent?.type === 'SwitchStatement')
+    return parent.parent.discriminant
+  if (parent?.type !== 'BinaryExpression' || !/^[=!]==?$/.test(parent.operator)) return null
+  return parent.left === literal ? parent.right : parent.left
+}
+
+const isShort = (node: Node) => node.end - node.start <= 80
+
+function learnNames(idioms: Idioms, syntax: Syntax, node: Node) {
+  const property = propertyName(node)
+  if (property !== null && node.type === 'MemberExpression') {
+    tally(idioms.properties, property)
+    if (isShort(node.object)) relate(idioms.propertiesOf, sourceOf(syntax, node.object), property)
+  }
+  if ('key' in node && node.key.type === 'Identifier') tally(idioms.properties, node.key.name)
+  const text = stringOf(node)
+  if (text !== null && text.length <= 40) {
+    tally(idioms.strings, text)
+    const other = comparedWith(node)
+    if (other) relate(idioms.stringsOf, sourceOf(syntax, other), text)
+  }
+}
+
+function learnNeighbours(idioms: Idioms, syntax: Syntax, block: Node) {
+  const statements = statementsIn(block)
+  const isSimple = (node: Node | undefined): node is Node =>
+    node?.type === 'ExpressionStatement' && isShort(node)
+  for (const [index, statement] of statements.entries()) {
+    if (!isShort(statement)) continue
+    const [previous, next] = [statements[index - 1], statements[index + 1]]
+    const key = `${syntax.path}\n${sourceOf(syntax, statement)}`
+    if (isSimple(next)) relate(idioms.following, key, next)
+    if (isSimple(previous)) relate(idioms.preceding, key, previous)
+  }
+}
+
+/** One operand of a condition, as opposed to the `&&`, `||` or `!` around it. */
+export function isConditionLeaf(node: Node): boolean {
+  if (!isCondition(node) || node.type === 'LogicalExpression' || node.type === 'ParenthesizedExpression')
+    return false
+  return !(node.parent?.type === 'UnaryExpression')
+}
+
+export function idiomsOf(files: readonly Syntax[]): Idioms {
+  const idioms: Idioms = {
+    properties: new Map(),
+    propertiesOf: new Map(),
+    strings: new Map(),
+    stringsOf: new Map(),
+    following: new Map(),
+    preceding: new Map(),
+    conditions: new Map(),
+    modern: files.some(({ path }) => /\.([cm]?ts|[jt]sx|mjs)$/.test(path)),
+    semicolon: '',
+    quote: '',
+  }
+  let semicolons = 0
+  let doubleQuotes = 0
+  for (const syntax of files) {
+    const conditions = new Map<string, Node>()
+    idioms.conditions.set(syntax.path, conditions)
+    for (const node of syntax.nodes) {
+      learnNames(idioms, syntax, node)
+      learnNeighbours(idioms, syntax, node)
+      if (isShort(node) && isConditionLeaf(node)) conditions.set(sourceOf(syntax, node), node)
+      if (/^(Expression|Return)Statement$/.test(node.type))
+        semicolons += syntax.text[node.end - 1] === ';' ? 1 : -1
+      if (stringOf(node) !== null) doubleQuotes += syntax.text[node.start] === '"' ? 1 : -1
+      idioms.modern ||=
+        /^(ChainExpression|ExportNamedDeclaration)$/.test(node.type) ||
+        ('operator' in node && node.operator === '??')
+    }
+  }
+  return { ...idioms, semicolon: semicolons >= 0 ? ';' : '', quote: doubleQuotes > 0 ? '"' : "'" }
+}

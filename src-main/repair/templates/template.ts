@@ -1,0 +1,68 @@
+import type { ValueKind } from '../code/probes.ts'
+import type { Scopes } from '../code/scopes.ts'
+import type { Node, Syntax } from '../code/syntax.ts'
+import type { Idioms } from './idioms.ts'
+
+/** One way to rewrite a node. */
+export interface Proposal {
+  /** What is replaced, when that is not the node that the template was given. */
+  range?: { start: number; end: number }
+  text: string
+  /**
+   * How likely such a slip is, as a natural logarithm. 0 is an ordinary wrong operator, -3 is far-fetched,
+   * and above 0 the code itself gives the slip away.
+   */
+  weight: number
+  /** The start of the change's title, such as "Replace < with <=". */
+  action: string
+  /** What gives it away, as a sentence. */
+  clue?: string | undefined
+}
+
+export interface Context {
+  syntax: Syntax
+  scopes: Scopes
+  idioms: Idioms
+  /** No probe reported, so nothing is known about values. */
+  blind: boolean
+  source(node: Node): string
+  /** The kinds of value that the expression had under test. Empty when it was not seen. */
+  kinds(node: Node): ReadonlySet<ValueKind>
+}
+
+export type Template = (node: Node, context: Context) => Iterable<Proposal>
+
+/** Code as it is quoted in a title. */
+export function brief(code: string): string {
+  const line = code.replace(/\s+/g, ' ')
+  return line.length > 40 ? `${line.slice(0, 39).toWellFormed()}…` : line
+}
+
+export const replacing = (old: string, text: string) => ({
+  text,
+  action: `Replace ${brief(old)} with ${brief(text)}`,
+})
+
+/** `text`, which joins operands with `operator`, in parentheses if `node`'s place needs them. */
+export function fitted(node: Node, operator: string, text: string): string {
+  const { parent } = node
+  const needed =
+    parent?.type === 'LogicalExpression'
+      ? parent.operator !== operator && (parent.operator === '??' || operator === '??' || operator === '||')
+      : /^(Binary|Unary|Await|TS\w+)Expression$/.test(parent?.type ?? '') ||
+        (parent?.type === 'MemberExpression' && parent.object === node) ||
+        (parent && 'callee' in parent && parent.callee === node)
+  return needed ? `(${text})` : text
+}
+
+export const isNullish = (kinds: ReadonlySet<ValueKind>): boolean =>
+  kinds.has('undefined') || kinds.has('null')
+
+export const isOnly = (kinds: ReadonlySet<ValueKind>, ...allowed: ValueKind[]): boolean =>
+  kinds.size > 0 && [...kinds].every((kind) => allowed.includes(kind))
+
+/** The line break and indent that put a new statement level with `statement`. */
+export function lineBreakAt({ text }: Syntax, statement: Node): string {
+  const lead = text.slice(text.lastIndexOf('\n', statement.start) + 1, statement.start)
+  return (text.includes('\r\n') ? '\r\n' : '\n') + (/^[ \t]*/.exec(lead)?.[0] ?? '')
+}

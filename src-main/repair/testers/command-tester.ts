@@ -1,0 +1,180 @@
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { appFile } from '../../core/app-files.ts'
+import { bytesOf } from '../../core/bytes.ts'
+import type { CheckResult } from '../../core/check.ts'
+import type { CheckOptions, Workbench, Workspace } from '../../core/ports.ts'
+import { couldNotRun } from '../../core/proof.ts'
+import { type Edit, edited } from '../edit.ts'
+import { laneCount, perLane } from './lanes.ts'
+import type { ObservedTest, PreparedSource, Tester } from './tester.ts'
+
+const HUNG_SUITE_LIMIT_MS = 15_000
+const WHOLE_SUITE = 'the test command'
+
+interface Lane {
+  workspace: Workspace
+  written: Map<string, string>
+  /** The last run, which often answers the next question about the same edit. */
+  last: { edit: Edit; tests: ObservedTest[]; files: (string | null)[] | null } | null
+}
+
+interface Sighting {
+  seen: number
+  test: string
+  entry: string
+}
+
+/** Tests, and with them whatever failed as a whole. */
+export function resultsOf({ tests, loadErrors, outcome, output, durationMs }: CheckResult): ObservedTest[] {
+  const shared = { durationMs, seen: [] }
+  const unexplained =
+    outcome === 'timed_out' ||
+    (outcome === 'failed' && loadErrors.length === 0 && !tests.some((test) => test.status === 'failed'))
+  const broken = unexplained ? [{ file: null, message: output }] : loadErrors
+  return [
+    ...tests
+      .filter((test) => test.status !== 'skipped')
+      .map(({ id, name, file, status, message = '' }) => ({
+        ...shared,
+        id,
+        name,
+        file,
+        message,
+        passed: status === 'passed',
+        crashed: false,
+      })),
+    ...broken.map(({ file, message }) => ({
+      ...shared,
+      id: file ?? WHOLE_SUITE,
+      name: file ?? WHOLE_SUITE,
+      file,
+      message,
+      passed: false,
+      crashed: true,
+    })),
+  ]
+}
+
+/** The runner may lint or type-check first, and the probes would not pass that. */
+const unchecked = (text: string) =>
+  text.replace(/^\uFEFF?(#!.*\n)?/, '$&// @ts-nocheck\n/* eslint-disable */\n')
+
+async function readSightings(folder: string): Promise<Sighting[]> {
+  const sightings: Sighting[] = []
+  for (const name of await readdir(folder)) {
+    const lines = (await readFile(join(folder, name), 'utf8')).split('\n').slice(0, -1)
+    for (const line of lines) sightings.push(JSON.parse(line) as Sighting)
+  }
+  return sightings
+}
+
+/** Sightings belong to a test by its name where the runner tells it, else by its file, else to every test. */
+function withSightings(tests: readonly ObservedTest[], sightings: readonly Sighting[]): ObservedTest[] {
+  const groups = [...Map.groupBy(sightings, ({ test, entry }) => `${test}\n${entry}`).values()]
+  const seenBy = new Map(tests.map((test) => [test, new Set<number>()]))
+  for (const group of groups) {
+    const { test: name = '', entry = '' } = group[0] ?? {}
+    const byName = name
+      ? tests.filter((test) => test.name.replaceAll(' > ', ' ').endsWith(name.replaceAll(' > ', ' ')))
+      : []
+    const byFile = tests.filter(
+      (test) => test.file !== null && entry.replaceAll('\\', '/').endsWith(`/${test.file}`),
+    )
+    for (const test of [byName, byFile].find((some) => some.length > 0) ?? tests) {
+      for (const { seen } of group) seenBy.get(test)?.add(seen)
+    }
+  }
+  return tests.map((test) => ({ ...test, seen: [...(seenBy.get(test) ?? [])] }))
+}
+
+/** Tests candidates with the project's own test command, in workspaces of its own. Slow, but it serves any runner. */
+export class CommandTester implements Tester {
+  readonly lanes: number
+  readonly #bench: Workbench
+  readonly #lanes
+  readonly #timeLimitMs: number
+  #sources = new Map<string, PreparedSource>()
+  #originals: Map<string, string> | null = null
+
+  constructor(bench: Workbench, baseline: CheckResult) {
+    this.lanes = laneCount(bench)
+    this.#bench = bench
+    this.#timeLimitMs =
+      baseline.outcome === 'timed_out' ? HUNG_SUITE_LIMIT_MS : 5000 + 4 * baseline.durationMs
+    this.#lanes = perLane(async (): Promise<Lane> => ({
+      workspace: await bench.fork(),
+      written: new Map(this.#originals),
+      last: null,
+    }))
+  }
+
+  use(sources: readonly PreparedSource[]): void {
+    this.#sources = new Map(sources.map((source) => [source.path, source]))
+    this.#originals ??= new Map(sources.map(({ path, text }) => [path, text]))
+  }
+
+  async #run(
+    lane: Lane,
+    textOf: (source: PreparedSource) => string,
+    options: Partial<CheckOptions>,
+  ): Promise<CheckResult> {
+    for (const source of this.#sources.values()) {
+      const text = textOf(source)
+      if (lane.written.get(source.path) !== text) await lane.workspace.write(source.path, bytesOf(text))
+      lane.written.set(source.path, text)
+    }
+    const { signal, checks } = this.#bench
+    const result = await checks.run('test', lane.workspace, {
+      signal,
+      timeLimitMs: this.#timeLimitMs,
+      ...options,
+    })
+    signal.throwIfAborted()
+    return result
+  }
+
+  async observe(
+    lane: number,
+    changed?: Pick<PreparedSource, 'path' | 'probed'>,
+  ): Promise<ObservedTest[] | null> {
+    const folder = await mkdtemp(join(tmpdir(), 'countersign-sightings-'))
+    try {
+      const env = {
+        COUNTERSIGN_SIGHTINGS: folder,
+        NODE_OPTIONS: `--require ${JSON.stringify(appFile('resources/repair/recorder.cjs'))}`,
+      }
+      const probed = ({ path, probed: text }: PreparedSource) =>
+        unchecked(path === changed?.path ? changed.probed : text)
+      const result = await this.#run(await this.#lanes.get(lane), probed, { env, writable: [folder] })
+      return couldNotRun(result) ? null : withSightings(resultsOf(result), await readSightings(folder))
+    } finally {
+      await rm(folder, { recursive: true, force: true })
+    }
+  }
+
+  async passes(index: number, edit: Edit, tests: readonly ObservedTest[]): Promise<boolean> {
+    if (tests.length === 0) return true
+    const lane = await this.#lanes.get(index)
+    const files = [...new Set(tests.map((test) => test.file))]
+    let { last } = lane
+    if (last?.edit !== edit || !files.every((file) => last?.files?.includes(file) ?? true)) {
+      const only = files.every((file) => file !== null)
+        ? { only: { testFiles: files, changedFiles: [] } }
+        : {}
+      const result = await this.#run(
+        lane,
+        ({ path, text }) => (path === edit.path ? edited(text, edit) : text),
+        only,
+      )
+      if (couldNotRun(result) || result.outcome === 'timed_out') return false
+      last = lane.last = { edit, tests: resultsOf(result), files: result.partial ? files : null }
+    }
+    const passed = new Map(last.tests.map((test) => [test.id, test.passed]))
+    // What failed as a whole has no result once it is mended.
+    return tests.every((test) => passed.get(test.id) ?? test.crashed)
+  }
+
+  async close(): Promise<void> {}
+}

@@ -1,0 +1,52 @@
+// A real workspace, runner and proof, with the gate left out.
+import { detectChecks } from '../../src-main/checks/detect.ts'
+import { createCheckRunner } from '../../src-main/checks/runner.ts'
+import { stepBetween } from '../../src-main/core/edit-stack.ts'
+import { judge } from '../../src-main/core/proof.ts'
+import { scanProject } from '../../src-main/project/scan.ts'
+import { acquireWorkspace } from '../../src-main/project/workspaces.ts'
+
+export async function openWorkbench(
+  home,
+  root,
+  { signal = new AbortController().signal, checkLimitMs = 60_000 } = {},
+) {
+  const workspace = await acquireWorkspace(home, root, signal)
+  const held = [workspace]
+  const checks = await createCheckRunner({ root, home, settings: await detectChecks(root) })
+  const runTests = () => checks.run('test', workspace, { signal, timeLimitMs: checkLimitMs })
+  const changes = []
+  const notes = []
+  let kept = []
+  let current = await runTests()
+  let lastTrial
+  const bench = {
+    workspace,
+    checks,
+    signal,
+    currentTests: () => current,
+    openEdits: async () => stepBetween(kept, await workspace.edits()),
+    async trial() {
+      const tests = await runTests()
+      const verdict = judge({ before: [current], after: [tests], flaky: new Set(), gaming: [] })
+      return (lastTrial = { verdict, tests, others: [] })
+    },
+    async keep(draft) {
+      changes.push({ ...draft, proof: lastTrial.verdict.proof, edits: await bench.openEdits() })
+      kept = await workspace.edits()
+      current = lastTrial.tests
+      return { changeId: String(changes.length), trial: lastTrial }
+    },
+    discard: () => workspace.setEdits(kept),
+    async fork() {
+      const fork = await acquireWorkspace(home, root, signal)
+      held.push(fork)
+      await fork.setEdits(kept)
+      return fork
+    },
+    note: (activity) => notes.push(activity),
+    progress: () => {},
+  }
+  const { files } = await scanProject(root, { signal })
+  return { bench, files, changes, notes, release: () => Promise.all(held.map((each) => each.release())) }
+}
