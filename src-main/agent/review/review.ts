@@ -148,12 +148,14 @@ async function fixFindings(review: Review): Promise<void> {
 
 async function reviewInSteps(review: Review): Promise<void> {
   const { desk, input, list, guidance } = review
-  const askNarrowly = async () => hasTestsToFix(review) && fixLineByLine(desk, input.suspects)
   const { small } = (await desk.line.model()).facts
-  const fallBack = async () => !small && !desk.line.callsTools && askNarrowly()
+  const askNarrowly = async (suits: boolean) => {
+    if (suits && hasTestsToFix(review)) await fixLineByLine(desk, input.suspects)
+  }
+  const fallBack = () => askNarrowly(!small && !desk.line.callsTools)
 
-  if (small) await askNarrowly()
-  if (await reviewAtOnce(review)) return void (await fallBack())
+  await askNarrowly(small)
+  if (await reviewAtOnce(review)) return fallBack()
 
   let stuck: Stuck | undefined
   try {

@@ -1,10 +1,19 @@
-import { createInterface } from 'node:readline'
-import { Readable } from 'node:stream'
 import { Refusal } from '../../core/refusal.ts'
 import { Assembly, type Chunk } from './assembly.ts'
 import { failureFromBody, failureFromNetwork, ModelFailure, type Target } from './failure.ts'
 import { send } from './http.ts'
 import { isObject, parseJson } from './messages.ts'
+
+async function* linesOf(response: Response, onData: () => void): AsyncGenerator<string> {
+  let unfinished = ''
+  for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
+    onData()
+    const lines = (unfinished + text).split('\n')
+    unfinished = lines.pop() ?? ''
+    yield* lines
+  }
+  yield unfinished
+}
 
 function chunkFrom(target: Target, value: unknown): Chunk {
   if (!isObject(value)) throw new ModelFailure('address', target)
@@ -43,22 +52,22 @@ async function read(target: Target, lines: AsyncIterable<string>, assembly: Asse
 
 /** One request and its whole reply. It fails as stalled when nothing at all arrives for `stallMs`. */
 export async function streamCompletion(target: Target, body: object, signal: AbortSignal, stallMs: number) {
-  const done = new AbortController()
-  const either = AbortSignal.any([signal, done.signal])
-  const idle = setTimeout(() => done.abort(new ModelFailure('stalled', target)), stallMs)
+  const stall = new AbortController()
+  const either = AbortSignal.any([signal, stall.signal])
+  const idle = setTimeout(() => stall.abort(new ModelFailure('stalled', target)), stallMs)
   const assembly = new Assembly()
   try {
     const response = await send(target, '/chat/completions', either, body)
-    const input = Readable.from(response.body ?? []).on('data', () => idle.refresh())
-    // Ending the request early is reported to the stream after its reader has gone.
-    input.on('error', () => {})
-    await read(target, createInterface({ input, crlfDelay: Infinity }), assembly)
+    await read(
+      target,
+      linesOf(response, () => idle.refresh()),
+      assembly,
+    )
     return assembly
   } catch (error) {
     either.throwIfAborted()
     throw error instanceof Refusal ? error : failureFromNetwork(target, error)
   } finally {
     clearTimeout(idle)
-    done.abort()
   }
 }
