@@ -14,10 +14,18 @@ export const pathRuleSchema = z.strictObject(
       .refine((glob) => !glob.includes('\\'), 'must use / between folders')
       .refine((glob) => !glob.startsWith('!'), "can't start with !, since no rule lifts another")
       .refine((glob) => !/(^|\/)\.\.(\/|$)|^[a-z]:\/|^~\//i.test(glob), 'must be relative to the project')
+      .refine(
+        (glob) => !/[\p{Cc}\p{Cf}\u00A0\uFFFD“”]/u.test(glob),
+        'holds an invisible or pasted character; type it again',
+      )
       .refine(balanced, 'has a { or } without its partner')
       .refine((glob) => !/\{[^}]*,\s/.test(glob), 'must have no space after a comma in { }'),
     effect: z.enum(['deny', 'protect'], 'must be deny or protect'),
-    reason: z.string('must be text').trim().max(500, 'must be at most 500 characters').default(''),
+    reason: z
+      .string('must be text')
+      .max(500, 'must be at most 500 characters')
+      .nullish()
+      .transform((reason) => (reason ?? '').replace(/[\s\p{Cc}]+/gu, ' ').trim()),
   },
   'must have a glob, an effect and a reason',
 )

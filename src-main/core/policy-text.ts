@@ -5,9 +5,9 @@ import { pathRuleSchema } from './policy-rules.ts'
 import type { Policy } from './policy.ts'
 import { messageOf, Refusal } from './refusal.ts'
 
-const scoreMessage = 'must be a whole number from 0 to 100, or 101 for never'
+const scoreMessage = 'must be a whole number from 0 to 100 (101 for never), without quotes'
 const score = z.int(scoreMessage).min(0, scoreMessage).max(101, scoreMessage)
-const sizeMessage = 'must be a whole number of 1 or more'
+const sizeMessage = 'must be a whole number of 1 or more, without quotes'
 const size = z.int(sizeMessage).min(1, sizeMessage)
 
 const documentSchema = z
@@ -18,7 +18,7 @@ const documentSchema = z
       dualApprovalFrom: score,
       maxFiles: size,
       maxChangedLines: size,
-      requesterMayApprove: z.boolean('must be true or false'),
+      requesterMayApprove: z.boolean('must be true or false, without quotes'),
       pathRules: z.array(pathRuleSchema, 'must be a list of rules; write [] for none'),
     },
     'must be a set of keys and values, such as "approvalFrom: 70"',

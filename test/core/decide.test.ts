@@ -198,23 +198,24 @@ describe('for any revision', () => {
     })
     .map(({ kinds, ...given }) => facts({ ...given, ...found(...kinds) }))
   const strictness = ({ mode, approvalsNeeded }) => modes.indexOf(mode) * 10 + approvalsNeeded
-  const holds = (property) => fc.assert(property, { seed: 11, numRuns: 300 })
+  const seeded = { seed: 11, numRuns: 300 }
 
   test('the score is the sum of the factors, and at most 100', () => {
     const local = fc.option(
       fc.record({ mode: fc.constantFrom(...modes), score: fc.nat(100), approvalsNeeded: fc.nat(2) }),
     )
-    holds(
+    fc.assert(
       fc.property(anyFacts, local, (given, local) => {
         const { score, factors } = decide({ ...given, local }, under())
         expect(factors.reduce((sum, { points }) => sum + points, 0)).toBe(score)
         expect(score).toBeLessThanOrEqual(100)
       }),
+      seeded,
     )
   })
 
   test("a model's opinion never lowers the risk", () => {
-    holds(
+    fc.assert(
       fc.property(anyFacts, fc.constantFrom('low', 'medium', 'high'), (given, level) => {
         const [without, withIt] = [given, { ...given, modelRisk: { level, reason: '' } }].map((one) =>
           decide(one, under()),
@@ -222,15 +223,17 @@ describe('for any revision', () => {
         expect(withIt.score).toBeGreaterThanOrEqual(without.score)
         expect(strictness(withIt)).toBeGreaterThanOrEqual(strictness(without))
       }),
+      seeded,
     )
   })
 
   test('a union is never decided more laxly than a part of it', () => {
-    holds(
+    fc.assert(
       fc.property(fc.array(anyFacts, { minLength: 1, maxLength: 3 }), (parts) => {
         const strictest = Math.max(...parts.map((part) => strictness(decide(part, under()))))
         expect(strictness(decide(uniteFacts(parts), under()))).toBeGreaterThanOrEqual(strictest)
       }),
+      seeded,
     )
   })
 })

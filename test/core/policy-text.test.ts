@@ -16,6 +16,7 @@ const expected = {
 test.each([
   ['YAML', yaml],
   ['CRLF and a BOM', `\uFEFF${yaml.replaceAll('\n', '\r\n')}`],
+  ['a reason over two lines', yaml.replace('Ask finance.', '|\n      Ask\n      finance.')],
   ['a document marker', `---\n${yaml}`],
   ['JSON', JSON.stringify(expected)],
   [
@@ -61,6 +62,8 @@ test.each([
   [rule('../other/**'), 'line 4: pathRules[0].glob must be relative to the project'],
   [rule('"*.{pem, key}"'), 'line 4: pathRules[0].glob must have no space after a comma'],
   [rule('"*.{pem"'), 'line 4: pathRules[0].glob has a { or } without its partner'],
+  [rule('“infra/**”'), 'line 4: pathRules[0].glob holds an invisible or pasted character'],
+  ['maxFiles: "3"', 'without quotes'],
   ['- 1\n- 2\n', 'line 1: it must be a set of keys and values'],
   ['# nothing\n', 'line 1: it is empty'],
   ['m\0a\0x\0', 'save it as UTF-8'],

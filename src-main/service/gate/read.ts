@@ -29,7 +29,7 @@ export const listChanges = gateUseCase({
   input: z.object({
     projectId: key.optional(),
     runId: key.optional(),
-    status: z.enum(statuses).optional(),
+    status: z.union([z.enum(statuses), z.array(z.enum(statuses)).min(1)]).optional(),
     awaitingMe: z.boolean().optional(),
     limit: z.int().min(1).max(10_000).default(1000),
   }),
@@ -39,7 +39,7 @@ export const listChanges = gateUseCase({
       projectId,
       runId,
       requester: readableRequester(actor),
-      statuses: status ? [status] : awaitingMe ? openStatuses : undefined,
+      statuses: status ? [status].flat() : awaitingMe ? openStatuses : undefined,
       limit: awaitingMe ? undefined : limit,
     })
     return changes
