@@ -19,8 +19,7 @@ function prepare() {
 
 const pathOf = (file) => (file?.startsWith('file:') ? fileURLToPath(file) : file && resolve(file))
 
-/** Returns the function that takes each event of the run's TestsStream. */
-function follow() {
+function follow(stream) {
   report.begin('node:test')
   if (!isRunner) report.leave()
   const titles = []
@@ -40,15 +39,13 @@ function follow() {
     report.test({ titles: [...titles.slice(0, data.nesting), data.name], file, status, message })
   }
 
-  return (type, data) => {
-    if (type === 'test:start') titles[data.nesting] = data.name
-    else if (type === 'test:pass' || type === 'test:fail') finish(data, type === 'test:fail')
-    else if (type === 'test:diagnostic' && data.message.startsWith('duration_ms ')) report.end()
-    else if (type === 'test:stderr') {
-      const file = pathOf(data.file)
-      stderr.set(file, ((stderr.get(file) ?? '') + data.message).slice(-8000))
-    }
-  }
+  stream.on('test:start', ({ nesting, name }) => (titles[nesting] = name))
+  stream.on('test:pass', (data) => finish(data, false))
+  stream.on('test:fail', (data) => finish(data, true))
+  stream.on('test:diagnostic', ({ message }) => message.startsWith('duration_ms ') && report.end())
+  stream.on('test:stderr', ({ file, message }) => {
+    stderr.set(pathOf(file), ((stderr.get(pathOf(file)) ?? '') + message).slice(-8000))
+  })
 }
 
 module.exports = { prepare, follow }

@@ -64,16 +64,13 @@ function startMocha() {
 /** node:test and mocha show themselves by their first event, and tape by being loaded. */
 function awaitRunner() {
   const { emit } = EventEmitter.prototype
-  let nodeTest = null
-  EventEmitter.prototype.emit = function (type, data) {
+  report.patchUntilBegun(EventEmitter.prototype, 'emit', function (type) {
+    if (report.begun()) return emit.apply(this, arguments)
     if (typeof type === 'string' && type.startsWith('test:') && this.constructor.name === 'TestsStream') {
-      if (!report.begun()) nodeTest = { stream: this, record: require('./node-test.cjs').follow() }
-      if (nodeTest?.stream === this) nodeTest.record(type, data)
-    } else if (type === 'start' && this.suite?.root && !report.begun()) {
-      require('./mocha.cjs').follow(this)
-    }
+      require('./node-test.cjs').follow(this)
+    } else if (type === 'start' && this.suite?.root) require('./mocha.cjs').follow(this)
     return emit.apply(this, arguments)
-  }
+  })
   require('./tape.cjs').awaitTape()
 }
 

@@ -10,6 +10,7 @@ const folder = process.env.COUNTERSIGN_REPORTS
 const preload = process.env.COUNTERSIGN_PRELOAD
 const cwd = process.cwd()
 const longestMessage = 8000
+const undoPatches = []
 let descriptor = null
 
 const write = (record) => writeSync(descriptor, `${stringify(record)}\n`)
@@ -23,12 +24,12 @@ function leave() {
   delete process.env.COUNTERSIGN_PRELOAD
 }
 
-function describe(error) {
-  if (typeof error?.stack !== 'string')
-    return typeof error === 'string' ? error : (error?.message ?? inspect(error))
+function describe(error, depth = 0) {
+  if (typeof error === 'string') return error
+  if (typeof error?.stack !== 'string') return error?.message ?? inspect(error)
   const text = error.stack.includes(error.message) ? error.stack : `${error.message}\n${error.stack}`
   const inner = error.cause ?? error.errors?.[0]
-  return inner?.stack && inner !== error ? `${text}\nCaused by: ${inner.stack}` : text
+  return inner?.stack && depth < 3 ? `${text}\nCaused by: ${describe(inner, depth + 1)}` : text
 }
 
 /** The start says what went wrong and the end says where. */
@@ -48,7 +49,14 @@ module.exports = {
   leave,
   describe,
   begun: () => descriptor !== null,
+  /** Tests should see Node as it is, so a patch that only looks for the runner is then taken off. */
+  patchUntilBegun(owner, name, patch) {
+    const original = owner[name]
+    owner[name] = patch
+    undoPatches.push(() => owner[name] === patch && (owner[name] = original))
+  },
   begin(framework) {
+    for (const undo of undoPatches) undo()
     descriptor = openSync(join(folder, `${process.hrtime.bigint()}-${process.pid}.jsonl`), 'a')
     write({ type: 'begin', framework, cwd })
   },

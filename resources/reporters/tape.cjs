@@ -74,8 +74,8 @@ function follow(Results) {
   const { push } = Results.prototype
   Results.prototype.push = function (test) {
     const file = declaringFile()
-    if (report.skipped.has(file)) return
-    watch(test, [], file)
+    if (report.skipped.has(file)) test._skip = true
+    else watch(test, [], file)
     harness = this
     return push.call(this, test)
   }
@@ -88,19 +88,20 @@ function follow(Results) {
       for (const fail of running) fail(crash)
       report.error(null, crash)
     }
-    const complete = running.size === 0 && (harness?._only || (harness?.tests.length ?? 0) === 0)
+    const allRan = harness && (harness._only || harness.tests.length === 0)
+    const complete = running.size === 0 && allRan
     if (crash || complete) report.end()
   })
 }
 
 function awaitTape() {
   const load = Module.prototype.require
-  Module.prototype.require = function (request) {
+  report.patchUntilBegun(Module.prototype, 'require', function (request) {
     const loaded = load.apply(this, arguments)
     const isResults = request === './lib/results' && /tape[\\/]index\.js$/.test(this.filename)
     if (isResults && !report.begun()) follow(loaded)
     return loaded
-  }
+  })
 }
 
 module.exports = { awaitTape }

@@ -2,7 +2,8 @@
 const report = globalThis[Symbol.for('countersign.report')]
 
 const statuses = { pass: 'passed', fail: 'failed', skip: 'skipped', todo: 'skipped' }
-const messageOf = (task) => task.result?.errors?.map(report.describe).join('\n\n') || undefined
+const messageOf = (task) =>
+  task.result?.errors?.map((error) => report.describe(error)).join('\n\n') || undefined
 
 function recordSuite(suite, titles, file) {
   if (messageOf(suite)) report.error(file, messageOf(suite))

@@ -55,16 +55,18 @@ async function missingPythonModules(text: string, root: string): Promise<string[
   return names.filter((name) => name === 'pytest' || requirement(name).test(declared))
 }
 
-const missingProgram =
-  /^(?:\S*sh|\S*env|make|.*bin\/go\/go): (?:(?:line )?\d+: )?(?:exec: )?['‘]?([\w.-]+)['’]?: (?:(?:command )?not found|No such file or directory)/gm
-const missingOnWindows = /^'([\w.-]+)' is not recognized as an internal or external command/gm
-const toolchainComplaints = [
-  /^\S+\.go:\d+:\d+: (?:(\S+)@\S+: )?module lookup disabled by GOPROXY=off/m,
-  /^go: (?:(\S+)@\S+: )?.*module lookup disabled by GOPROXY=off/m,
-  /^error: no matching package named `(\S+)` found/m,
-  /^error: failed to download `(\S+)/m,
-  /Network access disabled by the environment/,
-  /Couldn't find the node_modules state file|doesn't seem to have been installed/,
+const missingPrograms = [
+  /^(?:[^\n:]*sh|\S*env|make|[^\n:]*bin\/go\/go): (?:(?:line )?\d+: )?(?:exec: )?['‘]?([\w.-]+)['’]?: (?:(?:command )?not found|No such file or directory)/gm,
+  /^'([\w.-]+)' is not recognized as an internal or external command/gm,
+]
+
+/** What Go, Cargo, Corepack and Yarn say when something declared would have to be downloaded. */
+const notDownloaded = [
+  /^go: downloading (\S+)(?=[^]{0,4000}?module lookup disabled by GOPROXY=off)/gm,
+  /^go: (\S+)@\S+: module lookup disabled by GOPROXY=off/gm,
+  /^error: (?:no matching package named|failed to download) `([\w-]+)/gm,
+  /Network access disabled by the environment.*?\b(pnpm|yarn|npm)\b/g,
+  /Couldn't find the (node_modules) state file/g,
 ]
 
 /** Only for what the project declares: a mistyped import is a fault in the code. */
@@ -78,21 +80,14 @@ export async function missingDependencies(
     ...failedMessages(failure).slice(0, 200),
     failure.output,
   ].join('\n')
-  const noTestFailed = failure.tests.every(({ status }) => status !== 'failed')
-  const programs = noTestFailed
-    ? [missingProgram, missingOnWindows].flatMap((pattern) => captures(failure.output, pattern))
-    : []
+  // A test may well print that some program was not found.
+  const shellGaveUp = failure.exitCode === 127 || failure.tests.length === 0
+  const programs = shellGaveUp ? missingPrograms.flatMap((pattern) => captures(failure.output, pattern)) : []
   const names = [
     ...programs,
     ...(await missingPackages(text, packages)),
     ...(await missingPythonModules(text, root)),
-    ...toolchainComplaints.flatMap(
-      (pattern) =>
-        pattern
-          .exec(text)
-          ?.slice(-1)
-          .map((name) => (name && !name.includes(' ') ? name : 'a declared dependency')) ?? [],
-    ),
+    ...notDownloaded.flatMap((pattern) => captures(failure.output, pattern)),
   ]
   if (names.length === 0) return null
   const install = await installCommand(root)
@@ -103,25 +98,33 @@ export async function missingDependencies(
 }
 
 const refused =
-  /ECONNREFUSED[^\n]*|[^\n]{0,120}(?:[Cc]onnection refused|ConnectionRefused|actively refused)[^\n]{0,80}/
+  /connect ECONNREFUSED \S+:\d|\[ECONNREFUSED\]|[Cc]onnection refused|actively refused|connect ENOENT \S+(sock|PGSQL)/
 const unreachable =
-  /(?:EAI_AGAIN|ENOTFOUND|ENETUNREACH)[^\n]*|(?:Temporary failure in name resolution|[Nn]etwork is unreachable|Name or service not known|no such host)/
+  /getaddrinfo (EAI_AGAIN|ENOTFOUND)|connect ENETUNREACH|failure in name resolution|[Nn]etwork is unreachable|Name or service not known|no such host/
 const assertion =
-  /^(?:E\s+)?(?:\w*Assertion(?:Failed)?Error|Error: expect\(|assert |assertion )|^operator: (?!error|fail)|\b(?:want|expected)\b[^\n]*refused|refused[^\n]*\b(?:want|expected)\b/im
+  /^(E\s+)?(\w*Assertion(Failed)?Error|Error: expect\(|assert |assertion )|^operator: (?!error|fail)|\b(want|expected)\b.{0,200}refused|refused.{0,200}\b(want|expected)\b/im
+
+/** pytest shows the source of every frame, and marks the error's own lines with an E. */
+const errorLines = (message: string) => message.match(/^E {2,}.*/gm) ?? message.split('\n')
 
 /** A test that makes an assertion about a refused connection has reached all that it needs. */
 export function unreachableService(failure: Failure): string | null {
   const messages = [...failure.loadErrors.map(({ message }) => message), ...failedMessages(failure)]
-  const errors = (messages.length > 0 ? messages : [failure.output]).filter(
-    (message) => !assertion.test(message),
-  )
-  const matches = (pattern: RegExp) =>
-    errors.flatMap((message) => pattern.exec(message)?.[0].trim().slice(0, 200) ?? [])
-  const [local] = matches(refused)
+  const complaints = (pattern: RegExp) =>
+    (messages.length > 0 ? messages : [failure.output])
+      .filter((message) => pattern.test(message) && !assertion.test(message))
+      .flatMap((message) => errorLines(message).find((line) => pattern.test(line)) ?? [])
+      .map((line) =>
+        line
+          .replace(/^(E +|Caused by: )/, '')
+          .trim()
+          .slice(0, 200),
+      )
+  const [local] = complaints(refused)
   if (local)
     return `The tests could not reach a service (${local}). Start it, and open its port in the project's check settings.`
   // A few tests that need the internet should not hold up the rest of a suite.
-  const remote = matches(unreachable)
+  const remote = complaints(unreachable)
   if (remote.length === 0 || remote.length * 5 < failure.tests.length) return null
   return `The tests could not reach the network (${remote[0]}). Allow it in the project's check settings.`
 }

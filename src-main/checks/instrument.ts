@@ -4,7 +4,7 @@ import { type Environment, mergeEnvironments, requireOption } from './environmen
 import { pathInside, readText } from './files.ts'
 import { type Launch, reporterFile } from './launch.ts'
 import { lineSplitter } from './output.ts'
-import { cargoReader } from './readers/cargo.ts'
+import { cargoReader, findCrates } from './readers/cargo.ts'
 import { goModuleName, goReader } from './readers/go.ts'
 import { readJunit } from './readers/junit.ts'
 import type { LineReader, Reading } from './readers/reading.ts'
@@ -40,9 +40,21 @@ function pytestOptions(xml: string, cwd: string, selection: Selection | null): s
     .join(' ')
 }
 
+const pytestCall =
+  /((?:^|[;&|(])\s*(?:\w+=\S* +)*(?:\S+ (?:run )?-m |\w+ run |\S*[\\/])?pytest)(?= |$)([^&|;]*)/g
+
+/** Each call gets a report of its own, in place of any that it asks for. pytest expands the variable. */
+function pytestCommand(command: string): string {
+  let calls = 0
+  return command.replace(pytestCall, (_, program: string, flags: string) => {
+    const kept = flags.replace(/ --junit-?xml[= ]("[^"]*"|'[^']*'|\S+)/g, '')
+    return `${program} "--junitxml=$COUNTERSIGN_REPORTS/pytest-${calls++}.xml"${kept}`
+  })
+}
+
 function goCommand(command: string, selection: Selection | null): string {
   const folders = new Set(
-    selection?.wanted.filter((file) => file.endsWith('.go')).map((file) => `./${posix.dirname(file)}`),
+    selection?.wanted.filter((file) => file.endsWith('_test.go')).map((file) => `./${posix.dirname(file)}`),
   )
   const plain = folders.size > 0 && [...folders].every((folder) => /^[\w./-]+$/.test(folder))
   const narrowed =
@@ -74,7 +86,7 @@ async function outputReader(
   show: (data: string) => void,
 ): Promise<LineReader | null> {
   if (test.framework === 'go') return goReader(goModuleName(await readText(join(cwd, 'go.mod'))), show)
-  if (test.framework === 'cargo') return cargoReader()
+  if (test.framework === 'cargo') return cargoReader(await findCrates(cwd))
   return test.reportsToFile ? null : tapReader(null)
 }
 
@@ -102,7 +114,7 @@ export async function instrument(
   const reader = await outputReader(test, cwd, show)
   const lines = reader && lineSplitter((line) => reader.line(line))
   const isGo = test.framework === 'go'
-  const command = isGo ? goCommand(test.command, selection) : cargoCommand(test.command)
+  const command = isGo ? goCommand(test.command, selection) : cargoCommand(pytestCommand(test.command))
   const shims = (isGo ? ['bin/node', 'bin/go'] : ['bin/node']).map(reporterFile)
 
   return {
@@ -122,7 +134,7 @@ export async function instrument(
     async readings() {
       lines?.end()
       const pytest = await readJunit({
-        files: await matchingFiles('pytest.xml', reports),
+        files: await matchingFiles('pytest*.xml', reports),
         framework: 'pytest',
       })
       const written = [...(await readReports(reports)), ...pytest]

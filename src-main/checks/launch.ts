@@ -1,9 +1,7 @@
 import { randomUUID } from 'node:crypto'
-import { lstat, mkdir, mkdtemp, realpath, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
+import { mkdir, realpath } from 'node:fs/promises'
+import { delimiter, join } from 'node:path'
 import { appFile } from '../core/app-files.ts'
-import { sha256 } from '../core/bytes.ts'
 import type { CheckSettings, SandboxKind } from '../core/check.ts'
 import type { CheckOptions, Workspace } from '../core/ports.ts'
 import { type Environment, mergeEnvironments, requireOption } from './environment.ts'
@@ -11,7 +9,10 @@ import { treeVariable } from './process-tree.ts'
 import type { Program } from './pty.ts'
 import { venvPrograms } from './python.ts'
 import { sandboxArgv } from './sandbox.ts'
-import { reveal, type Rule } from './sandbox/access.ts'
+import type { Rule } from './sandbox/access.ts'
+import { socketRules } from './sandbox/bubblewrap.ts'
+import { projectRules } from './sandbox/project-access.ts'
+import { makeRunFolder, removeFolder } from './scratch.ts'
 
 /** What is worked out once for all of a project's checks. */
 export interface Site {
@@ -37,27 +38,6 @@ export interface Launch extends AsyncDisposable {
 }
 
 export const reporterFile = (name: string): string => appFile(`resources/reporters/${name}`)
-
-export const cacheFolderFor = (home: string, root: string): string =>
-  join(home, 'check-cache', sha256(root).slice(0, 16))
-
-function foldersAbove(path: string): string[] {
-  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))]
-}
-
-/** Under bubblewrap the project's own path shows the workspace, so whatever leads back there runs its code. */
-async function projectRules(
-  { root, sandbox }: Site,
-  cwd: string,
-  linked: readonly string[],
-): Promise<Rule[]> {
-  const mountPoints = await Promise.all(linked.map((folder) => lstat(join(cwd, folder)).catch(() => null)))
-  if (sandbox !== 'bubblewrap' || !mountPoints.every((entry) => entry?.isDirectory())) {
-    return [{ path: root, access: 'read' }]
-  }
-  const dependencies = linked.map((folder): Rule => ({ path: join(root, folder), access: 'read' }))
-  return [{ path: root, access: 'read', source: cwd }, ...dependencies]
-}
 
 function workspaceEnvironment(site: Site, cwd: string, temp: string): Environment {
   const { env, venv, settings } = site
@@ -90,20 +70,14 @@ export async function prepareLaunch(
   options: Pick<CheckOptions, 'env' | 'writable'>,
 ): Promise<Launch> {
   const cwd = await realpath(workspace.root)
-  const dependencies = [
-    ...workspace.linkedFolders.map((linked) => join(site.root, linked)),
-    ...foldersAbove(site.root).map((above) => join(above, 'node_modules')),
-  ]
-  const shown = [
-    ...(await reveal(dependencies, site.rules)),
-    ...(await projectRules(site, cwd, workspace.linkedFolders)),
-  ]
+  const shown = site.sandbox === 'none' ? [] : await projectRules(site, cwd, workspace.linkedFolders)
   const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
-  const folder = await realpath(await mkdtemp(join(tmpdir(), 'countersign-check-')))
+  const folder = await makeRunFolder()
   const temp = join(folder, 'tmp')
   await mkdir(temp)
   const writable = [cwd, folder, site.cacheFolder, ...extra].map((path): Rule => ({ path, access: 'write' }))
   const rules = [...site.rules, ...shown, ...writable]
+  if (site.sandbox === 'bubblewrap') rules.push(...(await socketRules(rules)))
   const confine = sandboxArgv(site.sandbox, { rules, cwd, allowNetwork: site.settings.allowNetwork })
   const env = mergeEnvironments(site.env, workspaceEnvironment(site, cwd, temp), options.env)
   return {
@@ -111,6 +85,6 @@ export async function prepareLaunch(
     cwd,
     env,
     program: (argv, more) => ({ argv: [...confine, ...argv], cwd, env: { ...env, ...more } }),
-    [Symbol.asyncDispose]: () => rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {}),
+    [Symbol.asyncDispose]: () => removeFolder(folder),
   }
 }

@@ -20,15 +20,23 @@ export interface Ending {
 
 const windows = process.platform === 'win32'
 
-/** On Windows the last argument is already quoted, and must reach cmd.exe as it is. */
-export const shellArgv = (command: string): string[] =>
-  windows ? [process.env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', `"${command}"`] : ['/bin/sh', '-c', command]
+/** On Windows, arguments are joined into a command line as they are, since cmd.exe reads no escapes. */
+export const asArgument = (text: string): string => (windows ? `"${text}"` : text)
 
-/** How long a command may stay silent after this unfinished line before it counts as waiting for an answer. */
-function patienceMs(line: string): number | null {
-  const surely =
-    /(\?|[[(]y(es)?\/no?[\])]\W*|\? \(.*\)|pass(word|phrase)[^:]*:|press (enter|any key).*)\s*$|^\? /i
-  return surely.test(line) ? 3000 : /[:>›]\s*$/.test(line) ? 30_000 : null
+export const shellArgv = (command: string): string[] =>
+  windows
+    ? [process.env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', asArgument(command)]
+    : ['/bin/sh', '-c', command]
+
+const yesOrNo = /[[(]y(es)?\/no?[\])]\W*$/i
+const question =
+  /\?( \(.*\))?$|^\? |\b(pass(word|phrase)|enter|choose|select|name)\b.*[:>]$|press (enter|any key)/i
+
+/** How long a command may stay silent after this line before it counts as waiting for an answer. */
+function patienceMs(line: string, finished: boolean): number | null {
+  if (yesOrNo.test(line)) return finished ? 30_000 : 3000
+  if (finished) return null
+  return question.test(line) ? 3000 : /[:>›]$/.test(line) ? 30_000 : null
 }
 
 /**
@@ -55,17 +63,17 @@ export async function runInPty(
   const cancel = () => stop({ why: 'cancelled' })
   const timeLimit = setTimeout(() => stop({ why: 'time' }), Math.min(options.timeLimitMs, 2 ** 31 - 1))
   let questionTimer: NodeJS.Timeout | undefined
-  let lastLine = ''
+  let recent = ''
   let held = ''
   let total = 0
 
   function awaitAnswer(data: string) {
     clearTimeout(questionTimer)
-    lastLine = (lastLine + data).slice(-300)
-    lastLine = lastLine.slice(lastLine.lastIndexOf('\n') + 1)
-    const question = plainText(lastLine).trim()
-    const patience = patienceMs(question)
-    if (patience) questionTimer = setTimeout(() => stop({ why: 'question', question }), patience)
+    recent = (recent + data).slice(-300)
+    const text = plainText(recent)
+    const line = text.trimEnd().split('\n').at(-1)?.trim() ?? ''
+    const patience = patienceMs(line, /\n\s*$/.test(text))
+    if (patience) questionTimer = setTimeout(() => stop({ why: 'question', question: line }), patience)
   }
 
   const markerLength = 1 + marker.length + 3

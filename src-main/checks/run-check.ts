@@ -7,6 +7,7 @@ import { type Launch, prepareLaunch, type Site } from './launch.ts'
 import { keptOutput, throttled } from './output.ts'
 import type { Package } from './packages.ts'
 import { describeStop, type Ending, runInPty } from './pty.ts'
+import { emptyReading } from './readers/reading.ts'
 import { mergeReadings, withoutRoots } from './results.ts'
 import { isListening } from './sandbox/ports.ts'
 import type { Selection } from './selection.ts'
@@ -120,10 +121,12 @@ export async function runCheck(
   const readings = (await instrumented?.readings()) ?? []
   const roots = [launch.cwd, site.root]
   const output = withoutRoots(kept.text(), roots)
-  // A runner that we expected and never heard from crashed if the command failed, and is unknown if not.
-  const framework =
-    readings[0]?.framework ??
-    (exitCode === 0 && !instrumented?.partial && !test?.reportsToFile ? 'exit-code' : unstarted.framework)
+  const partial = instrumented?.partial ?? false
+  // A runner that should have written a report, and did not, never got as far as its tests.
+  if (readings.length === 0 && test?.reportsToFile && (exitCode !== 0 || !partial)) {
+    readings.push({ ...emptyReading(test.framework), cutShort: true })
+  }
+  const framework = readings[0]?.framework ?? (exitCode === 0 && !partial ? 'exit-code' : unstarted.framework)
   const results = framework === 'exit-code' ? {} : mergeReadings(readings, { roots, exitCode, output })
   const result = {
     ...unstarted,
@@ -132,7 +135,7 @@ export async function runCheck(
     exitCode,
     durationMs,
     output,
-    partial: instrumented?.partial ?? false,
+    partial,
   }
   if (stop)
     return {

@@ -1,31 +1,37 @@
-import { mkdir, realpath } from 'node:fs/promises'
+import { addAbortListener } from 'node:events'
+import { realpath } from 'node:fs/promises'
 import { type CheckKind, checkKinds, type CheckResult, type CheckSettings } from '../core/check.ts'
 import type { CheckOptions, CheckRunner, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import { mergeEnvironments, minimalEnvironment, projectVariables } from './environment.ts'
-import { cacheFolderFor, type Site } from './launch.ts'
+import type { Site } from './launch.ts'
 import { readPackages } from './packages.ts'
 import { editableFolders, findVenv } from './python.ts'
 import { runCheck } from './run-check.ts'
 import { sandboxStatus } from './sandbox.ts'
 import { machineRules } from './sandbox/access.ts'
+import { dependencyRules } from './sandbox/project-access.ts'
+import { openCacheFolder } from './scratch.ts'
 import { testSelector } from './selection.ts'
 import { startProcess } from './start.ts'
 import { describeTestCommand } from './test-command.ts'
 
 /** The last check in line for each project whose checks are serial. */
-const queues = new Map<string, Promise<unknown>>()
+const queues = new Map<string, Promise<void>>()
 
-function inTurn(root: string, work: () => Promise<CheckResult>): Promise<CheckResult> {
-  const result = (queues.get(root) ?? Promise.resolve()).then(work)
-  queues.set(
-    root,
-    result.then(
-      () => {},
-      () => {},
-    ),
-  )
-  return result
+/** A cancelled check leaves the line at once, and those behind it still wait for those in front. */
+async function inTurn(
+  root: string,
+  signal: AbortSignal,
+  work: () => Promise<CheckResult>,
+): Promise<CheckResult> {
+  const ahead = queues.get(root)
+  const turn = Promise.withResolvers<void>()
+  const cancelled = Promise.withResolvers<unknown>()
+  queues.set(root, turn.promise)
+  using _ = addAbortListener(signal, cancelled.resolve)
+  await Promise.race([ahead, cancelled.promise])
+  return work().finally(() => turn.resolve(ahead))
 }
 
 export async function createCheckRunner(project: {
@@ -35,29 +41,30 @@ export async function createCheckRunner(project: {
 }): Promise<CheckRunner> {
   const { home, settings } = project
   const root = await realpath(project.root)
-  const cacheFolder = cacheFolderFor(home, root)
-  const [{ kind: sandbox }, minimal, { variables, missingFiles }, packages, venv] = await Promise.all([
-    sandboxStatus(),
-    minimalEnvironment(),
-    projectVariables(root, settings),
-    readPackages(root),
-    findVenv(root),
-    mkdir(cacheFolder, { recursive: true }),
-  ])
+  const [{ kind: sandbox }, minimal, { variables, missingFiles }, packages, venv, cacheFolder] =
+    await Promise.all([
+      sandboxStatus(),
+      minimalEnvironment(),
+      projectVariables(root, settings),
+      readPackages(root),
+      findVenv(root),
+      openCacheFolder(home, root),
+    ])
   const { commands, junitFile } = settings
   const described = commands.test ? await describeTestCommand(commands.test, root, packages) : null
   const test =
     described && junitFile ? { ...described, framework: 'junit' as const, reportsToFile: true } : described
   // The workspace re-points a virtual environment inside the project; this is for one outside it.
   const mayImportProject = sandbox !== 'bubblewrap' && !venv && /pytest|python/.test(test?.script ?? '')
+  const machine = sandbox === 'none' ? [] : await machineRules(home, minimal)
   const site: Site = {
     root,
     settings,
     sandbox,
     venv,
     env: mergeEnvironments(minimal, variables),
-    rules: sandbox === 'none' ? [] : await machineRules(home, minimal),
-    cacheFolder: await realpath(cacheFolder),
+    rules: [...machine, ...(await dependencyRules(root, packages, venv, machine))],
+    cacheFolder,
     editableFolders: mayImportProject ? await editableFolders(root, minimal) : [],
   }
   const selectTests = testSelector(root, packages)
@@ -78,8 +85,14 @@ export async function createCheckRunner(project: {
       packages,
       missingEnvFiles: missingFiles,
     }
-    const work = () => runCheck(site, check, workspace, options)
-    return serial ? inTurn(root, work) : work()
+    const work = async () => {
+      const result = await runCheck(site, check, workspace, options)
+      // pytest exits with 5 when it finds no test.
+      const selectedNothing =
+        result.partial && result.tests.length === 0 && [0, 5].includes(result.exitCode ?? 1)
+      return selectedNothing ? runCheck(site, { ...check, selection: null }, workspace, options) : result
+    }
+    return serial ? inTurn(root, options.signal, work) : work()
   }
 
   return {

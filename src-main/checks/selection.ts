@@ -78,7 +78,7 @@ export function testSelector(root: string, packages: Package[]) {
     const files = (await workspace.list()).filter((file) => sourceFile.test(file))
     const goModule = goModuleName(await readText(join(workspace.root, 'go.mod')))
     const importers = new Map<string, string[]>()
-    for (let start = 0; start < files.length && only.changedFiles.length > 0; start += 64) {
+    for (let start = 0; start < files.length; start += 64) {
       const batch = files.slice(start, start + 64).map(async (file) => {
         const ownPackage = file.endsWith('.go') ? namesOf(file, goModule) : []
         for (const name of [...ownPackage, ...(await imports(workspace, file))]) {
@@ -88,21 +88,28 @@ export function testSelector(root: string, packages: Package[]) {
       await Promise.all(batch)
     }
 
-    const wanted = new Set(only.testFiles)
-    for (const changed of only.changedFiles) {
-      const reached = new Set([changed])
-      const names = new Set(namesOf(changed, goModule))
+    function testsReaching(start: string): string[] {
+      const reached = new Set([start])
+      const names = new Set(namesOf(start, goModule))
       for (const name of names) {
         for (const file of importers.get(name) ?? []) {
           reached.add(file)
           if (!file.endsWith('_test.go')) namesOf(file, goModule).forEach((next) => names.add(next))
         }
       }
-      const tests = [...reached].filter(isTestFile)
-      if (tests.length === 0 || tests.some((file) => /(^|\/)(conftest|setup[^/]*)\.\w+$/.test(file)))
-        return null
-      for (const file of tests) wanted.add(file)
+      return [...reached].filter(isTestFile)
     }
+
+    const related = only.changedFiles.map(testsReaching)
+    const reachesAll = (file: string) => /(^|\/)(conftest|setup[^/]*)\.\w+$/.test(file)
+    if (related.some((tests) => tests.length === 0 || tests.some(reachesAll))) return null
+    // A test's file may be a helper that others import, or for Go its package's folder.
+    const asked = only.testFiles.flatMap((file) => [
+      file,
+      ...testsReaching(file),
+      ...files.filter((other) => other.endsWith('_test.go') && posix.dirname(other) === file),
+    ])
+    const wanted = new Set([...asked, ...related.flat()])
     const skipped = files.filter((file) => isTestFile(file) && !wanted.has(file))
     return wanted.size > 0 && skipped.length > 0 ? { wanted: [...wanted], skipped } : null
   }

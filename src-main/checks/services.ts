@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Environment } from './environment.ts'
 import { readText } from './files.ts'
 import { type Launch, reporterFile, type Site } from './launch.ts'
-import { type Program, shellArgv } from './pty.ts'
+import { asArgument, type Program, shellArgv } from './pty.ts'
 import { bridgePort } from './sandbox/ports.ts'
 
 /** A command with the ports, set-up and tear-down that the project's settings give it. */
@@ -32,7 +32,7 @@ export async function supervise(
   await writeFile(jobFile, JSON.stringify({ ...job, bridges, stageFile }))
   const closers = await Promise.all(bridges.map(({ port, socket }) => bridgePort(port, socket)))
   // The project may have no Node of its own.
-  const argv = [process.execPath, reporterFile('supervisor.cjs'), jobFile]
+  const argv = [process.execPath, ...[reporterFile('supervisor.cjs'), jobFile].map(asArgument)]
   return {
     program: launch.program(argv, { ELECTRON_RUN_AS_NODE: '1' }),
     async stages() {

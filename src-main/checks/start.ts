@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import type { CheckRunner, SandboxedProcess } from '../core/ports.ts'
 import { prepareLaunch, type Site } from './launch.ts'
 import { killTree, treeVariable } from './process-tree.ts'
+import { asArgument } from './pty.ts'
 import { supervise } from './services.ts'
 
 export async function startProcess(
@@ -15,6 +16,7 @@ export async function startProcess(
   const { program } = held.use(await supervise(site, launch, { command }))
   const [file = '', ...args] = program.argv
   const child = spawn(file, args, {
+    argv0: asArgument(file),
     cwd: program.cwd,
     env: program.env,
     detached: process.platform !== 'win32',

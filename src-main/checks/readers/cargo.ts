@@ -1,3 +1,7 @@
+import { existsSync } from 'node:fs'
+import { glob } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { pathInside, readText } from '../files.ts'
 import { plainText } from '../output.ts'
 import { appendLine, emptyReading, type LineReader, type RawTest } from './reading.ts'
 
@@ -23,8 +27,29 @@ function stableTests({ tests }: Binary): RawTest[] {
     })
 }
 
+interface Crates {
+  root: string
+  members: { folder: string; name: string | undefined }[]
+}
+
+export async function findCrates(root: string): Promise<Crates> {
+  const manifests = glob('{,*/,*/*/,*/*/*/}Cargo.toml', { cwd: root, exclude: ['target', '**/node_modules'] })
+  const members = (await Array.fromAsync(manifests)).map(async (manifest) => ({
+    folder: dirname(join(root, manifest)),
+    name: /^name\s*=\s*"(.+)"/m.exec((await readText(join(root, manifest))) ?? '')?.[1]?.replaceAll('-', '_'),
+  }))
+  return { root, members: await Promise.all(members) }
+}
+
+/** Cargo gives a source's path from its own crate, which in a workspace may be any member. */
+function locate(source: string, program: string | undefined, { root, members }: Crates): string | null {
+  const having = members.filter(({ folder }) => existsSync(join(folder, source)))
+  const owner = having.length === 1 ? having[0] : having.find(({ name }) => name === program)
+  return owner ? pathInside(root, join(owner.folder, source)) : null
+}
+
 /** Reads libtest's text, since its JSON needs a nightly compiler. */
-export function cargoReader(): LineReader {
+export function cargoReader(crates: Crates): LineReader {
   const reading = emptyReading('cargo')
   let binary: Binary | null = null
   let explaining: RawTest | undefined
@@ -51,8 +76,9 @@ export function cargoReader(): LineReader {
       if (source ?? crate) {
         close(null)
         seen = true
-        const file = source?.replaceAll('\\', '/') ?? null
-        binary = { scope: file ? `${program} ${file}` : `${crate} doc`, file, announced: 0, tests: new Map() }
+        const file = source ? locate(source, program, crates) : null
+        const scope = source ? `${program} ${source.replaceAll('\\', '/')}` : `${crate} doc`
+        binary = { scope, file, announced: 0, tests: new Map() }
       }
       if (!binary) return
       const result = /^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)\b/.exec(text)

@@ -24,7 +24,10 @@ function parseEvent(line: string): GoEvent | null {
 const statuses: Record<string, RawTest['status']> = { pass: 'passed', fail: 'failed', skip: 'skipped' }
 const routine = /^\s*(=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP)|PASS$)/
 
-/** Reads `go test -json`, and hands `show` what a plain `go test` would print. */
+/**
+ * Reads `go test -json`, and hands `show` what a plain `go test` would print.
+ * Go builds and runs whole packages, so a result's file is its package's folder.
+ */
 export function goReader(moduleName: string | null, show: (text: string) => void): LineReader {
   const reading = emptyReading('go')
   const tests = new Map<string, RawTest>()
@@ -56,7 +59,7 @@ export function goReader(moduleName: string | null, show: (text: string) => void
       )
     } else if (Test && (status || Action === 'run')) {
       const message = status === 'failed' ? printed.get(key) : status ? undefined : neverEnded
-      tests.set(key, { scope, name: Test, file: null, status: status ?? 'failed', message })
+      tests.set(key, { name: Test, file: scope, status: status ?? 'failed', message })
       if (status === 'failed') packagesWithFailures.add(Package)
     } else if (status === 'failed' && !packagesWithFailures.has(Package)) {
       reading.loadErrors.push({

@@ -2,7 +2,7 @@ import type { Framework, LoadError, TestResult } from '../../core/check.ts'
 
 /** A result as the runner gave it: its file may be absolute, and its name may repeat. */
 export interface RawTest extends Omit<TestResult, 'id'> {
-  /** What the id starts with when that is not the file, such as a Go package. */
+  /** What the id starts with when that is not the file, such as a Rust test program. */
   scope?: string
 }
 

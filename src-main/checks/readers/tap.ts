@@ -3,6 +3,7 @@ import { appendLine, emptyReading, type LineReader, neverEnded, type RawTest } f
 
 const summaryComment =
   /^(tests|pass|fail|skip|todo|failed|suites|cancelled|skipped|duration_ms) +\d|^ok$|^time=|^\{ total/
+const beginsTap = /^(TAP version|1\.\.\d|(not )?ok\b|# Subtest)/
 const looksLikeTap = /^(\s|(not )?ok\b|\d+\.\.\d|#|TAP version|Bail out!|\}$)/
 
 const statusOf = (point: Result) => (point.skip || point.todo ? 'skipped' : point.ok ? 'passed' : 'failed')
@@ -16,6 +17,7 @@ export async function tapReader(file: string | null): Promise<LineReader> {
   const reading = emptyReading('tap')
   const root = new Parser()
   let final: FinalResults | undefined
+  let begun = false
   let versioned = false
   let heading: string | null = null
   let group: RawTest | null = null
@@ -68,12 +70,14 @@ export async function tapReader(file: string | null): Promise<LineReader> {
 
   return {
     line(text) {
-      if (looksLikeTap.test(text)) root.write(`${text}\n`)
+      begun ||= beginsTap.test(text)
+      if (begun && looksLikeTap.test(text)) root.write(`${text}\n`)
     },
     finish() {
       const planned = root.planEnd >= 0
-      root.end()
       if (!versioned && !planned) return null
+      // What the parser says on ending is its own summary.
+      root.removeAllListeners('comment').end()
       if (!planned && heading !== null) add([heading], 'failed')
       else if (!planned && group) group.status = 'failed'
       for (const test of reading.tests) if (test.status === 'failed') test.message ??= neverEnded

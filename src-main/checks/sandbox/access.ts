@@ -23,6 +23,9 @@ export interface Confinement {
 export const shallowFirst = (rules: Rule[]): Rule[] =>
   rules.toSorted((a, b) => a.path.split(sep).length - b.path.split(sep).length)
 
+export const ruleFor = (path: string, rules: Rule[]): Rule | undefined =>
+  shallowFirst(rules.filter((rule) => `${path}/`.startsWith(`${rule.path}/`))).at(-1)
+
 /** Where other programs keep their sockets and scratch files. */
 const sharedFolders = ['/tmp', '/var/tmp', '/run']
 
@@ -66,9 +69,7 @@ export async function reveal(paths: string[], rules: Rule[]): Promise<Rule[]> {
   const wanted = paths.flatMap((path, index) => (targets[index] ? [path, targets[index]] : []))
   const added: Rule[] = []
   for (const rule of shallowFirst([...new Set(wanted)].map((path) => ({ path, access: 'read' })))) {
-    const deciding = shallowFirst([...rules, ...added]).findLast(
-      ({ path }) => pathInside(path, rule.path) !== null,
-    )
+    const deciding = ruleFor(rule.path, [...rules, ...added])
     if (deciding?.access === 'hidden' && deciding.path !== rule.path) added.push(rule)
   }
   return added

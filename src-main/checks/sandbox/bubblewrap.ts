@@ -1,4 +1,19 @@
-import { type Confinement, type Rule, shallowFirst } from './access.ts'
+import { realpath } from 'node:fs/promises'
+import { readText } from '../files.ts'
+import { type Confinement, type Rule, ruleFor, shallowFirst } from './access.ts'
+
+/** A read-only mount still lets a program connect, so cover each of the host's sockets that would be in view. */
+export async function socketRules(rules: Rule[]): Promise<Rule[]> {
+  const inView = (path: string) => {
+    const rule = ruleFor(path, rules)
+    return !rule || (rule.access === 'read' && !rule.source)
+  }
+  const bound = new Set((await readText('/proc/net/unix'))?.match(/(?<= \d+ )\/.*$/gm))
+  const found = await Promise.all([...bound].filter(inView).map((path) => realpath(path).catch(() => null)))
+  return found
+    .filter((path): path is string => path !== null && !path.startsWith('/dev/') && inView(path))
+    .map((path) => ({ path, access: 'read', source: '/dev/null' }))
+}
 
 function mount({ path, access, source = path }: Rule): string[] {
   if (access === 'hidden') return ['--tmpfs', path]
