@@ -1,4 +1,6 @@
 // The audit report is a stream of these, which HTML and PDF each lay out. Every string in them is plain text.
+import type { AuditEvent } from '../../core/audit-event.ts'
+import { timeOf } from '../wording.ts'
 
 export interface Column {
   label: string
@@ -18,6 +20,22 @@ export const table = (widths: Record<string, number>, rows: string[][]): Block =
   columns: Object.entries(widths).map(([label, width]) => ({ label, width })),
   rows,
 })
+
+/** With what the summary leaves out: a reviewer's comment, or the ways in which a policy was loosened. */
+function accountOf({ summary, data }: AuditEvent): string {
+  const details = [data.comment, data.note, data.loosened]
+    .flat()
+    .filter((text) => text && typeof text === 'string')
+  return [summary, ...(details as string[]).map((text) => `• ${text}`)].join('\n')
+}
+
+export function eventTable(events: AuditEvent[]): Block {
+  const rows = events.map((event) => {
+    const { seq, at, actor, role } = event
+    return [String(seq), timeOf(at), actor === role ? actor : `${actor} (${role})`, accountOf(event)]
+  })
+  return table({ Event: 9, 'Time (UTC)': 20, Actor: 17, What: 54 }, rows)
+}
 
 /** Leaves out the facts that have no value. */
 export const facts = (values: Record<string, string | null | undefined>): Block => ({

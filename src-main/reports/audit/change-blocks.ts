@@ -4,7 +4,7 @@ import type { EvidenceSummary } from '../../core/evidence.ts'
 import { roleLabels } from '../../core/roles.ts'
 import { firstFew } from '../../core/words.ts'
 import { decisionText, proofMeanings, statusName, testCountsText, timeOf } from '../wording.ts'
-import { type Block, facts, table } from './blocks.ts'
+import { type Block, eventTable, facts } from './blocks.ts'
 import { exceptionsOf } from './exceptions.ts'
 
 const TESTS_NAMED = 20
@@ -57,7 +57,9 @@ function decisionFacts({ decision }: Change) {
   return {
     Decision: decisionText(decision),
     Why: decision.rationale.join('\n'),
-    'Score factors': decision.factors.map(({ label, points }) => `${label}: ${points}`).join('\n'),
+    'Score factors': decision.factors
+      .map(({ label, points }) => `${points < 0 ? '' : '+'}${points}  ${label}`)
+      .join('\n'),
     Guardrails: [
       `${decision.guardrails.length - failed.length} of ${decision.guardrails.length} passed`,
       ...failed.map(({ label, summary }) => `Failed: ${label}. ${summary}`),
@@ -65,22 +67,29 @@ function decisionFacts({ decision }: Change) {
   }
 }
 
-export const matchesLog = ({ digest, timeline }: ChangeRecord): boolean =>
-  digest ===
-  timeline.findLast(({ action }) => action === 'change.proposed' || action === 'change.revised')?.data.digest
+/** A change's tables are not chained, so what they say is held against its events, which are. */
+export function differencesFromLog({ change, digest, timeline }: ChangeRecord): string[] {
+  const last = (...actions: string[]) => timeline.findLast(({ action }) => actions.includes(action))?.data
+  const agrees = {
+    diff: digest === last('change.proposed', 'change.revised')?.digest,
+    status: change.status === last('change.status')?.to,
+    decision: change.decision.mode === last('change.decided')?.mode,
+  }
+  return Object.entries(agrees).flatMap(([part, same]) => (same ? [] : [part]))
+}
 
 export function* changeBlocks(record: ChangeRecord): Generator<Block> {
   const { change, diff, timeline } = record
   const exceptions = [...new Set(timeline.flatMap(exceptionsOf))]
   yield { type: 'heading', text: `${change.id} · ${change.title}` }
-  if (!matchesLog(record))
+  for (const part of differencesFromLog(record))
     yield {
       type: 'callout',
       tone: 'bad',
-      text: 'The stored edits are not the ones that the log records. Do not rely on the diff below.',
+      text: `Do not rely on the ${part} below: it is not the one that the log records.`,
     }
   if (exceptions.length > 0)
-    yield { type: 'callout', tone: 'bad', text: `Listed under: ${exceptions.join('; ')}.` }
+    yield { type: 'callout', tone: 'bad', text: `Exceptions: ${exceptions.join('; ')}.` }
   yield facts({
     Status: statusName(change.status) + (change.stale ? `, and stale: ${change.stale}` : ''),
     Project: change.project?.name,
@@ -95,12 +104,11 @@ export function* changeBlocks(record: ChangeRecord): Generator<Block> {
     [`Digest of revision ${change.revision}`]: change.digest,
   })
   if (diff) {
-    yield { type: 'label', text: 'Diff, with secrets masked' }
+    yield { type: 'label', text: `Diff${change.bare ? ' as the patch showed it' : ''}, with secrets masked` }
     yield { type: 'diff', text: diff }
   }
   yield { type: 'label', text: 'Timeline' }
-  yield table(
-    { Event: 8, 'Time (UTC)': 21, Actor: 13, What: 58 },
-    timeline.map(({ seq, at, actor, summary }) => [String(seq), timeOf(at), actor, summary]),
-  )
+  const untitled = (summary: string) =>
+    summary.replace(`"${change.title}"`, summary.startsWith('"') ? 'Status' : 'it')
+  yield eventTable(timeline.map((event) => ({ ...event, summary: untitled(event.summary) })))
 }

@@ -1,7 +1,6 @@
 import type { AuditEvent } from '../../core/audit-event.ts'
 import { count } from '../../core/words.ts'
-import { timeOf } from '../wording.ts'
-import { type Block, table } from './blocks.ts'
+import { type Block, eventTable, table } from './blocks.ts'
 
 const ROWS_FOR_A_KIND = 200
 
@@ -12,8 +11,6 @@ interface Kind {
 }
 
 const isApply = ({ action }: AuditEvent) => action === 'apply.done'
-const loosenings = ({ data }: AuditEvent) =>
-  Array.isArray(data.loosened) ? data.loosened.filter((way) => typeof way === 'string') : []
 
 /** The acts for which it matters most who the actor really was. */
 const CONSEQUENTIAL =
@@ -24,12 +21,6 @@ const kinds: Kind[] = [
     label: 'Self-approvals',
     meaning: 'The approver also requested or edited the change.',
     is: ({ action, data }) => action === 'change.approved' && data.selfApproval === true,
-  },
-  {
-    label: 'Acts under demo identity',
-    meaning:
-      'Approvals, applies and administration by a demo actor, whom anyone at the computer can switch to.',
-    is: ({ identity, action }) => identity === 'demo' && CONSEQUENTIAL.test(action),
   },
   {
     label: 'Untested applies',
@@ -49,7 +40,8 @@ const kinds: Kind[] = [
   {
     label: 'Loosened policy',
     meaning: 'The new version asks for less than the one before it.',
-    is: (event) => event.action === 'policy.edited' && loosenings(event).length > 0,
+    is: ({ action, data }) =>
+      action === 'policy.edited' && Array.isArray(data.loosened) && data.loosened.length > 0,
   },
   {
     label: 'Incidents',
@@ -61,23 +53,28 @@ const kinds: Kind[] = [
     meaning: 'Earlier history was moved to an archive, and is not in this report.',
     is: ({ action }) => action === 'store.reset',
   },
+  // Last, because on demo identity this list is long and would bury the others.
+  {
+    label: 'Acts under demo identity',
+    meaning:
+      'Approvals, applies and administration by a demo actor, whom anyone at the computer can switch to.',
+    is: ({ identity, action }) => identity === 'demo' && CONSEQUENTIAL.test(action),
+  },
 ]
 
 export const exceptionsOf = (event: AuditEvent): string[] =>
   kinds.filter(({ is }) => is(event)).map(({ label }) => label)
 
-function rowOf(event: AuditEvent): string[] {
-  const what = [event.summary, ...loosenings(event)].join('\n')
-  return [String(event.seq), timeOf(event.at), event.actor, event.changeId ?? '', what]
-}
+const withChangeId = (event: AuditEvent) =>
+  event.changeId ? { ...event, summary: `${event.summary} (change ${event.changeId})` } : event
 
 /** Counts every exception among the events that it is shown, and keeps the first few of each kind. */
 export class Exceptions {
-  readonly #found = kinds.map((kind) => ({ ...kind, total: 0, rows: [] as string[][] }))
+  readonly #found = kinds.map((kind) => ({ ...kind, total: 0, rows: [] as AuditEvent[] }))
 
   see(event: AuditEvent): void {
     for (const found of this.#found)
-      if (found.is(event) && ++found.total <= ROWS_FOR_A_KIND) found.rows.push(rowOf(event))
+      if (found.is(event) && ++found.total <= ROWS_FOR_A_KIND) found.rows.push(event)
   }
 
   *blocks(): Generator<Block> {
@@ -87,7 +84,7 @@ export class Exceptions {
     )
     for (const { label, total, rows } of this.#found.filter((found) => found.total > 0)) {
       yield { type: 'heading', text: `${label} (${total})` }
-      yield table({ Event: 8, 'Time (UTC)': 21, Actor: 12, Change: 15, What: 44 }, rows)
+      yield eventTable(rows.map(withChangeId))
       if (total > rows.length)
         yield {
           type: 'paragraph',

@@ -2,7 +2,7 @@ import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
 import type { Verification } from '../../core/chain.ts'
 import { count } from '../../core/words.ts'
 import { timeOf } from '../wording.ts'
-import { type Block, facts, table } from './blocks.ts'
+import { type Block, eventTable, facts } from './blocks.ts'
 import { changeBlocks, type ChangeRecord } from './change-blocks.ts'
 import { Exceptions } from './exceptions.ts'
 import type { ExportHeader } from './jsonl.ts'
@@ -70,12 +70,7 @@ function* history(title: string, events: AuditEvent[], whenEmpty: string): Gener
   yield { type: 'section', text: title }
   if (events.length === 0) yield { type: 'paragraph', text: whenEmpty }
   for (let start = 0; start < events.length; start += ROWS_AT_ONCE)
-    yield table(
-      { Event: 8, 'Time (UTC)': 21, Actor: 13, What: 58 },
-      events
-        .slice(start, start + ROWS_AT_ONCE)
-        .map(({ seq, at, actor, summary }) => [String(seq), timeOf(at), actor, summary]),
-    )
+    yield eventTable(events.slice(start, start + ROWS_AT_ONCE))
 }
 
 export async function* auditReport(source: ReportSource): AsyncGenerator<Block> {
@@ -96,7 +91,8 @@ export async function* auditReport(source: ReportSource): AsyncGenerator<Block> 
   yield facts({
     Scope: scopeOf(source),
     Covers: `${count(events, 'event')} and ${count(changeIds.size, 'change')}${first && `, from ${timeOf(first)} to ${timeOf(last)} UTC`}`,
-    Identity: demo > 0 ? `${count(demo, 'event')} carry demo identity, which does not show who acted.` : null,
+    Identity:
+      demo > 0 ? `Demo identity, which does not show who acted, is on ${count(demo, 'event')}.` : null,
     Exported: `${timeOf(header.exportedAt)} UTC by ${header.exportedBy}`,
     'Signer’s fingerprint': verification.signers.join('\n'),
     [`Hash of event ${verification.events}`]: verification.head,

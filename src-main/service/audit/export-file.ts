@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { open, realpath, rename, rm, stat } from 'node:fs/promises'
-import { join, resolve, sep } from 'node:path'
+import { open, rename, rm, stat } from 'node:fs/promises'
+import { resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { z } from 'zod'
 import { errorCode, Refusal } from '../../core/refusal.ts'
-import { type Context, gateUseCase } from '../use-case.ts'
+import { gateUseCase } from '../use-case.ts'
 import { exportRequest } from './inputs.ts'
+import { outsideStore } from './outside-store.ts'
 
 const reasons: Record<string, string> = {
   ENOENT: 'its folder does not exist',
@@ -16,13 +17,6 @@ const reasons: Record<string, string> = {
   EROFS: 'its disk is read-only',
   ENOSPC: 'its disk is full',
   ENAMETOOLONG: 'its name is too long',
-}
-
-async function refuseOwnFile(target: string, { home }: Context): Promise<void> {
-  const own = ['store.db', `audit${sep}`, `archive${sep}`]
-  const realHome = await realpath(home)
-  if (own.some((name) => target.startsWith(join(realHome, name))))
-    throw new Refusal('invalid', `${target} is among the store's own files. Export to another place.`)
 }
 
 /** A file that was there stays as it was until the export is complete. A pipe or a device is written directly. */
@@ -44,8 +38,7 @@ export const exportToFile = gateUseCase({
   needs: 'export',
   input: exportRequest.extend({ out: z.string().min(1) }),
   async handler({ out, ...request }, context) {
-    const target = await realpath(out).catch(() => resolve(out))
-    await refuseOwnFile(target, context)
+    const target = await outsideStore(out, context.home)
     const { exportStream } = await import('./export-stream.ts')
     try {
       const bytes = await writeOut(target, exportStream(request, context), context.signal)

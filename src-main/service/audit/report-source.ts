@@ -1,12 +1,9 @@
-import { markerKey } from '../../analysis/secrets/marker-key.ts'
-import { createMasker } from '../../analysis/secrets/masker.ts'
 import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
-import { bytesOf, isText, textOf } from '../../core/bytes.ts'
 import { eventOf } from '../../core/chain.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { digestOf, type Revision } from '../../core/revision.ts'
 import { unifiedDiff } from '../../project/patch-write.ts'
-import type { ChangeRecord } from '../../reports/audit/change-blocks.ts'
+import { type ChangeRecord, differencesFromLog } from '../../reports/audit/change-blocks.ts'
 import type { ExportHeader } from '../../reports/audit/jsonl.ts'
 import type { ReportSource } from '../../reports/audit/report.ts'
 import { projectName } from '../../store/audit/change-facts.ts'
@@ -16,21 +13,12 @@ import { usualSigners, verifyLog } from '../../store/audit/verify.ts'
 import { readRevision } from '../../store/gate/revisions.ts'
 import { showChange } from '../gate/read.ts'
 import type { Context } from '../use-case.ts'
+import { maskEdits, plainMasker } from '../workstation/masking.ts'
 
-/** Whole files are masked before they are compared, since a hunk alone may not show that a line is a secret. */
 async function maskedRevision(home: string, { edits, commands }: Revision) {
-  const masker = createMasker([], await markerKey(home))
-  for (const { path, base, next } of edits)
-    for (const bytes of [base, next]) if (bytes && isText(bytes)) await masker.learn(path, textOf(bytes))
-  const mask = async (bytes: Uint8Array | null, path: string) =>
-    bytes && isText(bytes) ? bytesOf(await masker.mask(textOf(bytes), path)) : bytes
-  const masked = []
-  for (const edit of edits)
-    masked.push({ ...edit, base: await mask(edit.base, edit.path), next: await mask(edit.next, edit.path) })
-  return {
-    diff: unifiedDiff(masked),
-    commands: await Promise.all(commands.map((command) => masker.mask(command))),
-  }
+  const masker = await plainMasker(home)
+  const diff = unifiedDiff(await maskEdits(masker, edits))
+  return { diff, commands: await Promise.all(commands.map((command) => masker.mask(command))) }
 }
 
 export async function reportSource(
@@ -73,7 +61,11 @@ export async function reportSource(
     verification: await verifyLog(store, snapshot, usualSigners(store), signal),
     projectName: projectId ? await projectName(store.db, projectId) : null,
     events: pages(scope),
-    readChange,
+    async readChange(id) {
+      const record = await readChange(id)
+      // It may only have moved on between the reading of its row and of its events.
+      return record && differencesFromLog(record).length > 0 ? readChange(id) : record
+    },
     policyEdits: policyEdits.filter((edit) => !projectId || [null, projectId].includes(edit.projectId)),
     roleHistory: await all(
       { action: 'actor.added' },
