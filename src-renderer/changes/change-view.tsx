@@ -22,7 +22,7 @@ function Byline({ change }: { change: Change }) {
     <p className="row wrap muted small">
       <Badge {...statusLabels[status]} />
       <span>
-        {author.name === engine ? engine : `${engine}: ${author.name}`} · requested by {requester}
+        {author.engine === 'agent' ? `${engine}: ${author.name}` : engine} · requested by {requester}
         {project && ` in ${project.name}`} · <time title={dateTime(createdAt)}>{ago(createdAt)}</time> ·{' '}
         <code>{shortHash(id)}</code>
       </span>

@@ -85,11 +85,11 @@ export default function ChangesPane() {
 
   const awaited = new Set(awaiting.data?.map(({ id }) => id))
   const groupOf = ({ id, status }: Change) =>
-    awaited.has(id) ? 'Awaiting you' : status === 'approved' ? 'Ready to apply' : 'Held up'
+    awaited.has(id) ? 'Awaiting you' : status === 'blocked' ? 'Blocked' : 'Awaiting others'
   const others = open.data?.filter(({ id }) => !awaited.has(id)).toReversed() ?? []
   const queue = [
     ...(awaiting.data?.toReversed() ?? []),
-    ...others.toSorted((a, b) => groupOf(b).localeCompare(groupOf(a))),
+    ...others.toSorted((a, b) => groupOf(a).localeCompare(groupOf(b))),
   ]
   const list = tab === 'open' ? { ...open, data: awaiting.data && open.data && queue } : history
   const first = list.data?.[0]?.id

@@ -1,6 +1,7 @@
 import { editor } from 'monaco-editor/editor'
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { useCommand } from '../shell/commands.ts'
+import FileEditor from './file-editor.tsx'
 import { createModel, editorOptions, useEditorTheme } from './monaco.ts'
 
 interface DiffEditorProps {
@@ -15,8 +16,10 @@ interface DiffEditorProps {
   onEdit?: (text: string) => void
 }
 
-/** Load it with `lazy`, since it brings Monaco with it. */
-export default function DiffEditor({ path, before, after, layout = 'split', line, onEdit }: DiffEditorProps) {
+// Monaco forgets these at each update that leaves them out.
+const sideNames = { originalAriaLabel: 'Before the change', modifiedAriaLabel: 'After the change' }
+
+function Comparison({ path, before, after, layout = 'split', line, onEdit }: DiffEditorProps) {
   const element = useRef<HTMLDivElement>(null)
   const [diff, setDiff] = useState<editor.IStandaloneDiffEditor | null>(null)
   const editable = onEdit !== undefined
@@ -24,31 +27,14 @@ export default function DiffEditor({ path, before, after, layout = 'split', line
   useEditorTheme()
 
   useEffect(() => {
-    const created = editor.createDiffEditor(element.current!, {
-      ...editorOptions,
-      ignoreTrimWhitespace: false,
-      renderSideBySideInlineBreakpoint: 600,
-      renderOverviewRuler: false,
-      renderMarginRevertIcon: false,
-      renderGutterMenu: false,
-      glyphMargin: false,
-      originalAriaLabel: 'Before the change',
-      modifiedAriaLabel: 'After the change',
-      wordWrap: 'on',
-      wrappingIndent: 'indent',
-    })
-    setDiff(created)
-    return () => created.dispose()
-  }, [])
-
-  useEffect(() => {
     diff?.updateOptions({
+      ...sideNames,
       readOnly: !editable,
       tabFocusMode: !editable,
-      renderSideBySide: layout === 'split' && before !== '' && after !== '',
+      renderSideBySide: layout === 'split',
       hideUnchangedRegions: { enabled: !editable, contextLineCount: 6, minimumLineCount: 6 },
     })
-  }, [diff, editable, layout, before, after])
+  }, [diff, editable, layout])
 
   useEffect(() => {
     if (!diff) return
@@ -70,13 +56,37 @@ export default function DiffEditor({ path, before, after, layout = 'split', line
     diff.revealLineInCenter(line)
   }, [diff, line, path])
 
+  // Last, so that the effects above are cleaned up while the editor still exists.
+  useEffect(() => {
+    const created = editor.createDiffEditor(element.current!, {
+      ...editorOptions,
+      ignoreTrimWhitespace: false,
+      renderSideBySideInlineBreakpoint: 600,
+      renderOverviewRuler: false,
+      renderMarginRevertIcon: false,
+      renderGutterMenu: false,
+      glyphMargin: false,
+      lineDecorationsWidth: 18,
+    })
+    setDiff(created)
+    return () => created.dispose()
+  }, [])
+
   useCommand('nextHunk', () => diff?.goToDiff('next'))
   useCommand('previousHunk', () => diff?.goToDiff('previous'))
   useCommand('accessibleDiff', () => diff?.accessibleDiffViewerNext())
 
   return (
-    <div className="editor" data-editable={editable || undefined}>
+    <div className="code-surface" data-editable={editable || undefined}>
       <div ref={element} />
     </div>
   )
+}
+
+/** Load it with `lazy`, since it brings Monaco with it. */
+export default function DiffEditor(props: DiffEditorProps) {
+  const { path, before, after, line, onEdit } = props
+  if (onEdit || (before && after)) return <Comparison {...props} />
+  // Monaco would compare a new or a deleted file with one blank line.
+  return <FileEditor path={path} text={after || before} whole={after ? 'added' : 'deleted'} line={line} />
 }

@@ -12,37 +12,51 @@ export interface Lines {
 interface FileEditorProps {
   path: string
   text: string
-  findings: readonly Finding[]
+  findings?: readonly Finding[]
+  /** Tints every line. */
+  whole?: 'added' | 'deleted'
   /** A line to point out. */
   line?: number
-  onSelect: (lines: Lines | null) => void
+  onSelect?: (lines: Lines | null) => void
 }
 
 /** A file to read, with its findings as markers. Load it with `lazy`. */
-export default function FileEditor({ path, text, findings, line, onSelect }: FileEditorProps) {
+export default function FileEditor({ path, text, findings, whole, line, onSelect }: FileEditorProps) {
   const element = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor | null>(null)
-  const selected = useEffectEvent(onSelect)
+  const selected = useEffectEvent((lines: Lines | null) => onSelect?.(lines))
   useEditorTheme()
 
   useEffect(() => {
     const model = createModel(text, path)
-    const options = { ...editorOptions, model, readOnly: true, tabFocusMode: true, ariaLabel: path }
+    const options = {
+      ...editorOptions,
+      model,
+      readOnly: true,
+      folding: false,
+      lineDecorationsWidth: 18,
+      tabFocusMode: true,
+      ariaLabel: path,
+    }
     const created = editor.create(element.current!, options)
     created.onDidChangeCursorSelection(({ selection }) => {
       const endLine = selection.endLineNumber - (selection.endColumn === 1 ? 1 : 0)
       selected(selection.isEmpty() ? null : { startLine: selection.startLineNumber, endLine })
     })
+    if (whole) {
+      const tint = { isWholeLine: true, className: `${whole}-line` }
+      created.createDecorationsCollection([{ range: model.getFullModelRange(), options: tint }])
+    }
     setView(created)
     return () => {
       created.dispose()
       model.dispose()
     }
-  }, [path, text])
+  }, [path, text, whole])
 
   useEffect(() => {
     const model = view?.getModel()
-    if (model) markFindings(model, findings)
+    if (model && findings) markFindings(model, findings)
   }, [view, findings])
 
   useEffect(() => {
@@ -56,7 +70,7 @@ export default function FileEditor({ path, text, findings, line, onSelect }: Fil
   }, [view, line])
 
   return (
-    <div className="editor">
+    <div className="code-surface">
       <div ref={element} />
     </div>
   )

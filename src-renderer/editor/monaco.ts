@@ -33,6 +33,10 @@ export const editorOptions = {
   renderLineHighlightOnlyWhenFocus: true,
   renderValidationDecorations: 'on',
   fixedOverflowWidgets: true,
+  wordWrap: 'on',
+  wrappingIndent: 'indent',
+  renderFinalNewline: 'off',
+  hideCursorInOverviewRuler: true,
   guides: { indentation: false },
 } satisfies editor.IEditorOptions
 

@@ -12,6 +12,7 @@ import { engineNames, proofLabels } from '../components/labels.ts'
 import { Menu, MenuItem } from '../components/menu.tsx'
 import { MessageBox } from '../components/message-box.tsx'
 import { Card, Page, Stat, Stats } from '../components/page.tsx'
+import { Checked } from '../changes/section.tsx'
 import { isOpen } from '../changes/store.ts'
 import { openDock } from '../dock/store.ts'
 import { showAudit } from '../shell/navigation.ts'
@@ -89,7 +90,7 @@ function Figures({ run }: { run: Run }) {
       <Stat label="Changes" note={`${run.changes.filter(({ proof }) => proof === 'proven').length} proven`}>
         {run.changes.length}
       </Stat>
-      <Stat label="Tokens" note={run.model ? `at ${run.model.host}` : 'No model was used'}>
+      <Stat label="Tokens" note={run.model ? `at ${run.model.host}` : 'No model in use'}>
         {number(run.usage.inputTokens + run.usage.outputTokens)}
       </Stat>
     </Stats>
@@ -130,16 +131,16 @@ function Coverage({
   const took = endedAt ? `, in ${duration(Date.parse(endedAt) - Date.parse(startedAt))}` : ''
   return (
     <Card title="What was checked" description={`${count(filesScanned, 'file')}${took}.`}>
-      <ul className="row wrap">
+      <ul>
         {checked.map((what, index) => (
-          <li key={index} className="chip small">
+          <Checked key={index} state="done">
             {what}
-          </li>
+          </Checked>
         ))}
-        {model && (
-          <li className="chip small">
-            {model.name}, {tokens(usage)}
-          </li>
+        {model && usage.inputTokens > 0 && (
+          <Checked state="done">
+            {model.name} at {model.host}, {tokens(usage)}
+          </Checked>
         )}
       </ul>
       {leftOut.length > 0 && (

@@ -4,7 +4,7 @@ import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call, problemOf, refresh } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
 import { SelectField, TextField } from '../components/fields.tsx'
-import { count, duration } from '../components/format.ts'
+import { count } from '../components/format.ts'
 import type { Tone } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
 import { useRefusal } from '../shell/session.ts'
@@ -84,8 +84,7 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
     return `The endpoint lists ${count(models.length, 'model')}.`
   }
   async function test() {
-    const { message, durationMs } = await call('model.test', { model: modelOf(draft), apiKey })
-    return `${message} (${duration(durationMs)})`
+    return (await call('model.test', { model: modelOf(draft), apiKey })).message
   }
   async function stopUsing() {
     await call('settings.set', { model: null }).finally(refresh)

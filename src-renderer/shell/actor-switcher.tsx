@@ -42,20 +42,19 @@ export function ActorSwitcher() {
   const role = roleNames[actor.role]
   const trigger = (
     <button type="button" className="bar-button" aria-label={`Actor: ${actor.name}`}>
-      <span className="avatar" aria-hidden>
-        {Array.from(actor.id)[0]}
-      </span>
+      <span className="avatar" data-initial={Array.from(actor.id)[0]} />
       <span className="clip">{actor.name}</span>
-      {identity === 'demo' ? (
-        <Badge label="Demo identity" tone="warn" />
-      ) : (
-        <Badge label={role} tone="neutral" />
-      )}
+
       <ChevronDown className="muted" />
     </button>
   )
   return (
     <>
+      {identity === 'demo' ? (
+        <Badge label="Demo identity" tone="warn" />
+      ) : (
+        <Badge label={role} tone="neutral" />
+      )}
       <Menu trigger={trigger}>
         {identity === 'demo' && (
           <MenuNote>Anyone may switch between demo actors, and the audit log says so.</MenuNote>

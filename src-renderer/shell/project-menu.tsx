@@ -78,18 +78,21 @@ export function ProjectMenu() {
       title={project?.path}
     >
       <strong className="clip">{project?.name ?? 'No project'}</strong>
+
+      <ChevronDown className="muted" />
+    </button>
+  )
+  return (
+    <>
+      <Menu align="start" trigger={trigger}>
+        <Items />
+      </Menu>
       {project?.git?.branch && (
         <span className="branch muted small">
           <GitBranch /> <span className="clip">{project.git.branch}</span>
         </span>
       )}
       {project?.trusted === false && <Badge label="Not trusted" tone="warn" />}
-      <ChevronDown className="muted" />
-    </button>
-  )
-  return (
-    <Menu align="start" trigger={trigger}>
-      <Items />
-    </Menu>
+    </>
   )
 }

@@ -53,6 +53,26 @@ export async function launch(home: string, folder?: string) {
     dialog,
     setTheme,
 
+    /** The change that is on show. */
+    change: page.getByRole('article', { name: 'Change' }),
+
+    row: (text: string | RegExp) => page.getByRole('listbox').getByRole('option').filter({ hasText: text }),
+
+    async chooseFromMenu(trigger: string | RegExp, item: string) {
+      await button(trigger).click()
+      await page.getByRole('menuitem', { name: item }).click()
+    },
+
+    /** Presses Review, and waits for the report. */
+    async review() {
+      await button('Start review').click()
+      await expect(button('Export')).toBeVisible({ timeout: 150_000 })
+    },
+
+    async projectPath() {
+      return (await button(/^Project:/).getAttribute('title'))!
+    },
+
     goTo: (pane: string) =>
       page.getByRole('navigation', { name: 'Panes' }).getByRole('button', { name: pane }).click(),
 
@@ -85,18 +105,20 @@ export async function launch(home: string, folder?: string) {
         [width, height],
       ),
 
-    /** Runs axe on what is shown, in light and in dark. */
-    async expectAccessible() {
+    /** Runs axe on what is shown, in light and in dark. COUNTERSIGN_SCREENSHOTS names a folder for pictures. */
+    async expectAccessible(screen?: string) {
       if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axeSource)
       for (const theme of ['dark', 'light'] as const) {
         await setTheme(theme)
+        const pictures = process.env.COUNTERSIGN_SCREENSHOTS
+        if (pictures && screen) await page.screenshot({ path: join(pictures, `${screen}-${theme}.png`) })
         const { violations }: AxeResults = await page.evaluate(() =>
           window.axe.run({ resultTypes: ['violations'], preload: false }),
         )
         const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        expect(
-          serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${theme} ${id}: ${html}`)),
-        ).toEqual([])
+        expect
+          .soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${theme} ${id}: ${html}`)))
+          .toEqual([])
       }
     },
 
