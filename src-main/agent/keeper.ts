@@ -4,7 +4,7 @@ import type { Draft, Trial, Workbench } from '../core/ports.ts'
 import { count, firstFew } from '../core/words.ts'
 import type { FindingLog } from './findings.ts'
 
-export type Description = Pick<Draft, 'title' | 'reason' | 'commands'>
+export type Description = Pick<Draft, 'title' | 'reason' | 'commands' | 'modelRisk'>
 
 interface Terms {
   /** Everything is kept as one change, at the end. */
@@ -47,14 +47,14 @@ export class Keeper {
     const trial = await this.trial()
     if (!trial) return
     const paths = (await this.#bench.openEdits()).map(({ path }) => path)
-    const { title, reason, commands } = this.described ?? this.#describe(trial, paths)
+    const { title, reason, commands, modelRisk } = this.described ?? this.#describe(trial, paths)
     const findingIds = trial.verdict.proof === 'failing' ? [] : await this.#findingsOnEditedLines(paths)
     await this.#bench.keep({
       title: title.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TITLE),
       reason: reason.slice(0, LONGEST_REASON),
       commands: commands ?? this.#plannedCommands(),
       findingIds,
-      modelRisk: this.#terms.plan?.risk,
+      modelRisk: modelRisk ?? this.#terms.plan?.risk,
       authorName: this.#terms.author(),
     })
     this.#findings.close(findingIds)

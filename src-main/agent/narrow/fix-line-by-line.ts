@@ -5,12 +5,14 @@ import type { Desk } from '../desk.ts'
 import { failuresOf, isFailing } from '../failures.ts'
 import { saveText } from '../save.ts'
 import { type Place, suspectPlaces } from './places.ts'
-import { candidateIn, questionOn } from './question.ts'
+import { bareQuestion, candidateIn, inventsName, questionInContext } from './question.ts'
 
-const ROUNDS = 4
+/** A small model's answers are cheap and scattered, so it gives more of them. */
+const SAMPLES = { small: 12, other: 3 }
+const BARE_SAMPLES = 9
 const MOST_QUESTIONS = 200
-/** So many answers in a row with no line of code in them show that the model won't play along. */
-const MOST_USELESS_ANSWERS = 3
+/** When its first answers hold no line of code, the model won't play along. */
+const PATIENCE = { small: 10, other: 3 }
 
 /** Keeps the line if it makes a failing test pass and breaks none. */
 async function tryLine(desk: Desk, { path, lines, index }: Place, candidate: string): Promise<boolean> {
@@ -21,7 +23,11 @@ async function tryLine(desk: Desk, { path, lines, index }: Place, candidate: str
     if (verdict.proof !== 'proven') return false
     keeper.described = {
       title: `Correct line ${index + 1} of ${path}`,
-      reason: `The model rewrote one line that the failing tests point at. ${verdict.reasons.join(' ')}`,
+      reason: `The model rewrote a line that the failing tests point at. ${verdict.reasons.join(' ')}`,
+      modelRisk: {
+        level: 'high',
+        reason: 'It is one guess of many, which may fit the tests and still be wrong.',
+      },
     }
     await keeper.keep()
     return true
@@ -34,35 +40,51 @@ async function tryLine(desk: Desk, { path, lines, index }: Place, candidate: str
   }
 }
 
+const keyOf = ({ path, index }: Place) => `${path}:${index + 1}`
+const gistOf = (line = '') => line.replace(/\s/g, '').replaceAll('"', "'")
+
 export async function fixLineByLine(desk: Desk, suspects: readonly Suspect[]): Promise<void> {
   const { bench, masker, line } = desk
   const model = await line.model()
+  const { small } = model.facts
+  const size = small ? 'small' : 'other'
+  const samples = new Map<string, number>()
+  const samplesOf = (place: Place) => samples.get(keyOf(place)) ?? 0
   const tried = new Set<string>()
   let asked = 0
-  let useless = 0
+  let playsAlong = false
 
-  async function fixOne(failures: string[]): Promise<boolean> {
-    const places = await suspectPlaces(desk, suspects)
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const place of places) {
-        if (++asked > MOST_QUESTIONS || useless >= MOST_USELESS_ANSWERS) return false
-        bench.progress({
-          phase: 'agent',
-          label: `Asking ${model.name} about ${place.path}:${place.index + 1}`,
-        })
-        const reply = await model.complete(questionOn(place, failures, round))
-        const candidate = candidateIn(reply.text, place)
-        useless = candidate === null ? useless + 1 : 0
-        const key = JSON.stringify([place.path, place.index, candidate?.replace(/[\s;]/g, '')])
-        if (!candidate || tried.has(key)) continue
-        tried.add(key)
-        if (await tryLine(desk, place, candidate)) return true
-      }
+  /** Likelier lines get their turn more often. */
+  function nextPlace(places: Place[]): Place | undefined {
+    if (asked >= (playsAlong ? MOST_QUESTIONS : PATIENCE[size])) return undefined
+    const wait = (place: Place) => (samplesOf(place) + 1) * (places.indexOf(place) + 4)
+    return places.filter((place) => samplesOf(place) < SAMPLES[size]).sort((a, b) => wait(a) - wait(b))[0]
+  }
+
+  async function fixOne(places: Place[], failures: string[]): Promise<boolean> {
+    for (let place = nextPlace(places); place; place = nextPlace(places)) {
+      const { path, lines, index } = place
+      const bare = small && samplesOf(place) < BARE_SAMPLES
+      const failure = failures.find((entry) => entry.includes(path)) ?? failures[0] ?? ''
+      samples.set(keyOf(place), samplesOf(place) + 1)
+      asked += 1
+      bench.progress({ phase: 'agent', label: `Asking ${model.name} about ${keyOf(place)}` })
+      const reply = await model.complete(
+        bare ? bareQuestion(place) : questionInContext(place, failure, small),
+      )
+      const candidate = candidateIn(reply.text, place)
+      if (candidate === null) continue
+      playsAlong = true
+      const guess = `${keyOf(place)} ${gistOf(candidate)}`
+      if (gistOf(candidate) === gistOf(lines[index]) || tried.has(guess) || inventsName(candidate, place))
+        continue
+      tried.add(guess)
+      if (await tryLine(desk, place, candidate)) return true
     }
     return false
   }
 
   for (let tests = bench.currentTests(); isFailing(tests); tests = bench.currentTests()) {
-    if (!(await fixOne(await failuresOf(tests, bench, masker)))) return
+    if (!(await fixOne(await suspectPlaces(desk, suspects), await failuresOf(tests, bench, masker)))) return
   }
 }

@@ -5,6 +5,7 @@ import { callAsText, describeTextProtocol } from './text-calls.ts'
 /** Fields that a request can do without, and the words by which a server objects to each. */
 const optionalFields = {
   temperature: /temperature/i,
+  stop: /\bstop\b/i,
   stream_options: /stream_options|include_usage/i,
   response_format: /response_format|json_schema|structured output|grammar/i,
   chat_template_kwargs: /chat_template_kwargs|does not support thinking/i,
@@ -60,11 +61,12 @@ export class Dialect {
   }
 
   body(ask: Ask, maxTokens: number): Body {
-    const { tools, schema, temperature, quick } = ask
+    const { tools, schema, temperature, stop, quick } = ask
     const reasoningOf = this.#echoReasoning ? this.#model : null
     const nemotron = quick ? { enable_thinking: false } : tools && { force_nonempty_content: true }
     const optional = {
       temperature,
+      stop,
       stream_options: { include_usage: true },
       response_format: schema && { type: 'json_schema', json_schema: { ...schema, strict: true } },
       chat_template_kwargs: /nemotron-3/i.test(this.#model) ? nemotron : undefined,

@@ -32,6 +32,7 @@ export interface Ask {
   schema?: { name: string; schema: object }
   maxTokens?: number
   temperature?: number
+  stop?: string[]
   /** A short answer is wanted, so thinking is turned off where that is known to work. */
   quick?: boolean
   /** Fail with an overflow rather than leave any of the messages out. */

@@ -1,0 +1,78 @@
+// The eval gate. docs/eval.md says what it measures.
+import { readFile, writeFile } from 'node:fs/promises'
+import { Command, Option } from 'commander'
+import { testConnection } from '../src-main/agent/endpoint.ts'
+import { positiveNumber } from '../src-main/cli/options.ts'
+import { appFile } from '../src-main/core/app-files.ts'
+import { messageOf } from '../src-main/core/refusal.ts'
+import { type Case, loadCases } from '../test/cases/cases.ts'
+import { endpointOf, type Setting } from './eval/countersign.ts'
+import { measureCase, measurePlan, type PlanTask } from './eval/measure.ts'
+import { regressions, type Results, table } from './eval/score.ts'
+
+interface Options extends Setting {
+  cases: 'bugs' | 'injected'
+  only: string
+  minutes: number
+  save?: boolean
+}
+
+const program = new Command('npm run eval --')
+  .requiredOption(
+    '--base-url <url>',
+    'an OpenAI-compatible endpoint; its key is read from COUNTERSIGN_API_KEY',
+  )
+  .requiredOption('--model <name>')
+  .addOption(
+    new Option('--cases <list>', 'historical bugs, or injected faults')
+      .choices(['bugs', 'injected'])
+      .default('bugs'),
+  )
+  .option('--only <pattern>', 'only the cases whose id matches', '')
+  .option('--minutes <n>', 'start no case that would not end in this time', positiveNumber, 30)
+  .option('--seconds <n>', "the agent's time for one case or plan", positiveNumber, 120)
+  .option('--save', "store the results as this model's baseline")
+const options = program.parse().opts<Options>()
+
+const baselineFile = appFile('test/eval/baseline.json')
+const readJson = async <T>(path: string) => JSON.parse(await readFile(path, 'utf8')) as T
+
+/** One case of each package in turn, so that a run that is cut short still covers them all. */
+function interleaved(cases: Case[]): Case[] {
+  const place = (spec: Case) => cases.filter((other) => other.package === spec.package).indexOf(spec)
+  return cases.toSorted((a, b) => place(a) - place(b))
+}
+
+async function measure(): Promise<Results> {
+  const deadline = Date.now() + options.minutes * 60_000
+  const results: Results = { cases: [], plans: [] }
+  for (const task of await readJson<PlanTask[]>(appFile('test/eval/plan-tasks.json'))) {
+    results.plans.push(await measurePlan(task, options))
+    console.error(JSON.stringify(results.plans.at(-1)))
+  }
+  const chosen = (await loadCases(options.cases)).filter(({ id }) => new RegExp(options.only).test(id))
+  const started = Date.now()
+  for (const spec of interleaved(chosen)) {
+    const usualMs = (Date.now() - started) / (results.cases.length || 1)
+    if (Date.now() + usualMs > deadline) break
+    results.cases.push(await measureCase(spec, options))
+    console.error(JSON.stringify(results.cases.at(-1)))
+  }
+  return results
+}
+
+try {
+  console.error((await testConnection(endpointOf(options))).message)
+  const results = await measure()
+  const baselines = await readJson<Record<string, Results>>(baselineFile)
+  const key = `${options.model} on ${options.cases}`
+  const problems = regressions(results, baselines[key])
+  console.log(`${key}\n\n${table(results, baselines[key])}\n`)
+  if (options.save)
+    await writeFile(baselineFile, `${JSON.stringify({ ...baselines, [key]: results }, null, 2)}\n`)
+  else if (!baselines[key]) console.log('This model has no stored baseline yet. --save stores one.')
+  console.log(problems.join('\n') || 'No regression.')
+  process.exitCode = problems.length > 0 ? 1 : 0
+} catch (error) {
+  program.error(messageOf(error))
+}
