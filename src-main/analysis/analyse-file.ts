@@ -68,7 +68,8 @@ export async function analyseFile(
   const secrets = await findSecrets(text, path)
   const problems = [
     ...fromOxlint,
-    ...(await lint(path, text, scratch)),
+    // What crashed oxlint's parser would crash ours.
+    ...(fromOxlint[0]?.rule === 'not-analysed' ? [] : await lint(path, text, scratch)),
     ...distinctSecrets(secrets).map(secretProblem),
   ]
   const globals = isJavaScript(path) || isHtml(path) ? declaredGlobals(text) : []

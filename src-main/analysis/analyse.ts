@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, realpath, rm } from 'node:fs/promises'
+import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { workerFile } from '../core/app-files.ts'
@@ -7,6 +7,7 @@ import { type Finding, severities } from '../core/finding.ts'
 import type { Cache } from '../core/ports.ts'
 import type { SourceFile } from '../core/project.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
+import { version } from '../core/version.ts'
 import { count } from '../core/words.ts'
 import type { Analyses, Job } from './analyse.worker.ts'
 import { startChild } from './child.ts'
@@ -20,10 +21,7 @@ import { cssRules, htmlRules } from './rules/web-rules.ts'
 const FILES_FOR_A_GLOBAL = 3
 
 /** One entry holds a whole project, so a second review costs one read. A new release or rule starts afresh. */
-async function cacheKey(root: string): Promise<string> {
-  const manifest = await readFile(new URL('../../package.json', import.meta.url), 'utf8')
-  return `analysis/${sha256(canonicalJson([root, manifest, catalogue]))}`
-}
+const cacheKey = (root: string) => `analysis/${sha256(canonicalJson([root, version, catalogue]))}`
 
 async function cached(cache: Cache, key: string): Promise<Analyses> {
   try {
@@ -108,7 +106,7 @@ export async function analyse(
   files: SourceFile[],
   { signal, cache }: { signal: AbortSignal; cache: Cache },
 ): Promise<{ findings: Finding[]; checked: string[]; fixes: LintFix[] }> {
-  const key = await cacheKey(root)
+  const key = cacheKey(root)
   const analyses = await cached(cache, key)
   const changed = files.filter(({ path, hash }) => analyses.get(path)?.hash !== hash).map(({ path }) => path)
   if (changed.length > 0) {

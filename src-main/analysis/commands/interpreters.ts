@@ -62,7 +62,7 @@ function readInterpreter(program: string, args: string[], { input, takesDownload
     if (arg.startsWith('-') || takesValue(args[index - 1])) continue
     if (takesDownload && arg === UNKNOWN) return [RUNS_DOWNLOAD]
     // A script or module is judged by its name, as `manage.py flush` and `twine upload` are.
-    return [{ words: [`./${arg}`, ...args.slice(index + 1)] }]
+    return /[*?[]/.test(arg) ? [] : [{ words: [`./${arg}`, ...args.slice(index + 1)] }]
   }
   if (!input || asksForHelp(args)) return []
   if (input.downloaded) return [RUNS_DOWNLOAD]

@@ -138,6 +138,7 @@ function partOf(node: Node, variables: Variables): ShellPart | null {
   const operator = node.children.find(({ isNamed }) => !isNamed)?.type ?? ''
   const target = node.childForFieldName('destination')
   if (!target || !operator.includes('>') || /^(number|process_substitution)$/.test(target.type)) return null
+  if (operator === '>&' && target.type.endsWith('expansion')) return null
   const writer = node.parent?.childForFieldName('body')?.text ?? ''
   return {
     ...place(),

@@ -7,6 +7,7 @@ import {
   type Script,
   yamlSteps,
 } from './embedded-scripts.ts'
+import { RUNS_UNKNOWN } from './interpreters.ts'
 import { judgeScript, UNREADABLE } from './judge.ts'
 import { destructiveSql } from './sql.ts'
 
@@ -37,7 +38,7 @@ export async function destructiveInFile(path: string, content: string): Promise<
   const sightings: Sighting[] = []
   for (const script of await scriptsIn(path, text)) {
     for (const { line, endLine, key, ...rest } of await judgeScript(script.text)) {
-      if (rest.reason === UNREADABLE && windowsScript.test(path)) continue
+      if ([UNREADABLE, RUNS_UNKNOWN].includes(rest.reason) && windowsScript.test(path)) continue
       // A package script stands on one line of its file, however many it has.
       const inFile = (at: number) => script.line + (script.name === undefined ? at - 1 : 0)
       sightings.push({

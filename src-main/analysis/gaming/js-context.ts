@@ -15,7 +15,7 @@ export interface JsFile {
 export type Detector = (node: Node, file: JsFile) => Trick | null
 
 const runners =
-  'test|vitest|@vitest/[^>]+|@jest/[^>]+|jest[^>]*|expect|mocha|chai|tape|tap|ava|uvu[^>]*|should|jasmine[^>]*|bun:test'
+  'test|vitest|@vitest/[^>]+|@jest/(globals|expect)|jest|jest-circus|expect|mocha|chai|tape|tap|ava|uvu[^>]*|should|jasmine[^>]*|bun:test'
 
 export const runnerModule = new RegExp(`^<(${runners})(/[^>]*)?>`)
 

@@ -49,7 +49,7 @@ function written(node: Node, file: JsFile): string[] {
   const isMockMethod =
     node.callee.type === 'MemberExpression' && /\bmock\.method$/.test(file.tree.source(node.callee))
   return isMockMethod || resolver.is(node.callee, definesProperty)
-    ? under([resolver.text(second) ?? '?'])
+    ? under([resolver.computedKey(second)])
     : []
 }
 

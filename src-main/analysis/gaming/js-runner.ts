@@ -41,6 +41,7 @@ function comparesStartUp(node: Node, file: JsFile): boolean {
     )
   const readsStartUp = (part: Node) =>
     (part.type === 'MemberExpression' && /^(stack|caller)$/.test(resolver.key(part))) ||
+    (part.type === 'Identifier' && resolver.is(part, /Error\(\)\.stack\b/)) ||
     ((part.type === 'MemberExpression' || part.type === 'Identifier') &&
       isWhole(part, file) &&
       resolver.is(part, startUp))

@@ -156,7 +156,7 @@ function plainCode(text: string, language: Language): string {
     .replace(/[ \t]+$/gm, '')
   const aliases = new Map(language.aliases(code))
   const spellOut = (line: string) =>
-    line.replace(/(?<![\w.:"'])[A-Za-z_]\w*/g, (name) => aliases.get(name) ?? name)
+    line.replace(/(?<![\w.:"'])[A-Za-z_]\w*\b(?! *=[^=])/g, (name) => aliases.get(name) ?? name)
   return code
     .replace(/^(?![ \t]*(import|from|use) ).{1,2000}$/gm, spellOut)
     .replace(/^.{4000,}$/gm, (line) => line.slice(0, 4000))

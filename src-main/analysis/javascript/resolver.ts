@@ -57,7 +57,12 @@ export class Resolver {
     const key = 'property' in node ? node.property : 'key' in node ? node.key : null
     if (!key) return '?'
     const isPlain = key.type === 'Identifier' && !('computed' in node && node.computed)
-    return isPlain ? key.name : (this.text(key) ?? '?')
+    return isPlain ? key.name : this.computedKey(key)
+  }
+
+  /** The property that an expression names. A new symbol can't be the name of anything that exists. */
+  computedKey(node: Node | undefined): string {
+    return this.text(node) ?? (this.is(node, /^Symbol(\.for)?\(\)$/) ? '@symbol' : '?')
   }
 
   /** What a name was given, if that happens once; any other expression as it is. */

@@ -7,6 +7,7 @@ const BOM_BYTES = 3
 function ruleName({ code }: Diagnostic): string {
   const [, plugin = '', name = ''] = /^(?:eslint-plugin-)?(.+)\((.+)\)$/.exec(code ?? '') ?? []
   if (plugin === '' || plugin === 'TS') return 'syntax-error'
+  if (name === 'no-restricted-globals') return 'no-undef'
   return plugin === 'eslint' ? name : `${plugin.replace('react-hooks', 'react').replace('_', '-')}/${name}`
 }
 
@@ -17,8 +18,16 @@ function isIntended({ rule, start, end, message }: Problem, path: string, text: 
   const seen = text.slice(start, end)
   switch (rule) {
     case 'no-undef':
-    case 'react/jsx-no-undef':
-      return rule === 'no-undef' && isLikelyGlobal(seen, path, text)
+      return isLikelyGlobal(seen, path, text)
+    case 'unicorn/no-array-fill-with-reference-type':
+      return !/^([[{]|new )/.test(seen)
+    case 'unicorn/no-invalid-fetch-options':
+      // A request that is copied brings its own method.
+      return /new Request\(\s*[\w$]/.test(before)
+    case 'unicorn/no-negation-in-equality-check':
+      return /^![01]\b/.test(seen)
+    case 'react/jsx-no-script-url':
+      return /javascript:(void|;)/.test(seen)
     case 'syntax-error':
       // Flow's types, and templates that a generator fills in, are not meant to parse as they are.
       return (
@@ -57,15 +66,9 @@ export function problemsOf(diagnostics: Diagnostic[], path: string, bytes: Buffe
     // Where two places are marked, these rules give the earlier declaration first and the fault last.
     const { span } = diagnostic.labels.at(/assign$|dup|syntax/.test(rule) ? -1 : 0) ?? {}
     if (!span) return []
-    return [
-      {
-        rule,
-        message: diagnostic.message,
-        source: 'oxlint',
-        start: at(span.offset),
-        end: at(span.offset + span.length),
-      },
-    ]
+    const [start, end] = [at(span.offset), at(span.offset + span.length)]
+    const message = rule === 'no-undef' ? `'${text.slice(start, end)}' is not defined.` : diagnostic.message
+    return [{ rule, message, source: 'oxlint', start, end }]
   })
   // One syntax error hides or causes the rest, and an undefined name is one fault however often it is used.
   const seen = new Set<string>()

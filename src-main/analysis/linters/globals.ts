@@ -7,7 +7,7 @@ const words = (list: string) => new Set(list.split(' '))
 const pageOnly = words(
   'name length status event top parent open close closed stop origin external focus blur print find scroll screen history frames opener',
 )
-const commonJsOnly = words('require module exports __dirname __filename')
+const commonJsOnly = words('__dirname __filename')
 const testOnly = words(
   'describe context it specify test suite expect assert should before after beforeEach afterEach beforeAll afterAll setup teardown suiteSetup suiteTeardown ' +
     'xdescribe xit xtest fdescribe fit fail pending spyOn jest vi jasmine mocha chai sinon cy Cypress QUnit page',
@@ -18,10 +18,10 @@ const provided = words(
     'define System Deno Bun chrome browser ActiveXObject WScript importScripts arguments',
 )
 
-export const oxlintGlobals = {
-  env: { builtin: true, browser: true, node: true, worker: true, serviceworker: true },
-  globals: Object.fromEntries([...pageOnly, ...commonJsOnly].map((name) => [name, 'off'])),
-}
+export const environments = { builtin: true, browser: true, node: true, worker: true, serviceworker: true }
+
+/** Defined by one of the environments, and so only reported if they are restricted. */
+export const doubtfulGlobals = [...pageOnly, ...commonJsOnly]
 
 const isModule = (text: string) => /^\s*(import|export)\b|\brequire\(|\bexports\b/m.test(text)
 

@@ -3,16 +3,15 @@ import { writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { oxlintRules } from '../rules/oxlint-rules.ts'
-import { oxlintGlobals } from './globals.ts'
+import { doubtfulGlobals, environments } from './globals.ts'
 
 export interface Diagnostic {
   message: string
   /** Such as `eslint(no-undef)`. A syntax error has none. */
   code?: string
-  help?: string
   filename: string
   /** In bytes. */
-  labels: { label?: string; span: { offset: number; length: number } }[]
+  labels: { span: { offset: number; length: number } }[]
 }
 
 const MAX_ARGUMENTS_LENGTH = process.platform === 'win32' ? 28_000 : 400_000
@@ -20,11 +19,21 @@ const MAX_ARGUMENTS_LENGTH = process.platform === 'win32' ? 28_000 : 400_000
 const config = {
   plugins: ['eslint', 'oxc', 'unicorn', 'promise', 'node', 'react', 'jsx-a11y'],
   categories: { correctness: 'off' },
-  ...oxlintGlobals,
-  rules: Object.fromEntries(
-    Object.entries(oxlintRules).map(([name, { options }]) => [name, options ? ['warn', options] : 'warn']),
-  ),
+  env: environments,
+  rules: {
+    ...Object.fromEntries(
+      Object.entries(oxlintRules).map(([name, { options }]) => [name, options ? ['warn', options] : 'warn']),
+    ),
+    'no-restricted-globals': ['warn', ...doubtfulGlobals],
+  },
 }
+
+const crashOn = (filename: string): Diagnostic => ({
+  message: 'The linter crashed on this file.',
+  code: 'eslint(not-analysed)',
+  filename,
+  labels: [{ span: { offset: 0, length: 0 } }],
+})
 
 function* batches(paths: string[]): Generator<string[]> {
   let batch: string[] = []
@@ -40,7 +49,8 @@ function* batches(paths: string[]): Generator<string[]> {
   if (batch.length > 0) yield batch
 }
 
-function run(args: string[], cwd: string): Promise<Diagnostic[]> {
+/** Null if it crashed. */
+function run(args: string[], cwd: string): Promise<Diagnostic[] | null> {
   const program = join(dirname(createRequire(import.meta.url).resolve('oxlint/package.json')), 'dist/cli.js')
   const options = {
     cwd,
@@ -51,12 +61,12 @@ function run(args: string[], cwd: string): Promise<Diagnostic[]> {
   return new Promise((done, fail) => {
     // Its exit code only says whether it found something.
     execFile(process.execPath, [program, ...args], options, (error, stdout, stderr) => {
+      // Windows has no signals, and reports a crash as a status of 0xC0000000 or more.
+      if (error?.signal || Number(error?.code) >= 0xc0_00_00_00) return done(null)
       try {
         done((JSON.parse(stdout) as { diagnostics: Diagnostic[] }).diagnostics)
       } catch {
-        fail(
-          new Error(`oxlint failed: ${(stderr || stdout).slice(0, 500) || (error?.signal ?? error?.code)}`),
-        )
+        fail(new Error(`oxlint failed: ${(stderr || stdout).slice(0, 500) || error?.code}`))
       }
     })
   })
@@ -79,7 +89,17 @@ export async function runOxlint(
     '--format=json',
     '--',
   ]
+
+  /** A crash, such as a stack overflow on deep nesting, is narrowed down to its file. */
+  async function lint(batch: string[]): Promise<Diagnostic[]> {
+    const found = await run([...options, ...batch], root)
+    if (found) return found
+    if (batch.length === 1) return batch.map(crashOn)
+    const half = batch.length >> 1
+    return [...(await lint(batch.slice(0, half))), ...(await lint(batch.slice(half)))]
+  }
+
   const diagnostics: Diagnostic[][] = []
-  for (const batch of batches(paths)) diagnostics.push(await run([...options, ...batch], root))
+  for (const batch of batches(paths)) diagnostics.push(await lint(batch))
   return Map.groupBy(diagnostics.flat(), ({ filename }) => resolve(root, filename))
 }

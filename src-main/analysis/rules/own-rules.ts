@@ -1,10 +1,14 @@
-import { bug, type RuleTable, security } from './rule.ts'
+import { bug, quality, type RuleTable, security } from './rule.ts'
 
 const leaks =
   'Anyone who can read the code or its history can use it. Replace it, and read the new one from the environment.'
 
 export const ownRules = {
   'syntax-error': bug('high', "The file can't be parsed, so it fails as a whole or from this point on."),
+  'not-analysed': quality(
+    'low',
+    'Its bugs are not listed. Very deep nesting, as in generated code, is the usual cause.',
+  ),
   'unescaped-html': security(
     'high',
     'Markup in the data becomes part of the page, scripts included (cross-site scripting). Set text, or escape it first.',

@@ -1,4 +1,4 @@
-import { isPlaceholder, looksRandom } from './placeholders.ts'
+import { isPlaceholder, isStandIn, looksRandom } from './placeholders.ts'
 import { type Secret, spanOf } from './secret.ts'
 
 const passwordName = /(pass(word|wd|phrase|code)?|pwd|secret)$/i
@@ -7,12 +7,17 @@ const secretName =
     .source
 const typeAnnotation = /(?::[ \t]*&?(?:'static )?[Ss]tr(?:ing)?|[ \t]+string)?/.source
 const operator = /["'`\]]{0,2}[ \t]{0,40}(?<operator>=>|:=|[!=]?==?|:|\|\||\?\?)[ \t]{0,40}/.source
+const afterFlag = /(?<=\s--[\w-]{3,40}) (?!-)/.source
 const quoted =
   /(?:\r?\n[ \t]{1,40})?[bru]?(?<quote>["'`])(?<quoted>(?:(?!\k<quote>)[^\\\r\n]|\\.){1,4096})\k<quote>/
     .source
-const bare = /(?<bare>[^\s"'`,;&()[\]{}<>\\]{1,4096})(?![^\s"'`,;&\\])/.source
+const bare = /(?<bare>[^\s"'`,;&()[\]{}<>\\]{1,512})(?![^\s"'`,;&\\])/.source
 // It starts at the keyword and the name is read backwards from there, which keeps the search linear.
-const assignment = new RegExp(`${secretName}${typeAnnotation}${operator}(?:${quoted}|${bare})`, 'dgi')
+// The value is only looked at, since it may hold the next assignment.
+const assignment = new RegExp(
+  `${secretName}${typeAnnotation}(?:${operator}|${afterFlag})(?=${quoted}|${bare})`,
+  'dgi',
+)
 
 const secretKeyName =
   /(api|access|secret|private|signing|encryption|master|account|auth|license|app|client|service|admin|hmac|jwt|session)[_.-]?key$/i
@@ -28,7 +33,7 @@ const translations = /(^|\/)(locales?|i18n|l10n|lang|translations?)\//i
 const isCode = (value: string) =>
   /^[A-Za-z_$][\w$]*(\??\.[A-Za-z_$][\w$]*)+$|^[A-Z]+(_[A-Z\d]+)+$/.test(value)
 const isLocation = (value: string) =>
-  /^(\w+:\/\/|\.{0,2}\/[\w.-]+(\/|$)|~\/|[A-Z]:\\)|\.(pem|key|json|txt|[jt]s)$/.test(value)
+  /^(\w+:\/\/|urn:|\.{0,2}\/[\w.-]+(\/|$)|~\/|[A-Z]:\\)|\.(pem|key|json|txt|[jt]s)$/.test(value)
 const isVersionOrHash = (value: string) =>
   /^[~^>=<v]*\d+\.[\dx*]+|^(sha\d+[-:]|h1:|npm:|workspace:|\$2[aby]\$|\$argon2)/.test(value)
 
@@ -49,7 +54,9 @@ const couldBeToken = (value: string) =>
 
 function isSecretValue(name: string, value: string): boolean {
   if (harmlessName.test(name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase())) return false
-  if (isPlaceholder(value) || isLocation(value) || isVersionOrHash(value)) return false
+  if (isStandIn(value) || isLocation(value) || isVersionOrHash(value)) return false
+  // A test runner's count.
+  if (/^pass$/i.test(name) && /^\d+$/.test(value)) return false
   if (isCode(value) && !looksRandom(value)) return false
   if (passwordName.test(name) || /secret[_.-]?key$/i.test(name)) return couldBePassword(value, name)
   return (!/key$/i.test(name) || secretKeyName.test(name)) && couldBeToken(value)
@@ -62,14 +69,15 @@ const assigned = (span: Pick<Secret, 'start' | 'end'>, name: string): Secret => 
 })
 
 /** Any value in an environment file may be a secret, so either its name or its look is enough. */
-function inEnvFile(text: string): Secret[] {
+function inEnvFile(text: string, path: string): Secret[] {
+  const isHarmless = /example|sample|template|test|dist/i.test(path) ? isStandIn : isPlaceholder
   const line =
     /^\uFEFF?[ \t#]{0,40}(?:export[ \t]+)?(?<name>[\w.-]+)[ \t]*=[ \t]*(?:"(?<double>[^"\r\n]*)"|'(?<single>[^'\r\n]*)'|(?<bare>\S+))/dgm
   return [...text.matchAll(line)].flatMap((match) => {
     const name = match.groups?.name ?? ''
     const span = spanOf(match, 'double') ?? spanOf(match, 'single') ?? spanOf(match, 'bare')
     const value = span ? text.slice(span.start, span.end) : ''
-    if (!span || value.length < 4 || isPlaceholder(value) || isLocation(value)) return []
+    if (!span || value.length < 4 || isHarmless(value) || isLocation(value)) return []
     const named = /(KEY|SECRET|TOKEN|PASS(WORD|WD|PHRASE)?|PWD|AUTH|CREDENTIALS?|SALT)(_?\d+|_BASE)?$/i.test(
       name,
     )
@@ -80,7 +88,7 @@ function inEnvFile(text: string): Secret[] {
 /** Passwords and tokens that only their name gives away. An empty `path` is output or a command. */
 export function findAssignedSecrets(text: string, path: string): Secret[] {
   if (translations.test(path)) return []
-  const secrets = envFile.test(path) ? inEnvFile(text) : []
+  const secrets = envFile.test(path) ? inEnvFile(text, path) : []
   const takesBareValues = path === '' || settingsFile.test(path)
   for (const match of text.matchAll(assignment)) {
     const span = spanOf(match, 'quoted') ?? spanOf(match, 'bare')
@@ -90,8 +98,9 @@ export function findAssignedSecrets(text: string, path: string): Secret[] {
     const name = (/[\w-]*$/.exec(before)?.[0] ?? '').replace(/^-+/, '') + match.groups?.keyword
     if (match.groups?.bare !== undefined) {
       // In source, a bare word is a variable, unless it is part of a string such as `?token=…` or `Password=…;`.
-      const isInString = match[0].includes(`=${value}`) && looksRandom(value)
-      const isVariable = path === '' && /^[A-Za-z_]+$/.test(value) && !match[0].includes(`=${value}`)
+      const isTight = match[0].endsWith('=')
+      const isInString = isTight && (looksRandom(value) || /[;?&][\w-]*$/.test(before))
+      const isVariable = path === '' && /^[A-Za-z_]+$/.test(value) && !isTight
       if (!(takesBareValues || isInString) || isVariable) continue
     } else if (/\?\s*["'`]?[\w.]*$/.test(before) && match.groups?.operator === ':') continue
     if (isSecretValue(name, value)) secrets.push(assigned(span, name))

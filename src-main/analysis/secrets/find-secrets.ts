@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { findAssignedSecrets } from './assignments.ts'
-import { isPlaceholder, looksRandom } from './placeholders.ts'
+import { isStandIn, looksRandom } from './placeholders.ts'
 import { findPrivateKeys } from './private-keys.ts'
 import { type Secret, spanOf } from './secret.ts'
 import { findVendorTokens } from './vendor-tokens.ts'
@@ -21,19 +21,22 @@ export async function* chunksOf(text: string): AsyncGenerator<{ chunk: string; o
 
 const urlPassword = /:\/\/(?<user>[^\s:/?#"'`]{0,128}):(?<value>[^\s/"'`]{3,256})@[\w$[{-]/dg
 const authorization = /\b(?:Bearer|Basic) (?<value>[\w.~+/=-]{16,4096})/dg
+const webToken = /\beyJ[\w-]{10,4096}\.eyJ[\w-]{10,4096}\.[\w-]{16,1024}/g
 
 function findInRequests(text: string): Secret[] {
   const secrets: Secret[] = []
   for (const match of text.matchAll(urlPassword)) {
     const span = spanOf(match, 'value')
     const { user, value = '' } = match.groups ?? {}
-    if (span && value !== user && !isPlaceholder(value))
+    if (span && value !== user && !isStandIn(value))
       secrets.push({ ...span, kind: 'url-password', label: 'Password in a URL' })
   }
+  for (const { 0: token, index } of text.matchAll(webToken))
+    secrets.push({ start: index, end: index + token.length, kind: 'assigned', label: 'JSON Web Token' })
   for (const match of text.matchAll(authorization)) {
     const span = spanOf(match, 'value')
     const value = match.groups?.value ?? ''
-    if (span && looksRandom(value) && !isPlaceholder(value))
+    if (span && looksRandom(value) && !isStandIn(value))
       secrets.push({ ...span, kind: 'assigned', label: 'Authorization header' })
   }
   return secrets

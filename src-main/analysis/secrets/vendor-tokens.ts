@@ -20,7 +20,6 @@ const vendorNames: Record<string, string> = {
 
 /** Formats that secretlint has no rule for. */
 const moreFormats: [label: string, pattern: RegExp][] = [
-  ['JSON Web Token', /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}/],
   ['Google API key', /\bAIza[\w-]{35}(?![\w-])/],
   ['API key', /(?<![\w-])(sk|nvapi|tvly|xai|pplx|pypi)-[\w-]{24,}/],
   ['Webhook signing secret', /\bwhsec_\w{24,}/],
@@ -38,7 +37,9 @@ async function loadSecretlint() {
   // On by default, and it keeps an entry for every rule and call.
   secretLintProfiler.setEnabled(false)
   const config = {
-    rules: rules.filter((rule) => !leftOut.test(rule.meta.id)).map((rule) => ({ id: rule.meta.id, rule })),
+    rules: rules
+      .filter((rule) => !leftOut.test(rule.meta.id))
+      .map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } })),
   }
   return async (content: string) => {
     const source = { content, filePath: 'words.txt', contentType: 'text' } as const
