@@ -16,7 +16,7 @@ const jobs = {
   list: () => tree.list(),
   write: (path: string, bytes: Uint8Array | null) => tree.write(path, bytes),
   edits: () => tree.edits(),
-  setEdits: (edits: readonly FileEdit[]) => tree.setEdits(edits),
+  setEdits: (edits: readonly FileEdit[], exposed: boolean) => tree.setEdits(edits, exposed),
   treeHash: () => tree.hash(),
   /** Answers once every job before it is done. */
   drain: () => {},
@@ -26,6 +26,7 @@ const jobs = {
     (await import('./scan-files.ts')).scanInBatches(root, scope, cacheFolder),
   merge: async (base: Uint8Array, ours: Uint8Array, theirs: Uint8Array) =>
     (await import('../core/merge.ts')).mergeBytes(base, ours, theirs),
+  diff: async (edits: readonly FileEdit[]) => (await import('./patch-write.ts')).unifiedDiff(edits),
   readPatch: async (bytes: Uint8Array, root: string | null, baseFiles: Record<string, string>) =>
     (await import('./patch/to-edits.ts')).patchToEdits(bytes, root, baseFiles),
 }

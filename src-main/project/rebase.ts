@@ -1,6 +1,4 @@
 import { sameBytes } from '../core/bytes.ts'
-import { limits } from '../core/limits.ts'
-import { mergeBytes } from '../core/merge.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { changesNothing, modeAfter } from './edit-rules.ts'
@@ -25,10 +23,7 @@ async function mergedBytes(
   if (base === null) throw clash(`${path} now exists, with other content.`)
   if (current === null) throw clash(`${path} has been deleted or moved.`)
   if (next === null) throw clash(`${path} has been edited, and deleting it would lose that.`)
-  const large = base.length + current.length + next.length > limits.wholeReadBytes
-  const merged = large
-    ? await withWorker((worker) => worker.run('merge', [base, current, next]))
-    : mergeBytes(base, current, next)
+  const merged = await withWorker((worker) => worker.run('merge', [base, current, next]))
   if (!merged) throw clash(`The same lines of ${path} have been edited.`)
   return merged
 }

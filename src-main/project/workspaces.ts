@@ -29,6 +29,8 @@ export async function acquireWorkspace(
   )
   let worker: ProjectWorker | null = ProjectWorker.borrow()
   let linkedFolders: string[] = []
+  // Until someone asks where the workspace is, nothing can have run in it, and `setEdits` need not walk it.
+  let exposed = false
 
   function held(): ProjectWorker {
     if (!worker) throw new Error('The workspace was used after its release.')
@@ -36,7 +38,10 @@ export async function acquireWorkspace(
   }
 
   const workspace: HeldWorkspace = {
-    root: place.root,
+    get root() {
+      exposed = true
+      return place.root
+    },
     projectRoot: place.projectRoot,
     get linkedFolders() {
       return linkedFolders
@@ -51,7 +56,7 @@ export async function acquireWorkspace(
     search: async (pattern, options) =>
       searchFiles(place.root, new Set(await workspace.list()), pattern, options),
     edits: async () => held().run('edits', []),
-    setEdits: async (edits) => held().run('setEdits', [edits]),
+    setEdits: async (edits) => held().run('setEdits', [edits, exposed]),
     treeHash: async () => held().run('treeHash', []),
     async sync(syncSignal) {
       if (held().stopped) worker = ProjectWorker.borrow()

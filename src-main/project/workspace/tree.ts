@@ -65,11 +65,12 @@ export class WorkspaceTree {
     const { renamedFrom, ...known } = this.#touched.get(path) ?? this.#untouched(path)
     const edit = { ...known, next, ...(next && renamedFrom !== undefined && { renamedFrom }) }
     this.#refuseUnfit(edit, this.#touched)
-    this.#mirror.replace(path, next && { kind: 'written', bytes: next, mode: edit.mode })
+    this.#put(edit)
     this.#touched.set(path, edit)
   }
 
-  setEdits(edits: readonly FileEdit[]): void {
+  /** `exposed` says that a check may have written to the folder since the sync. */
+  setEdits(edits: readonly FileEdit[], exposed: boolean): void {
     const touched = new Map<string, FileEdit>()
     for (const { path, base, baseMode } of this.#touched.values()) {
       if (base) touched.set(path, { path, base, baseMode, next: base, mode: baseMode })
@@ -81,8 +82,10 @@ export class WorkspaceTree {
       touched.set(path, { ...edit, path, base, baseMode, mode })
     }
     for (const edit of touched.values()) this.#refuseUnfit(edit, touched)
+    const pristine = !exposed && this.#touched.size === 0
     this.#touched = touched
-    this.#mirror.match(this.#layout())
+    if (pristine) for (const edit of touched.values()) this.#put(edit)
+    else this.#mirror.match(this.#layout())
   }
 
   hash(): string {
@@ -98,6 +101,10 @@ export class WorkspaceTree {
       if (placed) lines.push(file(path, placed.hash, entry.mode))
     }
     return sha256(lines.sort().join('\0'))
+  }
+
+  #put({ path, next, mode }: FileEdit): void {
+    this.#mirror.replace(path, next && { kind: 'written', bytes: next, mode })
   }
 
   #layout(): Layout {
