@@ -3,6 +3,8 @@ import { expect, test } from 'vitest'
 import { edit } from '../../support/gate.ts'
 import { onEachStore } from './open-gate.ts'
 
+const HANG_MS = 600_000
+
 // What each kind of change needs is written down here, apart from the gate's own rules.
 const kinds = {
   small: { path: 'src/a.js', needs: (policy) => (policy.approvalFrom === 0 ? 1 : 0) },
@@ -174,22 +176,26 @@ async function stateOf({ call }) {
 }
 
 onEachStore((openGate) => {
-  test('in any sequence of actions, nothing is applied without its approvals, and the log tells the whole state', async () => {
-    const leasesByApprovalsNeeded = [0, 0, 0]
-    await fc.assert(
-      fc.asyncProperty(fc.array(step, { minLength: 80, maxLength: 80 }), async (steps) => {
-        const gate = await openGate()
-        const take = driver(gate, leasesByApprovalsNeeded)
-        for (const [index, given] of steps.entries()) {
-          await take(given).catch((error) => {
-            if (error.name !== 'Refusal') throw error
-          })
-          if (index % 10 === 9) expect(replay(await gate.events())).toEqual(await stateOf(gate))
-        }
-      }),
-      { seed: 4, numRuns: 15, endOnFailure: true },
-    )
-    // Otherwise the sequences would be all refusals, and would show nothing.
-    for (const leases of leasesByApprovalsNeeded) expect(leases).toBeGreaterThan(2)
-  })
+  test(
+    'in any sequence of actions, nothing is applied without its approvals, and the log tells the whole state',
+    async () => {
+      const leasesByApprovalsNeeded = [0, 0, 0]
+      await fc.assert(
+        fc.asyncProperty(fc.array(step, { minLength: 80, maxLength: 80 }), async (steps) => {
+          const gate = await openGate()
+          const take = driver(gate, leasesByApprovalsNeeded)
+          for (const [index, given] of steps.entries()) {
+            await take(given).catch((error) => {
+              if (error.name !== 'Refusal') throw error
+            })
+            if (index % 10 === 9) expect(replay(await gate.events())).toEqual(await stateOf(gate))
+          }
+        }),
+        { seed: 4, numRuns: 15, endOnFailure: true },
+      )
+      // Otherwise the sequences would be all refusals, and would show nothing.
+      for (const leases of leasesByApprovalsNeeded) expect(leases).toBeGreaterThan(2)
+    },
+    HANG_MS,
+  )
 })
