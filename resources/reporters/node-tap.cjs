@@ -7,16 +7,16 @@ function follow(file) {
     require('node:fs').writeSync(1, 'TAP version 13\n1..0 # SKIP not related to the change\n')
     process.exit(0)
   }
-  const { write } = process.stdout
+  const write = process.stdout.write.bind(process.stdout)
   let copying = false
-  process.stdout.write = function (chunk) {
+  process.stdout.write = (chunk, ...rest) => {
     if (!report.begun() && String(chunk).startsWith('TAP version')) {
       copying = true
       report.begin('tap')
       report.leave()
     }
     if (copying) report.tap(file, String(chunk))
-    return write.apply(this, arguments)
+    return write(chunk, ...rest)
   }
   process.on('uncaughtExceptionMonitor', (error) => {
     if (report.begun()) return

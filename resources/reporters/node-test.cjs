@@ -1,6 +1,6 @@
 'use strict'
 const { spawnSync } = require('node:child_process')
-const { resolve } = require('node:path')
+const path = require('node:path')
 const { fileURLToPath } = require('node:url')
 const report = require('./report.cjs')
 
@@ -9,7 +9,7 @@ const isRunner = process.execArgv.includes('--test')
 /** For `node --test`: leaves out unwanted files, and starts again without watch mode. */
 function prepare() {
   const files = process.argv.slice(1)
-  const wanted = files.filter((file) => !report.skipped.has(resolve(file)))
+  const wanted = files.filter((file) => !report.skipped.has(path.resolve(file)))
   if (files.length > 0 && wanted.length === 0) process.exit(0)
   process.argv.splice(1, files.length, ...wanted)
   if (!process.execArgv.includes('--watch')) return
@@ -17,7 +17,7 @@ function prepare() {
   process.exit(spawnSync(process.execPath, [...flags, ...wanted], { stdio: 'inherit' }).status ?? 1)
 }
 
-const pathOf = (file) => (file?.startsWith('file:') ? fileURLToPath(file) : file && resolve(file))
+const pathOf = (file) => (file?.startsWith('file:') ? fileURLToPath(file) : file && path.resolve(file))
 
 function follow(stream) {
   report.begin('node:test')
@@ -29,7 +29,8 @@ function follow(stream) {
     const file = pathOf(data.file)
     const { error, type } = data.details ?? {}
     const message = failed ? report.describe(error?.cause ?? error) : undefined
-    const wholeFile = isRunner && data.nesting === 0 && resolve(data.name) === file && (data.line ?? 1) === 1
+    const wholeFile =
+      isRunner && data.nesting === 0 && path.resolve(data.name) === file && (data.line ?? 1) === 1
     if (wholeFile || type === 'suite') {
       if (!failed || error?.failureType === 'subtestsFailed') return
       return report.error(file, (wholeFile && stderr.get(file)) || message)

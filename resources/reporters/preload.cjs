@@ -3,7 +3,7 @@
 'use strict'
 const { EventEmitter } = require('node:events')
 const { realpathSync } = require('node:fs')
-const { sep } = require('node:path')
+const path = require('node:path')
 const { isMainThread } = require('node:worker_threads')
 const report = require('./report.cjs')
 
@@ -29,7 +29,7 @@ function dropArgument(unwanted) {
 function startVitest() {
   if (['watch', 'dev'].includes(process.argv[2])) process.argv[2] = 'run'
   dropArgument('-w')
-  const asGlob = (file) => file.replaceAll(sep, '/').replace(/[()[\]{}*?!+@|]/g, '\\$&')
+  const asGlob = (file) => file.replaceAll(path.sep, '/').replace(/[()[\]{}*?!+@|]/g, '\\$&')
   const excluded = [...report.skipped].map((file) => `--exclude=${asGlob(file)}`)
   const lenient = report.wanted && !process.argv.includes('--passWithNoTests') ? ['--passWithNoTests'] : []
   dropArgument('--run')
@@ -63,20 +63,24 @@ function startMocha() {
 
 /** node:test and mocha show themselves by their first event, and tape by being loaded. */
 function awaitRunner() {
-  const { emit } = EventEmitter.prototype
-  report.patchUntilBegun(EventEmitter.prototype, 'emit', function (type) {
-    if (report.begun()) return emit.apply(this, arguments)
-    if (typeof type === 'string' && type.startsWith('test:') && this.constructor.name === 'TestsStream') {
-      require('./node-test.cjs').follow(this)
-    } else if (type === 'start' && this.suite?.root) require('./mocha.cjs').follow(this)
-    return emit.apply(this, arguments)
-  })
+  report.patchUntilBegun(
+    EventEmitter.prototype,
+    'emit',
+    (emit) =>
+      function (type) {
+        if (report.begun()) return emit.apply(this, arguments)
+        if (typeof type === 'string' && type.startsWith('test:') && this.constructor.name === 'TestsStream') {
+          require('./node-test.cjs').follow(this)
+        } else if (type === 'start' && this.suite?.root) require('./mocha.cjs').follow(this)
+        return emit.apply(this, arguments)
+      },
+  )
   require('./tape.cjs').awaitTape()
 }
 
 function start() {
   const entry = entryFile()
-  const isEntry = (pattern) => pattern.test(entry.replaceAll(sep, '/'))
+  const isEntry = (pattern) => pattern.test(entry.replaceAll(path.sep, '/'))
   const runner = [
     [/\/vitest\/vitest\.mjs$/, startVitest],
     [/\/(jest(-cli)?\/bin\/jest|(react-scripts|craco\/dist)\/scripts\/test)\.js$/, startJest],
@@ -88,8 +92,9 @@ function start() {
     if (report.skipped.has(entry)) process.exit(0)
     return report.leave()
   }
+  if (process.argv.some((arg) => /^--(version|clearCache|showConfig|listTests)$/.test(arg))) return
   if (runner) {
-    const here = process.cwd() + sep
+    const here = process.cwd() + path.sep
     if (report.wanted?.every((file) => !file.startsWith(here))) process.exit(0)
     return runner[1]()
   }

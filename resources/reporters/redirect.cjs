@@ -2,16 +2,20 @@
 // project gets the workspace's copy of the file.
 'use strict'
 const Module = require('node:module')
-const { join, sep } = require('node:path')
+const path = require('node:path')
 const { fileURLToPath, pathToFileURL } = require('node:url')
 
 const { COUNTERSIGN_PROJECT: project, COUNTERSIGN_WORKSPACE: workspace } = process.env
 
 function redirect(file) {
-  if (!file.startsWith(project + sep) || file.startsWith(workspace + sep) || file.startsWith(__dirname))
+  if (
+    !file.startsWith(project + path.sep) ||
+    file.startsWith(workspace + path.sep) ||
+    file.startsWith(__dirname)
+  )
     return file
   const inside = file.slice(project.length)
-  return inside.split(sep).includes('node_modules') ? file : join(workspace, inside)
+  return inside.split(path.sep).includes('node_modules') ? file : path.join(workspace, inside)
 }
 
 if (project && workspace) {

@@ -2,7 +2,7 @@
 // once, so that a crash loses nothing. src-main/checks/readers/records.ts reads it.
 'use strict'
 const { existsSync, openSync, readFileSync, writeSync } = require('node:fs')
-const { join } = require('node:path')
+const path = require('node:path')
 const { inspect } = require('node:util')
 
 const { stringify } = JSON
@@ -38,7 +38,7 @@ const shorten = (text) =>
     ? `${text.slice(0, longestMessage / 2)}\n…\n${text.slice(-longestMessage / 2)}`
     : text
 
-const selectionFile = folder && join(folder, 'selection.json')
+const selectionFile = folder && path.join(folder, 'selection.json')
 const selection = folder && existsSync(selectionFile) ? JSON.parse(readFileSync(selectionFile, 'utf8')) : null
 
 module.exports = {
@@ -52,12 +52,13 @@ module.exports = {
   /** Tests should see Node as it is, so a patch that only looks for the runner is then taken off. */
   patchUntilBegun(owner, name, patch) {
     const original = owner[name]
-    owner[name] = patch
-    undoPatches.push(() => owner[name] === patch && (owner[name] = original))
+    const patched = patch(original)
+    owner[name] = patched
+    undoPatches.push(() => owner[name] === patched && (owner[name] = original))
   },
   begin(framework) {
     for (const undo of undoPatches) undo()
-    descriptor = openSync(join(folder, `${process.hrtime.bigint()}-${process.pid}.jsonl`), 'a')
+    descriptor = openSync(path.join(folder, `${process.hrtime.bigint()}-${process.pid}.jsonl`), 'a')
     write({ type: 'begin', framework, cwd })
   },
   /** A later record with the same key replaces the earlier one. */

@@ -2,7 +2,7 @@
 // share the check's loopback and processes.
 'use strict'
 const { spawn } = require('node:child_process')
-const { once } = require('node:events')
+const events = require('node:events')
 const { readFileSync, writeFileSync } = require('node:fs')
 const { connect, createServer } = require('node:net')
 
@@ -13,7 +13,7 @@ delete process.env.ELECTRON_RUN_AS_NODE
 
 async function run(line, more = {}) {
   const child = spawn(line, { shell: true, stdio: 'inherit', env: { ...process.env, ...more } })
-  const [code] = await once(child, 'exit')
+  const [code] = await events.once(child, 'exit')
   return code ?? 1
 }
 
@@ -23,7 +23,7 @@ function listen({ port, socket }, host) {
     inside.on('error', () => outside.destroy()).pipe(outside)
     outside.on('error', () => inside.destroy()).pipe(inside)
   })
-  return once(server.listen(port, host), 'listening')
+  return events.once(server.listen(port, host), 'listening')
 }
 
 async function main() {

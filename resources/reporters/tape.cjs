@@ -1,19 +1,22 @@
 'use strict'
 const Module = require('node:module')
-const { isAbsolute } = require('node:path')
+const path = require('node:path')
 const { fileURLToPath } = require('node:url')
 const { inspect } = require('node:util')
 const report = require('./report.cjs')
 
 const isProjectFile = (file) =>
-  isAbsolute(file) && !/[\\/]node_modules[\\/]/.test(file) && !file.startsWith(__dirname)
+  path.isAbsolute(file) && !/[\\/]node_modules[\\/]/.test(file) && !file.startsWith(__dirname)
 
 /** The file whose top level is running, even when it declares its tests through a helper. */
 function declaringFile() {
-  const { prepareStackTrace, stackTraceLimit } = Error
+  const usual = {
+    prepareStackTrace: Reflect.get(Error, 'prepareStackTrace'),
+    stackTraceLimit: Error.stackTraceLimit,
+  }
   Object.assign(Error, { prepareStackTrace: (_, frames) => frames, stackTraceLimit: 50 })
   const files = new Error().stack.map((frame) => frame.getFileName() ?? '')
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit })
+  Object.assign(Error, usual)
   const loader = files.findIndex((file) => file.startsWith('node:internal/modules'))
   return files
     .slice(0, loader < 0 ? undefined : loader)
@@ -95,13 +98,17 @@ function follow(Results) {
 }
 
 function awaitTape() {
-  const load = Module.prototype.require
-  report.patchUntilBegun(Module.prototype, 'require', function (request) {
-    const loaded = load.apply(this, arguments)
-    const isResults = request === './lib/results' && /tape[\\/]index\.js$/.test(this.filename)
-    if (isResults && !report.begun()) follow(loaded)
-    return loaded
-  })
+  report.patchUntilBegun(
+    Module.prototype,
+    'require',
+    (load) =>
+      function (request) {
+        const loaded = load.apply(this, arguments)
+        const isResults = request === './lib/results' && /tape[\\/]index\.js$/.test(this.filename)
+        if (isResults && !report.begun()) follow(loaded)
+        return loaded
+      },
+  )
 }
 
 module.exports = { awaitTape }

@@ -20,17 +20,13 @@ function mount({ path, access, source = path }: Rule): string[] {
   return [access === 'write' ? '--bind' : '--ro-bind-try', source, path]
 }
 
+// In its own process namespace, all that a check started ends with it. Without dropping capabilities,
+// root could undo the mounts.
+const isolation = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL']
+const system = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc']
+
 export function bubblewrapArgv({ rules, cwd, allowNetwork }: Confinement): string[] {
-  return [
-    'bwrap',
-    // With its own process namespace, everything that the check started ends when the check does.
-    '--unshare-all',
-    '--die-with-parent',
-    ...(allowNetwork ? ['--share-net'] : []),
-    // Root would otherwise keep the power to undo the mounts.
-    ...['--cap-drop', 'ALL'],
-    ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
-    ...shallowFirst(rules).flatMap(mount),
-    ...['--chdir', cwd, '--'],
-  ]
+  const network = allowNetwork ? ['--share-net'] : []
+  const mounts = shallowFirst(rules).flatMap(mount)
+  return ['bwrap', ...isolation, ...network, ...system, ...mounts, '--chdir', cwd, '--']
 }
