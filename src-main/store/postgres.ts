@@ -7,6 +7,7 @@ import type { Db, Schema } from './schema.ts'
 /** Any number that other programs on the same database are unlikely to lock. */
 const WRITE_LOCK = 0x63_73_69_67
 const READERS = 8
+const WAIT_MS = 60_000
 
 function locationOf(url: string): string {
   const parsed = URL.parse(url)
@@ -15,13 +16,19 @@ function locationOf(url: string): string {
   return `postgres://${parsed.host}${parsed.pathname}`
 }
 
-function connect(url: string, connections: number, setUp?: string): Db {
+function connect(url: string, connections: number, setUp: string): Db {
   const location = locationOf(url)
   // Counts and sequence numbers come back as numbers, as they do from SQLite.
   const types = new pg.TypeOverrides()
   types.setTypeParser(pg.types.builtins.INT8, Number)
   types.setTypeParser(pg.types.builtins.NUMERIC, Number)
-  const pool = new pg.Pool({ connectionString: url, max: connections, types, allowExitOnIdle: true })
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: connections,
+    types,
+    allowExitOnIdle: true,
+    connectionTimeoutMillis: WAIT_MS,
+  })
   // A dropped connection fails its query, and the pool replaces it. Unheard, it would also end the process.
   pool.on('error', () => {})
   pool.on('connect', (client) => client.on('error', () => {}))
@@ -34,7 +41,7 @@ function connect(url: string, connections: number, setUp?: string): Db {
     dialect: new PostgresDialect({
       pool: { connect: () => pool.connect().catch(refuse), end: () => pool.end(), options: pool.options },
       async onCreateConnection(connection) {
-        if (setUp) await connection.executeQuery(CompiledQuery.raw(setUp))
+        await connection.executeQuery(CompiledQuery.raw(setUp))
       },
     }),
   })
@@ -43,7 +50,8 @@ function connect(url: string, connections: number, setUp?: string): Db {
 export function openPostgres(url: string): Database {
   const reader = connect(url, READERS, 'set default_transaction_read_only = on')
   // A pool of its own, so that writers who wait for the lock can't take the connections that readers need.
-  const writer = connect(url, 1)
+  // The timeout frees the lock if this server hangs, or drops off the network, while it holds it.
+  const writer = connect(url, 1, `set idle_in_transaction_session_timeout = ${WAIT_MS}`)
   return {
     kind: 'postgres',
     location: locationOf(url),

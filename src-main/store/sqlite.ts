@@ -22,7 +22,9 @@ function kyselyOver(executeQuery: DatabaseConnection['executeQuery']): Db {
       yield await executeQuery(query)
     },
   }
-  const run = async (statement: string) => void (await executeQuery(CompiledQuery.raw(statement)))
+  const run = async (statement: string) => {
+    await executeQuery(CompiledQuery.raw(statement))
+  }
   const nothing = async () => {}
   const driver: Driver = {
     init: nothing,

@@ -1,3 +1,4 @@
+import { chmodSync, existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parentPort, workerData } from 'node:worker_threads'
 import Sqlite from 'better-sqlite3'
@@ -22,9 +23,13 @@ const LOCK_WAIT_MS = 60_000
 const CACHED_STATEMENTS = 200
 
 function connect(access: Access) {
+  const file = workerData as string
+  const isNew = !existsSync(file)
   // SQLite's own waiting would hold up this thread, and with it every read.
-  const database = new Sqlite(workerData as string, { timeout: 0 })
+  const database = new Sqlite(file, { timeout: 0 })
   try {
+    // It will hold source code. SQLite gives its side files the same mode.
+    if (isNew) chmodSync(file, 0o600)
     // FULL, so that after a power cut the log is never behind the head that was noted outside it.
     const pragmas =
       access === 'read'

@@ -47,7 +47,7 @@ const hostile = fc
   .map((parts) => parts.join(''))
   .filter((value) => value.trim() !== '')
 
-test('no text can make markup of its own, wherever it is put', () => {
+test('no text can make markup of its own, wherever it is put', async () => {
   const property = fc.property(hostile, (value) => {
     expect(tagsOf(paragraphs(value)).filter((tag) => tag !== 'p' && tag !== 'br')).toEqual([])
     expect(tagsOf(bullets([text(value)]))).toEqual(['ul', 'li'])
@@ -56,7 +56,7 @@ test('no text can make markup of its own, wherever it is put', () => {
     const cells = marked.lexer(table(['a', 'b', 'c'], [[text(value), codeCell(value), 'last']]))[0].rows
     expect(cells.map((row) => row[2].text)).toEqual(['last'])
   })
-  fc.assert(property, { seed: 2, numRuns: 1500 })
+  await fc.assert(property, { seed: 2, numRuns: 1500 })
 })
 
 test('ordinary text is left readable, and a terminal escape is spelled out', () => {

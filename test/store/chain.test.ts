@@ -17,7 +17,7 @@ const insert = (table, row) =>
     .map((name) => `"${name}"`)
     .join()})
    values (${Object.values(row)
-     .map((value) => (value === null ? 'null' : `'${value}'`))
+     .map((value: string | null) => (value === null ? 'null' : `'${value}'`))
      .join()});`
 
 /** Changes event `from`, and gives it and those up to `to` hashes that link up. */

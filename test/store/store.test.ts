@@ -33,7 +33,7 @@ onBothDatabases((newPlace, kind) => {
   test('a read during a write neither waits nor sees it, even with a second writer waiting for the lock', async () => {
     const place = await newPlace()
     const [store, other] = [await openTestStore(place), await openTestStore(place)]
-    let waiting
+    let waiting: Promise<void> | undefined
     await store.write(ann, async ({ db }) => {
       await db.insertInto('blobs').values(blob).execute()
       waiting = recordAll(other, steps(1))
@@ -167,7 +167,8 @@ test('the key is private, lasts, and is never replaced when it is damaged', asyn
   const file = join(home, 'audit', 'signing-key.pem')
   const [first, second] = await Promise.all([openTestStore({ home }), openTestStore({ home })])
   expect(first.key.fingerprint).toBe(second.key.fingerprint)
-  if (process.platform !== 'win32') expect(statSync(file).mode & 0o077).toBe(0)
+  if (process.platform !== 'win32')
+    expect([file, join(home, 'store.db')].map((path) => statSync(path).mode & 0o077)).toEqual([0, 0])
   writeFileSync(file, 'oops')
   await expect(openStore({ home })).rejects.toThrow('not an Ed25519 private key')
   expect(readFileSync(file, 'utf8')).toBe('oops')

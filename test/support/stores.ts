@@ -27,8 +27,10 @@ export const steps = (amount: number) =>
 
 /** Runs SQL behind Countersign's back, as someone who may alter the database and so lift its triggers. */
 export async function tamper({ home, databaseUrl }, statements: string) {
-  if (databaseUrl)
-    return void (await runSql(databaseUrl, `set session_replication_role = replica; ${statements}`))
+  if (databaseUrl) {
+    await runSql(databaseUrl, `set session_replication_role = replica; ${statements}`)
+    return
+  }
   const database = new Sqlite(join(home, 'store.db'))
   for (const verb of ['update', 'delete', 'replace']) database.exec(`drop trigger if exists audit_no_${verb}`)
   database.exec(statements).close()

@@ -1,4 +1,5 @@
 import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
+import { textOf } from '../../core/bytes.ts'
 import { eventOf } from '../../core/chain.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { digestOf, type Revision } from '../../core/revision.ts'
@@ -17,6 +18,9 @@ import { maskEdits, plainMasker } from '../workstation/masking.ts'
 
 async function maskedRevision(home: string, { edits, commands }: Revision) {
   const masker = await plainMasker(home)
+  // Every file first: one may use a secret that only a later one shows to be a secret.
+  for (const { path, base, next } of edits)
+    for (const bytes of [base, next]) if (bytes && !bytes.includes(0)) await masker.learn(path, textOf(bytes))
   const diff = unifiedDiff(await maskEdits(masker, edits))
   return { diff, commands: await Promise.all(commands.map((command) => masker.mask(command))) }
 }

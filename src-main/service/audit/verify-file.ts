@@ -3,6 +3,7 @@ import { parseSigners } from '../../core/chain.ts'
 import { errorCode, messageOf, Refusal } from '../../core/refusal.ts'
 import { gateUseCase, parseInput } from '../use-case.ts'
 import { signer } from './inputs.ts'
+import { outsideStore } from './outside-store.ts'
 
 const input = z.object({ file: z.string().min(1), signer })
 
@@ -23,5 +24,6 @@ export const verifyFile = gateUseCase({
   summary: 'Verify a JSONL export or a bundle, from this store or any other.',
   needs: 'read',
   input,
-  handler: verifyExportFile,
+  handler: async ({ file, signer }, { home }) =>
+    verifyExportFile({ file: await outsideStore(file, home), signer }),
 })

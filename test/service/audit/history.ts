@@ -28,6 +28,7 @@ export async function makeHistory(gate) {
   const fix = submission({
     title: 'Größe: ødelagt проверка 金',
     edits: [
+      edit('notes.txt', 'Ask an admin.\n', `Type ${PASSWORD} there.\n`),
       edit(
         'src/db.js',
         'const password = process.env.DB\nopen(password)\n',

@@ -38,7 +38,7 @@ test('the HTML report opens with the exceptions, then gives each change, and hos
       expect.stringContaining('developer (Developer, demo identity, self-approval)'),
     ]),
   )
-  expect(textsOf(page, '.removed')[0]).toMatch(/^-const password = '__SECRET_\w+__'$/)
+  expect(textsOf(page, '.removed')[1]).toMatch(/^-const password = '__SECRET_\w+__'$/)
   expect(textsOf(page, '.added').at(-1)).toMatch(/alert\(2\)&gt;‹U\+202E›$/)
   expect(page.querySelectorAll('script, img, a, link')).toEqual([])
   const html = readFileSync(file, 'utf8')

@@ -140,7 +140,10 @@ test('exporting does not launder a store that was cut', async () => {
 })
 
 test('a file of another kind is refused, not called damaged', async () => {
-  const { call, exported } = await exportOfSix()
+  const { home, call, exported } = await exportOfSix()
+  await expect(call('audit.verifyFile', { file: join(home, 'store.db') })).rejects.toThrow(
+    "store's own files",
+  )
   const folder = tempFolder({ empty: '', 'other.zip': zipSync({ a: new Uint8Array(1) }) })
   for (const file of [
     await exported('csv'),
