@@ -37,6 +37,7 @@ export interface AgentOptions {
 
 export interface Outcome {
   end: RunEnd
+  /** The model's closing words. Empty while tests fail, since it may claim otherwise. */
   summary: string
   /** For any end but `done` and `cancelled`: the cause and the next step. */
   problem: string | null

@@ -9,7 +9,7 @@ import { clip, thoseThatFit } from './tokens.ts'
 export const isFailing = (tests: CheckResult | null): tests is CheckResult =>
   tests !== null && !couldNotRun(tests) && tests.outcome !== 'passed'
 
-export function failureCount(tests: CheckResult): string {
+function failureCount(tests: CheckResult): string {
   const failed = tests.tests.filter(({ status }) => status === 'failed').length
   return failed > 0 ? count(failed, 'test fails', 'tests fail') : 'the test command fails'
 }

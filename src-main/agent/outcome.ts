@@ -2,12 +2,11 @@ import type { Json } from '../core/audit-event.ts'
 import type { LeftOut } from '../core/project.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { RunEnd } from '../core/run.ts'
-import { count } from '../core/words.ts'
 import type { Outcome } from './api.ts'
 import { OverBudget } from './budget.ts'
 import { type Conversation, Stuck } from './conversation.ts'
 import type { Desk } from './desk.ts'
-import { failureCount, isFailing } from './failures.ts'
+import { isFailing } from './failures.ts'
 import { clip } from './tokens.ts'
 import { fitMessages } from './wire/fit.ts'
 import type { Message } from './wire/messages.ts'
@@ -45,11 +44,8 @@ async function historyOf({ line }: Desk, conversation: Conversation | null): Pro
 }
 
 /** The model's own account is passed on only when the measurements do not speak against it. */
-async function summaryOf({ bench, keeper, masker }: Desk, { lastWords }: Trail): Promise<string> {
-  const tests = bench.currentTests()
-  const proposed = `The model proposed ${keeper.kept === 0 ? 'no change' : count(keeper.kept, 'change')}`
-  if (isFailing(tests)) return `${proposed}, and ${failureCount(tests)}.`
-  return lastWords ? `${proposed}. It says: ${clip(await masker.mask(lastWords), 300)}` : `${proposed}.`
+async function summaryOf({ bench, masker }: Desk, { lastWords }: Trail): Promise<string> {
+  return isFailing(bench.currentTests()) ? '' : clip(await masker.mask(lastWords), 300)
 }
 
 /** Runs a job to one of the named ends. Edits that are still open are kept, unless it was cancelled. */

@@ -26,7 +26,7 @@ test('a wrong first fix goes back with the failure, and only the right one becom
   expect(kept).toMatchObject([
     { proof: 'proven', files: { 'src/math.js': expect.stringContaining('a + b') } },
   ])
-  expect(outcome).toMatchObject({ end: 'done', problem: null, unread: [] })
+  expect(outcome).toMatchObject({ end: 'done', summary: 'Now it adds.', problem: null, unread: [] })
   expect(readTree(root)).toEqual(calculator)
   expect(events.slice(0, 3)).toMatchObject([
     { type: 'model', files: expect.arrayContaining(Object.keys(calculator)) },
@@ -42,7 +42,6 @@ test('invented success is kept with the proof that was measured, and is not repe
   )
   expect(kept).toMatchObject([{ proof: 'passing' }])
   expect(JSON.stringify([kept, outcome.summary])).not.toContain(boast)
-  expect(outcome.summary).toContain('1 test fails')
   expect(requests).toHaveLength(3)
 })
 
