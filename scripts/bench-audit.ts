@@ -66,16 +66,30 @@ async function logOf(events: number) {
 
 type Log = Awaited<ReturnType<typeof logOf>>
 
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now()
+/** `cpu` counts every thread, and holds up better than `wall` on a busy computer. */
+type Timing = Record<'wall' | 'cpu', number>
+
+async function timed(work: () => unknown): Promise<Timing> {
+  const [start, usage] = [performance.now(), process.cpuUsage()]
   await work()
-  return performance.now() - start
+  const { user, system } = process.cpuUsage(usage)
+  return { wall: performance.now() - start, cpu: (user + system) / 1000 }
 }
 
-const median = (times: number[]) => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN
 const printRow = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`)
-const printRatio = (name: string, time: number, baseline: number) =>
-  printRow(name, `${time.toFixed(1)} ms`, `${baseline.toFixed(1)} ms`, `${(time / baseline).toFixed(2)}×`)
+
+/** Takes turns between the two, and prints their medians. */
+async function compare(name: string, rounds: number, work: () => unknown, baseline: () => unknown) {
+  const pairs: [Timing, Timing][] = []
+  for (let round = 0; round < rounds; round++) pairs.push([await timed(work), await timed(baseline)])
+  const median = (side: 0 | 1, clock: keyof Timing) =>
+    pairs.map((pair) => pair[side][clock]).sort((a, b) => a - b)[rounds >> 1] ?? NaN
+  const cells = (['wall', 'cpu'] as const).map((clock) => {
+    const [time, base] = [median(0, clock), median(1, clock)]
+    return `${time.toFixed(1)} / ${base.toFixed(1)} ms = ${(time / base).toFixed(2)}×`
+  })
+  printRow(name, ...cells)
+}
 
 function readAndHash({ home }: Log): void {
   const database = new Sqlite(join(home, 'store.db'), { readonly: true })
@@ -89,12 +103,12 @@ async function printCost(name: string, work: () => Promise<unknown>): Promise<vo
   let peak = 0
   const sampler = setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 20)
   delays.enable()
-  const time = await timed(work)
+  const { wall } = await timed(work)
   delays.disable()
   clearInterval(sampler)
   printRow(
     name,
-    `${(time / 1000).toFixed(1)} s`,
+    `${(wall / 1000).toFixed(1)} s`,
     `${Math.round(peak / 2 ** 20)} MB`,
     `${Math.round(delays.max / 1e6)} ms`,
   )
@@ -122,19 +136,19 @@ const reads: Record<string, (log: Log) => Promise<unknown>> = {
 
 const [small, large] = [await logOf(SMALL), await logOf(Number(values.events))]
 try {
-  printRow('Work', `At ${values.events} events`, 'Baseline', 'Ratio')
-  for (const [name, read] of Object.entries(reads)) {
-    const times: [number, number][] = []
-    for (let round = 0; round < ROUNDS; round++)
-      times.push([await timed(() => read(large)), await timed(() => read(small))])
-    printRatio(name, median(times.map(([time]) => time)), median(times.map(([, baseline]) => baseline)))
-  }
+  printRow('Work', 'Time / baseline', 'CPU time / baseline')
+  for (const [name, read] of Object.entries(reads))
+    await compare(
+      name,
+      ROUNDS,
+      () => read(large),
+      () => read(small),
+    )
   const verify = async () => {
     const { intact, summary } = await large.call('audit.verify', {})
     if (!intact) throw new Error(summary)
   }
-  const baseline = await timed(() => readAndHash(large))
-  printRatio('verify', await timed(verify), baseline)
+  await compare('verify', 1, verify, () => readAndHash(large))
 
   console.log()
   printRow('Work', 'Time', 'Peak memory', 'Longest stall')

@@ -1,9 +1,8 @@
 import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
-import { textOf } from '../../core/bytes.ts'
 import { eventOf } from '../../core/chain.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { digestOf, type Revision } from '../../core/revision.ts'
-import { unifiedDiff } from '../../project/patch-write.ts'
+import { withWorker } from '../../project/workers.ts'
 import { type ChangeRecord, differencesFromLog } from '../../reports/audit/change-blocks.ts'
 import type { ExportHeader } from '../../reports/audit/jsonl.ts'
 import type { ReportSource } from '../../reports/audit/report.ts'
@@ -18,10 +17,8 @@ import { maskEdits, plainMasker } from '../workstation/masking.ts'
 
 async function maskedRevision(home: string, { edits, commands }: Revision) {
   const masker = await plainMasker(home)
-  // Every file first: one may use a secret that only a later one shows to be a secret.
-  for (const { path, base, next } of edits)
-    for (const bytes of [base, next]) if (bytes && !bytes.includes(0)) await masker.learn(path, textOf(bytes))
-  const diff = unifiedDiff(await maskEdits(masker, edits))
+  const masked = await maskEdits(masker, edits)
+  const diff = await withWorker((worker) => worker.run('diff', [masked]))
   return { diff, commands: await Promise.all(commands.map((command) => masker.mask(command))) }
 }
 
