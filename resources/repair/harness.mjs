@@ -77,13 +77,26 @@ async function warmUp(files) {
 }
 
 function report(step, probed) {
-  const { id, name, failure, crashed, fuelUsed, durationMs } = step
+  const { id, failure, crashed, hung, fuelUsed, durationMs } = step
   const result = { id, passed: failure === null, message: failure ?? '' }
   if (!probed) return result
   const lineage = (from) => (from ? [from, ...lineage(from.parent)] : [])
   const seen = [...new Set(lineage(step).flatMap((each) => [...each.seen]))]
-  const file = lineage(step).at(-1).id
-  return { ...result, name, file, crashed, fuelUsed, durationMs, seen, isGroup: step.children.length > 0 }
+  const [file, ...titles] = lineage(step)
+    .map((each) => each.name)
+    .reverse()
+  const name = titles.join(' > ') || file
+  return {
+    ...result,
+    name,
+    file,
+    crashed,
+    hung,
+    fuelUsed,
+    durationMs,
+    seen,
+    isGroup: step.children.length > 0,
+  }
 }
 
 async function runTests(request) {

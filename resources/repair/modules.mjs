@@ -47,9 +47,12 @@ export function createLoader(textOf, standIns) {
   const commonModules = new Set()
   const dependency = memoised(async (url) => moduleOf({ ...(await import(url)) }))
 
-  const { _compile: compile } = Module.prototype
+  const { _compile: compile, load: loadFile } = Module.prototype
+  Module.prototype.load = function (file) {
+    if (isProjectFile(file) && !file.endsWith('.node')) commonModules.add(this)
+    return loadFile.call(this, file)
+  }
   Module.prototype._compile = function (text, file, ...rest) {
-    if (isProjectFile(file)) commonModules.add(this)
     return compile.call(this, textOf(file)?.replace(/^\uFEFF/, '') ?? text, file, ...rest)
   }
   const { _load: load } = Module

@@ -3,6 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import { realTimers } from './isolation.mjs'
 
 const SEPARATOR = ' › '
+const AFTER_A_HANG = { fuel: 500_000, stepLimitMs: 1500 }
 const owner = new AsyncLocalStorage()
 
 const describe = (error) => String(error?.stack ?? error?.message ?? error).slice(0, 2000)
@@ -12,6 +13,7 @@ class Step {
   seen = new Set()
   failure = null
   crashed = false
+  hung = false
   fuelUsed = 0
   durationMs = 0
   #named = new Map()
@@ -36,8 +38,9 @@ class Step {
   /** `abandon` makes the runner move on from a step that will never end by itself. */
   enter(abandon) {
     const timer = realTimers.setTimeout(() => {
-      if (this.run.current === this) this.crash('The test timed out.')
-      else timer.refresh()
+      if (this.run.current !== this) return void timer.refresh()
+      this.run.noteHang()
+      this.crash('The test timed out.')
     }, this.run.stepLimitMs)
     this.#open = { abandon, timer: timer.unref(), startedAt: performance.now() }
     this.run.current = this
@@ -103,9 +106,17 @@ export class TestRun {
     return step
   }
 
+  /** One bug can hang many tests, so those after the first get less patience. */
+  noteHang() {
+    this.current.hung = true
+    this.fuel = Math.min(this.fuel, AFTER_A_HANG.fuel)
+    this.stepLimitMs = Math.min(this.stepLimitMs, AFTER_A_HANG.stepLimitMs)
+  }
+
   burnFuel() {
     const step = this.current
     if (!step || ++step.fuelUsed <= this.fuel) return
+    this.noteHang()
     step.crashed = true
     const error = new Error('The code ran without end.')
     step.fail(error)

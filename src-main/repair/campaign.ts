@@ -64,8 +64,10 @@ export class Campaign {
     while (this.#bench.currentTests()?.outcome !== 'passed') {
       const target = this.#target(this.#state.tests.filter((test) => !this.#givenUp.has(test.id)))
       if (!target) break
-      this.outOfTime = Date.now() >= this.#deadline
-      if (this.outOfTime) break
+      if (Date.now() >= this.#deadline) {
+        this.outOfTime = true
+        break
+      }
       const chain = await this.#chainFrom(target)
       const confirmed = await confirm(this.#bench, chain)
       this.kept += confirmed.changes
@@ -141,10 +143,8 @@ export class Campaign {
       patienceMs: this.#patienceMs,
       onTried,
     }
-    const {
-      fixes: [fix],
-      passing,
-    } = await search(job)
+    const { fix, passing, exhausted } = await search(job)
+    this.outOfTime ||= !fix && !exhausted
     if (!fix) return null
     const state = { sources: withEdit(sources, fix.candidate), tests: fix.after }
     const { path } = fix.candidate

@@ -3,6 +3,7 @@ import { count, firstFew } from '../core/words.ts'
 import type { Candidate } from './ranking/candidates.ts'
 import type { Fix } from './ranking/merit.ts'
 import { runs } from './search.ts'
+import { brief } from './templates/template.ts'
 import type { ObservedTest } from './testers/tester.ts'
 
 const titleOf = ({ action, functionName, path }: Candidate) => `${action} in ${functionName ?? path}`
@@ -25,7 +26,12 @@ function whyThere({ candidate, mended }: Fix, tests: readonly ObservedTest[]): s
 function aboutRivals({ candidate }: Fix, passing: readonly Candidate[]): string {
   const rivals = passing.filter((other) => other !== candidate)
   if (rivals.length === 0) return ''
-  const listed = firstFew(rivals.map(({ action, line }) => `"${action}" on line ${line}`))
+  const listed = firstFew(
+    rivals.map(({ action, text, path, line }) => {
+      const edit = action === candidate.action ? brief(text.trim()) : action
+      return `"${edit}" at ${path}:${line}`
+    }),
+  )
   const verb = rivals.length === 1 ? 'passes' : 'pass'
   return `${count(rivals.length, 'other edit')} ${verb} the same tests: ${listed}. This one fits the code around it best.`
 }

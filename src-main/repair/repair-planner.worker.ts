@@ -9,6 +9,7 @@ import { candidatesAt } from './ranking/candidates.ts'
 import { naturalnessModel } from './ranking/naturalness.ts'
 import { kindsByProbe, rankSites, suspectsAmong } from './ranking/spectrum.ts'
 import { idiomsOf } from './templates/idioms.ts'
+import { withSightings } from './testers/sightings.ts'
 import type { ObservedTest, PreparedSource } from './testers/tester.ts'
 
 let files = new Map<string, ProgramFile>()
@@ -52,6 +53,8 @@ const operations = {
       message: focus[0]?.message ?? '',
     })
   },
+
+  withSightings,
 
   /** null when the edit breaks the syntax. */
   probedWith: (edit: Edit) => editedFile(edit)?.probed ?? null,

@@ -43,38 +43,50 @@ async function withCampaign<T>(
   bench.progress({ phase: 'repair', label: 'Finding the code that the failing tests run' })
   await using held = new AsyncDisposableStack()
   const planner = held.adopt(startPlanner(bench.signal), (started) => started.close())
-  const surveyed = await survey(bench, results, await planner.call('prepare', sources), timeLimitMs)
+  const surveyed = await survey(bench, planner, results, sources, timeLimitMs)
   held.defer(() => surveyed.tester.close())
   return await work(new Campaign(bench, planner, surveyed, sources, deadline))
 }
 
-function summarise({ kept, tried, outOfTime }: Campaign, stillFailing: boolean): string {
+function summarise(
+  { kept, tried }: Pick<RepairResult, 'kept' | 'tried'>,
+  stillFailing: boolean,
+  outOfTime: boolean,
+): string {
   const effort = `Test-guided repair tried ${count(tried, 'small edit')}`
   if (!stillFailing) return `${effort} and found ${count(kept, 'fix', 'fixes')}. No test fails now.`
   const found =
     kept === 0 ? 'nothing' : `${count(kept, 'fix', 'fixes')}, and nothing for the tests that still fail`
   const next = outOfTime
     ? 'It ran out of time: raise the time limit, or set a model.'
-    : 'The cause is beyond its templates: set a model, or fix it by hand.'
+    : 'None of its templates fits the cause: set a model, or fix it by hand.'
   return `${effort} and found ${found}. ${next}`
 }
 
-export async function repairFailures(bench: Workbench, options: RepairOptions): Promise<RepairResult> {
-  const result = await withCampaign(bench, options, async (campaign) => {
-    await campaign.run()
-    const stillFailing = isFailing(bench)
-    const suspects = stillFailing ? await campaign.suspects(MOST_SUSPECTS) : []
-    return {
-      kept: campaign.kept,
-      tried: campaign.tried,
-      suspects,
-      summary: summarise(campaign, stillFailing),
-    }
-  })
+export async function repairFailures(
+  bench: Workbench,
+  { files, timeLimitMs }: RepairOptions,
+): Promise<RepairResult> {
+  const deadline = Date.now() + timeLimitMs
+  const total = { kept: 0, tried: 0 }
+  let result: RepairResult | null = null
+  // A campaign may mend all that its tester shows while the real suite shows more. The next starts from that.
+  for (let again = true; again;) {
+    again = false
+    await withCampaign(bench, { files, timeLimitMs: deadline - Date.now() }, async (campaign) => {
+      await campaign.run()
+      total.kept += campaign.kept
+      total.tried += campaign.tried
+      const stillFailing = isFailing(bench)
+      const suspects = stillFailing ? await campaign.suspects(MOST_SUSPECTS) : []
+      result = { ...total, suspects, summary: summarise(total, stillFailing, campaign.outOfTime) }
+      again = stillFailing && campaign.kept > 0 && suspects.length === 0 && Date.now() < deadline
+    })
+  }
   const summary = isFailing(bench)
     ? 'Test-guided repair found nothing: it edits only JavaScript and TypeScript source. Set a model for other code.'
     : 'No test fails, so there is nothing to repair.'
-  return result ?? { kept: 0, tried: 0, suspects: [], summary }
+  return result ?? { ...total, suspects: [], summary }
 }
 
 /** The lines that the failing tests point at, without any search. */

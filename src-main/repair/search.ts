@@ -3,13 +3,13 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { reachSighting } from './code/probes.ts'
 import type { Planner } from './planner.ts'
 import type { Candidate } from './ranking/candidates.ts'
-import { type Fix, isBelievable, meritOf, MOST_GAINED } from './ranking/merit.ts'
+import { CREDIBILITY, type Fix, isBelievable, isBetter, meritOf, MOST_GAINED } from './ranking/merit.ts'
 import type { Survey } from './survey.ts'
 import type { ObservedTest } from './testers/tester.ts'
 
 /** More lanes cost a workspace and a process each, which a short search does not repay. */
 const MORE_LANES_AFTER_MS = 700
-const MOST_FINALISTS = 12
+const MOST_PARTIAL_FIXES = 12
 
 export interface SearchJob extends Survey {
   planner: Planner
@@ -22,9 +22,8 @@ export interface SearchJob extends Survey {
 }
 
 export interface SearchResult {
-  /** Best first. */
-  fixes: Fix[]
-  /** Every edit that passed all the tests that run it, whether or not it was worth a closer look. */
+  fix: Fix | null
+  /** Every edit that passed all the tests that run it. */
   passing: Candidate[]
   exhausted: boolean
 }
@@ -53,15 +52,13 @@ async function examine(job: SearchJob, lane: number, candidate: Candidate): Prom
 
 export async function search(job: SearchJob): Promise<SearchResult> {
   const { tester, tests, target, candidates } = job
-  const fixes: Fix[] = []
+  let best: Fix | null = null
   const passing: Candidate[] = []
   let { deadline } = job
   let next = 0
   let examined = 0
   const couldWin = (candidate: Candidate, whole: boolean) =>
-    fixes.every(
-      (fix) => candidate.score + MOST_GAINED[whole ? 'whole' : 'partial'] > meritOf(fix, fixes[0] ?? fix),
-    )
+    !best || candidate.score + MOST_GAINED[whole ? 'whole' : 'partial'] > meritOf(best)
 
   async function attempt(lane: number, candidate: Candidate) {
     job.onTried()
@@ -72,7 +69,8 @@ export async function search(job: SearchJob): Promise<SearchResult> {
       candidate,
       others.filter((test) => !test.passed),
     )
-    if (!whole && (examined >= MOST_FINALISTS || !couldWin(candidate, false))) return
+    const mayStand = candidate.naturalness >= CREDIBILITY.withOthers && examined < MOST_PARTIAL_FIXES
+    if (!whole && !(mayStand && couldWin(candidate, false))) return
     if (
       !(await tester.passes(
         lane,
@@ -82,11 +80,10 @@ export async function search(job: SearchJob): Promise<SearchResult> {
     )
       return
     if (whole) passing.push(candidate)
-    if (!whole) examined++
+    else examined++
     const fix = await examine(job, lane, candidate)
     if (!fix || !isBelievable(fix)) return
-    fixes.push(fix)
-    fixes.sort((a, b) => meritOf(b, fix) - meritOf(a, fix))
+    if (!best || isBetter(fix, best)) best = fix
     if (fix.unmended.length === 0) deadline = Math.min(deadline, Date.now() + job.patienceMs)
   }
 
@@ -107,5 +104,5 @@ export async function search(job: SearchJob): Promise<SearchResult> {
 
   const lanes = await Promise.allSettled(Array.from({ length: tester.lanes }, (_, lane) => work(lane)))
   for (const lane of lanes) if (lane.status === 'rejected') throw lane.reason
-  return { fixes, passing, exhausted: next >= candidates.length }
+  return { fix: best, passing, exhausted: next >= candidates.length }
 }

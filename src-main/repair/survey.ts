@@ -1,10 +1,14 @@
 // Picks the tester that can be trusted with this project, and takes the first look at its failures.
 import type { CheckResult } from '../core/check.ts'
 import type { Workbench } from '../core/ports.ts'
+import type { Sources } from './edit.ts'
+import type { Planner } from './planner.ts'
 import { CommandTester, resultsOf } from './testers/command-tester.ts'
 import { describeSuite } from './testers/suite.ts'
 import type { ObservedTest, PreparedSource, Tester } from './testers/tester.ts'
 import { WarmTester } from './testers/warm-tester.ts'
+
+const LEAST_BUDGET_MS = 5000
 
 export interface Survey {
   tester: Tester
@@ -15,9 +19,7 @@ export interface Survey {
 
 const sameTest = (real: ObservedTest, warm: ObservedTest) =>
   (real.file === null || real.file === warm.file) &&
-  (real.name.endsWith(warm.name) ||
-    real.name.includes(`${warm.name} > `) ||
-    (real.crashed && real.file !== null))
+  (`${real.name} > `.startsWith(`${warm.name} > `) || (real.crashed && real.file !== null))
 
 /** The harness is believed when it sees the project's code run, and the failures that the real runner saw. */
 function judgeWarm(real: readonly ObservedTest[], warm: readonly ObservedTest[]): ReadonlySet<string> | null {
@@ -64,24 +66,28 @@ async function surveyWarm(
 
 async function surveyByCommand(
   bench: Workbench,
+  planner: Planner,
   results: CheckResult,
   sources: PreparedSource[],
 ): Promise<Survey> {
-  const tester = new CommandTester(bench, results)
+  const tester = new CommandTester(bench, planner, results)
   tester.use(sources)
   const probed = new Map((await tester.observe(0))?.map((test) => [test.id, test.seen]))
   // The outcomes and messages are those of the source as it is, whose lines no probe has moved.
-  const tests = resultsOf(results).map((test) => ({ ...test, seen: probed.get(test.id) ?? [] }))
+  const tests = resultsOf(results).map((test) => ({ ...test, seen: probed.get(test.id) ?? test.seen }))
   return { tester, tests, unreliable: new Set() }
 }
 
 export async function survey(
   bench: Workbench,
+  planner: Planner,
   results: CheckResult,
-  sources: PreparedSource[],
+  texts: Sources,
   timeLimitMs: number,
 ): Promise<Survey> {
+  const sources = await planner.call('prepare', texts)
   return (
-    (await surveyWarm(bench, results, sources, timeLimitMs / 6)) ?? surveyByCommand(bench, results, sources)
+    (await surveyWarm(bench, results, sources, Math.max(LEAST_BUDGET_MS, timeLimitMs / 6))) ??
+    surveyByCommand(bench, planner, results, sources)
   )
 }

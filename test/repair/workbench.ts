@@ -9,16 +9,16 @@ import { acquireWorkspace } from '../../src-main/project/workspaces.ts'
 export async function openWorkbench(
   home,
   root,
-  { signal = new AbortController().signal, checkLimitMs = 60_000 } = {},
+  { signal = new AbortController().signal, baselineLimitMs = undefined } = {},
 ) {
   const workspace = await acquireWorkspace(home, root, signal)
   const held = [workspace]
   const checks = await createCheckRunner({ root, home, settings: await detectChecks(root) })
-  const runTests = () => checks.run('test', workspace, { signal, timeLimitMs: checkLimitMs })
+  const runTests = (timeLimitMs?: number) => checks.run('test', workspace, { signal, timeLimitMs })
   const changes = []
   const notes = []
   let kept = []
-  let current = await runTests()
+  let current = await runTests(baselineLimitMs)
   let lastTrial
   const bench = {
     workspace,

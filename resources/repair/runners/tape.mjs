@@ -1,9 +1,11 @@
 // Tests run as the project's own tape runs them, with its assertions. Only the queue is replaced.
+import { inspect } from 'node:util'
 import { addTest } from '../suite.mjs'
 
 function watch(test, step) {
   test.on('result', (result) => {
-    if (typeof result !== 'string' && !result.ok && !result.todo) step.fail(result.error ?? result.name)
+    if (typeof result === 'string' || result.ok || result.todo) return
+    step.fail(`${result.name}: ${inspect(result.actual)}\n${result.error?.stack ?? ''}`)
   })
   test.on('test', (subtest) => {
     const body = subtest._cb

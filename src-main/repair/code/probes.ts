@@ -10,6 +10,7 @@ import {
   type Node,
   statementsIn,
   type Syntax,
+  withParentheses,
 } from './syntax.ts'
 
 export type ValueKind = (typeof kinds.valueKinds)[number]
@@ -65,7 +66,7 @@ function mustStayInChain(node: Node): boolean {
 
 function isValue(node: Node, { references }: Scopes): boolean {
   const { parent } = node
-  if (!parent || isTarget(node) || isCallee(node) || mustStayInChain(node)) return false
+  if (!parent || isTarget(node) || isCallee(withParentheses(node)) || mustStayInChain(node)) return false
   if (node.type === 'Identifier') {
     const spelledOut = !(parent.type === 'Property' && parent.shorthand) && !parent.type.startsWith('Export')
     return spelledOut && Boolean(references.get(node))

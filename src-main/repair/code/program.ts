@@ -3,7 +3,7 @@ import { type Scopes, scopesOf } from './scopes.ts'
 import { ancestors, type Node, parse, type Syntax } from './syntax.ts'
 
 /** Room for the probes of one file. A file's place in the list gives its probes their numbers. */
-export const PROBES_PER_FILE = 200_000
+export const PROBES_PER_FILE = 100_000
 
 export interface ProgramFile {
   syntax: Syntax

@@ -33,7 +33,9 @@ export interface Evidence {
 }
 
 const nothingSeen: ReadonlySet<ValueKind> = new Set()
-const clamp = (value: number, limit: number) => Math.max(-limit, Math.min(limit, value))
+
+/** That code looks like the rest says more than that it doesn't: much right code is written only once. */
+const familiarity = (logGain: number) => Math.max(-1.2, Math.min(3, 0.3 * logGain))
 
 /** The names that an engine's error blames, as in "x is not defined" or "(reading 'x')". */
 function blamedNames(message: string): Set<string> {
@@ -87,7 +89,7 @@ export function candidatesAt(allSites: readonly Site[], evidence: Evidence): Can
         const edit = { path, start, end, text: proposal.text }
         const least = narrowed(text, edit)
         if (least.start === least.end && least.text === '') continue
-        const naturalness = proposal.weight + clamp(0.3 * evidence.naturalness(edit), 3)
+        const naturalness = proposal.weight + familiarity(evidence.naturalness(edit))
         const key = `${path}:${least.start}:${least.end}:${least.text}`
         if (naturalness <= (distinct.get(key)?.naturalness ?? -Infinity)) continue
         distinct.set(key, {

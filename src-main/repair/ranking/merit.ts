@@ -29,18 +29,22 @@ const BEHAVIOUR_RANGE = 3
 /** The most that running a candidate can add to its score, which tells when the rest cannot win. */
 export const MOST_GAINED = { whole: WHOLE_BONUS + BEHAVIOUR_RANGE, partial: WHOLE_BONUS / 2 }
 
-const suspicion = ({ switchedOff }: Behaviour) => (switchedOff > 0 ? 2.5 : 0)
+const suspicion = ({ switchedOff }: Behaviour) => (switchedOff > 0 ? 2 : 0)
 
 export const credibilityOf = ({ candidate, behaviour }: Fix): number =>
-  candidate.naturalness - suspicion(behaviour) - 0.7 * Math.max(0, behaviour.idleness)
+  candidate.naturalness - suspicion(behaviour) - Math.min(1.5, 0.7 * Math.max(0, behaviour.idleness))
 
 export const isBelievable = (fix: Fix): boolean =>
   credibilityOf(fix) >= (fix.unmended.length === 0 ? CREDIBILITY.whole : CREDIBILITY.withOthers)
 
-/** Idleness only compares rivals, since a failing suite leaves code idle that any fix wakes. */
-export function meritOf({ candidate, behaviour, mended, unmended }: Fix, rival: Fix): number {
+export function meritOf({ candidate, behaviour, mended, unmended }: Fix): number {
   const share = mended.length / (mended.length + unmended.length)
-  const idler = behaviour.idleness - rival.behaviour.idleness
   const mending = unmended.length === 0 ? WHOLE_BONUS : (WHOLE_BONUS / 2) * share
-  return candidate.score + mending - suspicion(behaviour) - behaviour.drift - 0.8 * idler
+  return candidate.score + mending - suspicion(behaviour) - 0.3 * behaviour.drift
+}
+
+/** Idleness only compares rivals, since a failing suite leaves code idle that any fix wakes. */
+export function isBetter(fix: Fix, rival: Fix): boolean {
+  const idler = 0.8 * (fix.behaviour.idleness - rival.behaviour.idleness)
+  return meritOf(fix) - meritOf(rival) > Math.max(-BEHAVIOUR_RANGE, Math.min(BEHAVIOUR_RANGE, idler))
 }

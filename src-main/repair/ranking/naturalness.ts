@@ -7,7 +7,9 @@ const TABLE_SIZE = 2 ** 22
 /** How many sightings of a context it takes to outweigh the shorter one. */
 const SMOOTHING = 2
 /** What an average token costs, so that an edit is not judged by its length alone. */
-const TOKEN_COST = 1.2
+const TOKEN_COST = 2.2
+/** A project with fewer tokens than this says less about what is usual. */
+const ENOUGH_TOKENS = 1000
 
 const tokenPattern =
   /[\p{ID_Continue}$]+|(["'])(?:\\.|(?!\1).)*\1|[=!]==?|[<>+*/%&|^-]=|&&|\|\||\?[?.]|\+\+|--|=>|\S/gu
@@ -112,6 +114,6 @@ export function naturalnessModel(files: readonly Syntax[]): (edit: Edit) => numb
     const gain =
       logLikelihood([...lead, ...rewritten, ...trail], lead.length) - logLikelihood(old, lead.length)
     count(old, lead.length, 1)
-    return gain
+    return gain * Math.min(1, Math.sqrt(total / ENOUGH_TOKENS))
   }
 }

@@ -15,7 +15,7 @@ export interface Site {
 
 export function kindsByProbe(tests: readonly ObservedTest[]): Map<number, Set<ValueKind>> {
   const kinds = new Map<number, Set<ValueKind>>()
-  for (const seen of new Set(tests.flatMap((test) => test.seen))) {
+  for (const seen of tally(tests).keys()) {
     kinds.set(probeOf(seen), (kinds.get(probeOf(seen)) ?? new Set<ValueKind>()).add(kindOf(seen)))
   }
   return kinds
@@ -56,7 +56,7 @@ export function rankSites(
   const [inFailing, inAll] = [tally(failing), tally(tests)]
   const ochiai = (seen: number) =>
     (inFailing.get(seen) ?? 0) / Math.sqrt(failing.length * (inAll.get(seen) ?? 1))
-  const sightings = Map.groupBy(new Set(focus.flatMap((test) => test.seen)), probeOf)
+  const sightings = Map.groupBy(tally(focus).keys(), probeOf)
   const blind = inFailing.size === 0
   const messages = focus.map((test) => test.message)
 

@@ -138,10 +138,16 @@ export function* missingCondition(node: Node, context: Context): Iterable<Propos
   for (const { name, reads, callable } of context.scopes.visibleAt(node).slice(0, BORROWED_CONDITIONS)) {
     const usedAfter = reads.filter((read) => read.start >= node.start && contains(guarded, read))
     if (callable || name === old) continue
-    if (usedAfter.some((read) => isNullish(context.kinds(read)))) {
-      yield { ...joined('&&', name, true), weight: -0.3, clue: `${name} can be missing where it is used.` }
+    const missing = usedAfter.filter((read) => isNullish(context.kinds(read)))
+    if (missing.length > 0) {
+      const crashes = missing.some((read) => chainEnd(read) !== read)
+      yield {
+        ...joined('&&', name, true),
+        weight: crashes ? 1 : -0.5,
+        clue: `${name} can be missing where it is used.`,
+      }
     } else if (reads.length === 0 || usedAfter.length > 0) {
-      yield { ...joined('&&', name, true), weight: -2 }
+      yield { ...joined('&&', name, true), weight: reads.length === 0 ? -1 : -2.5 }
     }
   }
   const donors = [...(context.idioms.conditions.get(context.syntax.path) ?? [])]
@@ -150,7 +156,8 @@ export function* missingCondition(node: Node, context: Context): Iterable<Propos
     .slice(0, BORROWED_CONDITIONS)
   for (const [text, donor] of donors) {
     if (!canMove(donor, node, context) || (contains(guarded, donor) && donor.parent === node.parent)) continue
-    yield { ...joined('&&', text, true), weight: -3.5 }
-    yield { ...joined('||', text, false), weight: -4 }
+    // Borrowed text always looks familiar, which the weight allows for.
+    yield { ...joined('&&', text, true), weight: -5 }
+    yield { ...joined('||', text, false), weight: -5.5 }
   }
 }

@@ -15,7 +15,7 @@ export interface Idioms {
   preceding: Map<string, Set<Node>>
   /** The simple conditions of each file, by their text. */
   conditions: Map<string, Map<string, Node>>
-  /** It writes `?.` or `??`, or is TypeScript, so that its readers and runtimes know them. */
+  /** It would write `a?.b` and `a ?? b`, not `a && a.b` and `a || b`. */
   modern: boolean
   /** `;`, or nothing in a project that leaves it out. */
   semicolon: string
@@ -77,6 +77,15 @@ export function isConditionLeaf(node: Node): boolean {
   return !(node.parent?.type === 'UnaryExpression')
 }
 
+function modernityOf(syntax: Syntax, node: Node): number {
+  if (node.type === 'ChainExpression') return 2
+  if (node.type === 'ExportNamedDeclaration') return 0.01
+  if (node.type !== 'LogicalExpression') return 0
+  const checksFirst =
+    node.operator === '&&' && syntax.text.startsWith(`${sourceOf(syntax, node.left)}.`, node.right.start)
+  return node.operator === '??' ? 1 : -Number(checksFirst)
+}
+
 export function idiomsOf(files: readonly Syntax[]): Idioms {
   const idioms: Idioms = {
     properties: new Map(),
@@ -86,10 +95,11 @@ export function idiomsOf(files: readonly Syntax[]): Idioms {
     following: new Map(),
     preceding: new Map(),
     conditions: new Map(),
-    modern: files.some(({ path }) => /\.([cm]?ts|[jt]sx|mjs)$/.test(path)),
+    modern: false,
     semicolon: '',
     quote: '',
   }
+  let modernity = 0
   let semicolons = 0
   let doubleQuotes = 0
   for (const syntax of files) {
@@ -102,10 +112,13 @@ export function idiomsOf(files: readonly Syntax[]): Idioms {
       if (/^(Expression|Return)Statement$/.test(node.type))
         semicolons += syntax.text[node.end - 1] === ';' ? 1 : -1
       if (stringOf(node) !== null) doubleQuotes += syntax.text[node.start] === '"' ? 1 : -1
-      idioms.modern ||=
-        /^(ChainExpression|ExportNamedDeclaration)$/.test(node.type) ||
-        ('operator' in node && node.operator === '??')
+      modernity += modernityOf(syntax, node)
     }
   }
-  return { ...idioms, semicolon: semicolons >= 0 ? ';' : '', quote: doubleQuotes > 0 ? '"' : "'" }
+  return {
+    ...idioms,
+    modern: modernity > 0,
+    semicolon: semicolons >= 0 ? ';' : '',
+    quote: doubleQuotes > 0 ? '"' : "'",
+  }
 }

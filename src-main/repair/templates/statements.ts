@@ -62,7 +62,7 @@ export function* droppedValue(node: Node, context: Context): Iterable<Proposal> 
     yield {
       range: before(node),
       text: `${context.source(callee.object)} = `,
-      weight: 1,
+      weight: 2,
       action: `Keep the result of ${method}`,
       clue,
     }

@@ -32,10 +32,16 @@ export interface Context {
 
 export type Template = (node: Node, context: Context) => Iterable<Proposal>
 
-/** Code as it is quoted in a title. */
+const BRIEF_LENGTH = 40
+
+/** Code as it is quoted in a title. It is never cut inside a string: half a secret would escape masking. */
 export function brief(code: string): string {
   const line = code.replace(/\s+/g, ' ')
-  return line.length > 40 ? `${line.slice(0, 39).toWellFormed()}…` : line
+  if (line.length <= BRIEF_LENGTH) return line
+  const cut = line
+    .matchAll(/(["'`])(?:\\.|(?!\1).)*\1|[\w$]+|./gu)
+    .find((token) => token.index + token[0].length >= BRIEF_LENGTH)
+  return `${line.slice(0, cut?.index)}…`
 }
 
 export const replacing = (old: string, text: string) => ({

@@ -1,4 +1,4 @@
-import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises'
+import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { appFile } from '../../core/app-files.ts'
@@ -7,6 +7,7 @@ import type { CheckResult } from '../../core/check.ts'
 import type { CheckOptions, Workbench, Workspace } from '../../core/ports.ts'
 import { couldNotRun } from '../../core/proof.ts'
 import { type Edit, edited } from '../edit.ts'
+import type { Planner } from '../planner.ts'
 import { laneCount, perLane } from './lanes.ts'
 import type { ObservedTest, PreparedSource, Tester } from './tester.ts'
 
@@ -20,15 +21,9 @@ interface Lane {
   last: { edit: Edit; tests: ObservedTest[]; files: (string | null)[] | null } | null
 }
 
-interface Sighting {
-  seen: number
-  test: string
-  entry: string
-}
-
 /** Tests, and with them whatever failed as a whole. */
 export function resultsOf({ tests, loadErrors, outcome, output, durationMs }: CheckResult): ObservedTest[] {
-  const shared = { durationMs, seen: [] }
+  const shared = { durationMs, seen: new Uint32Array() }
   const unexplained =
     outcome === 'timed_out' ||
     (outcome === 'failed' && loadErrors.length === 0 && !tests.some((test) => test.status === 'failed'))
@@ -58,47 +53,29 @@ export function resultsOf({ tests, loadErrors, outcome, output, durationMs }: Ch
 }
 
 /** The runner may lint or type-check first, and the probes would not pass that. */
-const unchecked = (text: string) =>
-  text.replace(/^\uFEFF?(#!.*\n)?/, '$&// @ts-nocheck\n/* eslint-disable */\n')
-
-async function readSightings(folder: string): Promise<Sighting[]> {
-  const sightings: Sighting[] = []
-  for (const name of await readdir(folder)) {
-    const lines = (await readFile(join(folder, name), 'utf8')).split('\n').slice(0, -1)
-    for (const line of lines) sightings.push(JSON.parse(line) as Sighting)
-  }
-  return sightings
+function unchecked(path: string, text: string): string {
+  const typeCheckOff = /\.[cm]?tsx?$/.test(path) ? '// @ts-nocheck\n' : ''
+  return text.replace(/^\uFEFF?(#!.*\r?\n)?/, `$&${typeCheckOff}/* eslint-disable */`)
 }
 
-/** Sightings belong to a test by its name where the runner tells it, else by its file, else to every test. */
-function withSightings(tests: readonly ObservedTest[], sightings: readonly Sighting[]): ObservedTest[] {
-  const groups = [...Map.groupBy(sightings, ({ test, entry }) => `${test}\n${entry}`).values()]
-  const seenBy = new Map(tests.map((test) => [test, new Set<number>()]))
-  for (const group of groups) {
-    const { test: name = '', entry = '' } = group[0] ?? {}
-    const byName = name
-      ? tests.filter((test) => test.name.replaceAll(' > ', ' ').endsWith(name.replaceAll(' > ', ' ')))
-      : []
-    const byFile = tests.filter(
-      (test) => test.file !== null && entry.replaceAll('\\', '/').endsWith(`/${test.file}`),
-    )
-    for (const test of [byName, byFile].find((some) => some.length > 0) ?? tests) {
-      for (const { seen } of group) seenBy.get(test)?.add(seen)
-    }
-  }
-  return tests.map((test) => ({ ...test, seen: [...(seenBy.get(test) ?? [])] }))
-}
+/** Takes the line that `unchecked` adds to TypeScript back out of a stack trace. */
+const withTrueLines = (test: ObservedTest): ObservedTest => ({
+  ...test,
+  message: test.message.replace(/(?<=\.[cm]?tsx?:)\d+/g, (line) => String(Number(line) - 1)),
+})
 
 /** Tests candidates with the project's own test command, in workspaces of its own. Slow, but it serves any runner. */
 export class CommandTester implements Tester {
   readonly lanes: number
   readonly #bench: Workbench
+  readonly #planner: Planner
   readonly #lanes
   readonly #timeLimitMs: number
   #sources = new Map<string, PreparedSource>()
   #originals: Map<string, string> | null = null
 
-  constructor(bench: Workbench, baseline: CheckResult) {
+  constructor(bench: Workbench, planner: Planner, baseline: CheckResult) {
+    this.#planner = planner
     this.lanes = laneCount(bench)
     this.#bench = bench
     this.#timeLimitMs =
@@ -146,9 +123,11 @@ export class CommandTester implements Tester {
         NODE_OPTIONS: `--require ${JSON.stringify(appFile('resources/repair/recorder.cjs'))}`,
       }
       const probed = ({ path, probed: text }: PreparedSource) =>
-        unchecked(path === changed?.path ? changed.probed : text)
+        unchecked(path, path === changed?.path ? changed.probed : text)
       const result = await this.#run(await this.#lanes.get(lane), probed, { env, writable: [folder] })
-      return couldNotRun(result) ? null : withSightings(resultsOf(result), await readSightings(folder))
+      return couldNotRun(result)
+        ? null
+        : await this.#planner.call('withSightings', resultsOf(result).map(withTrueLines), folder)
     } finally {
       await rm(folder, { recursive: true, force: true })
     }

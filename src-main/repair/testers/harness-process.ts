@@ -28,9 +28,12 @@ export interface HarnessRequest {
 export type StepResult = Pick<ObservedTest, 'id' | 'passed' | 'message'>
 
 /** What a run of probed source adds. */
-export interface ProbedStep extends ObservedTest {
+export interface ProbedStep extends Omit<ObservedTest, 'seen'> {
   file: string
+  seen: number[]
   fuelUsed: number
+  /** It ran out of fuel or time, so what it used says nothing of what it needs. */
+  hung: boolean
   isGroup: boolean
 }
 

@@ -1,7 +1,8 @@
 // What the warm harness needs to know about the project's test command.
 import picomatch from 'picomatch'
+import { textOf } from '../../core/bytes.ts'
 import type { CheckResult, Framework } from '../../core/check.ts'
-import type { Workbench } from '../../core/ports.ts'
+import type { Workbench, Workspace } from '../../core/ports.ts'
 import { isTestFile } from '../../core/test-files.ts'
 
 export interface Suite {
@@ -14,47 +15,76 @@ export interface Suite {
 }
 
 export const isScript = (path: string): boolean =>
-  /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.(d\.[cm]?ts|min\.js)$/.test(path)
+  /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.((test-)?d\.[cm]?ts|min\.js)$/.test(path)
 
-const servedFrameworks: Framework[] = ['node:test', 'tap', 'mocha', 'exit-code']
-const mochaDefault = 'test/*.{js,cjs,mjs}'
+export function failingFiles({ tests, loadErrors }: CheckResult): string[] {
+  const failures = [...tests.filter((test) => test.status === 'failed'), ...loadErrors]
+  return [...new Set(failures.flatMap(({ file }) => file ?? []))]
+}
 
-export const failingFiles = ({ tests, loadErrors }: CheckResult): string[] => [
-  ...new Set(
-    [...tests.filter((test) => test.status === 'failed'), ...loadErrors].flatMap(({ file }) => file ?? []),
-  ),
-]
+function isServed(framework: Framework, script: string): boolean {
+  const isPlainNode = script.split('&&').every((command) => /^\s*node [^-]/.test(command))
+  return framework === 'exit-code' ? isPlainNode : ['node:test', 'tap', 'mocha'].includes(framework)
+}
+
+const wordsOf = (text: string) =>
+  (text.match(/"[^"]*"|'[^']*'|[^\s=]+/g) ?? []).map((word) => word.replace(/^["']|["']$/g, ''))
+
+/** Mocha's settings files, as the command-line words that they stand for. */
+async function mochaWords(workspace: Workspace): Promise<string[]> {
+  const { parseDocument } = await import('yaml')
+  const read = async (path: string) =>
+    textOf((await workspace.read(path).catch(() => null)) ?? new Uint8Array())
+  const words = wordsOf(await read('test/mocha.opts'))
+  for (const path of ['.mocharc.json', '.mocharc.yml', '.mocharc.yaml', 'package.json']) {
+    const document = parseDocument(await read(path))
+    for (const key of ['require', 'file', 'spec']) {
+      const value = document.getIn(path === 'package.json' ? ['mocha', key] : [key])
+      const values = [JSON.parse(JSON.stringify(value ?? [])) as unknown].flat()
+      words.push(...values.flatMap((each) => [`--${key}`, String(each)]))
+    }
+  }
+  return words
+}
+
+/** The test files that the command names, or else those that its runner would pick. */
+function listedFiles(scripts: string[], words: string[], framework: Framework): string[] {
+  const patterns = words.filter((word) => /^[\w.*]/.test(word)).map((word) => word.replace(/^\.\/|\/$/g, ''))
+  const inFolder = words.includes('--recursive') ? '**/*.{js,cjs,mjs}' : '*.{js,cjs,mjs}'
+  const isNamed = picomatch(patterns.flatMap((word) => [word, `${word}.js`, `${word}/${inFolder}`]))
+  const named = scripts.filter((path) => isNamed(path))
+  if (named.length > 0) return named
+  if (framework === 'mocha') return scripts.filter((path) => picomatch.isMatch(path, `test/${inFolder}`))
+  return scripts.filter((path) => !/fixture|helper|mock/i.test(path))
+}
 
 /** null for a runner that the harness does not stand in for. */
-export async function describeSuite(bench: Workbench, results: CheckResult): Promise<Suite | null> {
+export async function describeSuite(
+  { checks, workspace }: Workbench,
+  results: CheckResult,
+): Promise<Suite | null> {
   const { framework } = results
-  if (!bench.checks.test || !servedFrameworks.includes(framework)) return null
-  const words = (bench.checks.test.script.match(/"[^"]*"|'[^']*'|[^\s=]+|=/g) ?? []).map((word) =>
-    word.replace(/^["']|["']$/g, ''),
+  const script = checks.test?.script ?? ''
+  if (!isServed(framework, script)) return null
+  const words = [...wordsOf(script), ...(framework === 'mocha' ? await mochaWords(workspace) : [])]
+  const required = words.filter((_, index) => /^(-r|--require|--file)$/.test(words[index - 1] ?? ''))
+  const scripts = (await workspace.list()).filter(isScript)
+  const listed = listedFiles(
+    scripts.filter(isTestFile),
+    words.filter((word) => !required.includes(word)),
+    framework,
   )
-  const valueAt = (index: number) => words[index + (words[index] === '=' ? 1 : 0)] ?? []
-  const preload = words.flatMap((word, index) =>
-    /^(-r|--require|--file)$/.test(word) ? valueAt(index + 1) : [],
-  )
-  const assigned = words.flatMap((word, index) =>
-    /^[A-Z_]+$/.test(word) && words[index + 1] === '=' ? [[word, words[index + 2] ?? ''] as const] : [],
-  )
-
-  // A crash hides the files after it from the results, so the command's own arguments are read too.
   const reported = new Set([...results.tests, ...results.loadErrors].map(({ file }) => file))
+  const unreported = listed.filter((path) => !reported.has(path))
+  // A crash hides the files after it from the results. Otherwise, a file with no results only sets things up.
   const cutShort = reported.size === 0 || reported.has(null) || results.outcome === 'timed_out'
-  const scripts = (await bench.workspace.list()).filter(isScript)
-  const patterns = words
-    .filter((word) => /^[\w.*]/.test(word) && !preload.includes(word))
-    .map((word) => word.replace(/^\.\/|\/$/g, ''))
-  const matches = picomatch(patterns.flatMap((word) => [word, `${word}.js`, `${word}/*.{js,cjs,mjs}`]))
-  const named = scripts.filter((path) => isTestFile(path) && matches(path))
-  const usual =
-    framework === 'mocha'
-      ? picomatch(mochaDefault)
-      : (path: string) => isTestFile(path) && !/fixture|helper|mock/i.test(path)
-  const listed = named.length > 0 ? named : scripts.filter((path) => usual(path))
-  const all = [...scripts.filter((path) => reported.has(path)), ...(cutShort ? listed : [])]
+  const all = [...scripts.filter((path) => reported.has(path)), ...(cutShort ? unreported : [])]
   const files = [...new Set([...failingFiles(results).filter((path) => all.includes(path)), ...all])]
-  return files.length > 0 ? { framework, files, preload, env: Object.fromEntries(assigned) } : null
+  const setUp = framework === 'mocha' && !cutShort ? unreported : []
+  const isOwnFile = (name: string) => scripts.includes(name) || scripts.includes(`${name}.js`)
+  const preload = [...required, ...setUp].map((name) => (isOwnFile(name) ? `./${name}` : name))
+  const env = Object.fromEntries(
+    script.matchAll(/(?:^|\s)([A-Z_]+)=([\w./:-]+)(?=\s)/g).map(([, name = '', value = '']) => [name, value]),
+  )
+  return files.length > 0 ? { framework, files, preload, env } : null
 }

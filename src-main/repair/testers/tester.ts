@@ -11,7 +11,7 @@ export interface ObservedTest {
   crashed: boolean
   durationMs: number
   /** What the probes saw while it ran, or while what it needs was loaded. */
-  seen: number[]
+  seen: Uint32Array
 }
 
 export interface PreparedSource {

@@ -11,7 +11,7 @@ const LEAST_STEP_MS = 1500
 /** How many of the tests that have caught candidates before are run ahead of the rest. */
 const CATCHERS = 3
 
-const headline = (result: StepResult | undefined) => result?.message.split('\n')[0]
+const withoutStack = (result: StepResult | undefined) => result?.message.replace(/^\s+at .*/gm, '').trim()
 
 /** Tests candidates in long-lived processes that keep the dependencies loaded, and writes nothing to disk. */
 export class WarmTester implements Tester {
@@ -57,7 +57,9 @@ export class WarmTester implements Tester {
     // What a test costs when it passes is the better guide, and a test that hung gives none.
     for (const step of steps)
       if (step.passed || !this.#known.has(step.id)) this.#known.set(step.id, { ...step, seen: [] })
-    return steps.filter((step) => !step.isGroup || !step.passed)
+    return steps
+      .filter((step) => !step.isGroup || !step.passed)
+      .map((step) => ({ ...step, seen: new Uint32Array(step.seen) }))
   }
 
   async passes(lane: number, edit: Edit, tests: readonly ObservedTest[]): Promise<boolean> {
@@ -83,7 +85,7 @@ export class WarmTester implements Tester {
     const failed = ids.find((id) => passed.get(id) === false) ?? ids.find((id) => !passed.has(id)) ?? null
     if (failed === null || this.#needsEarlier.has(failed)) return failed
     const outcome = async (some: string[]) =>
-      headline((await this.#run(lane, some)).find((result) => result.id === failed))
+      withoutStack((await this.#run(lane, some)).find((result) => result.id === failed))
     const needsEarlier = (await outcome([failed])) !== (await outcome([...this.#earlier(failed), failed]))
     this.#needsEarlier.set(failed, needsEarlier)
     return needsEarlier ? this.#firstFailure(lane, edit, ids) : failed
@@ -103,7 +105,7 @@ export class WarmTester implements Tester {
     const steps = tests.flatMap((id) => this.#known.get(id) ?? [])
     const files = [...new Set(steps.map((step) => step.file))]
     const ended = [...steps, ...files.flatMap((file) => this.#known.get(file) ?? [])].filter(
-      (step) => step.fuelUsed <= OBSERVING.fuel,
+      (step) => !step.hung,
     )
     const fuel = ended.reduce((most, step) => Math.max(most, 20 * step.fuelUsed), LEAST_FUEL)
     const stepLimitMs = ended.reduce((most, step) => Math.max(most, 3 * step.durationMs), LEAST_STEP_MS)
