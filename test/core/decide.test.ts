@@ -200,11 +200,11 @@ describe('for any revision', () => {
   const strictness = ({ mode, approvalsNeeded }) => modes.indexOf(mode) * 10 + approvalsNeeded
   const seeded = { seed: 11, numRuns: 300 }
 
-  test('the score is the sum of the factors, and at most 100', () => {
+  test('the score is the sum of the factors, and at most 100', async () => {
     const local = fc.option(
       fc.record({ mode: fc.constantFrom(...modes), score: fc.nat(100), approvalsNeeded: fc.nat(2) }),
     )
-    fc.assert(
+    await fc.assert(
       fc.property(anyFacts, local, (given, local) => {
         const { score, factors } = decide({ ...given, local }, under())
         expect(factors.reduce((sum, { points }) => sum + points, 0)).toBe(score)
@@ -214,8 +214,8 @@ describe('for any revision', () => {
     )
   })
 
-  test("a model's opinion never lowers the risk", () => {
-    fc.assert(
+  test("a model's opinion never lowers the risk", async () => {
+    await fc.assert(
       fc.property(anyFacts, fc.constantFrom('low', 'medium', 'high'), (given, level) => {
         const [without, withIt] = [given, { ...given, modelRisk: { level, reason: '' } }].map((one) =>
           decide(one, under()),
@@ -227,8 +227,8 @@ describe('for any revision', () => {
     )
   })
 
-  test('a union is never decided more laxly than a part of it', () => {
-    fc.assert(
+  test('a union is never decided more laxly than a part of it', async () => {
+    await fc.assert(
       fc.property(fc.array(anyFacts, { minLength: 1, maxLength: 3 }), (parts) => {
         const strictest = Math.max(...parts.map((part) => strictness(decide(part, under()))))
         expect(strictness(decide(uniteFacts(parts), under()))).toBeGreaterThanOrEqual(strictest)
