@@ -89,7 +89,7 @@ test(
         killAt: fc.integer({ min: trees.steps.length >> 1, max: trees.steps.length }),
         again: fc.integer({ min: 2, max: 3 }),
       })
-      for (const { killAt, again } of await fc.sample(fc.noBias(point), { seed: kills, numRuns: 9 })) {
+      for (const { killAt, again } of await fc.sample(fc.noBias(point), { seed: kills, numRuns: 11 })) {
         const job = { ...scene(), edits: chosen }
         kills += [inChild({ ...job, killAt }), inChild({ home: job.home, killAt: again })].filter(
           ({ killed }) => killed,
