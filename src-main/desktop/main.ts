@@ -1,8 +1,9 @@
+import { enableCompileCache } from 'node:module'
 import { join, resolve } from 'node:path'
 import { app, nativeTheme } from 'electron'
 import { defaultHome } from '../service/home.ts'
 import { answerPage } from './ipc.ts'
-import { installMenu } from './menu.ts'
+import { installMenus } from './menu.ts'
 import { createOutbox } from './outbox.ts'
 import { registerPageScheme, servePage } from './page.ts'
 import { openPreferences } from './preferences.ts'
@@ -29,12 +30,13 @@ function start() {
   })
 
   // The page's process starts while the service loads.
+  enableCompileCache(join(app.getPath('userData'), 'compiled'))
   const desktop = import('./desktop.ts').then(({ openDesktop }) =>
     openDesktop({ home, window, preferences, send: outbox, launchFolder }),
   )
   const offer = (path: string) => void desktop.then(({ offerFolder }) => offerFolder(path), console.error)
   answerPage(window, desktop, offer)
-  installMenu((id) => outbox({ type: 'command', id }))
+  installMenus(window, (id) => outbox({ type: 'command', id }))
 
   app.on('open-file', (_, path) => offer(path))
   app.on('second-instance', (_event, _argv, _cwd, data) => {

@@ -1,11 +1,11 @@
-import { app, Menu, type MenuItemConstructorOptions } from 'electron'
+import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron'
 import { type CommandId, commands } from '../../src-preload/commands.ts'
 
 import { version } from '../core/version.ts'
 
 type Item = MenuItemConstructorOptions
 
-export function installMenu(run: (id: CommandId) => void): void {
+export function installMenus(window: BrowserWindow, run: (id: CommandId) => void): void {
   const item = (id: CommandId): Item => {
     const { label, keys } = commands[id]
     // The page handles the keys, because it knows when an input has the focus.
@@ -48,4 +48,9 @@ export function installMenu(run: (id: CommandId) => void): void {
     { role: 'help', submenu: [...items('help', 'tour'), ...(isMac ? [] : [line, ...roles('about')])] },
   ]
   Menu.setApplicationMenu(Menu.buildFromTemplate(template))
+
+  window.webContents.on('context-menu', (_, { isEditable, selectionText }) => {
+    const offered = isEditable ? roles('cut', 'copy', 'paste', 'selectAll') : roles('copy')
+    if (isEditable || selectionText) Menu.buildFromTemplate(offered).popup({ window })
+  })
 }

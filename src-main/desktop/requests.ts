@@ -2,6 +2,7 @@ import { readFile, stat, writeFile } from 'node:fs/promises'
 import { basename, extname } from 'node:path'
 import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron'
 import { z } from 'zod'
+import { isText, textOf } from '../core/bytes.ts'
 import { limits } from '../core/limits.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
 import { version } from '../core/version.ts'
@@ -48,6 +49,10 @@ export const desktopRequests = {
     (credentials, { session }) => session.switchTo(credentials),
   ),
 
+  'desktop.cancel': request(z.object({ name: z.string() }), async ({ name }, { session }) =>
+    session.cancel(name),
+  ),
+
   'desktop.setTheme': request(z.object({ theme: z.enum(themes) }), async ({ theme }, { preferences }) => {
     nativeTheme.themeSource = theme
     preferences.save({ theme })
@@ -71,7 +76,10 @@ export const desktopRequests = {
       if (!path) return null
       if ((await stat(path)).size > limits.fileBytes)
         throw new Refusal('too_large', `${basename(path)} is too large to import. Choose another file.`)
-      return { name: basename(path), text: await readFile(path, 'utf8') }
+      const bytes = await readFile(path)
+      if (!isText(bytes))
+        throw new Refusal('invalid', `${basename(path)} is not UTF-8 text. Save it as that, and try again.`)
+      return { name: basename(path), text: textOf(bytes) }
     },
   ),
 

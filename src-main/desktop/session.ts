@@ -5,6 +5,8 @@ import type { Input, Output, UseCaseName } from '../service/use-cases.ts'
 
 export interface Session {
   call<Name extends UseCaseName>(name: Name, input: Input<Name>): Promise<Output<Name>>
+  /** Stops the calls of this use case that are still going. */
+  cancel(name: string): void
   switchTo(credentials: { actor: string; passphrase?: string }): Promise<Actor>
 }
 
@@ -20,16 +22,27 @@ export async function openSession(service: Service): Promise<Session> {
       throw error
     })
 
+  const going = new Map<AbortController, string>()
+
   return {
     async call<Name extends UseCaseName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
       const caller = actor
       if (!caller) throw new Refusal('unauthenticated', 'Sign in to go on.')
+      const control = new AbortController()
+      going.set(control, name)
       try {
-        return await service.call(name, input, { actor: caller, door })
+        return await service.call(name, input, { actor: caller, door, signal: control.signal })
       } catch (error) {
         // The actor has been removed, as the demo ones are when real ones are set up.
         if (name === 'actor.me' && isUnauthenticated(error) && actor === caller) actor = null
         throw error
+      } finally {
+        going.delete(control)
+      }
+    },
+    cancel(name) {
+      for (const [control, called] of going) {
+        if (called === name) control.abort(new Refusal('invalid', 'You cancelled it.'))
       }
     },
     async switchTo(credentials) {

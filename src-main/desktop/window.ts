@@ -45,6 +45,10 @@ export function createWindow(preferences: Preferences): BrowserWindow {
   confine(window)
   void window.loadURL(pageUrl)
   if (preferences.current.maximized) window.maximize()
+  // All that matters is in the main process, so a page that crashed can simply start again.
+  window.webContents.once('render-process-gone', (_, { reason }) => {
+    if (reason === 'crashed' || reason === 'oom') window.reload()
+  })
   window.on('close', () => {
     preferences.save({ bounds: window.getNormalBounds(), maximized: window.isMaximized() })
   })

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { toast } from '../components/toasts.tsx'
 import { call, problemOf, refresh } from './call.ts'
 
@@ -14,14 +14,22 @@ export async function attempt(work: () => unknown): Promise<void> {
 /** Like `attempt`, for a form that shows its own progress and its own error. */
 export function useAction<Args extends unknown[]>(work: (...args: Args) => unknown) {
   const [state, setState] = useState<{ busy: boolean; error: string | null }>({ busy: false, error: null })
+  const shown = useRef(false)
+  useEffect(() => {
+    shown.current = true
+    return () => void (shown.current = false)
+  }, [])
+  function fail(error: unknown) {
+    const { message } = problemOf(error)
+    // The form may have been closed meanwhile.
+    if (shown.current) setState({ busy: false, error: message })
+    else toast(message, 'bad')
+  }
   const run = (...args: Args): void => {
     if (state.busy) return
     setState({ busy: true, error: null })
     void (async () => work(...args))()
-      .then(
-        () => setState({ busy: false, error: null }),
-        (error: unknown) => setState({ busy: false, error: problemOf(error).message }),
-      )
+      .then(() => setState({ busy: false, error: null }), fail)
       .finally(refresh)
   }
   return { ...state, run }

@@ -79,7 +79,9 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
   const ask = (what: NonNullable<typeof asking>['what'], advance = false) =>
     setAsking({ what, change, advance })
   const close = () => setAsking(null)
-  const done = () => void (asking?.advance && onAdvance())
+  const done = () => {
+    if (asking?.advance) onAdvance()
+  }
   const writing = useLiveRuns(({ runs }) => runs.some(({ id }) => id === change.runId))
 
   function refusalOf(action: ChangeAction) {

@@ -12,7 +12,7 @@ import { showChange } from '../shell/navigation.ts'
 import { ChangeActions } from './change-actions.tsx'
 import { ProveButton } from './proof.tsx'
 import { RevisionView, type Viewed } from './revision-view.tsx'
-import { isOpen } from './store.ts'
+import { isOpen, useChanges } from './store.ts'
 import { WhyPanel } from './why-panel.tsx'
 
 function Byline({ change }: { change: Change }) {
@@ -64,6 +64,7 @@ function Warnings({ change }: { change: Change }) {
 function Shown({ change, onAdvance }: { change: Change; onAdvance: () => void }) {
   // A new revision never replaces the one being read, so nobody signs what they have not seen.
   const [viewed, setViewed] = useState<Viewed>({ revision: change.revision })
+  const whyShown = useChanges((changes) => changes.whyShown) || change.files.length === 0
   const outdated = viewed.revision < change.revision
   const why = (
     <WhyPanel change={change} onPlace={(place) => setViewed({ revision: change.revision, ...place })} />
@@ -104,7 +105,7 @@ function Shown({ change, onAdvance }: { change: Change; onAdvance: () => void })
           </Callout>
         )}
       </header>
-      <Split name="the decision" side="right" size={innerWidth < 1200 ? 280 : 330} minSize={250} aside={why}>
+      <Split name="the decision" side="right" size={340} minSize={250} aside={whyShown ? why : null}>
         <RevisionView change={change} viewed={viewed} onView={setViewed} />
       </Split>
     </article>

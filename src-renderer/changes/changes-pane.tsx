@@ -1,7 +1,7 @@
 import { FileInput, GitPullRequestArrow, History, Inbox } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import type { Change } from '../../src-main/core/change.ts'
-import { call, refresh } from '../bridge/call.ts'
+import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { Keys } from '../components/keys.tsx'
@@ -9,10 +9,12 @@ import { Split } from '../components/split.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { Tabs } from '../components/tabs.tsx'
 import { WithDock } from '../dock/dock.tsx'
+import { DiffEditor } from '../editor/editors.ts'
 import { runCommand, useCommand } from '../shell/commands.ts'
 import { showChange, useNavigation } from '../shell/navigation.ts'
 import { useLiveRuns } from '../shell/runs.ts'
 import { chooseProject, tourApprovals, useProject, useRefusal } from '../shell/session.ts'
+import { slowCall } from '../shell/slow-calls.ts'
 import { ApplyAll } from './apply-dialog.tsx'
 import { ChangeList, nextOpen } from './change-list.tsx'
 import { ChangeView } from './change-view.tsx'
@@ -23,7 +25,7 @@ const PAGE = 100
 function ProposePatch({ path }: { path: string }) {
   async function propose() {
     const file = await call('desktop.openText', { kind: 'Patch', extensions: ['patch', 'diff'] })
-    if (file) showChange((await call('change.propose', { path, patch: file.text }).finally(refresh)).id)
+    if (file) showChange((await slowCall('change.propose', { path, patch: file.text })).id)
   }
   return (
     <Button
@@ -96,6 +98,8 @@ export default function ChangesPane() {
   useEffect(() => {
     if (!selected && first) showChange(first)
   }, [selected, first])
+  // Monaco loads while the list and the diff are being read.
+  useEffect(() => void DiffEditor.preload(), [])
   useCommand('toggleHistory', () => setTab(tab === 'open' ? 'history' : 'open'))
 
   const listed = list.data?.find(({ id }) => id === selected)
@@ -134,7 +138,7 @@ export default function ChangesPane() {
     </Tabs>
   )
   return (
-    <Split name="the list" side="left" size={innerWidth < 1200 ? 250 : 290} minSize={230} aside={sidebar}>
+    <Split name="the list" side="left" size={290} minSize={230} aside={sidebar}>
       <WithDock runId={liveRunId ?? listed?.runId ?? null}>
         {selected ? (
           <ChangeView

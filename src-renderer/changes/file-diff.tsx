@@ -1,12 +1,9 @@
 import { FileDigit, FileMinus, FileWarning } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
 import type { FileDiff as Diff } from '../../src-main/core/change.ts'
-import { Empty, Loading } from '../components/states.tsx'
+import { Empty } from '../components/states.tsx'
+import { DiffEditor } from '../editor/editors.ts'
 import { setDraft, useChanges } from './store.ts'
-
-// Asked for at once, so that Monaco loads while the diff is being read.
-const diffEditor = import('../editor/diff-editor.tsx')
-const DiffEditor = lazy(() => diffEditor)
 
 const withoutSpace = (text: string | null) => text?.replaceAll(/\s/g, '')
 
@@ -53,24 +50,19 @@ export function FileDiff({ file, line, draftKey }: { file: Diff; line?: number; 
       </Empty>
     )
   }
+  if (draftKey) return <Draft key={draftKey} file={file} draftKey={draftKey} />
   return (
-    <Suspense fallback={<Loading />}>
-      {draftKey ? (
-        <Draft key={draftKey} file={file} draftKey={draftKey} />
-      ) : (
-        <>
-          {withoutSpace(file.before) === withoutSpace(file.after) && (
-            <p className="diff-note small">Only whitespace or line ends change in this file.</p>
-          )}
-          <DiffEditor
-            path={file.path}
-            before={file.before ?? ''}
-            after={file.after ?? ''}
-            layout={layout}
-            line={line}
-          />
-        </>
+    <>
+      {withoutSpace(file.before) === withoutSpace(file.after) && (
+        <p className="diff-note small">Only whitespace or line ends change in this file.</p>
       )}
-    </Suspense>
+      <DiffEditor
+        path={file.path}
+        before={file.before ?? ''}
+        after={file.after ?? ''}
+        layout={layout}
+        line={line}
+      />
+    </>
   )
 }

@@ -2,7 +2,6 @@ import { RotateCw } from 'lucide-react'
 import { useState } from 'react'
 import type { Change } from '../../src-main/core/change.ts'
 import type { CheckSummary, EvidenceSummary } from '../../src-main/core/evidence.ts'
-import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
@@ -13,6 +12,7 @@ import { proofLabels, type Tone } from '../components/labels.ts'
 import { Loaded } from '../components/states.tsx'
 import { openDock } from '../dock/store.ts'
 import { useRefusal } from '../shell/session.ts'
+import { slowCall } from '../shell/slow-calls.ts'
 import { Section } from './section.tsx'
 import { folderFor, isOpen } from './store.ts'
 
@@ -78,7 +78,7 @@ export function ProveButton({ change, children }: { change: Change; children?: s
   const refusal = useRefusal('run')
   const prove = () => {
     openDock('terminal')
-    return call('change.prove', { id: change.id, path: folderFor(change) })
+    return slowCall('change.prove', { id: change.id, path: folderFor(change) })
   }
   const look = children ? { children } : { label: 'Run the checks again', variant: 'quiet' as const }
   return <Button size="small" icon={RotateCw} refusal={refusal} onClick={prove} {...look} />

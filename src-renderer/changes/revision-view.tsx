@@ -1,12 +1,12 @@
-import { Columns2, FileMinus, ListChecks, Pencil, Rows2 } from 'lucide-react'
+import { Columns2, FileMinus, ListChecks, PanelRightClose, PanelRightOpen, Pencil, Rows2 } from 'lucide-react'
 import { useState } from 'react'
 import type { Change, FileDiff as Diff } from '../../src-main/core/change.ts'
 import type { RequestInput } from '../../src-preload/contract.ts'
-import { call, refresh } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { useCommand } from '../shell/commands.ts'
+import { slowCall } from '../shell/slow-calls.ts'
 import { FileDiff } from './file-diff.tsx'
 import { FileRows, testsApart } from './file-rows.tsx'
 import { HunksDialog } from './hunks-dialog.tsx'
@@ -60,6 +60,7 @@ function Tools({ change, viewed, onView, file }: RevisionViewProps & { file: Dif
   const key = fileKey(change, viewed.revision, file.path)
   const editing = useChanges(({ drafts }) => drafts[key] !== undefined)
   const split = useChanges(({ layout }) => layout === 'split')
+  const whyShown = useChanges((changes) => changes.whyShown)
   const [choosingHunks, setChoosingHunks] = useState(false)
   const refusal =
     change.refusals.revise ??
@@ -70,10 +71,10 @@ function Tools({ change, viewed, onView, file }: RevisionViewProps & { file: Dif
     (file.hidden ? 'This file has no text to edit here.' : null)
 
   async function revise(edit: Omit<RequestInput<'change.revise'>['files'][number], 'path'>) {
-    const revised = await call('change.revise', {
+    const revised = await slowCall('change.revise', {
       ...pinned(change),
       files: [{ path: file.path, ...edit }],
-    }).finally(refresh)
+    })
     setDraft(key, undefined)
     onView({ revision: revised.revision, path: file.path })
   }
@@ -125,6 +126,13 @@ function Tools({ change, viewed, onView, file }: RevisionViewProps & { file: Dif
         icon={split ? Rows2 : Columns2}
         label={split ? 'Show in one column' : 'Show side by side'}
         onClick={() => setLayout(split ? 'unified' : 'split')}
+      />
+      <Button
+        variant="quiet"
+        size="small"
+        icon={whyShown ? PanelRightClose : PanelRightOpen}
+        label={whyShown ? 'Hide the decision' : 'Show the decision'}
+        onClick={() => useChanges.setState({ whyShown: !whyShown })}
       />
       {choosingHunks && (
         <HunksDialog

@@ -4,9 +4,12 @@ import { call, refresh } from '../bridge/call.ts'
 import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
 import { useSession } from '../shell/session.ts'
+import { slowCall } from '../shell/slow-calls.ts'
 
 interface ChangesState {
   layout: 'split' | 'unified'
+  /** The decision is shown beside the diff. */
+  whyShown: boolean
   /** By `fileKey`. */
   reviewed: Record<string, boolean>
   /** Edits not yet saved as a revision, by `fileKey`. They survive a look at something else. */
@@ -17,6 +20,7 @@ interface ChangesState {
 
 export const useChanges = create<ChangesState>(() => ({
   layout: localStorage.getItem('diff layout') === 'unified' ? 'unified' : 'split',
+  whyShown: true,
   reviewed: {},
   drafts: {},
   lastApplied: null,
@@ -48,10 +52,10 @@ export function folderFor(change: Change): string | undefined {
 
 export async function applyChanges(changes: [Change, ...Change[]]): Promise<void> {
   if (changes.some(({ commands }) => commands.length > 0)) openDock('terminal')
-  const applied = await call('change.apply', {
+  const applied = await slowCall('change.apply', {
     changes: changes.map(pinned),
     path: folderFor(changes[0]),
-  }).finally(refresh)
+  })
   useChanges.setState({ lastApplied: applied.changes })
   const failed = applied.commands.find(({ exitCode }) => exitCode !== 0)
   if (failed)

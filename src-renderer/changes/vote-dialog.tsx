@@ -23,7 +23,7 @@ const votes = {
   request_changes: {
     verb: 'Request changes',
     note: 'With a model set, the agent gets your comment and answers with a new revision.',
-    async send(change: Change, comment: string) {
+    send: async (change: Change, comment: string) => {
       const { whyNoRun } = await call('change.sendBack', { ...pinned(change), comment })
       if (whyNoRun) toast(whyNoRun, 'accent')
       else openDock('activity')

@@ -14,6 +14,9 @@ interface SplitProps {
   children: ReactNode
 }
 
+/** In a small window, the main surface keeps most of the room. */
+const largestShare = { left: '27%', right: '40%', bottom: '65%' }
+
 /** A main surface with a resizable panel at one side. */
 export function Split({ name, side, size, minSize, aside, children }: SplitProps) {
   const key = `size of ${name}`
@@ -23,7 +26,7 @@ export function Split({ name, side, size, minSize, aside, children }: SplitProps
       className="fill"
       defaultSize={Number(localStorage.getItem(key)) || size}
       minSize={minSize}
-      maxSize="60%"
+      maxSize={largestShare[side]}
       groupResizeBehavior="preserve-pixel-size"
       onResize={({ inPixels }, _, previous) => previous && localStorage.setItem(key, String(inPixels))}
     >

@@ -85,6 +85,7 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
                   {group}
                 </div>
               )}
+              {/* oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/interactive-supports-focus -- the list holds the focus and takes the keys */}
               <div
                 id={`${id}-${index}`}
                 className="list-row"

@@ -1,16 +1,16 @@
 import './dock.css'
 import { ChevronDown, ChevronUp } from 'lucide-react'
-import { lazy, type ReactNode, Suspense } from 'react'
+import type { ReactNode } from 'react'
 import { Button } from '../components/button.tsx'
 import { Split } from '../components/split.tsx'
-import { Loading } from '../components/states.tsx'
+import { deferred } from '../components/deferred.tsx'
 import { Tabs } from '../components/tabs.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { useProject } from '../shell/session.ts'
 import { Timeline } from './activity.tsx'
 import { openDock, useDock } from './store.ts'
 
-const Terminal = lazy(() => import('./terminal.tsx'))
+const Terminal = deferred(() => import('./terminal.tsx'))
 
 const tabs = [
   { value: 'terminal', label: 'Terminal' },
@@ -35,11 +35,7 @@ function Dock({ runId }: { runId: string | null }) {
   return (
     <section className="dock fill" aria-label="Terminal and activity">
       <Tabs label="Output" tabs={tabs} value={tab} onChange={openDock} actions={hide}>
-        {tab === 'terminal' && (
-          <Suspense fallback={<Loading />}>
-            <Terminal projectPath={path ?? ''} />
-          </Suspense>
-        )}
+        {tab === 'terminal' && <Terminal projectPath={path ?? ''} />}
         {tab === 'activity' &&
           (runId ? (
             <Timeline key={runId} runId={runId} />

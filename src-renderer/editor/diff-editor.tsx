@@ -83,7 +83,6 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
   )
 }
 
-/** Load it with `lazy`, since it brings Monaco with it. */
 export default function DiffEditor(props: DiffEditorProps) {
   const { path, before, after, line, onEdit } = props
   if (onEdit || (before && after)) return <Comparison {...props} />

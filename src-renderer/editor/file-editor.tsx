@@ -20,7 +20,7 @@ interface FileEditorProps {
   onSelect?: (lines: Lines | null) => void
 }
 
-/** A file to read, with its findings as markers. Load it with `lazy`. */
+/** A file to read, with its findings as markers.  */
 export default function FileEditor({ path, text, findings, whole, line, onSelect }: FileEditorProps) {
   const element = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor | null>(null)
@@ -45,7 +45,14 @@ export default function FileEditor({ path, text, findings, whole, line, onSelect
     })
     if (whole) {
       const tint = { isWholeLine: true, className: `${whole}-line` }
-      created.createDecorationsCollection([{ range: model.getFullModelRange(), options: tint }])
+      created.createDecorationsCollection([
+        {
+          range: model
+            .getFullModelRange()
+            .setEndPosition(model.getLineCount() - Number(text.endsWith('\n')), 1),
+          options: tint,
+        },
+      ])
     }
     setView(created)
     return () => {

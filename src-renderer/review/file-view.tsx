@@ -1,15 +1,14 @@
 import { FileQuestionMark, Paperclip } from 'lucide-react'
-import { lazy, Suspense, useMemo, useState } from 'react'
+import { useMemo, useState } from 'react'
 import type { Finding } from '../../src-main/core/finding.ts'
 import type { Project } from '../../src-main/core/project.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
-import { Empty, Loaded, Loading } from '../components/states.tsx'
+import { Empty, Loaded } from '../components/states.tsx'
+import { FileEditor } from '../editor/editors.ts'
 import type { Lines } from '../editor/file-editor.tsx'
 import { FindingHeader } from './finding-header.tsx'
 import { addContext, showSurface } from './store.ts'
-
-const FileEditor = lazy(() => import('../editor/file-editor.tsx'))
 
 const whyNoText = {
   binary: 'It is not UTF-8 text.',
@@ -55,15 +54,7 @@ export function FileView({ project, path, findings, finding }: FileViewProps) {
               {whyNoText[hidden ?? 'missing']}
             </Empty>
           ) : (
-            <Suspense fallback={<Loading />}>
-              <FileEditor
-                path={path}
-                text={text}
-                findings={markers}
-                line={finding?.line}
-                onSelect={setLines}
-              />
-            </Suspense>
+            <FileEditor path={path} text={text} findings={markers} line={finding?.line} onSelect={setLines} />
           )
         }
       </Loaded>

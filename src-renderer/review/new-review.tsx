@@ -1,5 +1,5 @@
 import { ScanSearch } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import type { Project, Scope } from '../../src-main/core/project.ts'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
@@ -110,10 +110,14 @@ export function NewReview({ project }: { project: Project }) {
   const [text, setText] = useState('')
   const [fix, setFix] = useState(true)
   const scope = scopeOf(kind, text.trim())
-  const settled = scopeOf(kind, useSettled(text.trim()))
+  const settledText = useSettled(text.trim())
+  const settled = scopeOf(kind, settledText)
   const estimate = useQuery('run.estimate', settled && { path: project.path, scope: settled }, {
     live: false,
   })
+  const estimated = JSON.stringify(settled)
+  // Counting a huge folder stops when nobody waits for the answer.
+  useEffect(() => () => void call('desktop.cancel', { name: 'run.estimate' }), [estimated])
   const refusal =
     useRunRefusal() ?? (scope ? null : `Name the ${kind === 'folder' ? 'folder' : 'git ref'} first.`)
   const start = () =>
@@ -134,7 +138,10 @@ export function NewReview({ project }: { project: Project }) {
             label="Scope"
             value={kind}
             options={project.git ? scopes : scopes.slice(0, 2)}
-            onChange={setKind}
+            onChange={(next) => {
+              setKind(next)
+              setText('')
+            }}
           />
           {(kind === 'folder' || kind === 'since') && (
             <input

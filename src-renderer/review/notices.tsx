@@ -1,7 +1,6 @@
 import { useState } from 'react'
 import type { Project } from '../../src-main/core/project.ts'
 import type { Notice } from '../../src-main/core/run.ts'
-import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
@@ -12,10 +11,11 @@ import { openDock } from '../dock/store.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { showSettings } from '../shell/navigation.ts'
 import { chooseProject, setTrust, useRefusal } from '../shell/session.ts'
+import { slowCall } from '../shell/slow-calls.ts'
 
 async function install(path: string) {
   openDock('terminal')
-  const { command, exitCode } = await call('project.install', { path })
+  const { command, exitCode } = await slowCall('project.install', { path })
   if (exitCode === 0) toast('The dependencies are installed. Review again to run the tests.')
   else toast(`${command} failed. Its output is in the terminal.`, 'bad')
 }

@@ -61,7 +61,7 @@ function Review({ project }: { project: Project }) {
   const sidebar = <Sidebar project={project} runs={runs.data ?? []} run={run.data} />
   const surface = () => <Surface project={project} run={run.data} />
   return (
-    <Split name="the list" side="left" size={innerWidth < 1200 ? 250 : 290} minSize={230} aside={sidebar}>
+    <Split name="the list" side="left" size={290} minSize={230} aside={sidebar}>
       <WithDock runId={runId}>
         <Loaded<unknown> query={runId === null ? runs : run}>{surface}</Loaded>
         <UndoStrip />

@@ -1,7 +1,7 @@
 import './settings.css'
-import { type ComponentType, lazy, Suspense } from 'react'
+import type { ComponentType } from 'react'
 import { Page } from '../components/page.tsx'
-import { Loading } from '../components/states.tsx'
+import { deferred } from '../components/deferred.tsx'
 import { type SettingsSection, showSettings, useNavigation } from '../shell/navigation.ts'
 import { ChecksSection } from './checks-section.tsx'
 import { GeneralSection } from './general-section.tsx'
@@ -21,7 +21,7 @@ const sections: Record<SettingsSection, { title: string; description: string; Vi
   people: {
     title: 'People and tokens',
     description: 'Who may act here, and in which role.',
-    View: lazy(() => import('../people/people-section.tsx')),
+    View: deferred(() => import('../people/people-section.tsx')),
   },
   general: { title: 'General', description: 'Settings of this computer.', View: GeneralSection },
 }
@@ -44,9 +44,7 @@ export default function SettingsPane() {
         ))}
       </nav>
       <Page key={current} narrow title={title} description={description}>
-        <Suspense fallback={<Loading />}>
-          <View />
-        </Suspense>
+        <View />
       </Page>
     </div>
   )

@@ -1,7 +1,8 @@
 import './shell.css'
 import { DatabaseZap } from 'lucide-react'
 import { Tooltip } from 'radix-ui'
-import { lazy, Suspense, useState } from 'react'
+import { useState } from 'react'
+import { deferred } from '../components/deferred.tsx'
 import { Empty, Loading } from '../components/states.tsx'
 import { Toasts } from '../components/toasts.tsx'
 import { Welcome } from '../welcome/welcome.tsx'
@@ -19,8 +20,8 @@ import { TopBar } from './top-bar.tsx'
 import { TrustPrompt } from './trust-prompt.tsx'
 import { showSurface } from '../review/store.ts'
 
-const Palette = lazy(() => import('./palette.tsx'))
-const Shortcuts = lazy(() => import('./shortcuts.tsx'))
+const Palette = deferred(() => import('./palette.tsx'), null)
+const Shortcuts = deferred(() => import('./shortcuts.tsx'), null)
 
 function Workstation() {
   const project = useProject()
@@ -49,17 +50,15 @@ function Workstation() {
         <IncidentBanner />
         <main className="fill">
           <ErrorBoundary key={`${pane} ${project?.path}`}>
-            <Suspense fallback={<Loading />}>
-              <View />
-            </Suspense>
+            <View />
           </ErrorBoundary>
         </main>
       </div>
       {project?.trusted === null && <TrustPrompt key={project.path} project={project} />}
-      <Suspense>
-        {overlay === 'palette' && <Palette onClose={() => setOverlay(null)} />}
-        {overlay === 'shortcuts' && <Shortcuts onClose={() => setOverlay(null)} />}
-      </Suspense>
+
+      {overlay === 'palette' && <Palette onClose={() => setOverlay(null)} />}
+      {overlay === 'shortcuts' && <Shortcuts onClose={() => setOverlay(null)} />}
+
       <DropTarget />
     </div>
   )

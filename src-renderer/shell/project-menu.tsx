@@ -74,7 +74,7 @@ export function ProjectMenu() {
     <button
       type="button"
       className="bar-button"
-      aria-label={`Project: ${project?.name ?? 'none'}`}
+      aria-label={`Project: ${project?.name ?? 'No project'}`}
       title={project?.path}
     >
       <strong className="clip">{project?.name ?? 'No project'}</strong>

@@ -7,6 +7,7 @@ import { duration, number, tokens } from '../components/format.ts'
 import { useCommand } from './commands.ts'
 import { useLiveRuns } from './runs.ts'
 import { useProject } from './session.ts'
+import { useSlowCalls } from './slow-calls.ts'
 
 function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
   const [now, setNow] = useState(Date.now)
@@ -42,5 +43,16 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
 export function RunStatus() {
   const path = useProject()?.path
   const run = useLiveRuns(({ runs }) => runs.find(({ project }) => project.path === path) ?? runs[0])
-  return run ? <Status run={run} elsewhere={run.project.path !== path} /> : null
+  const slow = useSlowCalls(({ calls }) => calls.at(-1))
+  if (run) return <Status run={run} elsewhere={run.project.path !== path} />
+  if (!slow) return null
+  return (
+    <section className="run-status" aria-label="Work in progress">
+      <LoaderCircle className="spin" />
+      <output className="clip grow">{slow.label}…</output>
+      <Button size="small" onClick={() => call('desktop.cancel', { name: slow.name })}>
+        Cancel
+      </Button>
+    </section>
+  )
 }

@@ -6,6 +6,7 @@ import { call, onEvent, problemOf, refresh } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { toast } from '../components/toasts.tsx'
 import { goTo, showChange } from './navigation.ts'
+import { slowCall } from './slow-calls.ts'
 
 interface Session {
   started: boolean
@@ -55,6 +56,9 @@ export async function startSession(): Promise<void> {
   onEvent('changed', () => void readSession())
   onEvent('open', ({ path }) => void attempt(() => openProject(path)))
   onEvent('showChange', ({ id }) => showChange(id))
+  // Files change in other apps, and "5 min ago" ages.
+  window.addEventListener('focus', refresh)
+  setInterval(refresh, 60_000)
   // Whatever stops the project from opening here also stops `readSession`, which reports it.
   await Promise.allSettled([readSession(), reopenProject()])
   useSession.setState({ started: true })
@@ -89,11 +93,10 @@ export async function openDemo(): Promise<void> {
 }
 
 export async function tourApprovals(): Promise<void> {
-  toast('Sending the sample patches through the gate, in a fresh copy of the demo…', 'accent')
   const project = await call('project.openDemo', {})
   setProject(project)
   goTo('changes')
-  await call('demo.tour', { path: project.path })
+  await slowCall('demo.tour', { path: project.path })
   toast('Each sample took another path through the gate. Switch actor, top right, to see who may sign it.')
 }
 

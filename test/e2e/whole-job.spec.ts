@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { readTree } from '../support/folders.ts'
-import { call, promptOf, type Reply, startModelServer } from '../support/model-server.ts'
+import { promptOf, type Reply, startModelServer } from '../support/model-server.ts'
 import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const KEY = 'the-right-key-for-the-scripted-server'

@@ -193,7 +193,7 @@ test('the page can’t navigate away', async () => {
     )
   })
   await electron.evaluate(() => null)
-  await page.evaluate((url) => void location.assign(url), server.baseUrl)
+  await page.evaluate((url) => location.assign(url), server.baseUrl)
   expect(await prevented).toBe(true)
   await server.close()
   expect(server.headers).toEqual([])
