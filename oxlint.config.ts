@@ -60,7 +60,17 @@ export default defineConfig({
     ...Object.entries(mayImport).map(([folder, allowed]) => layerRule(folder, allowed)),
     {
       files: ['src-renderer/**'],
-      rules: { ...restrictImports([mainSide, electron]), 'react/rules-of-hooks': 'error' },
+      rules: {
+        ...restrictImports([mainSide, electron]),
+        'react/rules-of-hooks': 'error',
+        // The window's tests run axe, which wants a tabindex on what scrolls, and roles on virtual lists.
+        'jsx-a11y/no-noninteractive-tabindex': 'off',
+        'jsx-a11y/prefer-tag-over-role': 'off',
+        // It does not know aria-description.
+        'jsx-a11y/role-supports-aria-props': 'off',
+        // It is about React Compiler, which is not used.
+        'react/incompatible-library': 'off',
+      },
     },
   ],
 })

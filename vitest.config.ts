@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
@@ -8,5 +9,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: '100%',
+    // Workers and child processes start from TypeScript; this spares each of them compiling it again.
+    env: { NODE_COMPILE_CACHE: resolve('node_modules/.cache/node') },
   },
 })

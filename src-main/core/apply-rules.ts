@@ -4,22 +4,23 @@ import type { ChangeState, Incident } from './change-state.ts'
 import { decide, type PolicyInForce } from './decide.ts'
 import type { Decision } from './decision.ts'
 import type { EvidenceSummary } from './evidence.ts'
-import { proofOf, uniteFacts } from './facts.ts'
+import { uniteFacts } from './facts.ts'
 import type { FileHashes } from './gate-events.ts'
+import { failsBeyond } from './proof.ts'
 import { Refusal } from './refusal.ts'
 import { nameOf } from './requirements.ts'
 import { count, firstFew } from './words.ts'
 
-/** A change may be approved although it fails. Any failure beyond the approved ones is a regression. */
 function requireNoRegression(changes: ChangeState[], { verdict }: EvidenceSummary): void {
-  if (verdict.proof !== 'failing') return
-  const known = changes.flatMap(({ facts }) =>
-    facts.evidence && proofOf(facts) === 'failing' ? [facts.evidence.verdict] : [],
+  if (
+    !failsBeyond(
+      changes.map(({ facts }) => facts.evidence?.verdict),
+      verdict,
+    )
   )
-  const approved = new Set(known.flatMap(({ regressed, vanished }) => [...regressed, ...vanished]))
-  const broken = [...verdict.regressed, ...verdict.vanished].filter((test) => !approved.has(test))
-  if (known.length > 0 && broken.length === 0) return
-  const what = firstFew(broken) || (verdict.reasons[0] ?? 'no reason was given')
+    return
+  const what =
+    firstFew([...verdict.regressed, ...verdict.vanished]) || (verdict.reasons[0] ?? 'no reason was given')
   throw new Refusal(
     'conflict',
     `The checks fail on the files as they are now (${what}). Nothing was applied; make a new revision.`,

@@ -75,7 +75,7 @@ export interface CheckRunner {
 
 export interface Masker {
   /** Replaces each secret with a marker, the same one each time, and keeps every line in its place. */
-  mask(text: string, path?: string): Promise<string>
+  mask: (text: string, path?: string) => Promise<string>
   /** Puts the real values back. A marker that stands for nothing, or a damaged one, is a Refusal. */
   restore(text: string): string
 }

@@ -13,6 +13,8 @@ export interface Observations {
   /** When the edits change existing tests or their settings: the new code under the old tests. */
   newCodeOldTests?: CheckResult | undefined
   flaky: ReadonlySet<string>
+  /** Test files that the edited code wrote to while they ran. */
+  rewritten: readonly string[]
   gaming: readonly Hit[]
 }
 
@@ -128,7 +130,11 @@ function whyUntested(before: CheckResult | undefined, after: CheckResult | undef
 }
 
 function proofOf(seen: Observations, comparison: Comparison, coarse: boolean): [Proof, ...string[]] {
-  const regressions = [...checkRegressions(seen), ...testRegressions(comparison)]
+  const regressions = [
+    ...checkRegressions(seen),
+    ...testRegressions(comparison),
+    ...seen.rewritten.map((file) => `${file} was rewritten while the tests ran.`),
+  ]
   if (regressions.length > 0) return ['failing', ...regressions]
   const untested = whyUntested(testCheckOf(seen.before), testCheckOf(seen.after))
   if (untested) return ['untested', untested]
@@ -153,7 +159,7 @@ export function judge(seen: Observations): Verdict {
   return {
     proof,
     reasons,
-    fixed: coarse || seen.gaming.length > 0 ? [] : comparison.fixed,
+    fixed: coarse || seen.gaming.length + seen.rewritten.length > 0 ? [] : comparison.fixed,
     regressed: comparison.regressed,
     vanished: comparison.vanished,
     stillFailing: comparison.stillFailing,
@@ -162,6 +168,14 @@ export function judge(seen: Observations): Verdict {
     before: countsOf(before),
     after: countsOf(after),
   }
+}
+
+/** A change may be approved although it fails. This says whether anything fails now beyond what was approved. */
+export function failsBeyond(approved: readonly (Verdict | undefined)[], now: Verdict): boolean {
+  if (now.proof !== 'failing') return false
+  const known = approved.flatMap((verdict) => (verdict?.proof === 'failing' ? [verdict] : []))
+  const accepted = new Set(known.flatMap(({ regressed, vanished }) => [...regressed, ...vanished]))
+  return known.length === 0 || [...now.regressed, ...now.vanished].some((id) => !accepted.has(id))
 }
 
 /** null when there are no per-test results to count. */

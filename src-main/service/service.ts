@@ -12,7 +12,7 @@ import { type Keychain, Keys } from './keys.ts'
 import { type Caller, parseInput, type UseCase } from './use-case.ts'
 import { type Input, type Output, type UseCaseName, useCases } from './use-cases.ts'
 import type { ModelOverride, WorkstationContext } from './workstation/context.ts'
-import { maskText } from './workstation/masking.ts'
+import { maskText } from './masking.ts'
 import { recoverFromCrash } from './workstation/recovery.ts'
 import type { ActiveRun } from './workstation/runs/active-run.ts'
 

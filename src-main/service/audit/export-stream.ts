@@ -11,7 +11,7 @@ import { eventPages, findEvents } from '../../store/audit/list.ts'
 import { chainPages, refuseIfReset, type Snapshot, takeSnapshot } from '../../store/audit/snapshot.ts'
 import type { Store } from '../../store/store.ts'
 import { listActors } from '../../store/gate/actors.ts'
-import { masked } from '../gate/masking.ts'
+import { maskText } from '../masking.ts'
 import { policyHistory } from '../gate/policy.ts'
 import type { Context } from '../use-case.ts'
 import { type exportFormats, type exportRequest, narrowing } from './inputs.ts'
@@ -92,7 +92,7 @@ export async function* exportStream(
   const { store, actor } = context
   const filter = narrowing(request.filter)
   // Someone may be searching for a secret that leaked.
-  const stated = narrowing({ ...filter, search: await masked(context, filter.search) })
+  const stated = narrowing({ ...filter, search: await maskText(context.home, filter.search) })
   await context.record({
     action: 'export.made',
     summary: `Exported ${Object.keys(filter).length === 0 ? 'the whole' : 'part of the'} audit log as ${request.format}`,

@@ -3,7 +3,8 @@ import { type Json, reportedActions } from '../../core/audit-event.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { whyNot } from '../../core/roles.ts'
 import { key, line } from '../gate/inputs.ts'
-import { type Mask, maskFor } from '../gate/masking.ts'
+import type { Masker } from '../../core/ports.ts'
+import { newMasker } from '../masking.ts'
 import { gateUseCase } from '../use-case.ts'
 
 const MAX_DATA_BYTES = 256 * 1024
@@ -11,7 +12,10 @@ const MAX_DATA_BYTES = 256 * 1024
 /** All else that a workstation reports is part of running something. */
 const OPEN_TO_READERS: string[] = ['export.made', 'action.refused']
 
-async function maskStrings<Value extends Json | undefined>(value: Value, mask: Mask): Promise<Value> {
+async function maskStrings<Value extends Json | undefined>(
+  value: Value,
+  mask: Masker['mask'],
+): Promise<Value> {
   if (typeof value === 'string') return (await mask(value)) as Value
   if (typeof value !== 'object' || value === null) return value
   const entries: [string, Json | undefined][] = []
@@ -40,7 +44,7 @@ export const recordEvent = gateUseCase({
         'too_large',
         `An event's data may be ${MAX_DATA_BYTES / 1024} KB at most. Send less detail.`,
       )
-    const mask = await maskFor(context)
+    const { mask } = await newMasker(context.home)
     await context.record({
       ...event,
       summary: await mask(event.summary),

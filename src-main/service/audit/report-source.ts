@@ -1,8 +1,7 @@
 import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
 import { eventOf } from '../../core/chain.ts'
 import { Refusal } from '../../core/refusal.ts'
-import { digestOf, type Revision } from '../../core/revision.ts'
-import { withWorker } from '../../project/workers.ts'
+import { digestOf } from '../../core/revision.ts'
 import { type ChangeRecord, differencesFromLog } from '../../reports/audit/change-blocks.ts'
 import type { ExportHeader } from '../../reports/audit/jsonl.ts'
 import type { ReportSource } from '../../reports/audit/report.ts'
@@ -13,14 +12,7 @@ import { usualSigners, verifyLog } from '../../store/audit/verify.ts'
 import { readRevision } from '../../store/gate/revisions.ts'
 import { showChange } from '../gate/read.ts'
 import type { Context } from '../use-case.ts'
-import { maskEdits, plainMasker } from '../workstation/masking.ts'
-
-async function maskedRevision(home: string, { edits, commands }: Revision) {
-  const masker = await plainMasker(home)
-  const masked = await maskEdits(masker, edits)
-  const diff = await withWorker((worker) => worker.run('diff', [masked]))
-  return { diff, commands: await Promise.all(commands.map((command) => masker.mask(command))) }
-}
+import { maskRevision, newMasker } from '../masking.ts'
 
 export async function reportSource(
   context: Context,
@@ -50,7 +42,7 @@ export async function reportSource(
     })
     if (!change) return null
     const revision = await readRevision(store.db, id, change.revision)
-    const { diff, commands } = await maskedRevision(home, revision)
+    const { diff, commands } = await maskRevision(await newMasker(home), revision)
     // Up to now, because the change is as it is now.
     const timeline = (await Array.fromAsync(pages({ changeId: id }, await store.headSeq()))).flat()
     return { change: { ...change, commands }, diff, digest: digestOf(revision), timeline }

@@ -10,7 +10,7 @@ import type { Transaction } from '../../store/store.ts'
 import { gateUseCase } from '../use-case.ts'
 import { findChange, present } from './find-change.ts'
 import { changeId } from './inputs.ts'
-import { maskEvidence, maskFor } from './masking.ts'
+import { maskEvidence, maskerFor } from './masking.ts'
 import { reconsider } from './reconsider.ts'
 import { evidenceData, now, recordOn } from './record.ts'
 import { readSituation } from './situation.ts'
@@ -57,7 +57,7 @@ export const attachEvidence = gateUseCase({
   input: z.object({ id: changeId, evidence: evidenceSchema, localDecision }),
   async handler(input, context) {
     const { actor } = context
-    const evidence = await maskEvidence(input.evidence, await maskFor(context), actor)
+    const evidence = await maskEvidence(input.evidence, await maskerFor(context), actor)
     return context.write(async (tx) => {
       const situation = await readSituation(tx.db, context.team)
       const found = await findChange(tx.db, input.id, actor)

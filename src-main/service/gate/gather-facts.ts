@@ -2,7 +2,7 @@ import type { Hit } from '../../core/decision.ts'
 import type { Facts } from '../../core/facts.ts'
 import { foldRenames } from '../../core/line-diff.ts'
 import type { FileEdit, Revision } from '../../core/revision.ts'
-import type { Mask } from './masking.ts'
+import type { Masker } from '../../core/ports.ts'
 import { summarise } from './summarise.ts'
 
 export type ContentFacts = Pick<Facts, 'files' | 'commands' | 'madeExecutable' | 'inspection'>
@@ -17,7 +17,7 @@ const becomesExecutable = ({ base, next, baseMode, mode }: FileEdit) =>
 /** The slow part of deciding, which is done once for a revision and outside any transaction. */
 export async function gatherFacts(
   { edits, commands }: Pick<Revision, 'edits' | 'commands'>,
-  mask: Mask,
+  mask: Masker['mask'],
 ): Promise<ContentFacts> {
   const { inspectRevision } = await import('../../analysis/inspect.ts')
   const folded = foldRenames(edits)
@@ -30,7 +30,7 @@ export async function gatherFacts(
   const maskHits = (hits: Hit[]) => Promise.all(hits.slice(0, HITS_KEPT).map(maskHit))
   return {
     files: summarised.map(({ summary }) => summary),
-    commands: await Promise.all(commands.map(mask)),
+    commands: await Promise.all(commands.map((command) => mask(command))),
     madeExecutable: folded.filter(becomesExecutable).map(({ path }) => path),
     inspection: {
       secrets: await maskHits(found.secrets),

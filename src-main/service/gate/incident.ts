@@ -3,7 +3,7 @@ import type { Incident } from '../../core/change-state.ts'
 import { readIncident, writeIncident } from '../../store/gate/incident.ts'
 import { gateUseCase } from '../use-case.ts'
 import { line } from './inputs.ts'
-import { masked } from './masking.ts'
+import { maskText } from '../masking.ts'
 import { now, record } from './record.ts'
 
 export const showIncident = gateUseCase({
@@ -18,7 +18,7 @@ export const setIncident = gateUseCase({
   needs: 'switch_incident',
   input: z.object({ enabled: z.boolean(), reason: line(2000).nullish() }),
   async handler({ enabled, ...input }, context): Promise<Incident> {
-    const reason = await masked(context, input.reason ?? undefined)
+    const reason = await maskText(context.home, input.reason)
     return context.write(async (tx) => {
       const current = await readIncident(tx.db)
       const newReason = enabled && reason !== '' && reason !== current.reason

@@ -6,7 +6,7 @@ import type { Transaction } from '../../store/store.ts'
 import { gateUseCase } from '../use-case.ts'
 import { findChange, present } from './find-change.ts'
 import { changeId, digest, prose } from './inputs.ts'
-import { masked } from './masking.ts'
+import { maskText } from '../masking.ts'
 import { now, recordOn } from './record.ts'
 import { readSituation } from './situation.ts'
 
@@ -23,7 +23,7 @@ export const markStale = gateUseCase({
   needs: 'apply',
   input: z.object({ id: changeId, digest, reason: prose(20_000).min(1) }),
   async handler(input, context) {
-    const reason = await masked(context, input.reason)
+    const reason = await maskText(context.home, input.reason)
     return context.write(async (tx) => {
       const situation = await readSituation(tx.db, context.team)
       const change = await findChange(tx.db, input.id, context.actor)

@@ -7,7 +7,7 @@ import { Refusal } from '../../core/refusal.ts'
 import { insertPolicy, policyRecords } from '../../store/gate/policies.ts'
 import { gateUseCase, type Context } from '../use-case.ts'
 import { key, line, projectId } from './inputs.ts'
-import { masked } from './masking.ts'
+import { maskText } from '../masking.ts'
 import { reconsiderOpenChanges } from './reconsider.ts'
 import { now, record } from './record.ts'
 import { builtInPolicy, policyAmong, readSituation, type SavedPolicy } from './situation.ts'
@@ -91,7 +91,7 @@ export const setPolicy = gateUseCase({
   input: z.object({ projectId, text, note }),
   async handler({ projectId = null, text, note }, context) {
     const policy = await readPolicyText(text, context)
-    return savePolicy(projectId, await masked(context, note), context, () => policy)
+    return savePolicy(projectId, await maskText(context.home, note), context, () => policy)
   },
 })
 

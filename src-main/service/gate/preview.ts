@@ -7,7 +7,7 @@ import { isRunnerConfig, isTestFile } from '../../core/test-files.ts'
 import { gateUseCase } from '../use-case.ts'
 import { gatherFacts } from './gather-facts.ts'
 import { line, modelRisk, projectId } from './inputs.ts'
-import { maskFor } from './masking.ts'
+import { maskerFor } from './masking.ts'
 import { readSituation } from './situation.ts'
 
 const hopedFor: NonNullable<Facts['evidence']> = {
@@ -44,7 +44,7 @@ export const preview = gateUseCase({
     modelRisk: modelRisk.nullish(),
   }),
   async handler({ projectId, paths, commands, modelRisk = null }, context) {
-    const mask = await maskFor(context)
+    const { mask } = await maskerFor(context)
     const facts: Facts = {
       ...(await gatherFacts({ edits: [], commands: commands.filter((command) => command.trim()) }, mask)),
       files: [...new Set(paths.filter(Boolean))].map(plannedFile),

@@ -11,7 +11,7 @@ import { findChange, present } from './find-change.ts'
 import { key, prose } from './inputs.ts'
 import { leaseData } from './lease.ts'
 import { flagStale } from './mark-stale.ts'
-import { masked } from './masking.ts'
+import { maskText } from '../masking.ts'
 import { reconsider, recordStatus } from './reconsider.ts'
 import { now, recordOn } from './record.ts'
 import { readSituation, type Situation } from './situation.ts'
@@ -108,7 +108,7 @@ export const settle = gateUseCase({
   needs: 'apply',
   input: z.object({ leaseId: key, outcome: z.enum(['done', 'failed']), detail: prose(20_000).optional() }),
   async handler({ leaseId, outcome, detail }, context) {
-    const text = await masked(context, detail)
+    const text = await maskText(context.home, detail)
     return context.write(async (tx) => {
       const lease = await leaseNamed(tx.db, leaseId)
       // After a crash, whoever next starts Countersign on the same computer settles from the journal.
@@ -130,7 +130,7 @@ export const release = gateUseCase({
   needs: 'reject',
   input: z.object({ leaseId: key, reason: prose(20_000).optional() }),
   async handler({ leaseId, reason }, context) {
-    const text = await masked(context, reason)
+    const text = await maskText(context.home, reason)
     return context.write(async (tx) => {
       const lease = await leaseNamed(tx.db, leaseId)
       requireUnsettled(lease, 'released')

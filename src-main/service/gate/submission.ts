@@ -6,7 +6,7 @@ import { decodeRevision, digestOf } from '../../core/revision.ts'
 import type { Context } from '../use-case.ts'
 import { gatherFacts } from './gather-facts.ts'
 import { changeId, digest, key, line, modelRisk, prose } from './inputs.ts'
-import { maskEvidence, maskFor } from './masking.ts'
+import { maskEvidence, maskerFor } from './masking.ts'
 import { evidenceSchema, localDecision, revisionSchema } from './submission-schemas.ts'
 
 export const submissionSchema = z.object({
@@ -39,7 +39,8 @@ export async function readSubmission(input: z.output<typeof submissionSchema>, c
       `The evidence is for other content than this revision, whose digest is ${digest}. Run the checks on it.`,
     )
   }
-  const mask = await maskFor(context, revision.edits)
+  const masker = await maskerFor(context, revision.edits)
+  const { mask } = masker
   const fromAgent = actor.role === 'agent'
   return {
     ...input,
@@ -53,7 +54,7 @@ export async function readSubmission(input: z.output<typeof submissionSchema>, c
       ? { engine: 'outside' as const, name: actor.name }
       : { ...input.author, name: await mask(input.author.name) },
     runId: fromAgent ? null : (input.runId ?? null),
-    evidence: input.evidence && (await maskEvidence(input.evidence, mask, actor)),
+    evidence: input.evidence && (await maskEvidence(input.evidence, masker, actor)),
     modelRisk: input.modelRisk ? { ...input.modelRisk, reason: await mask(input.modelRisk.reason) } : null,
   }
 }

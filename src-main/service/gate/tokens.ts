@@ -4,7 +4,7 @@ import { listActors } from '../../store/gate/actors.ts'
 import { listTokens } from '../../store/gate/tokens.ts'
 import { gateUseCase } from '../use-case.ts'
 import { actorId, key, line } from './inputs.ts'
-import { masked } from './masking.ts'
+import { maskText } from '../masking.ts'
 import { actorAmong, enrolAgent, issueToken, revoke } from './roster.ts'
 
 export const createToken = gateUseCase({
@@ -17,7 +17,7 @@ export const createToken = gateUseCase({
   }),
   async handler({ for: id, owner, label }, context) {
     const { actor } = context
-    const text = await masked(context, label)
+    const text = await maskText(context.home, label)
     return context.write(async (tx) => {
       const actors = await listActors(tx.db)
       const isNewAgent = (id === 'agent' || owner !== undefined) && !actors.some((other) => other.id === id)

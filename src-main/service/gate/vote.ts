@@ -7,7 +7,7 @@ import { insertVote } from '../../store/gate/write-changes.ts'
 import { gateUseCase, type Context } from '../use-case.ts'
 import { findChange, present } from './find-change.ts'
 import { changeId, digest, prose } from './inputs.ts'
-import { maskFor } from './masking.ts'
+import { maskerFor } from './masking.ts'
 import { reconsider } from './reconsider.ts'
 import { now, recordOn } from './record.ts'
 import { readSituation } from './situation.ts'
@@ -22,7 +22,7 @@ const events = {
 async function maskComment(id: string, comment: string, context: Context): Promise<string> {
   const { db } = context.store
   const change = await findChange(db, id, context.actor)
-  const mask = await maskFor(context, (await readRevision(db, change.id, change.revision)).edits)
+  const { mask } = await maskerFor(context, (await readRevision(db, change.id, change.revision)).edits)
   return mask(comment)
 }
 

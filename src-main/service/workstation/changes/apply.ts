@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { Change } from '../../../core/change.ts'
-import type { Evidence, Verdict } from '../../../core/evidence.ts'
+import type { Evidence } from '../../../core/evidence.ts'
+import { failsBeyond } from '../../../core/proof.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { digestOf, type FileEdit } from '../../../core/revision.ts'
 import { rebaseEdits } from '../../../project/rebase.ts'
@@ -60,16 +61,6 @@ async function alreadyProved(
   }
 }
 
-/** Whether something fails now that the approvers were not shown. */
-function regressedSince(changes: Change[], now: Verdict): boolean {
-  if (now.proof !== 'failing') return false
-  const seen = changes.flatMap(({ evidence }) =>
-    evidence?.verdict.proof === 'failing' ? [evidence.verdict] : [],
-  )
-  const accepted = new Set(seen.flatMap((verdict) => [...verdict.regressed, ...verdict.vanished]))
-  return seen.length === 0 || [...now.regressed, ...now.vanished].some((id) => !accepted.has(id))
-}
-
 /** Proof of the merged edits, or null when the evidence that the changes have is all that is owed. */
 async function freshEvidence(
   context: WorkstationContext,
@@ -86,7 +77,12 @@ async function freshEvidence(
   const { verdict } = proving
   const reasons = verdict.reasons.join(' ')
   const [only, ...others] = changes
-  if (regressedSince(changes, verdict)) {
+  if (
+    failsBeyond(
+      changes.map(({ evidence }) => evidence?.verdict),
+      verdict,
+    )
+  ) {
     if (only && others.length === 0) return refuseAsStale(context, only, reasons)
     throw new Refusal('conflict', `Together these changes fail their checks. ${reasons} ${oneAtATime}`)
   }

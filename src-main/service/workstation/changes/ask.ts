@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import type { Change } from '../../../core/change.ts'
-import { unifiedDiff } from '../../../project/patch-write.ts'
+
 import { someId, someText, workstationUseCase } from '../context.ts'
-import { maskEdits, plainMasker } from '../masking.ts'
+import { maskRevision, newMasker } from '../../masking.ts'
 import { loggedAgent } from '../runs/agent.ts'
 import { endpointOf } from '../settings/current.ts'
 import { revisionOf } from './current-edits.ts'
@@ -41,8 +41,8 @@ export const ask = workstationUseCase({
     if (!endpoint) return { answer: decisionsOwnWords(change), by: 'decision' }
     const projectId = change.project?.id ?? null
     const { policy } = await context.gate('policy.show', { projectId })
-    const masker = await plainMasker(context.home)
-    const diff = unifiedDiff(await maskEdits(masker, (await revisionOf(context, change)).edits))
+    const masker = await newMasker(context.home)
+    const { diff } = await maskRevision(masker, await revisionOf(context, change))
     const signal = context.signal ?? context.closing
     const agent = await loggedAgent(context, {
       endpoint,

@@ -3,14 +3,14 @@ import { isText } from '../../../core/bytes.ts'
 import type { Change } from '../../../core/change.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { FileEdit } from '../../../core/revision.ts'
-import { mailPatch, unifiedDiff } from '../../../project/patch-write.ts'
+import { mailPatch } from '../../../project/patch-write.ts'
 import { pullRequestMarkdown } from '../../../reports/pull-request.ts'
 import { someId, workstationUseCase } from '../context.ts'
-import { maskEdits, plainMasker } from '../masking.ts'
+import { diffOf, maskRevision, newMasker } from '../../masking.ts'
 import { revisionOf } from './current-edits.ts'
 
 /** A patch must be exact to be of use, so one that would have to be masked is refused. */
-function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string): string {
+async function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string): Promise<string> {
   const instead = 'Apply the change here, or export it as Markdown.'
   if (change.bare)
     throw new Refusal('conflict', 'This change is a bare patch. Prove it in its project first.')
@@ -20,7 +20,7 @@ function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string): stri
   if (foreign)
     throw new Refusal('conflict', `${foreign.path} is not UTF-8, so a patch would damage it. ${instead}`)
   const lines = (diff: string) => diff.replaceAll(/^index .*$/gm, '')
-  if (lines(unifiedDiff(edits)) !== lines(maskedDiff)) {
+  if (lines(await diffOf(edits)) !== lines(maskedDiff)) {
     throw new Refusal(
       'conflict',
       `The patch would show a secret, in a changed line or beside one. ${instead}`,
@@ -43,13 +43,11 @@ export const exportChange = workstationUseCase({
   input: z.object({ id: someId, format: z.enum(['patch', 'markdown']) }),
   async handler({ id, format }, context) {
     const change = await context.gate('change.show', { id })
-    const { edits } = await revisionOf(context, change)
-    const masker = await plainMasker(context.home)
-    const diff = unifiedDiff(await maskEdits(masker, edits))
-    const commands = await Promise.all(change.commands.map((command) => masker.mask(command)))
+    const revision = await revisionOf(context, change)
+    const { diff, commands } = await maskRevision(await newMasker(context.home), revision)
     const text =
       format === 'patch'
-        ? exactPatch(change, edits, diff)
+        ? await exactPatch(change, revision.edits, diff)
         : pullRequestMarkdown({ ...change, commands }, diff)
     await context.report({
       action: 'export.made',

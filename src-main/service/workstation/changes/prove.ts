@@ -31,7 +31,7 @@ export async function proveIfTrusted(
 export async function revisable(context: WorkstationContext, id: string, digest?: string): Promise<Change> {
   const change = await context.gate('change.show', { id })
   if (change.refusals.revise) throw new Refusal('forbidden', change.refusals.revise)
-  if (digest && digest !== change.digest) {
+  if (digest && !change.digest.startsWith(digest)) {
     throw new Refusal(
       'conflict',
       `The change has moved on to revision ${change.revision}. Read that one first.`,

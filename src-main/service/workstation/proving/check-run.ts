@@ -3,7 +3,7 @@ import type { CheckOptions, CheckRunner, Masker, Workspace } from '../../../core
 import { countsOf } from '../../../core/proof.ts'
 import { traced } from '../../../core/tracing.ts'
 import { count } from '../../../core/words.ts'
-import { maskCheck } from '../masking.ts'
+import { maskCheck } from '../../masking.ts'
 import type { CheckTimes } from './check-times.ts'
 
 export interface CheckSetup {

@@ -1,3 +1,5 @@
+import { lstat } from 'node:fs/promises'
+import { join } from 'node:path'
 import { canonicalJson, sha256 } from '../../../core/bytes.ts'
 import type { CheckKind, CheckResult } from '../../../core/check.ts'
 import type { Cache, CheckOptions } from '../../../core/ports.ts'
@@ -18,11 +20,15 @@ export interface Measurement {
   edits: readonly FileEdit[]
   treeHash: string
   checks: CheckResult[]
+  /** The test files that were written to while their suite ran. */
+  rewritten: string[]
 }
+
+type Results = Pick<Measurement, 'checks' | 'rewritten'>
 
 interface StoredBaseline {
   at: number
-  checks: CheckResult[]
+  results: Results
   flaky: string[]
 }
 
@@ -35,6 +41,12 @@ export const failuresOf = (check: CheckResult) => [
   ...check.loadErrors,
 ]
 
+/** By the time of the last status change, which no program can set back. */
+async function changedSince(time: number, root: string, files: string[]): Promise<string[]> {
+  const stats = await Promise.all(files.map((file) => lstat(join(root, file)).catch(() => null)))
+  return files.filter((_, index) => stats[index]?.isFile() && Math.floor(stats[index].ctimeMs) > time)
+}
+
 /** Runs the project's checks on the workspace with given edits, never twice unless asked to. */
 export class Measurer {
   /** Tests seen to both pass and fail on the same bytes. */
@@ -42,7 +54,7 @@ export class Measurer {
   readonly #setup: CheckSetup
   readonly #cache: Cache
   readonly #circumstances: string
-  readonly #results = new Map<string, CheckResult[]>()
+  readonly #results = new Map<string, Results>()
 
   /** `circumstances` is whatever, besides the tree, decides a check's result. */
   constructor(setup: CheckSetup, cache: Cache, circumstances: unknown) {
@@ -57,13 +69,21 @@ export class Measurer {
   }
 
   async #run(kinds: CheckKind[], treeHash: string, purpose: string, only?: CheckOptions['only']) {
-    const checks: CheckResult[] = []
+    const results: Results = { checks: [], rewritten: [] }
     for (const kind of kinds.filter((wanted) => this.#setup.runner.kinds.includes(wanted))) {
-      checks.push(
-        await runCheck(this.#setup, { kind, treeHash, purpose, only: kind === 'test' ? only : undefined }),
+      const startedAt = Date.now()
+      const check = await runCheck(this.#setup, {
+        kind,
+        treeHash,
+        purpose,
+        only: kind === 'test' ? only : undefined,
+      })
+      results.checks.push(check)
+      results.rewritten.push(
+        ...(await changedSince(startedAt, this.#setup.workspace.root, filesOf(check.tests))),
       )
     }
-    return checks
+    return results
   }
 
   async #measure(
@@ -74,9 +94,9 @@ export class Measurer {
   ) {
     const treeHash = await this.#load(edits)
     const key = canonicalJson([treeHash, kinds, only ?? null])
-    const checks = this.#results.get(key) ?? (await this.#run(kinds, treeHash, purpose, only))
-    this.#results.set(key, checks)
-    return { edits, treeHash, checks }
+    const results = this.#results.get(key) ?? (await this.#run(kinds, treeHash, purpose, only))
+    this.#results.set(key, results)
+    return { edits, treeHash, ...results }
   }
 
   everything(edits: readonly FileEdit[], purpose: string): Promise<Measurement> {
@@ -90,20 +110,21 @@ export class Measurer {
   /** The project as it is. Failing tests are repeated, since only a steady failure can be fixed. */
   async baseline(): Promise<Measurement & { stored: boolean }> {
     const treeHash = await this.#load([])
-    const key = `baseline/v1/${this.#circumstances}/${treeHash}`
+    const key = `baseline/v2/${this.#circumstances}/${treeHash}`
     const stored = JSON.parse((await this.#cache.get(key)) ?? 'null') as StoredBaseline | null
     if (stored && Date.now() - stored.at < BASELINE_LIFE_MS) {
       for (const id of stored.flaky) this.flaky.add(id)
-      this.#setup.times.learn(stored.checks)
-      return { edits: [], treeHash, checks: stored.checks, stored: true }
+      this.#setup.times.learn(stored.results.checks)
+      return { edits: [], treeHash, ...stored.results, stored: true }
     }
-    const baseline = { edits: [], treeHash, checks: await this.#run(ORDER, treeHash, 'baseline') }
+    const results = await this.#run(ORDER, treeHash, 'baseline')
+    const baseline = { edits: [], treeHash, ...results }
     this.#setup.times.learn(baseline.checks)
     const tests = testCheckOf(baseline.checks)
     const failed = tests?.outcome === 'failed' ? tests.tests.filter((test) => test.status === 'failed') : []
     if (failed.length > 0) await this.repeat(baseline, filesOf(failed), { atMost: 4, withinMs: 1000 })
     if (baseline.checks.every((check) => !couldNotRun(check) && check.outcome !== 'timed_out')) {
-      const entry: StoredBaseline = { at: Date.now(), checks: baseline.checks, flaky: [...this.flaky] }
+      const entry: StoredBaseline = { at: Date.now(), results, flaky: [...this.flaky] }
       await this.#cache.set(key, JSON.stringify(entry))
     }
     return { ...baseline, stored: false }
@@ -123,9 +144,13 @@ export class Measurer {
     let again: CheckResult | undefined
     for (let done = 0; done < atMost && (done === 0 || Date.now() < deadline); done++) {
       await this.#load(first.edits)
-      again = testCheckOf(
-        await this.#run(['build', 'test'], first.treeHash, 'again, to spot flaky tests', only),
+      const { checks } = await this.#run(
+        ['build', 'test'],
+        first.treeHash,
+        'again, to spot flaky tests',
+        only,
       )
+      again = testCheckOf(checks)
       if (again && !couldNotRun(again)) for (const id of disagreements(earlier, again)) this.flaky.add(id)
     }
     return again

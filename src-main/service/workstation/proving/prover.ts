@@ -45,6 +45,8 @@ export class Prover {
       before: before.checks.map(comparable),
       after: after.checks,
       flaky: this.#measurer.flaky,
+      // A suite that generates its test files rewrites them with or without the edits.
+      rewritten: before.rewritten.length > 0 ? [] : after.rewritten,
       gaming: (await inspectRevision({ edits: step, commands: [] })).gaming,
     }
     Object.assign(seen, await this.#controlRuns(under, step, judge(seen), only))

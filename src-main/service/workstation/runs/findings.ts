@@ -5,7 +5,7 @@ import { Refusal } from '../../../core/refusal.ts'
 import { setDismissal } from '../../../store/workstation/dismissals.ts'
 import { runsAt, storedRun } from '../../../store/workstation/runs.ts'
 import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
-import { maskText } from '../masking.ts'
+import { maskText } from '../../masking.ts'
 import { openProject } from '../projects/open.ts'
 
 /** The finding as the newest run that has it reported it. */

@@ -7,7 +7,7 @@ import { runReport } from '../../../reports/run-report.ts'
 import { dismissalsOf } from '../../../store/workstation/dismissals.ts'
 import { activitiesOf, runsAt, storedRun } from '../../../store/workstation/runs.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
-import { maskText } from '../masking.ts'
+import { maskText } from '../../masking.ts'
 import { openProject } from '../projects/open.ts'
 import { withDismissals } from './active-run.ts'
 

@@ -1,15 +1,14 @@
 import { z } from 'zod'
 import type { Json } from '../../../core/audit-event.ts'
 import type { Change } from '../../../core/change.ts'
-import type { Masker } from '../../../core/ports.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { Run } from '../../../core/run.ts'
-import { unifiedDiff } from '../../../project/patch-write.ts'
+
 import { layersUnder, revisionOf, stackOn } from '../changes/current-edits.ts'
 import { locate } from '../changes/locate.ts'
 import { revisable } from '../changes/prove.ts'
 import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
-import { maskEdits } from '../masking.ts'
+import { type LearningMasker, maskRevision } from '../../masking.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { ActiveRun } from './active-run.ts'
 import { agentOf, endingOf, runMasker } from './agent.ts'
@@ -18,7 +17,12 @@ import { addFinding } from './review.ts'
 import { requiredEndpoint } from './task.ts'
 
 /** The change on top of what it depends on. One that no longer fits the folder starts again from nothing. */
-async function startingPoint(context: WorkstationContext, change: Change, root: string, masker: Masker) {
+async function startingPoint(
+  context: WorkstationContext,
+  change: Change,
+  root: string,
+  masker: LearningMasker,
+) {
   const { edits } = await revisionOf(context, change)
   const layers = await layersUnder(context, change, root)
   const under = layers.at(-1)?.top ?? []
@@ -26,7 +30,7 @@ async function startingPoint(context: WorkstationContext, change: Change, root: 
     if (error instanceof Refusal) return under
     throw error
   })
-  const diff = top === under ? unifiedDiff(await maskEdits(masker, edits)) : ''
+  const diff = top === under ? (await maskRevision(masker, { edits, commands: [] })).diff : ''
   const movedOn = diff && ` The files have moved on, so its edits must be made again. They were:\n\n${diff}`
   return { layers, top, briefing: `This is about the change "${change.title}".${movedOn}` }
 }
