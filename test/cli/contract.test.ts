@@ -1,0 +1,162 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { readTree, tempFolder } from '../support/folders.ts'
+import { fixAdd, fixHalf, maths, mathsWith } from '../support/maths-project.ts'
+import { call, startModelServer } from '../support/model-server.ts'
+import { patchOf } from '../support/service.ts'
+import { commandLine } from './cli.ts'
+
+const workflow = patchOf({}, { '.github/workflows/ci.yml': 'on: push\n' })
+
+test('review, list, show, apply and undo', async () => {
+  const edits = [fixAdd, fixHalf].map(([old, text]) =>
+    call('edit_file', { path: 'maths.js', old, new: text }),
+  )
+  const server = await startModelServer([...edits, 'Fixed.'], { apiKey: 'a key' })
+  onTestFinished(() => server.close())
+  const { json, run, home } = commandLine({ COUNTERSIGN_API_KEY: 'a key' })
+  const folder = tempFolder(maths)
+  const before = readTree(folder)
+
+  const model = ['--base-url', server.baseUrl, '--model', server.model]
+  const review = await json(['review', folder, '--no-repair', '--report', 'report.md', ...model])
+  expect(review).toMatchObject({
+    code: 0,
+    value: {
+      end: 'done',
+      tests: { before: { passed: 1, failed: 2 }, after: { passed: 3, failed: 0 } },
+      changes: [
+        { proof: 'proven', status: 'approved', files: [{ path: 'maths.js' }], commands: [], approvals: [] },
+      ],
+    },
+  })
+  expect(review.value.usage.inputTokens).toBeGreaterThan(0)
+  expect(readFileSync(join(home, 'report.md'), 'utf8')).toContain('maths.js')
+  expect(readTree(folder)).toEqual(before)
+
+  const [{ id, digest }] = (await json(['list'], { cwd: folder })).value
+  expect((await run(['show', id.slice(0, 6)])).stdout).toMatch(
+    /^\+export const add = \(a, b\) => a \+ b$[^]*now passes: +maths\.test\.js > adds/m,
+  )
+  expect(await json(['apply', id, '--digest', '0'.repeat(64)])).toMatchObject({
+    code: 1,
+    value: { error: { code: 'conflict' } },
+  })
+  expect(await json(['apply', id, '--digest', digest])).toMatchObject({
+    code: 0,
+    value: { status: 'applied' },
+  })
+  expect(readTree(folder)['maths.js']).toBe(mathsWith(fixAdd, fixHalf))
+  expect(await json(['undo', id])).toMatchObject({ code: 0, value: { status: 'undone' } })
+  expect(readTree(folder)).toEqual(before)
+})
+
+test('review --apply repairs with no model, and --fail-on judges what remains', async () => {
+  const { json, home } = commandLine()
+  const folder = tempFolder({
+    ...maths,
+    'maths.js': mathsWith(fixHalf),
+    'run.js': 'export const run = (code) => eval(code)\n',
+  })
+  const { code, value } = await json([
+    'review',
+    folder,
+    '--apply',
+    '--fail-on',
+    'high',
+    '--sarif',
+    'out.sarif',
+  ])
+  expect(value).toMatchObject({ end: 'done', changes: [{ status: 'applied', author: { engine: 'repair' } }] })
+  expect(readTree(folder)['maths.js']).toBe(mathsWith(fixAdd, fixHalf))
+  expect(code).toBe(1)
+  expect(JSON.parse(readFileSync(join(home, 'out.sarif'), 'utf8')).runs[0].results).toHaveLength(1)
+  expect((await json(['review', folder, '--no-fix', '--fail-on', 'critical'])).code).toBe(0)
+})
+
+test('propose, roles, policy and incident mode', async () => {
+  const { json, run } = commandLine()
+  const folder = tempFolder(maths)
+  const { value: change } = await json(['propose', folder, '--patch', '-', '--no-verify'], {
+    input: workflow,
+  })
+  expect(change).toMatchObject({
+    status: 'pending',
+    decision: { mode: 'approval_required', approvalsNeeded: 1 },
+  })
+  expect(await run(['approve', change.id, '--as', 'viewer'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/may not approve/),
+  })
+  expect((await json(['approve', change.id, '--as', 'lead'])).value).toMatchObject({
+    status: 'approved',
+    approvals: [{ actor: 'lead', role: 'lead' }],
+  })
+
+  await run(['incident', 'on', '--reason', 'A leak'])
+  expect(await run(['apply', change.id])).toMatchObject({ code: 1, stderr: expect.stringMatching(/A leak/) })
+  await run(['incident', 'off'])
+
+  const input = '\uFEFFpathRules:\r\n  - { glob: ".github/**", effect: deny, reason: Frozen. }\r\n'
+  expect((await json(['policy', 'simulate', '-'], { input })).value.changes).toMatchObject([
+    { after: { mode: 'blocked' } },
+  ])
+  expect((await run(['policy', 'set', '-', '--project', folder], { input })).code).toBe(0)
+  expect(await run(['apply', change.id])).toMatchObject({ code: 1, stderr: expect.stringMatching(/Frozen/) })
+})
+
+test('real actors need their passphrase or a token', async () => {
+  const { json, run } = commandLine()
+  expect(
+    (await run(['actor', 'add', 'ops', '--role', 'admin'], { input: 'four plain words here\n' })).code,
+  ).toBe(0)
+  expect(await run(['policy', 'show', '--as', 'ops'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/passphrase/),
+  })
+  const { value } = await json(['token', 'create', '--for', 'ops', '--as', 'ops'], {
+    env: { COUNTERSIGN_PASSPHRASE: 'four plain words here' },
+  })
+  expect(
+    (await json(['policy', 'show'], { env: { COUNTERSIGN_TOKEN: value.token } })).value.policy.approvalFrom,
+  ).toBe(70)
+})
+
+test('an export verifies on another computer, until a byte changes', async () => {
+  const { run, home } = commandLine()
+  await run(['incident', 'on', '--reason', 'A leak'])
+  await run(['audit', 'export', '--format', 'jsonl', '--out', 'log.jsonl'])
+  const file = join(home, 'log.jsonl')
+  const stranger = commandLine()
+  expect(await stranger.run(['audit', 'verify', file])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Signer: [0-9a-f]{64}/),
+  })
+  expect(readTree(stranger.home)).toEqual({})
+  writeFileSync(file, readFileSync(file, 'utf8').replace('A leak', 'A leaf'))
+  expect((await stranger.run(['audit', 'verify', file])).code).toBe(1)
+})
+
+test("a patch's text can't steer the terminal", async () => {
+  const { json, run } = commandLine()
+  const input = patchOf({}, { 'a.js': 'export const a = 1 // \x1b[2K\x1b[1Ahidden\n' })
+  const { value } = await json(['propose', tempFolder(), '--patch', '-', '--no-verify'], { input })
+  const { stdout } = await run(['show', value.id])
+  expect(stdout).toContain('hidden')
+  expect(stdout).not.toContain('\x1b')
+})
+
+test.each([
+  [['reviw'], 2, /neither a command nor a folder/],
+  [['review', '--time-limit', 'soon'], 2, /must be a number/],
+  [['propose'], 2, /--patch FILE or --git/],
+  [['incident', 'maybe'], 2, /on, off/],
+  [['review', 'nowhere'], 1, /nowhere/],
+  [['show', 'abcdef'], 1, /abcdef/],
+  [['task', 'do it', '..'], 1, /needs a model/],
+])('%j exits %i with the cause', async (args, code, message) => {
+  const result = await commandLine().run([...args, '--json'])
+  expect(result).toMatchObject({ code, stderr: expect.stringMatching(message) })
+  expect(JSON.parse(result.stdout).error.message).toMatch(message)
+})
