@@ -30,7 +30,13 @@ function startVitest() {
   if (['watch', 'dev'].includes(process.argv[2])) process.argv[2] = 'run'
   dropArgument('-w')
   const asGlob = (file) => file.replaceAll(path.sep, '/').replace(/[()[\]{}*?!+@|]/g, '\\$&')
-  const excluded = [...report.skipped].map((file) => `--exclude=${asGlob(file)}`)
+  // Older versions match only relative paths, and each Vitest project reads them from its own root.
+  const excluded = [...report.skipped]
+    .map((file) => path.relative('.', file))
+    .filter(
+      (file) => !file.startsWith('..') && !report.wanted.some((other) => other.endsWith(path.sep + file)),
+    )
+    .map((file) => `--exclude=${asGlob(file)}`)
   const lenient = report.wanted && !process.argv.includes('--passWithNoTests') ? ['--passWithNoTests'] : []
   dropArgument('--run')
   const reporter = require.resolve('./vitest.mjs')

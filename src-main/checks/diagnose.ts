@@ -62,7 +62,7 @@ const missingPrograms = [
 
 /** What Go, Cargo, Corepack and Yarn say when something declared would have to be downloaded. */
 const notDownloaded = [
-  /^go: downloading (\S+)(?=[^]{0,4000}?module lookup disabled by GOPROXY=off)/gm,
+  /^go: downloading (\S+)(?=[^]{0,4000}?(?:GOPROXY=off|read-only file system|operation not permitted))/gm,
   /^go: (\S+)@\S+: module lookup disabled by GOPROXY=off/gm,
   /^error: (?:no matching package named|failed to download) `([\w-]+)/gm,
   /Network access disabled by the environment.*?\b(pnpm|yarn|npm)\b/g,

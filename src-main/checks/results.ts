@@ -1,14 +1,16 @@
-import { isAbsolute, sep } from 'node:path'
+import { isAbsolute } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import type { LoadError, TestResult } from '../core/check.ts'
 import { pathInside } from './files.ts'
 import { plainText } from './output.ts'
 import type { Reading } from './readers/reading.ts'
 
-/** Takes `roots` off the front of every path and file URL in a text. */
-export function withoutRoots(text: string, roots: string[]): string {
-  const prefixes = roots.flatMap((root) => [`${pathToFileURL(root).href}/`, `file://${root}/`, root + sep])
-  return prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), text)
+/** Makes the paths and file URLs under `roots` relative, in any text. */
+export function pathShortener(roots: string[]): (text: string) => string {
+  const forms = roots.flatMap((root) => [pathToFileURL(root).href, `file://${root}`, root])
+  const literals = forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+  const pattern = new RegExp(`(?<![\\w./-])(?:${literals.join('|')})(?:([\\\\/])|(?![\\w.-]))`, 'g')
+  return (text) => text.replace(pattern, (_, separator) => (separator ? '' : '.'))
 }
 
 const noise = /^\s+at .*(node:internal|node:async_hooks|node:events|resources[\\/]reporters[\\/]).*\n?/gm
@@ -29,17 +31,15 @@ export function mergeReadings(
     places.set(file, place)
     return place
   }
-  const tidy = (message: string) => withoutRoots(plainText(message).replace(noise, ''), roots).trim()
+  const shorten = pathShortener(roots)
+  const tidy = (message: string) => shorten(plainText(message).replace(noise, '')).trim()
   const uses = new Map<string, number>()
 
   const tests = readings
     .flatMap((reading) => reading.tests)
     .map(({ scope, status, message, ...test }): TestResult => {
       const file = relative(test.file)
-      const name = roots.reduce(
-        (rest, root) => rest.replaceAll(root + sep, '').replaceAll(root, '.'),
-        test.name,
-      )
+      const name = shorten(test.name)
       const base = [scope ?? file, name].filter(Boolean).join(' > ')
       const use = (uses.get(base) ?? 0) + 1
       uses.set(base, use)

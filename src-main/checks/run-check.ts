@@ -8,7 +8,7 @@ import { keptOutput, throttled } from './output.ts'
 import type { Package } from './packages.ts'
 import { describeStop, type Ending, runInPty } from './pty.ts'
 import { emptyReading } from './readers/reading.ts'
-import { mergeReadings, withoutRoots } from './results.ts'
+import { mergeReadings, pathShortener } from './results.ts'
 import { isListening } from './sandbox/ports.ts'
 import type { Selection } from './selection.ts'
 import { supervise } from './services.ts'
@@ -120,7 +120,7 @@ export async function runCheck(
 
   const readings = (await instrumented?.readings()) ?? []
   const roots = [launch.cwd, site.root]
-  const output = withoutRoots(kept.text(), roots)
+  const output = pathShortener(roots)(kept.text())
   const partial = instrumented?.partial ?? false
   // A runner that should have written a report, and did not, never got as far as its tests.
   if (readings.length === 0 && test?.reportsToFile && (exitCode !== 0 || !partial)) {

@@ -129,6 +129,20 @@ func TestLater(t *testing.T) { t.Skip() }`,
   )
 })
 
+test('a Go module that is required and not downloaded is a missing dependency', async ({ skip }) => {
+  skip(!works('go version'), 'Go is not installed')
+  const hash = `h1:${'A'.repeat(43)}=`
+  const project = await openProject({
+    'go.mod': 'module shop\n\ngo 1.20\n\nrequire example.invalid/absent v1.0.0\n',
+    'go.sum': `example.invalid/absent v1.0.0 ${hash}\nexample.invalid/absent v1.0.0/go.mod ${hash}\n`,
+    'shop_test.go': 'package shop\nimport _ "example.invalid/absent"\n',
+  })
+  expect(await project.run({ env: { GOPROXY: 'off' } })).toMatchObject({
+    outcome: 'missing_dependencies',
+    problem: expect.stringMatching(/example\.invalid\/absent.*go mod download/),
+  })
+})
+
 test("cargo test gives results for every test program, with ids that survive a doc test's move", async ({
   skip,
 }) => {
