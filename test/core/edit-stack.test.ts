@@ -13,14 +13,14 @@ const edit = (path, base, next) => ({
 })
 const sorted = (edits) => edits.toSorted((a, b) => a.path.localeCompare(b.path))
 
-test('the step between two stacks leads from the one to the other', () => {
+test('the step between two stacks leads from the one to the other', async () => {
   const text = fc.constantFrom(null, 'one\n', 'two\n', 'three\n')
   const folder = fc.record({ a: text, b: text, c: text })
   const stackOf = (project, state) =>
     Object.keys(project)
       .map((path) => edit(path, project[path], state[path]))
       .filter(changesSomething)
-  fc.assert(
+  await fc.assert(
     fc.property(folder, folder, folder, (project, first, second) => {
       const [from, to] = [stackOf(project, first), stackOf(project, second)]
       expect(sorted(withStep(from, stepBetween(from, to)))).toEqual(to)

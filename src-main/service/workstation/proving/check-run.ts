@@ -12,6 +12,8 @@ export interface CheckSetup {
   masker: Masker
   times: CheckTimes
   signal: AbortSignal
+  /** Runs a check, once no other is running if the project's checks are serial. */
+  inTurn: <T>(check: () => Promise<T>) => Promise<T>
   onStart: (kind: CheckKind, purpose: string) => void
   onOutput: (data: string) => void
   onResult: (result: CheckResult, treeHash: string, purpose: string) => Promise<void>
@@ -26,7 +28,11 @@ export interface CheckRequest {
 }
 
 /** Runs one check on the workspace as it is. The result is masked and logged. */
-export async function runCheck(
+export function runCheck(setup: CheckSetup, request: CheckRequest): Promise<CheckResult> {
+  return setup.inTurn(() => runNow(setup, request))
+}
+
+async function runNow(
   setup: CheckSetup,
   { kind, treeHash, purpose, only }: CheckRequest,
 ): Promise<CheckResult> {

@@ -1,11 +1,13 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { createCheckRunner } from '../../../checks/runner.ts'
+import { sha256 } from '../../../core/bytes.ts'
 import type { CheckSettings } from '../../../core/check.ts'
 import type { CheckRunner, Workspace } from '../../../core/ports.ts'
 import type { Project } from '../../../core/project.ts'
 import { countsOf } from '../../../core/proof.ts'
 import type { Activity } from '../../../core/run.ts'
+import { withLock } from '../../../project/lock.ts'
 import { acquireWorkspace } from '../../../project/workspaces.ts'
 import type { WorkstationContext } from '../context.ts'
 import type { LearningMasker } from '../../masking.ts'
@@ -98,12 +100,15 @@ export async function atSite<T>(
     const runner = await createCheckRunner({ root: project.path, home: context.home, settings })
     const masker = options.masker ?? (await projectMasker(context.home, project.path, settings))
     const times = new CheckTimes(settings.timeLimitSeconds)
+    const inTurn: CheckSetup['inTurn'] = (check) =>
+      runner.serial ? withLock(context.home, `checks-${sha256(project.id).slice(0, 12)}`, check) : check()
     const setup = {
       workspace,
       runner,
       masker,
       times,
       signal,
+      inTurn,
       ...observers(context, project, settings, options),
     }
     const measurer = new Measurer(setup, context.cache, await circumstancesOf(project, settings))
