@@ -2,11 +2,17 @@ import { z } from 'zod'
 import { Refusal } from '../../core/refusal.ts'
 import { liveLeases } from '../../store/gate/leases.ts'
 import type { Db } from '../../store/store.ts'
+import { unendedRuns } from '../../store/workstation/runs.ts'
 import { ensureActors } from '../gate/identity.ts'
 import { gateUseCase } from '../use-case.ts'
 
-/** Its outcome would have no store to be logged in. */
-async function refuseDuringApply(db: Db): Promise<void> {
+/** In any process: its outcome would have no store to be logged in. */
+async function refuseDuringWork(db: Db): Promise<void> {
+  if ((await unendedRuns(db)).length > 0)
+    throw new Refusal(
+      'conflict',
+      'A run is under way. Wait for it or cancel it; if its process was killed, restart Countersign.',
+    )
   const [lease] = await liveLeases(db)
   if (lease)
     throw new Refusal(
@@ -20,7 +26,7 @@ export const resetStore = gateUseCase({
   needs: 'administer',
   input: z.object({}),
   async handler(_input, { store, actor, door, team, emit }) {
-    const archived = await store.reset({ actor, door }, refuseDuringApply)
+    const archived = await store.reset({ actor, door }, refuseDuringWork)
     await ensureActors(store, team)
     emit({ type: 'changed' })
     return archived

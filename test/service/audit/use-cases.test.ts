@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { recordAll, steps, tamper } from '../../support/stores.ts'
+import { saveRun } from '../../../src-main/store/workstation/runs.ts'
+import { recordAll, steps, tamper, writerNamed } from '../../support/stores.ts'
 import { makeHistory, openAudited, PASSWORD } from './history.ts'
 
 test('the log is listed newest first, in pages that end', async () => {
@@ -123,4 +124,23 @@ test('a reset waits for an apply, archives, and leaves a working store with demo
     actor: 'admin',
   })
   expect(await call('audit.verify')).toMatchObject({ intact: true })
+})
+
+test('a reset waits for a run', async () => {
+  const { gate, call } = await openAudited()
+  const run = {
+    id: 'r1',
+    kind: 'review',
+    project: { id: 'shop', path: '/shop' },
+    startedAt: '2026-03-01T09:00:00.000Z',
+    request: null,
+    summary: '',
+    usage: {},
+  }
+  const writer = writerNamed('ann')
+  const save = (endedAt) => gate.store.write(writer, ({ db }) => saveRun(db, { ...run, endedAt }, writer))
+  await save(null)
+  await expect(call('store.reset')).rejects.toThrow('A run is under way')
+  await save('2026-03-01T09:00:05.000Z')
+  expect(await call('store.reset')).toMatchObject({ head: { seq: 1 } })
 })
