@@ -32,7 +32,8 @@ export interface Case {
   edit?: Fault
 }
 
-export type CaseList = 'bugs' | 'injected' | 'healthy'
+export const caseLists = ['injected', 'held-out', 'bugs', 'healthy'] as const
+export type CaseList = (typeof caseLists)[number]
 
 export async function loadCases(list: CaseList): Promise<Case[]> {
   return JSON.parse(await readFile(new URL(`${list}.json`, import.meta.url), 'utf8')) as Case[]

@@ -16,7 +16,7 @@ export interface Fix {
 /** The least credibility, on the templates' scale, for a fix that… */
 export const CREDIBILITY = {
   /** …mends every test that runs it. */
-  whole: -4,
+  whole: -3.5,
   /** …leaves some failing, which later fixes then mend. */
   withOthers: -1.5,
   /** …leaves some failing for good. The code itself must give such a bug away. */
@@ -29,7 +29,8 @@ const BEHAVIOUR_RANGE = 3
 /** The most that running a candidate can add to its score, which tells when the rest cannot win. */
 export const MOST_GAINED = { whole: WHOLE_BONUS + BEHAVIOUR_RANGE, partial: WHOLE_BONUS / 2 }
 
-const suspicion = ({ switchedOff }: Behaviour) => (switchedOff > 0 ? 2 : 0)
+/** A bug can make dead code run, so a true fix may switch some off. It then usually wakes more than that. */
+const suspicion = ({ switchedOff, idleness }: Behaviour) => (switchedOff === 0 ? 0 : idleness < 0 ? 2 : 5)
 
 export const credibilityOf = ({ candidate, behaviour }: Fix): number =>
   candidate.naturalness - suspicion(behaviour) - Math.min(1.5, 0.7 * Math.max(0, behaviour.idleness))

@@ -13,7 +13,7 @@ import {
 import { isConditionLeaf } from './idioms.ts'
 import { brief, type Context, fitted, isNullish, lineBreakAt, type Proposal } from './template.ts'
 
-const BORROWED_CONDITIONS = 30
+const NEAREST = 30
 
 /** It can be written twice without doing anything twice. */
 const isPath = (node: Node): boolean =>
@@ -114,50 +114,52 @@ export function* missingDefault(node: Node, context: Context): Iterable<Proposal
   }
 }
 
+const namesIn = (code: string): string[] =>
+  code
+    .replace(/(['"]).*?\1|\.\s*[\w$]+|\b(typeof|null|undefined|true|false|this)\b/g, '')
+    .match(/[A-Za-z_$][\w$]*/g) ?? []
+
 /** Every name in `donor` means something at `place`. */
-export function canMove(donor: Node, place: Node, { syntax, scopes }: Context): boolean {
+export function canMove(donor: Node, place: Node, context: Context): boolean {
+  const { scopes } = context
   const visible = new Set(scopes.visibleAt(place).map((binding) => binding.name))
-  const names =
-    syntax.text
-      .slice(donor.start, donor.end)
-      .replace(/(['"]).*?\1|\.\s*[\w$]+/g, '')
-      .match(/[A-Za-z_$][\w$]*/g) ?? []
   const there = new Set(scopes.visibleAt(donor).map((binding) => binding.name))
-  return names.every((name) => visible.has(name) || !there.has(name))
+  return namesIn(context.source(donor)).every((name) => visible.has(name) || !there.has(name))
 }
 
 /** A condition that lacks a part: a variable that it should check first, or a test that the file makes elsewhere. */
 export function* missingCondition(node: Node, context: Context): Iterable<Proposal> {
   if (!isConditionLeaf(node)) return
   const old = context.source(node)
-  const joined = (operator: string, part: string, first: boolean) => ({
-    text: fitted(node, operator, first ? `${part} ${operator} ${old}` : `${old} ${operator} ${part}`),
-    action: operator === '&&' ? `Also require ${brief(part)}` : `Also accept ${brief(part)}`,
+  const behind = (part: string) => ({
+    text: fitted(node, '&&', `${part} && ${old}`),
+    action: `Also require ${brief(part)}`,
   })
   const guarded = ancestors(node).find((above) => !isCondition(above)) ?? node
-  for (const { name, reads, callable } of context.scopes.visibleAt(node).slice(0, BORROWED_CONDITIONS)) {
+  for (const { name, reads, callable } of context.scopes.visibleAt(node).slice(0, NEAREST)) {
     const usedAfter = reads.filter((read) => read.start >= node.start && contains(guarded, read))
     if (callable || name === old) continue
     const missing = usedAfter.filter((read) => isNullish(context.kinds(read)))
     if (missing.length > 0) {
       const crashes = missing.some((read) => chainEnd(read) !== read)
       yield {
-        ...joined('&&', name, true),
+        ...behind(name),
         weight: crashes ? 1 : -0.5,
         clue: `${name} can be missing where it is used.`,
       }
     } else if (reads.length === 0 || usedAfter.length > 0) {
-      yield { ...joined('&&', name, true), weight: reads.length === 0 ? -1 : -2.5 }
+      yield { ...behind(name), weight: reads.length === 0 ? -1 : -2.5 }
     }
   }
+  const guardedText = context.source(guarded)
   const donors = [...(context.idioms.conditions.get(context.syntax.path) ?? [])]
-    .filter(([text]) => text !== old)
+    .filter(([text]) => !guardedText.includes(text))
     .sort(([, a], [, b]) => Math.abs(a.start - node.start) - Math.abs(b.start - node.start))
-    .slice(0, BORROWED_CONDITIONS)
+    .slice(0, NEAREST)
+  const mentioned = new Set(namesIn(old))
   for (const [text, donor] of donors) {
-    if (!canMove(donor, node, context) || (contains(guarded, donor) && donor.parent === node.parent)) continue
     // Borrowed text always looks familiar, which the weight allows for.
-    yield { ...joined('&&', text, true), weight: -5 }
-    yield { ...joined('||', text, false), weight: -5.5 }
+    if (namesIn(text).some((name) => mentioned.has(name)) && canMove(donor, node, context))
+      yield { ...behind(text), weight: -4.5 }
   }
 }
