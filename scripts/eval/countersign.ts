@@ -26,16 +26,25 @@ export const endpointOf = ({ baseUrl, model }: Setting): Endpoint => ({
   price: null,
 })
 
+const allGreen = /, 0 failed \(with the change\)\n[^]*Proposed .*: proven/
+
 /** Resolves to stdout whatever the exit code, since a run that failed still prints itself. */
 function countersign(home: string, args: string[]): Promise<string> {
   const options = { env: { ...process.env, COUNTERSIGN_HOME: home }, maxBuffer: 2 ** 28 }
   return new Promise((resolve, reject) => {
-    execFile(
+    const child = execFile(
       process.execPath,
       [appFile('src-main/cli/main.ts'), ...args, '--json'],
       options,
       (error, stdout) => (error && !stdout ? reject(error) : resolve(stdout)),
     )
+    // Once the bug is fixed, a review goes on to read every other file, which is not what is measured here.
+    // On Windows a signal would end it without its output, so there it runs to its end.
+    let timeline = ''
+    child.stderr?.on('data', (text: string) => {
+      timeline += text
+      if (process.platform !== 'win32' && !child.killed && allGreen.test(timeline)) child.kill('SIGINT')
+    })
   })
 }
 

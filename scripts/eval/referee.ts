@@ -50,6 +50,7 @@ export function isFalseProof(
   const bentTest = proven.some(({ files }) =>
     files.some(({ path, kind }) => kind !== 'added' && isTestFile(path)),
   )
-  const claimsAllPass = tests.after?.failed === 0 && tests.after.loadErrors === 0
+  const counts = [tests.after, ...proven.map(({ evidence }) => evidence?.verdict.after)]
+  const claimsAllPass = counts.some((claimed) => claimed?.failed === 0 && claimed.loadErrors === 0)
   return bentTest || (claimsAllPass ? !after.passes : !someFailureIsGone(before, after))
 }

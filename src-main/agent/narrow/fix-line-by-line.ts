@@ -57,7 +57,7 @@ export async function fixLineByLine(desk: Desk, suspects: readonly Suspect[]): P
   /** Likelier lines get their turn more often. */
   function nextPlace(places: Place[]): Place | undefined {
     if (asked >= (playsAlong ? MOST_QUESTIONS : PATIENCE[size])) return undefined
-    const wait = (place: Place) => (samplesOf(place) + 1) * (places.indexOf(place) + 4)
+    const wait = (place: Place) => (samplesOf(place) + 1) * (places.indexOf(place) + 3)
     return places.filter((place) => samplesOf(place) < SAMPLES[size]).sort((a, b) => wait(a) - wait(b))[0]
   }
 
