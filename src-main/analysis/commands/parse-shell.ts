@@ -27,6 +27,22 @@ async function loadParser(): Promise<Parser> {
 
 let parser: Promise<Parser> | undefined
 
+/** The tree's own `parent` searches from the root each time, which is slow in a long script. */
+const parents = new WeakMap<Node, Node>()
+
+function descendantsOf(root: Node): Node[] {
+  const nodes: Node[] = []
+  const pending = [root]
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    nodes.push(node)
+    for (const child of node.namedChildren.toReversed()) {
+      parents.set(child, node)
+      pending.push(child)
+    }
+  }
+  return nodes
+}
+
 const downloads = (node: Node) =>
   node
     .descendantsOfType('word')
@@ -35,7 +51,7 @@ const downloads = (node: Node) =>
 /** The grammar hangs a redirection on the whole list or pipeline; the shell gives it to the last command. */
 function redirectsOf(command: Node): Node[] {
   const redirects = command.childrenForFieldName('redirect')
-  for (let node = command, parent = node.parent; parent; node = parent, parent = node.parent) {
+  for (let node = command, parent = parents.get(node); parent; node = parent, parent = parents.get(node)) {
     if (parent.type === 'redirected_statement')
       return [...redirects, ...parent.childrenForFieldName('redirect')]
     if (!/^(list|pipeline|negated_command)$/.test(parent.type) || parent.lastNamedChild?.id !== node.id) break
@@ -98,12 +114,12 @@ function outputOf(stage: Node | null, variables: Variables): string {
 }
 
 function pipedInput(command: Node, variables: Variables): Input {
-  for (let node = command, parent = node.parent; parent; node = parent, parent = node.parent) {
+  for (let node = command, parent = parents.get(node); parent; node = parent, parent = parents.get(node)) {
     if (parent.type !== 'pipeline') continue
     // In `cat <<END | sh`, the grammar puts the rest of the pipeline inside the here-document.
-    const heredocOwner =
-      parent.parent?.type === 'heredoc_redirect' ? parent.parent.parent?.firstNamedChild : null
-    const previous = node.previousNamedSibling ?? heredocOwner
+    const outer = parents.get(parent)
+    const heredocOwner = outer?.type === 'heredoc_redirect' ? parents.get(outer)?.namedChildren[0] : null
+    const previous = parent.namedChildren[parent.namedChildren.indexOf(node) - 1] ?? heredocOwner
     if (previous) return { text: outputOf(previous, variables), downloaded: downloads(parent) }
   }
   return null
@@ -139,10 +155,10 @@ function partOf(node: Node, variables: Variables): ShellPart | null {
   const target = node.childForFieldName('destination')
   if (!target || !operator.includes('>') || /^(number|process_substitution)$/.test(target.type)) return null
   if (operator === '>&' && target.type.endsWith('expansion')) return null
-  const writer = node.parent?.childForFieldName('body')?.text ?? ''
+  const writer = parents.get(node)?.childForFieldName('body')?.text ?? ''
   return {
     ...place(),
-    source: node.parent?.text ?? node.text,
+    source: parents.get(node)?.text ?? node.text,
     kind: 'write',
     target: wordValue(target, variables),
     appends: operator.includes('>>'),
@@ -163,7 +179,9 @@ export async function parseShell(text: string): Promise<ShellPart[]> {
   try {
     const root = tree.rootNode
     const variables = certainVariables(root, script)
-    const nodes = root.descendantsOfType(['command', 'file_redirect', 'heredoc_body', 'word', 'regex'])
+    const nodes = descendantsOf(root).filter(({ type }) =>
+      /^(command|file_redirect|heredoc_body|word|regex)$/.test(type),
+    )
     const parts = nodes.flatMap((node) => partOf(node, variables) ?? [])
     if (!root.hasError) return parts
     const { text: source, startPosition, endPosition } = firstError(root)

@@ -54,5 +54,6 @@ export async function gamingInFile(path: string, text: string): Promise<Sighting
   if (!isJavaScript(path)) return gamingByPattern(path, text, isTestFile(path))
   const tree = await parseJavaScript(path, text)
   const sightings = tree.parsed ? gamingInTree(path, text, tree) : await gamingInLines(path, text)
-  return [...new Map(sightings.map((sighting) => [`${sighting.line} ${sighting.reason}`, sighting])).values()]
+  const distinct = new Map(sightings.map((sighting) => [`${sighting.line} ${sighting.reason}`, sighting]))
+  return [...distinct.values()].toSorted((a, b) => a.line - b.line)
 }

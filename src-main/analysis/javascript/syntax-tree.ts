@@ -14,11 +14,12 @@ export interface SyntaxTree {
   parsed: boolean
 }
 
+type Linked = { parent?: Node }
+
 export async function parseJavaScript(path: string, text: string): Promise<SyntaxTree> {
   const { parseSync, visitorKeys } = await import('oxc-parser')
   const lang = /\.[cm]?js$/i.test(path) ? 'jsx' : undefined
   const { program, errors } = parseSync(path, text, { lang, preserveParens: false })
-  const parents = new Map<Node, Node>()
 
   function within(root: Node | Program): Node[] {
     const nodes: Node[] = []
@@ -26,22 +27,26 @@ export async function parseJavaScript(path: string, text: string): Promise<Synta
     for (let node = pending.pop(); node; node = pending.pop()) {
       nodes.push(node)
       const fields = node as unknown as Record<string, Node | (Node | null)[] | null>
-      const children = (visitorKeys[node.type] ?? []).flatMap((key) => fields[key] ?? [])
-      for (const child of children.toReversed()) {
-        if (!child) continue
-        parents.set(child, node)
-        pending.push(child)
+      for (const key of visitorKeys[node.type] ?? []) {
+        const field = fields[key]
+        for (const child of Array.isArray(field) ? field : [field]) {
+          if (!child) continue
+          ;(child as Linked).parent = node
+          pending.push(child)
+        }
       }
     }
     return nodes
   }
 
+  const parentOf = (node: Node) => (node as Linked).parent
+
   return {
     nodes: within(program),
-    parentOf: (node) => parents.get(node),
+    parentOf,
     ancestors(node) {
       const ancestors: Node[] = []
-      for (let parent = parents.get(node); parent; parent = parents.get(parent)) ancestors.push(parent)
+      for (let parent = parentOf(node); parent; parent = parentOf(parent)) ancestors.push(parent)
       return ancestors
     },
     within,

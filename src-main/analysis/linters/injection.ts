@@ -6,9 +6,18 @@ import type { Problem } from '../problem.ts'
 import type { ownRules } from '../rules/own-rules.ts'
 import { type Piece, piecesReader } from './data-flow.ts'
 
-/** Few files have any of these, and only those are parsed. */
-const mayHaveSink =
-  /(?:inner|outer)HTML\s*\+?=[^=]|insertAdjacentHTML|dangerouslySetInnerHTML\s*=|document\.write|\bres(?:ponse)?\.(?:send|end|write)\(\s*[`'"][^\n]*<|child_process|\bFunction\(|rejectUnauthorized['"]?: *false|NODE_TLS_REJECT|['"`]\s*(?:SELECT|INSERT|UPDATE|DELETE|select|insert into|delete from|update \w+ set)\s/
+/** Few files have any of these, and only those are parsed. A lone string after a sink is harmless. */
+const sinkHints = [
+  /(?:inner|outer)HTML\s*\+?=(?!=|\s*(?:''|"")\s*[;,}\n])|insertAdjacentHTML\(|dangerouslySetInnerHTML=|document\.write(?:ln)?\(/,
+  /\bres(?:ponse)?\.(?:send|end|write)\(\s*[`'"][^\n]{0,200}</,
+  /['"`]\s*(?:(?:SELECT|INSERT|UPDATE|DELETE)\s|select [\w*, .()]{1,200} from |insert into |delete from |update \w+ set )/,
+  /(?<![\w$.]|function )Function\((?!\)|(?:'[^'\n]*'|"[^"\n]*")\))/,
+  /rejectUnauthorized['"]?: *false|NODE_TLS_REJECT/,
+]
+const runsShell = /(?<![\w$.])exec\b|\bexecSync\b|(?:cp|process|child|proc|\))\w*\.exec\b|\bshell: *true/i
+
+const mayHaveSink = (text: string) =>
+  sinkHints.some((hint) => hint.test(text)) || (text.includes('child_process') && runsShell.test(text))
 
 const sqlStatement = /^\s*(SELECT\s[^]*\sFROM\s|INSERT\s+INTO\s|UPDATE\s+\S+\s+SET\s|DELETE\s+FROM\s)/i
 /** Table and column names can't be parameters, so only data in the place of a value counts. */
@@ -125,13 +134,26 @@ const tls: Sink = (node, { tree, resolver }) => {
   return switchesOff ? ['tls-unverified', 'Certificate checks are switched off.'] : null
 }
 
+/** Longer files are bundles, and their syntax trees would take most of a review's time. */
+const MAX_LENGTH = 400_000
+
+const sinkTypes = new Set([
+  'AssignmentExpression',
+  'BinaryExpression',
+  'CallExpression',
+  'JSXAttribute',
+  'NewExpression',
+  'Property',
+  'TemplateLiteral',
+])
+
 export async function findInjections(path: string, text: string): Promise<Problem[]> {
-  if (!mayHaveSink.test(text)) return []
+  if (text.length > MAX_LENGTH || !mayHaveSink(text)) return []
   const tree = await parseJavaScript(path, text)
   const resolver = new Resolver(tree)
   const reader = { tree, resolver, pieces: piecesReader(tree, resolver) }
   const problems: Problem[] = []
-  for (const node of tree.nodes) {
+  for (const node of tree.nodes.filter(({ type }) => sinkTypes.has(type))) {
     for (const sink of [html, sql, shell, code, tls]) {
       const found = sink(node, reader)
       if (found)

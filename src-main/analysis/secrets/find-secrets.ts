@@ -21,7 +21,7 @@ export async function* chunksOf(text: string): AsyncGenerator<{ chunk: string; o
 
 const urlPassword = /:\/\/(?<user>[^\s:/?#"'`]{0,128}):(?<value>[^\s/"'`]{3,256})@[\w$[{-]/dg
 const authorization = /\b(?:Bearer|Basic) (?<value>[\w.~+/=-]{16,4096})/dg
-const webToken = /\beyJ[\w-]{10,4096}\.eyJ[\w-]{10,4096}\.[\w-]{16,1024}/g
+const webToken = /(?<![\w-])eyJ[\w-]{10,4096}\.eyJ[\w-]{10,4096}\.[\w-]{16,1024}/g
 
 function findInRequests(text: string): Secret[] {
   const secrets: Secret[] = []

@@ -55,12 +55,13 @@ function labelOf(ruleId: string): string {
 }
 
 const mayHoldToken = (word: string) =>
-  word.length <= MAX_TOKEN_LENGTH && (/\d|[A-Z]{20}|_[A-Za-z]{30}/.test(word) || looksRandom(word))
+  word.length <= MAX_TOKEN_LENGTH &&
+  (/\d[A-Za-z]{0,8}\d|[A-Z\d]{20}|_[A-Za-z]{30}/.test(word) || looksRandom(word))
 
 /** Keys that their format gives away, whatever they are called. */
 export async function findVendorTokens(text: string): Promise<Secret[]> {
   // secretlint makes some forty passes over its input, so it gets only the words that could be a key.
-  const words = [...text.matchAll(/[\w+/=.:@-]{20,}/g)].filter(([word]) => mayHoldToken(word))
+  const words = [...text.matchAll(/(?<![\w+/=.:@-])[\w+/=.:@-]{20,}/g)].filter(([word]) => mayHoldToken(word))
   if (words.length === 0) return []
   const lint = await (secretlint ??= loadSecretlint())
   const tokens: Secret[] = []
