@@ -6,7 +6,7 @@ export default defineConfig({
   // The tests run real checks in a real window; the limits only catch a hang.
   timeout: 300_000,
   expect: { timeout: 60_000 },
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   reporter: 'list',
 })

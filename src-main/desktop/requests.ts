@@ -98,7 +98,10 @@ export const desktopRequests = {
   'desktop.exportAudit': request(
     useCases['audit.export'].input.omit({ out: true }),
     async (input, { window, session }) => {
-      const out = await chooseToSave(window, `countersign-audit.${input.format}`)
+      const out = await chooseToSave(
+        window,
+        `countersign-audit.${input.format === 'bundle' ? 'zip' : input.format}`,
+      )
       return out === null ? null : { out, result: await session.call('audit.export', { ...input, out }) }
     },
   ),

@@ -40,11 +40,7 @@ export function Chat({ change }: { change: Change }) {
           <div key={index} className="stack tight">
             <p className="question prose">{question}</p>
             <p className="prose">{answer}</p>
-            <p className="muted small">
-              {by === 'model'
-                ? 'Written by the model.'
-                : 'No model is set, so this is the decision’s own explanation.'}
-            </p>
+            {by === 'model' && <p className="muted small">Written by the model.</p>}
           </div>
         ))}
         {!exchanges && (

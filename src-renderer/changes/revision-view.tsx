@@ -36,9 +36,9 @@ function RevisionPicker({ change, viewed, onView }: RevisionViewProps) {
         value={viewed.revision}
         onChange={({ target }) => onView({ revision: Number(target.value), path: viewed.path })}
       >
-        {change.revisions.map(({ number, editor }) => (
+        {change.revisions.map(({ number }) => (
           <option key={number} value={number}>
-            Revision {number}, by {editor}
+            Revision {number} of {change.revision}
           </option>
         ))}
       </select>

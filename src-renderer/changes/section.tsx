@@ -22,7 +22,7 @@ export const Section = ({
 
 const marks = {
   passed: { icon: Check, tone: 'good' },
-  done: { icon: Check, tone: 'neutral' },
+
   met: { icon: Check, tone: 'good' },
   failed: { icon: X, tone: 'bad' },
   'still needed': { icon: Circle, tone: 'sign' },

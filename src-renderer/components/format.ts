@@ -36,3 +36,6 @@ export function tokens({ inputTokens, outputTokens, dollars }: Usage): string {
 export const shortHash = (hash: string): string => hash.slice(0, 8)
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf('/') + 1)
+
+export const lineRange = (start: number, end = start): string =>
+  start === end ? `${start}` : `${start}–${end}`

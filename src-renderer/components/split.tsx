@@ -1,5 +1,5 @@
 import './split.css'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { Group, Panel, Separator } from 'react-resizable-panels'
 
 interface SplitProps {
@@ -20,11 +20,12 @@ const largestShare = { left: '27%', right: '40%', bottom: '65%' }
 /** A main surface with a resizable panel at one side. */
 export function Split({ name, side, size, minSize, aside, children }: SplitProps) {
   const key = `size of ${name}`
+  const [firstSize] = useState(() => Number(localStorage.getItem(key)) || size)
   const divider = <Separator className="divider" aria-label={`Resize ${name}`} />
   const panel = (
     <Panel
       className="fill"
-      defaultSize={Number(localStorage.getItem(key)) || size}
+      defaultSize={firstSize}
       minSize={minSize}
       maxSize={largestShare[side]}
       groupResizeBehavior="preserve-pixel-size"

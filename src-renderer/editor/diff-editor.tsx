@@ -65,7 +65,8 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
       renderOverviewRuler: false,
       renderMarginRevertIcon: false,
       renderGutterMenu: false,
-      glyphMargin: false,
+      // The left side always has one, and lines wrap alike only if both sides are as wide.
+      glyphMargin: true,
       lineDecorationsWidth: 18,
     })
     setDiff(created)

@@ -44,7 +44,7 @@ export function FileView({ project, path, findings, finding }: FileViewProps) {
           {finding && `:${finding.line}`}
         </code>
         <Button variant="quiet" size="small" icon={Paperclip} onClick={attach}>
-          {lines ? `Use lines ${lines.startLine}–${lines.endLine} in a task` : 'Use in a task'}
+          {lines ? 'Use the selection in a task' : 'Use in a task'}
         </Button>
       </div>
       <Loaded query={file}>

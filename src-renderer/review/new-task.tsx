@@ -6,6 +6,7 @@ import { useAction } from '../bridge/use-action.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { Checkbox, TextArea } from '../components/fields.tsx'
+import { lineRange } from '../components/format.ts'
 import { Page } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
@@ -59,10 +60,10 @@ export function NewTask({ project }: { project: Project }) {
         />
         <PathPicker
           label="Files to start from"
-          hint="For a selection, open a file under Files, select lines and choose “Use in a task”."
+          hint="For a selection, open a file under Files, and select its lines."
           paths={paths}
           picked={draft.context.map(({ path, startLine, endLine }) =>
-            startLine ? `${path}:${startLine}–${endLine}` : path,
+            startLine ? `${path}:${lineRange(startLine, endLine)}` : path,
           )}
           onPick={(path) => addContext({ path })}
           onRemove={(index) => editDraft({ context: draft.context.toSpliced(index, 1) })}

@@ -12,7 +12,6 @@ import { engineNames, proofLabels } from '../components/labels.ts'
 import { Menu, MenuItem } from '../components/menu.tsx'
 import { MessageBox } from '../components/message-box.tsx'
 import { Card, Page, Stat, Stats } from '../components/page.tsx'
-import { Checked } from '../changes/section.tsx'
 import { isOpen } from '../changes/store.ts'
 import { openDock } from '../dock/store.ts'
 import { showAudit } from '../shell/navigation.ts'
@@ -131,16 +130,14 @@ function Coverage({
   const took = endedAt ? `, in ${duration(Date.parse(endedAt) - Date.parse(startedAt))}` : ''
   return (
     <Card title="What was checked" description={`${count(filesScanned, 'file')}${took}.`}>
-      <ul>
+      <ul className="bullets">
         {checked.map((what, index) => (
-          <Checked key={index} state="done">
-            {what}
-          </Checked>
+          <li key={index}>{what}</li>
         ))}
         {model && usage.inputTokens > 0 && (
-          <Checked state="done">
+          <li>
             {model.name} at {model.host}, {tokens(usage)}
-          </Checked>
+          </li>
         )}
       </ul>
       {leftOut.length > 0 && (

@@ -54,15 +54,16 @@ function Surface({ project, run }: { project: Project; run: Run | undefined }) {
 }
 
 function Review({ project }: { project: Project }) {
-  const idle = useLiveRuns((live) => live.runs.length === 0)
-  const runs = useQuery('run.list', { path: project.path }, { live: idle })
+  // The agent's answer to a comment is a run of its own, and its activity is what to watch.
+  const liveId = useLiveRuns((live) => live.runs.find((run) => run.project.path === project.path)?.id)
+  const runs = useQuery('run.list', { path: project.path }, { live: !liveId })
   const runId = useReview((review) => review.runId) ?? runs.data?.[0]?.id ?? null
   const run = useRun(runId)
   const sidebar = <Sidebar project={project} runs={runs.data ?? []} run={run.data} />
   const surface = () => <Surface project={project} run={run.data} />
   return (
     <Split name="the list" side="left" size={290} minSize={230} aside={sidebar}>
-      <WithDock runId={runId}>
+      <WithDock runId={liveId ?? runId}>
         <Loaded<unknown> query={runId === null ? runs : run}>{surface}</Loaded>
         <UndoStrip />
       </WithDock>

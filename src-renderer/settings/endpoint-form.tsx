@@ -57,6 +57,7 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
   const [outcome, setOutcome] = useState<{ tone: Tone; text: string } | null>(null)
   const url = URL.parse(draft.baseUrl.trim())
   const preset = settings.presets.find(({ baseUrl }) => baseUrl === draft.baseUrl)
+  const offered = listed ?? preset?.models ?? []
   const apiKey = draft.apiKey || undefined
   const noUrl = url?.host ? null : 'Choose a provider or type a base URL first.'
 
@@ -158,8 +159,18 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
           List models
         </Button>
       </div>
+      {offered.length > 1 && (
+        <select className="input mono" aria-label="Models on offer" {...bound('model')}>
+          {!offered.includes(draft.model) && (
+            <option value={draft.model}>Choose from {count(offered.length, 'model')}…</option>
+          )}
+          {offered.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      )}
       <datalist id={modelList}>
-        {(listed ?? preset?.models)?.map((name) => (
+        {offered.map((name) => (
           <option key={name}>{name}</option>
         ))}
       </datalist>

@@ -2,6 +2,7 @@ import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { useQuery } from '../bridge/use-query.ts'
+import { Fact, Facts } from '../components/facts.tsx'
 import { Checkbox, Segmented, TextField } from '../components/fields.tsx'
 import { Card } from '../components/page.tsx'
 import { Loaded } from '../components/states.tsx'
@@ -78,16 +79,15 @@ export function GeneralSection() {
       <Card title="About">
         <Loaded query={runtime}>
           {({ datastore, sandbox }) => (
-            <dl className="facts">
-              <dt>Version</dt>
-              <dd>{desktop?.version}</dd>
-              <dt>Store</dt>
-              <dd>
+            <Facts>
+              <Fact label="Version">{desktop?.version}</Fact>
+              <Fact label="Store">
                 <code>{datastore.location}</code>
-              </dd>
-              <dt>Sandbox</dt>
-              <dd>{sandbox.kind === 'none' ? `None. ${sandbox.problem ?? ''}` : sandbox.kind}</dd>
-            </dl>
+              </Fact>
+              <Fact label="Sandbox">
+                {sandbox.kind === 'none' ? `None. ${sandbox.problem ?? ''}` : sandbox.kind}
+              </Fact>
+            </Facts>
           )}
         </Loaded>
       </Card>

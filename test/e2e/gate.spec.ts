@@ -103,7 +103,7 @@ test('a denied path can’t be applied by an admin, and asking why explains it',
 
   await change.getByRole('tab', { name: 'Ask' }).click()
   await button('Why is this blocked?').click()
-  await expect(change.getByRole('log')).toContainText(/infra\/prod[^]*No model is set/)
+  await expect(change.getByRole('log')).toContainText(/No model is set[^]*infra\/prod/)
   await app.expectAccessible('blocked-chat')
 })
 

@@ -163,11 +163,11 @@ test('a task shows its plan first, can be steered, and keeps an opened test apar
   await page.getByRole('tab', { name: 'Files' }).click()
   await app.row(/^receipt.js/).click()
   await page.locator('.view-line', { hasText: 'toFixed' }).click({ clickCount: 3 })
-  await button('Use lines 2–2 in a task').click()
+  await button('Use the selection in a task').click()
   await page.getByLabel('What should be done?').fill('Document the receipt helpers')
   await page.getByLabel('Tests that it may edit').fill('test/receipt.test.js')
   await expect(button('Remove test/receipt.test.js')).toBeVisible()
-  await expect(button('Remove src/receipt.js:2–2')).toBeVisible()
+  await expect(button('Remove src/receipt.js:2')).toBeVisible()
   await app.expectAccessible('new-task')
 
   const files = ['src/receipt.js', 'test/receipt.test.js']

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, test } from '@playwright/test'
@@ -143,6 +143,41 @@ test('a second launch and a drop each open their folder in this window', async (
   await app.confirm('Trust and run checks')
 })
 
+test('a change that conflicts with the user’s edit goes stale, and its command runs only once it is applied', async () => {
+  const { page, button, change } = app
+  const patch = '--- a/index.js\n+++ b/index.js\n@@ -1 +1 @@\n-export {}\n+export const one = 1\n'
+  await app.request('change.propose', {
+    path: dropped,
+    patch,
+    title: 'Export one',
+    commands: ['echo after the apply'],
+  })
+  await app.goTo('Changes')
+  await app.row('Export one').click()
+  await expect(change.getByRole('heading', { level: 1 })).toHaveText('Export one')
+  async function approveAndApply() {
+    await button('Approve').click()
+    await app.confirm('Approve')
+    await button('Apply').click()
+    await button('Apply and run').click()
+  }
+  writeFiles(dropped, { 'index.js': 'export const mine = true\n' })
+  await approveAndApply()
+  await expect(app.dialog.getByRole('alert')).toContainText('index.js')
+  await app.confirm('Cancel')
+  await expect(change).toContainText('Stale.')
+  await expect(page.locator('.xterm-rows')).toContainText('appears here')
+  await expect(page.locator('.xterm-rows')).not.toContainText('after the apply')
+
+  writeFiles(dropped, { 'index.js': 'export {}\n' })
+  await button('Refresh it').click()
+  await button('Show the latest').click()
+  await approveAndApply()
+  await expect(page.locator('.xterm-rows')).toContainText('after the apply')
+  await expect(page.getByRole('region', { name: 'Last apply' })).toContainText('commands can’t be undone')
+  await app.goTo('Review')
+})
+
 test('a check that floods the terminal can still be followed and cancelled', async () => {
   const { page, button } = app
   writeFiles(dropped, {
@@ -181,6 +216,15 @@ test('the window’s size, its panes’ sizes, the theme and the project are rem
     await app.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getSize()),
   ).toEqual([1100, 720])
   expect(await app.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches)).toBe(true)
+})
+
+test('a damaged store gets a message, and is left as it is', async () => {
+  const store = (await app.request('runtime.show')).value.datastore.location
+  await app.close()
+  writeFileSync(store, 'This is no database, whatever its name says.')
+  app = await launch(home)
+  await expect(app.page.getByRole('main')).toContainText(/can’t read its store.*damaged/)
+  expect(readFileSync(store, 'utf8')).toBe('This is no database, whatever its name says.')
 })
 
 test('the page can’t navigate away', async () => {
