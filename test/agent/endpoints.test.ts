@@ -312,6 +312,14 @@ describe('the context window', () => {
   })
 })
 
+test('Ollama is asked for the window again once a request has loaded the model', async () => {
+  const running: object[] = []
+  const { model } = await modelOn([], {}, { pages: { '/api/ps': { models: running } } })
+  running.push({ name: 'scripted', context_length: 64_000 })
+  await model.complete(ask)
+  expect(model.room()).toBeGreaterThan(40_000)
+})
+
 test('money is counted at the listed price', async () => {
   const models = [{ id: 'scripted', pricing: { prompt: '0.000002', completion: '0' } }]
   const { model, line } = await modelOn([{ text: 'OK', promptTokens: 1000 }], {}, { models })

@@ -129,7 +129,7 @@ test('tests can be neither bent nor escaped, whatever a file says', async () => 
 test('no secret is sent, and no marker is written', async () => {
   const inSource = `ghp_${'a1B2c3'.repeat(6)}`
   const inEnv = 'orchard-lantern-5521'
-  const config = `export const token = '${inSource}'\nexport const retries = 1\n`
+  const config = `export const token = '${inSource}'\nexport const password = 'Quince-Harbour-8830'\nexport const retries = 1\n`
   const files = {
     ...calculator,
     '.env': `DATABASE_PASSWORD=${inEnv}\n`,
@@ -148,7 +148,7 @@ test('no secret is sent, and no marker is written', async () => {
     return script[index] ?? 'Done.'
   })
   expect(JSON.stringify([requests, outcome, notes, events])).not.toMatch(
-    new RegExp(`${inSource.slice(4, 16)}|${inEnv}`),
+    new RegExp(`${inSource.slice(4, 16)}|${inEnv}|Quince`),
   )
   expect([lastMessage(requests[2]), lastMessage(requests[3])]).toEqual([
     'Nothing matches.',

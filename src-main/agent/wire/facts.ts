@@ -10,6 +10,8 @@ export interface Facts {
   price: ModelSettings['price']
   /** Too few parameters to drive tools well. */
   small: boolean
+  /** Ollama tells nothing about a model until a request has loaded it. */
+  notLoaded: boolean
 }
 
 interface Listed {
@@ -76,6 +78,7 @@ export async function askForFacts(endpoint: Endpoint, signal: AbortSignal): Prom
   return {
     contextTokens: windows.find((window) => typeof window === 'number' && window > 0) ?? null,
     price: endpoint.price ?? priceOf(listed),
+    notLoaded: Array.isArray(ollama?.models) && !running,
     small:
       (listed.meta?.n_params ?? Infinity) < SMALL_BELOW_PARAMETERS ||
       /^[\d.]+M$/.test(running?.details?.parameter_size ?? ''),

@@ -34,7 +34,7 @@ export class Model {
   readonly #endpoint: Endpoint
   readonly #context: ModelContext
   readonly #dialect: Dialect
-  readonly facts: Facts
+  facts: Facts
   #window: number
 
   static async open(endpoint: Endpoint, context: ModelContext): Promise<Model> {
@@ -88,7 +88,9 @@ export class Model {
       const fitted = { ...ask, messages }
       const body = this.#dialect.body(fitted, Math.min(ask.maxTokens ?? Infinity, this.#replyTokens))
       try {
-        return await this.#exchange(fitted, body, span)
+        const reply = await this.#exchange(fitted, body, span)
+        if (this.facts.notLoaded) await this.#askAgain()
+        return reply
       } catch (failure) {
         if (!(failure instanceof ModelFailure)) throw failure
         const adaptation = this.#dialect.adapt(failure, body)
@@ -103,6 +105,11 @@ export class Model {
         else await this.#waitOut(failure, tried)
       }
     }
+  }
+
+  async #askAgain(): Promise<void> {
+    this.facts = { ...(await askForFacts(this.#endpoint, this.#context.signal)), notLoaded: false }
+    this.#window = this.facts.contextTokens ?? this.#window
   }
 
   async #exchange(ask: Ask, body: object, span: Span): Promise<Reply> {
