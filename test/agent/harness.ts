@@ -107,7 +107,7 @@ export async function benchOn(root: string, signal = new AbortController().signa
     async trial() {
       const after = await measure()
       return {
-        verdict: judge({ before, after, flaky: new Set(), gaming: [] }),
+        verdict: judge({ before, after, flaky: new Set(), gaming: [], rewritten: [] }),
         tests: after[0] ?? null,
         others: [],
       }
