@@ -1,5 +1,5 @@
 import { mkdtemp, realpath, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { workerFile } from '../core/app-files.ts'
 import { canonicalJson, sha256 } from '../core/bytes.ts'
@@ -19,6 +19,9 @@ import { cssRules, htmlRules } from './rules/web-rules.ts'
 
 /** A name that this many files use without declaring it comes from a framework or a script tag. */
 const FILES_FOR_A_GLOBAL = 3
+/** Fewer files than this don't repay the start of another process. */
+const FILES_FOR_A_CHILD = 500
+const MAX_CHILDREN = 4
 
 /** One entry holds a whole project, so a second review costs one read. A new release or rule starts afresh. */
 const cacheKey = (root: string) => `analysis/${sha256(canonicalJson([root, version, catalogue]))}`
@@ -48,6 +51,11 @@ async function analyseInChild(root: string, paths: string[], signal: AbortSignal
     stop()
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
+}
+
+function shares(paths: string[]): string[][] {
+  const children = Math.min(availableParallelism(), MAX_CHILDREN, Math.ceil(paths.length / FILES_FOR_A_CHILD))
+  return [...Map.groupBy(paths, (_, index) => index % children).values()]
 }
 
 /** Drops the undefined names that the project as a whole explains. */
@@ -111,7 +119,8 @@ export async function analyse(
   const changed = files.filter(({ path, hash }) => analyses.get(path)?.hash !== hash).map(({ path }) => path)
   if (changed.length > 0) {
     for (const path of changed) analyses.delete(path)
-    for (const [path, analysis] of await analyseInChild(root, changed, signal)) analyses.set(path, analysis)
+    const parts = await Promise.all(shares(changed).map((paths) => analyseInChild(root, paths, signal)))
+    for (const [path, analysis] of parts.flatMap((part) => [...part])) analyses.set(path, analysis)
     await cache.set(key, JSON.stringify([...analyses]))
   }
   const paths = files.map(({ path }) => path).filter((path) => analyses.has(path))

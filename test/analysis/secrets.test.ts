@@ -20,6 +20,7 @@ describe('finding secrets', () => {
     ['a.js', 'use("§")', `eyJ${random}.eyJ${random}.${random}`],
     ['a.js', "const dbPassword = '§'", password],
     ['a.js', "const password = '§'", 'swordfish'],
+    ['a.js', "const password\u00A0=\u00A0'§'", password],
     ['a.js', "const password = '§'", 'Tr0ub4dor&3'],
     ['a.js', "const API_KEY = '§'", 'sk-live-1234567890abcdef'],
     ['a.js', "const apiToken =\n  '§'", random],

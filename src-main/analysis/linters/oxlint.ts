@@ -1,6 +1,7 @@
-import { execFile } from 'node:child_process'
+import { execFile, type ExecFileException } from 'node:child_process'
 import { writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
+import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { oxlintRules } from '../rules/oxlint-rules.ts'
 import { doubtfulGlobals, environments } from './globals.ts'
@@ -49,18 +50,28 @@ function* batches(paths: string[]): Generator<string[]> {
   if (batch.length > 0) yield batch
 }
 
+function start(
+  args: string[],
+  cwd: string,
+  ended: (error: ExecFileException | null, stdout: string, stderr: string) => void,
+) {
+  const program = join(dirname(createRequire(import.meta.url).resolve('oxlint/package.json')), 'dist/cli.js')
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+  execFile(process.execPath, [program, ...args], { cwd, env, maxBuffer: Infinity, windowsHide: true }, ended)
+}
+
+export const oxlintVersion = (): Promise<string> =>
+  new Promise((done, fail) =>
+    start(['--version'], tmpdir(), (error, stdout) =>
+      error ? fail(error) : done(stdout.replace(/^\D*/, '').trim()),
+    ),
+  )
+
 /** Null if it crashed. */
 function run(args: string[], cwd: string): Promise<Diagnostic[] | null> {
-  const program = join(dirname(createRequire(import.meta.url).resolve('oxlint/package.json')), 'dist/cli.js')
-  const options = {
-    cwd,
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    maxBuffer: Infinity,
-    windowsHide: true,
-  }
   return new Promise((done, fail) => {
     // Its exit code only says whether it found something.
-    execFile(process.execPath, [program, ...args], options, (error, stdout, stderr) => {
+    start(args, cwd, (error, stdout, stderr) => {
       // Windows has no signals, and reports a crash as a status of 0xC0000000 or more.
       if (error?.signal || Number(error?.code) >= 0xc0_00_00_00) return done(null)
       try {

@@ -6,7 +6,7 @@ const secretName =
   /(?<keyword>pass(?:word|wd|phrase|code)?|pwd|secret|token|credentials?|key|auth)(?:[_-]?(?:base|value|prod|live|\d{1,2}))?/
     .source
 const typeAnnotation = /(?::[ \t]*&?(?:'static )?[Ss]tr(?:ing)?|[ \t]+string)?/.source
-const operator = /["'`\]]{0,2}[ \t]{0,40}(?<operator>=>|:=|[!=]?==?|:|\|\||\?\?)[ \t]{0,40}/.source
+const operator = /["'`\]]{0,2}[^\S\r\n]{0,40}(?<operator>=>|:=|[!=]?==?|:|\|\||\?\?)[^\S\r\n]{0,40}/.source
 const afterFlag = /(?<=\s--[\w-]{3,40}) (?!-)/.source
 const quoted =
   /(?:\r?\n[ \t]{1,40})?[bru]?(?<quote>["'`])(?<quoted>(?:(?!\k<quote>)[^\\\r\n]|\\.){1,4096})\k<quote>/
