@@ -1,7 +1,9 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { ensureNode, linkNode } from './node.js'
-import { root, run, say, stop } from './run.js'
+import { npm, root, run, say, stop } from './run.js'
+
+const BUILDER = 'node_modules/electron-vite/bin/electron-vite.js'
 
 /** @param {string} path */
 const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
@@ -9,11 +11,12 @@ const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })
 /** Installs the dependencies if the lock file is newer than they are. Returns a Node that can run them. */
 export function ensureDependencies() {
   // npm writes the lock file a moment after its own record of an install.
-  if (modified('node_modules/.package-lock.json') + 2000 < modified('package-lock.json')) {
+  const outdated = modified('node_modules/.package-lock.json') + 2000 < modified('package-lock.json')
+  if (outdated || !modified(BUILDER)) {
     say('Installing dependencies')
     // Every native module ships its binaries, so no install script is needed.
-    const flags = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']
-    if (!run('npm', ['ci', ...flags])) stop('The dependencies could not be installed.')
+    if (!npm(['ci', '--ignore-scripts', '--include=dev'], root))
+      stop('The dependencies could not be installed.')
   }
   const node = ensureNode()
   linkNode(node)
@@ -32,6 +35,5 @@ export function ensureBuild(node) {
   )
     return
   say('Building Countersign')
-  if (!run(node, ['node_modules/electron-vite/bin/electron-vite.js', 'build', '--logLevel=warn']))
-    stop('The build failed.')
+  if (!run(node, [BUILDER, 'build', '--logLevel=warn'])) stop('The build failed.')
 }

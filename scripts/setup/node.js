@@ -1,7 +1,6 @@
-import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
-import { homedir } from 'node:os'
+import { existsSync, realpathSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { onPath, root, run, say, stop } from './run.js'
+import { npm, onPath, root, run, say, stop, toolsFolder } from './run.js'
 
 const binary = process.platform === 'win32' ? 'node.exe' : 'node'
 const link = join(root, 'node_modules', '.bin', binary)
@@ -12,7 +11,7 @@ export const nodeIsNewEnough = process.versions.node.localeCompare('22.18', 'en'
 /** This Node if it will do; otherwise Node 24, fetched once into the user's cache folder. */
 export function ensureNode() {
   if (nodeIsNewEnough) return process.execPath
-  const folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'countersign', 'node')
+  const folder = join(toolsFolder, 'node')
   const places = [link, join(folder, 'bin', binary), join(folder, 'node_modules', 'node', 'bin', binary)]
   if (!places.some(existsSync)) {
     say(
@@ -21,10 +20,8 @@ export function ensureNode() {
     const fromConda =
       onPath('micromamba') &&
       run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', 'nodejs=24'])
-    if (!fromConda) {
-      mkdirSync(folder, { recursive: true })
-      run('npm', ['install', '--prefix', '.', '--no-audit', '--no-fund', 'node@24'], { cwd: folder })
-    }
+    // This package gets its binary in an install script.
+    if (!fromConda) npm(['install', '--ignore-scripts=false', 'node@24'], folder)
   }
   return realpathSync(
     places.find(existsSync) ?? stop('Node 24 could not be fetched. Install it, and try again.'),

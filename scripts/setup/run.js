@@ -1,10 +1,16 @@
 // Set-up runs before anything is installed, so it is plain JavaScript for Node 20 with no dependencies.
 import { spawnSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('../../', import.meta.url))
+
+export const inCheckout = existsSync(join(root, 'src-main'))
+
+/** Where Node and Electron are fetched to. The package's own folder may be read-only. */
+export const toolsFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'countersign')
 
 /** Set-up talks on stderr, which leaves stdout to the command that was asked for. @param {string} text */
 export const say = (text) => console.error(text)
@@ -26,6 +32,13 @@ export const onPath = (program) =>
  * @param {import('node:child_process').SpawnSyncOptions} [options]
  */
 export function run(program, args, options) {
-  const shell = process.platform === 'win32' && program === 'npm'
-  return spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2], shell, ...options }).status === 0
+  return spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2], ...options }).status === 0
+}
+
+/** @param {string[]} args @param {string} cwd */
+export function npm(args, cwd) {
+  mkdirSync(cwd, { recursive: true })
+  // An npm that started this script passes its own options down, and these two would spoil an install.
+  const flags = ['--global=false', '--dry-run=false', '--no-audit', '--no-fund', '--loglevel=error']
+  return run('npm', [...args, '--prefix=.', ...flags], { cwd, shell: process.platform === 'win32' })
 }

@@ -8,6 +8,9 @@ export const isRoot = process.getuid?.() === 0
 
 export const hasDisplay = !linux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 
+/** What goes in front of a command that opens windows. */
+export const withDisplay = hasDisplay ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24']
+
 // Each of these gives the Debian packages that are missing for one purpose.
 
 /** @param {string} electron */
@@ -43,21 +46,30 @@ const currentName = (name) =>
     ? `${name}t64`
     : name
 
+/** @param {string[]} packages */
+const installArguments = (packages) => [
+  'install',
+  '-y',
+  '--no-install-recommends',
+  ...packages.map(currentName),
+]
+
+/** @param {string[]} packages */
+export const howToInstall = (packages) =>
+  `On Debian or Ubuntu, run: sudo apt-get ${installArguments(packages).join(' ')}`
+
 /**
  * Installs them as root, and otherwise prints the command. Returns whether they are there now.
  * @param {string[]} packages
  */
 export function ensurePackages(packages) {
   if (packages.length === 0) return true
-  const install = () => ['install', '-y', '--no-install-recommends', ...packages.map(currentName)]
   if (!isRoot || !onPath('apt-get')) {
-    say(
-      `Some system packages are missing. On Debian or Ubuntu, run:\n\n  sudo apt-get ${install().join(' ')}\n`,
-    )
+    say(`Some system packages are missing. ${howToInstall(packages)}`)
     return false
   }
   say(`Installing ${packages.join(', ')}`)
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
   run('apt-get', ['update', '-qq'], { env })
-  return run('apt-get', ['-qq', ...install()], { env })
+  return run('apt-get', ['-qq', ...installArguments(packages)], { env })
 }

@@ -2,6 +2,7 @@ import { Command } from 'commander'
 import { version } from '../core/version.ts'
 import { addAuditCommands } from './commands/audit.ts'
 import { addChangeCommands } from './commands/changes.ts'
+import { addDoctorCommand } from './commands/doctor.ts'
 import { addOpenCommand } from './commands/open.ts'
 import { addPeopleCommands } from './commands/people.ts'
 import { addPolicyCommands } from './commands/policy.ts'
@@ -40,5 +41,6 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addPeopleCommands(program)
   addAuditCommands(program)
   addProjectCommands(program.commandsGroup('Set up:'))
+  addDoctorCommand(program)
   return program
 }

@@ -38,12 +38,14 @@ export function print({ json, text, failed }: Answer, options: GlobalOptions): v
   if (failed) process.exitCode = 1
 }
 
+export const credentialsFor = (actor: string | undefined) => ({
+  actor,
+  token: process.env.COUNTERSIGN_TOKEN || undefined,
+  passphrase: process.env.COUNTERSIGN_PASSPHRASE || undefined,
+})
+
 async function signIn(service: Service, actor: string | undefined): Promise<Actor> {
-  const credentials = {
-    actor,
-    token: process.env.COUNTERSIGN_TOKEN || undefined,
-    passphrase: process.env.COUNTERSIGN_PASSPHRASE || undefined,
-  }
+  const credentials = credentialsFor(actor)
   try {
     return await service.signIn(credentials, 'cli')
   } catch (error) {

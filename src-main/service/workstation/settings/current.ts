@@ -15,7 +15,7 @@ export interface Settings {
   traceEndpoint: string | null
 }
 
-export async function settingsOf({ store }: WorkstationContext): Promise<Settings> {
+export async function settingsOf({ store }: Pick<WorkstationContext, 'store'>): Promise<Settings> {
   const defaults = {
     model: null,
     budget: defaultBudget,
