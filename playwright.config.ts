@@ -1,8 +1,8 @@
 import { defineConfig } from '@playwright/test'
 
 export default defineConfig({
-  testDir: 'test/e2e',
-  testMatch: '*.spec.ts',
+  testDir: 'test',
+  testMatch: '**/test/{e2e,install}/*.spec.ts',
   // The tests run real checks in a real window; the limits only catch a hang.
   timeout: 300_000,
   expect: { timeout: 60_000 },

@@ -1,12 +1,11 @@
 #!/usr/bin/env node
 import { spawn } from 'node:child_process'
-import { existsSync } from 'node:fs'
 import { constants } from 'node:os'
 import { fileURLToPath } from 'node:url'
 import { ensureBuild, ensureDependencies } from '../scripts/setup/checkout.js'
 import { ensureNode, nodeIsNewEnough } from '../scripts/setup/node.js'
+import { inCheckout } from '../scripts/setup/run.js'
 
-const inCheckout = existsSync(new URL('../src-main', import.meta.url))
 if (inCheckout) ensureBuild(ensureDependencies())
 
 const cli = new URL('../out/main/cli.js', import.meta.url)

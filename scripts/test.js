@@ -8,7 +8,7 @@ import {
   forTeamTests,
   forVirtualDisplay,
   forWindow,
-  hasDisplay,
+  withDisplay,
 } from './setup/system.js'
 
 const node = ensureDependencies()
@@ -18,7 +18,7 @@ if (!ensurePackages([...forWindow(ensureElectron(node)), ...forVirtualDisplay(),
 if (!ensurePackages(forTeamTests()) && process.env.CI) process.exit(1)
 ensureBuild(node)
 
-const display = hasDisplay ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24']
+const playwright = [...withDisplay, node, 'node_modules/@playwright/test/cli.js', 'test']
 const tsc = [node, 'node_modules/typescript/bin/tsc', '-p']
 
 /** @type {Record<string, string[][]>} */
@@ -30,11 +30,15 @@ const steps = {
     [...tsc, 'src-renderer'],
   ],
   unit: [[node, 'node_modules/vitest/vitest.mjs', 'run']],
-  window: [[...display, node, 'node_modules/@playwright/test/cli.js', 'test']],
+  window: [[...playwright, 'test/e2e/']],
+  install: [[...playwright, 'test/install/']],
 }
 
+// Installing takes minutes and the network, so it runs only when named.
+const usual = Object.keys(steps).filter((name) => name !== 'install')
+
 const asked = process.argv.slice(2)
-for (const name of asked.length > 0 ? asked : Object.keys(steps)) {
+for (const name of asked.length > 0 ? asked : usual) {
   say(`\n== ${name}`)
   for (const [program = '', ...args] of steps[name] ??
     stop(`The steps are: ${Object.keys(steps).join(', ')}.`)) {

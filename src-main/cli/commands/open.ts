@@ -20,7 +20,8 @@ async function openWindow(folder: string | undefined): Promise<void> {
   // Editors built on Electron set this in their terminals.
   const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
   // Chromium refuses to start as root with its own sandbox on.
-  const args = [appFile(''), ...(folder ? [resolve(folder)] : []), ...(isRoot ? ['--no-sandbox'] : [])]
+  const flags = [...(isRoot ? ['--no-sandbox'] : []), ...(env.COUNTERSIGN_WINDOW_FLAGS?.match(/\S+/g) ?? [])]
+  const args = [appFile(''), ...(folder ? [resolve(folder)] : []), ...flags]
   const app = spawn(electron, args, { env, stdio: 'inherit' })
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill(signal))
   const [exitCode] = await once(app, 'exit')
