@@ -1,13 +1,13 @@
 import { once } from 'node:events'
-import { createServer } from 'node:net'
+import { createServer } from 'node:http'
 import { expect, onTestFinished, test } from 'vitest'
 import { fixAdd, maths, mathsWith } from '../../support/maths-project.ts'
 import { openTestService, patchOf } from '../../support/service.ts'
 
-/** Answers each connection with how many came before it. */
+/** Answers each request with how many came before it. */
 async function counter() {
   let seen = 0
-  const server = createServer((socket) => socket.end(String(seen++)))
+  const server = createServer((_request, response) => response.end(String(seen++)))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void server.close())
   return { port: server.address().port, close: () => once(server.close(), 'close') }
@@ -18,13 +18,11 @@ async function projectUsing(port: number, assertion: string) {
   const files = {
     ...maths,
     'maths.test.js': `import assert from 'node:assert'
-import { connect } from 'node:net'
-import { text } from 'node:stream/consumers'
 import { test } from 'node:test'
 import { add } from './maths.js'
 
 test('uses the service', async () => {
-  const seen = Number(await text(connect(${port}, '127.0.0.1')))
+  const seen = Number(await (await fetch('http://127.0.0.1:${port}')).text())
   assert.ok(${assertion})
 })
 `,

@@ -35,7 +35,8 @@ export class Prover {
     const only = quick ? this.#selectionFor(step) : undefined
     const before =
       under.length === 0 ? this.baseline : await this.#measure(under, 'with the earlier changes', only)
-    const after = await this.#measure(top, 'with the change', only)
+    const purpose = under.length === 0 ? 'with the change' : 'with the change and the earlier ones'
+    const after = await this.#measure(top, purpose, only)
     const afterTests = testCheckOf(after.checks)
     const comparable = (check: CheckResult) =>
       check.kind === 'test' && afterTests?.partial

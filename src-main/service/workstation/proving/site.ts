@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { createCheckRunner } from '../../../checks/runner.ts'
 import { sha256 } from '../../../core/bytes.ts'
-import type { CheckSettings } from '../../../core/check.ts'
+import type { CheckResult, CheckSettings } from '../../../core/check.ts'
 import type { CheckRunner, Workspace } from '../../../core/ports.ts'
 import type { Project } from '../../../core/project.ts'
 import { countsOf } from '../../../core/proof.ts'
@@ -42,6 +42,16 @@ export interface Site {
 
 export const testTimeKey = (project: Project): string => `test-time/${project.path}`
 
+/** Failing tests are a result like any other. Only a check that gave none is marked as failed. */
+function activityOf({ outcome, problem }: CheckResult, text: string): Omit<Activity, 'at'> {
+  return {
+    kind: 'check',
+    outcome: outcome === 'passed' || outcome === 'failed' ? 'ok' : 'failed',
+    text,
+    ...(problem && { detail: problem }),
+  }
+}
+
 function observers(
   context: WorkstationContext,
   project: Project,
@@ -55,7 +65,7 @@ function observers(
     async onResult(check, treeHash, purpose) {
       const { kind, command, outcome, exitCode, durationMs, sandbox, partial } = check
       const summary = `${describeCheck(check)} (${purpose})`
-      options.note?.({ kind: 'check', outcome: outcome === 'passed' ? 'ok' : 'failed', text: summary })
+      options.note?.(activityOf(check, summary))
       await context.report({
         action: 'check.ran',
         summary,
@@ -116,7 +126,7 @@ export async function atSite<T>(
     for (const check of baseline.stored ? baseline.checks : []) {
       const text = `${describeCheck(check)} (baseline, measured earlier on the same files)`
       terminalOf(context, project).heading(text)
-      options.note?.({ kind: 'check', outcome: check.outcome === 'passed' ? 'ok' : 'failed', text })
+      options.note?.(activityOf(check, text))
     }
     await context.cache.set(testTimeKey(project), JSON.stringify(times.estimateMs('test') ?? null))
     return await work({ workspace, runner, times, prover: new Prover(measurer, baseline), another })
