@@ -16,8 +16,7 @@ export function pathShortener(roots: string[]): (text: string) => string {
 const noise = /^\s+at .*(node:internal|node:async_hooks|node:events|resources[\\/]reporters[\\/]).*\n?/gm
 
 /** The end of the output, which is where a crash explains itself. */
-export const outputTail = (output: string): string =>
-  output.trim().split('\n').slice(-40).join('\n').slice(-4000)
+const outputTail = (output: string): string => output.trim().split('\n').slice(-40).join('\n').slice(-4000)
 
 /** Merges the readings into one result that does not depend on where the workspace is. */
 export function mergeReadings(

@@ -25,7 +25,7 @@ function findingLines(findings: readonly Finding[]): string[] {
   return rest > 0 ? [...lines, `and ${rest} more; --report FILE lists them all`] : lines
 }
 
-export function planText({ plan }: Run): string[] {
+function planText({ plan }: Run): string[] {
   if (!plan) return []
   return section('Plan', [
     plain(plan.summary),

@@ -10,7 +10,7 @@ const MAX_EDIT_LENGTH = 4000
 /** Lines with their endings, so that joining them gives the text back. */
 export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? []
 
-export function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] {
+function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] {
   const parts = diffArrays([...before], [...after], { maxEditLength: MAX_EDIT_LENGTH })
   if (!parts) return [{ oldStart: 1, oldLines: before.length, newStart: 1, newLines: after.length }]
   const hunks: Hunk[] = []
@@ -76,6 +76,3 @@ export function summariseEdit(edit: FileEdit): FileSummary {
     test: touchesTests ? 'existing' : newTest,
   }
 }
-
-export const summariseEdits = (edits: readonly FileEdit[]): FileSummary[] =>
-  foldRenames(edits).map(summariseEdit)

@@ -142,6 +142,7 @@ test.each([
     end: 'cancelled',
     summary: expect.stringMatching(why),
     changes: [{ proof: 'proven' }],
+    tests: { before: { failed: 2 }, after: { failed: 1 } },
   })
   expect(readTree(path)).toEqual(before)
 })

@@ -32,6 +32,8 @@ export interface BenchOwner extends Pick<Workbench, 'signal' | 'note' | 'progres
   submit(submission: Submission): Promise<Change>
   /** The author has taken back all of a change's edits. */
   withdraw(change: Change): Promise<void>
+  /** The tests with every change so far. */
+  measured(tests: CheckResult | null): void
 }
 
 const sharesFile = (a: Edits, b: Edits) => a.some((edit) => b.some((other) => other.path === edit.path))
@@ -131,6 +133,7 @@ export class ChangeStack {
     const earlier = replaced ? this.layers.slice(0, -1) : [...this.layers]
     const under = earlier.at(-1)?.top ?? []
     this.#tests = trial.tests
+    this.#owner.measured(trial.tests)
     if (replaced && stepBetween(under, top).length === 0) {
       await this.#owner.withdraw(replaced.change)
       this.layers.pop()

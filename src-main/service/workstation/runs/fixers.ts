@@ -12,7 +12,7 @@ const REPAIR_LIMIT_MS = 120_000
 /** A slow suite gets the time for this many runs of it. */
 const REPAIR_SUITE_RUNS = 20
 
-export function testsFail(bench: Workbench): boolean {
+function testsFail(bench: Workbench): boolean {
   const outcome = bench.currentTests()?.outcome
   return outcome === 'failed' || outcome === 'timed_out'
 }

@@ -36,6 +36,8 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): Bench
     signal,
     note: (activity) => run.note(activity),
     progress: (progress) => run.progress(progress),
+    measured: (tests) =>
+      run.update({ tests: { ...run.state.tests, after: tests?.partial ? null : countsOf(tests) } }),
     async submit({ draft, revises, ...submission }) {
       const { title, reason, commands = revises?.commands ?? [], modelRisk, findingIds = [] } = draft
       const proposal = {
