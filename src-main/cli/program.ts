@@ -9,6 +9,8 @@ import { addPolicyCommands } from './commands/policy.ts'
 import { addProjectCommands } from './commands/project.ts'
 import { addProposeCommand } from './commands/propose.ts'
 import { addRunCommands } from './commands/runs.ts'
+import { addServerCommands } from './commands/server.ts'
+import { addTeamCommands } from './commands/team.ts'
 import { addVerdictCommands } from './commands/verdicts.ts'
 import { examples } from './options.ts'
 
@@ -40,6 +42,8 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addPolicyCommands(program.commandsGroup('Govern:'))
   addPeopleCommands(program)
   addAuditCommands(program)
+  addServerCommands(program.commandsGroup('Teams and other agents:'))
+  addTeamCommands(program)
   addProjectCommands(program.commandsGroup('Set up:'))
   addDoctorCommand(program)
   return program

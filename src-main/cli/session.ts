@@ -4,8 +4,9 @@ import type { Actor } from '../core/actor.ts'
 import type { Project } from '../core/project.ts'
 import { Refusal } from '../core/refusal.ts'
 import { may } from '../core/roles.ts'
-import type { Service } from '../service/service.ts'
+import type { Service, ServiceOptions } from '../service/service.ts'
 import type { Input, Output, UseCaseName } from '../service/use-cases.ts'
+import { databaseUrl } from './team-environment.ts'
 import { prompt } from './terminal.ts'
 
 export interface GlobalOptions {
@@ -44,7 +45,7 @@ export const credentialsFor = (actor: string | undefined) => ({
   passphrase: process.env.COUNTERSIGN_PASSPHRASE || undefined,
 })
 
-async function signIn(service: Service, actor: string | undefined): Promise<Actor> {
+export async function signIn(service: Service, actor: string | undefined): Promise<Actor> {
   const credentials = credentialsFor(actor)
   try {
     return await service.signIn(credentials, 'cli')
@@ -59,24 +60,46 @@ async function signIn(service: Service, actor: string | undefined): Promise<Acto
   }
 }
 
+export async function withService(
+  command: Command,
+  how: ServiceOptions,
+  work: (service: Service, options: GlobalOptions) => Promise<void>,
+): Promise<void> {
+  const options = command.optsWithGlobals<GlobalOptions>()
+  const { openService } = await import('../service/service.ts')
+  const service = await openService({ ...how, model: { baseUrl: options.baseUrl, model: options.model } })
+  try {
+    await work(service, options)
+  } finally {
+    await service.close()
+  }
+}
+
+/** Only these heed DATABASE_URL, which in a developer's shell is often their own project's. */
+const ADMINISTERING = ['token', 'actor', 'policy', 'audit', 'incident']
+
+function storeFor(command: Command): ServiceOptions {
+  const url = databaseUrl()
+  const administers = [command, command.parent].some((each) => ADMINISTERING.includes(each?.name() ?? ''))
+  return url && administers ? { databaseUrl: url, mustExist: true } : {}
+}
+
 /** Opens the service, signs in, prints the answer of `work` and closes again. */
 export async function inSession(
   command: Command,
   work: (session: Session) => Promise<Answer>,
 ): Promise<void> {
-  const options = command.optsWithGlobals<GlobalOptions>()
-  const { openService } = await import('../service/service.ts')
-  const service = await openService({ model: { baseUrl: options.baseUrl, model: options.model } })
   const interrupt = new AbortController()
   const stop = () => interrupt.abort(new Refusal('conflict', 'It was interrupted.'))
   process.on('SIGINT', stop).on('SIGTERM', stop)
   try {
-    const actor = await signIn(service, options.as)
-    const caller = { actor, door: 'cli', signal: interrupt.signal } as const
-    const call: Session['call'] = (name, input) => service.call(name, input, caller)
-    print(await work({ service, actor, options, interrupted: interrupt.signal, call }), options)
+    await withService(command, storeFor(command), async (service, options) => {
+      const actor = await signIn(service, options.as)
+      const caller = { actor, door: 'cli', signal: interrupt.signal } as const
+      const call: Session['call'] = (name, input) => service.call(name, input, caller)
+      print(await work({ service, actor, options, interrupted: interrupt.signal, call }), options)
+    })
   } finally {
-    await service.close()
     process.off('SIGINT', stop).off('SIGTERM', stop)
   }
 }

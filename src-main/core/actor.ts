@@ -9,6 +9,8 @@ export interface Actor {
   demo: boolean
   /** For an agent's token: the person it belongs to, who counts as a requester of its changes. */
   owner: string | null
+  /** On a connected workstation: the team's server that knows this actor. */
+  server?: string
 }
 
 export type Door = 'desktop' | 'cli' | 'http' | 'mcp'

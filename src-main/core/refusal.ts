@@ -1,12 +1,14 @@
-export type RefusalCode =
-  | 'invalid'
-  | 'unauthenticated'
-  | 'forbidden'
-  | 'not_found'
-  | 'conflict'
-  | 'too_large'
-  | 'rate_limited'
-  | 'unavailable'
+export const refusalCodes = [
+  'invalid',
+  'unauthenticated',
+  'forbidden',
+  'not_found',
+  'conflict',
+  'too_large',
+  'rate_limited',
+  'unavailable',
+] as const
+export type RefusalCode = (typeof refusalCodes)[number]
 
 /** An expected "no". Its message names the cause and the next step, and every door shows it as it is. */
 export class Refusal extends Error {

@@ -49,6 +49,14 @@ export const desktopRequests = {
     (credentials, { session }) => session.switchTo(credentials),
   ),
 
+  'desktop.connection': request(nothing, (_, { session }) => session.connection()),
+
+  'desktop.connect': request(z.object({ url: z.string(), token: z.string() }), (server, { session }) =>
+    session.connect(server),
+  ),
+
+  'desktop.disconnect': request(nothing, (_, { session }) => session.disconnect()),
+
   'desktop.cancel': request(z.object({ name: z.string() }), async ({ name }, { session }) =>
     session.cancel(name),
   ),

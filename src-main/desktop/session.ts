@@ -8,6 +8,9 @@ export interface Session {
   /** Stops the calls of this use case that are still going. */
   cancel(name: string): void
   switchTo(credentials: { actor: string; passphrase?: string }): Promise<Actor>
+  connection: Service['connection']
+  connect(server: { url: string; token: string }): Promise<Actor>
+  disconnect(): Promise<void>
 }
 
 const isUnauthenticated = (error: unknown) => error instanceof Refusal && error.code === 'unauthenticated'
@@ -15,17 +18,20 @@ const isUnauthenticated = (error: unknown) => error instanceof Refusal && error.
 /** Holds who is at the window, so that the page never gets to say. */
 export async function openSession(service: Service): Promise<Session> {
   const door = 'desktop'
-  let actor = await service
-    .signIn({ token: process.env.COUNTERSIGN_TOKEN || undefined }, door)
-    .catch((error: unknown) => {
+  const isConnected = async () => (await service.connection()).server !== null
+  const signInHere = () =>
+    service.signIn({ token: process.env.COUNTERSIGN_TOKEN || undefined }, door).catch((error: unknown) => {
       if (isUnauthenticated(error)) return null
       throw error
     })
+  // A team's server may be away, so it is asked at the first call and not here.
+  let actor = (await isConnected()) ? null : await signInHere()
 
   const going = new Map<AbortController, string>()
 
   return {
     async call<Name extends UseCaseName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+      if (!actor && (await isConnected())) actor = await service.signIn({}, door)
       const caller = actor
       if (!caller) throw new Refusal('unauthenticated', 'Sign in to go on.')
       const control = new AbortController()
@@ -44,6 +50,12 @@ export async function openSession(service: Service): Promise<Session> {
       for (const [control, called] of going) {
         if (called === name) control.abort(new Refusal('invalid', 'You cancelled it.'))
       }
+    },
+    connection: () => service.connection(),
+    connect: async (server) => (actor = await service.connect(server, door, actor)),
+    async disconnect() {
+      await service.disconnect(door)
+      actor = await signInHere()
     },
     async switchTo(credentials) {
       actor = await (actor

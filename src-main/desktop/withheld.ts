@@ -8,9 +8,12 @@ const withheld = [
   'gate.lease',
   'gate.settle',
   'audit.record',
+  'patch.submit',
   // They name a file. The page reaches them through a dialog, where the user does the naming.
   'audit.export',
   'audit.verifyFile',
+  // Its answer is a stream.
+  'audit.download',
 ] as const satisfies UseCaseName[]
 
 export type Withheld = (typeof withheld)[number]

@@ -54,19 +54,28 @@ async function endsOf(root: string, base: string, head: string): Promise<[string
   )
 }
 
-export async function editsInRange(
+/** What a range's commits come to, taken together. */
+export async function netEdits(
   root: string,
   range: string,
-): Promise<{ edits: FileEdit[]; title: string; reason: string }> {
+  otherwise = 'Run this in a clone of the project.',
+) {
   const [, base, head] = /^(.+?)\.{2,3}(.*)$/.exec(range) ?? []
   if (!base)
     throw new Refusal(
       'invalid',
       `"${range}" is not a range. Write it as BASE..HEAD, such as main..my-branch.`,
     )
-  await requireRepository(root, 'Propose a patch file instead.')
+  await requireRepository(root, otherwise)
   const [from, to] = await endsOf(root, base, head || 'HEAD')
-  const edits = await editsBetween(root, from, to)
+  return { from, to, edits: await editsBetween(root, from, to) }
+}
+
+export async function editsInRange(
+  root: string,
+  range: string,
+): Promise<{ edits: FileEdit[]; title: string; reason: string }> {
+  const { from, to, edits } = await netEdits(root, range, 'Propose a patch file instead.')
   if (edits.length === 0) {
     throw new Refusal('invalid', `${range} changes no file in this project. Check that the base comes first.`)
   }

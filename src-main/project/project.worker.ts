@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads'
+import type { SignedEdit } from '../core/coverage.ts'
 import type { Scope } from '../core/project.ts'
 import { errorCode, Refusal, type RefusalCode } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
@@ -26,6 +27,8 @@ const jobs = {
     (await import('./scan-files.ts')).scanInBatches(root, scope, cacheFolder),
   merge: async (base: Uint8Array, ours: Uint8Array, theirs: Uint8Array) =>
     (await import('../core/merge.ts')).mergeBytes(base, ours, theirs),
+  cover: async (edit: FileEdit, signed: SignedEdit[]) =>
+    (await import('../core/coverage.ts')).coverEdit(edit, signed),
   diff: async (edits: readonly FileEdit[]) => (await import('./patch-write.ts')).unifiedDiff(edits),
   readPatch: async (bytes: Uint8Array, root: string | null, baseFiles: Record<string, string>) =>
     (await import('./patch/to-edits.ts')).patchToEdits(bytes, root, baseFiles),

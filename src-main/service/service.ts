@@ -1,58 +1,79 @@
-import { z } from 'zod'
 import type { Actor, Door } from '../core/actor.ts'
-import { Refusal, type RefusalCode } from '../core/refusal.ts'
+import { Refusal } from '../core/refusal.ts'
 import { whyNot } from '../core/roles.ts'
 import { folderCache } from '../project/cache.ts'
-import { openStore, type Store } from '../store/store.ts'
+import { listActors } from '../store/gate/actors.ts'
+import { openStore, type Store, type StoreOptions } from '../store/store.ts'
+import { contextFor, dispatch, type Surroundings } from './dispatch.ts'
 import { EventBus } from './event-bus.ts'
 import type { ServiceEvent } from './events.ts'
-import { type Credentials, currentActor, ensureActors, signIn } from './gate/identity.ts'
+import { createFirstAdmin } from './gate/actors.ts'
+import { type Credentials, currentActor, ensureActors, identityOf, signIn } from './gate/identity.ts'
 import { cacheFolder, defaultHome } from './home.ts'
 import { type Keychain, Keys } from './keys.ts'
-import { type Caller, parseInput, type UseCase } from './use-case.ts'
-import { type Input, type Output, type UseCaseName, useCases } from './use-cases.ts'
-import type { ModelOverride, WorkstationContext } from './workstation/context.ts'
-import { maskText } from './masking.ts'
+import { logRefusal } from './refusal-log.ts'
+import { Connection } from './team/connection.ts'
+import { makePlan } from './team/plans/job.ts'
+import type { PlanQueue } from './team/plans/queue.ts'
+import type { Caller } from './use-case.ts'
+import type { Input, Output, UseCaseName } from './use-cases.ts'
+import type { ModelOverride } from './workstation/context.ts'
 import { recoverFromCrash } from './workstation/recovery.ts'
-import type { ActiveRun } from './workstation/runs/active-run.ts'
 
-export interface ServiceOptions {
+export interface ServiceOptions extends Omit<StoreOptions, 'home'> {
   home?: string | undefined
   keychain?: Keychain
   model?: ModelOverride
-  /** Makes this a team's server, with its state in PostgreSQL. */
-  databaseUrl?: string | undefined
+  /** Queues plans for workers, in place of making them in this process. */
+  redisUrl?: string | undefined
+  /** Uses its own store even if this computer is connected to a team's server, as it does with `databaseUrl`. */
+  serving?: boolean
 }
 
-/** Refusals that tell an auditor something. Typos and unknown ids do not. */
-const LOGGED_REFUSALS: RefusalCode[] = ['forbidden', 'conflict', 'unavailable']
-
-/** The one way in, for every door: each call has its actor re-read, its role checked and its input parsed. */
+/** The one way in, for every door. */
 export class Service {
   readonly home: string
   readonly #store: Store
-  readonly #options: ServiceOptions
-  readonly #events: EventBus
-  readonly #keys: Keys
-  readonly #runs = new Map<string, ActiveRun>()
+  readonly #connection: Connection
+  readonly #parts: Omit<Surroundings, 'link' | 'plans'>
   readonly #calls = new Set<Promise<unknown>>()
   readonly #closing = new AbortController()
+  #plans: PlanQueue | null = null
 
   private constructor(home: string, store: Store, options: ServiceOptions) {
+    const events = new EventBus(() => store.headSeq())
+    const keys = new Keys(home, options.keychain)
     this.home = home
     this.#store = store
-    this.#options = options
-    this.#events = new EventBus(() => store.headSeq())
-    this.#keys = new Keys(home, options.keychain)
+    this.#parts = {
+      home,
+      store,
+      events,
+      keys,
+      team: options.databaseUrl !== undefined,
+      cache: folderCache(cacheFolder(home)),
+      modelOverride: options.model ?? {},
+      runs: new Map(),
+      closing: this.#closing.signal,
+    }
+    this.#connection = new Connection({
+      store,
+      keys,
+      onChange: () => events.emit({ type: 'changed' }),
+      onReturn: () => void this.#awaitedAtClose(this.#recover()).catch(console.error),
+    })
   }
 
   static async open(options: ServiceOptions = {}): Promise<Service> {
     const home = options.home ?? defaultHome()
-    const store = await openStore({ home, databaseUrl: options.databaseUrl })
+    const { databaseUrl, mustExist, redisUrl, serving } = options
+    const store = await openStore({ home, databaseUrl, mustExist })
     try {
       const service = new Service(home, store, options)
-      await ensureActors(store, service.#team)
-      await recoverFromCrash(store, home, (caller) => service.#contextFor(caller))
+      await ensureActors(store, service.#parts.team)
+      if (!serving && !service.#parts.team) await service.#connection.restore()
+      await service.#recover()
+      if (redisUrl) service.#plans = await (await import('./team/plans/queue.ts')).openPlanQueue(redisUrl)
       return service
     } catch (error) {
       await store.close()
@@ -60,18 +81,28 @@ export class Service {
     }
   }
 
-  get #team(): boolean {
-    return this.#options.databaseUrl !== undefined
+  get #around(): Surroundings {
+    return { ...this.#parts, link: this.#connection.link, plans: this.#plans }
   }
 
-  signIn(credentials: Credentials, _door: Door): Promise<Actor> {
-    return signIn(this.#store, credentials)
+  /** Connected to a team's server, the actor is always the owner of the connection's token. */
+  async signIn(credentials: Credentials, _door: Door): Promise<Actor> {
+    const { link } = this.#connection
+    if (!link) return signIn(this.#store, credentials)
+    const { actor } = await link.whoAmI()
+    if ((credentials.actor ?? actor.id) === actor.id) return actor
+    const next = `To act as ${credentials.actor}, connect with that actor's token.`
+    throw new Refusal('unauthenticated', `This computer is connected to ${link.url} as ${actor.id}. ${next}`)
   }
 
   /** Signs in as someone else, and logs who it was before. */
   async switchActor(from: Caller, credentials: Credentials): Promise<Actor> {
-    const actor = await this.#loggingRefusal('actor.switch', from, () => this.signIn(credentials, from.door))
-    await this.#contextFor({ actor, door: from.door }).record({
+    const actor = await this.signIn(credentials, from.door).catch(async (error: unknown) => {
+      if (error instanceof Refusal)
+        await logRefusal(contextFor(this.#around, from), 'actor.switch', null, error)
+      throw error
+    })
+    await contextFor(this.#around, { actor, door: from.door }).record({
       action: 'actor.switched',
       summary: `Switched from ${from.actor.name} to ${actor.name}`,
       data: { from: from.actor.id, to: actor.id },
@@ -80,107 +111,69 @@ export class Service {
   }
 
   call<Name extends UseCaseName>(name: Name, input: Input<Name>, caller: Caller): Promise<Output<Name>> {
-    const answer = currentActor(this.#store, caller.actor).then((actor) =>
-      this.#loggingRefusal(
-        name,
-        { ...caller, actor },
-        () => this.#dispatch(name, input, { ...caller, actor }),
-        input,
-      ),
-    )
-    const settled = answer.catch(() => undefined).finally(() => this.#calls.delete(settled))
-    this.#calls.add(settled)
-    return answer as Promise<Output<Name>>
+    return this.#awaitedAtClose(dispatch(this.#around, name, input, caller)) as Promise<Output<Name>>
   }
 
   subscribe(listener: (event: ServiceEvent) => void): () => void {
-    return this.#events.subscribe(listener)
+    this.#connection.follow()
+    return this.#parts.events.subscribe(listener)
+  }
+
+  /** Another gate is another policy, so where real actors are set up here, the first connection takes an Admin. */
+  async connect(server: { url: string; token: string }, door: Door, from: Actor | null): Promise<Actor> {
+    if (!this.#connection.link && identityOf(await listActors(this.#store.db)) === 'real') {
+      if (!from || whyNot(await currentActor(this.#store, from), 'administer'))
+        throw new Refusal('forbidden', "Only an Admin of this computer may connect it to a team's server.")
+    }
+    return this.#connection.connect(server, door)
+  }
+
+  disconnect(door: Door): Promise<void> {
+    return this.#connection.disconnect(door)
+  }
+
+  /** Needs no actor, since without the server there may be none. */
+  connection() {
+    return this.#connection.status()
+  }
+
+  createFirstAdmin(admin: Parameters<typeof createFirstAdmin>[1]) {
+    return createFirstAdmin(this.#store, admin)
+  }
+
+  /** Throws if the store can't be read. */
+  async checkHealth(): Promise<void> {
+    await this.#store.headSeq()
+  }
+
+  /** Makes queued plans, each in the name of whoever asked for it. */
+  async startWorker(redisUrl: string, concurrency: number): Promise<{ close(): Promise<void> }> {
+    const { startPlanWorker } = await import('./team/plans/queue.ts')
+    return startPlanWorker(redisUrl, concurrency, (job) =>
+      makePlan(job, contextFor(this.#around, job.caller)),
+    )
   }
 
   /** Stops running work, and waits until it has recorded how it ended. */
   async close(): Promise<void> {
     this.#closing.abort(new Refusal('unavailable', 'Countersign was closed.'))
+    this.#connection.close()
     await Promise.all(this.#calls)
-    await Promise.allSettled(this.#runs.values().map((run) => run.ended))
-    this.#events.close()
+    await Promise.allSettled(this.#parts.runs.values().map((run) => run.ended))
+    this.#parts.events.close()
+    await this.#plans?.close()
     await this.#store.close()
   }
 
-  async #dispatch(name: UseCaseName, input: unknown, caller: Caller): Promise<unknown> {
-    if (!Object.hasOwn(useCases, name)) throw new Refusal('not_found', `There is no use case "${name}".`)
-    const useCase = useCases[name] as UseCase<z.ZodType, unknown, WorkstationContext>
-    const forbidden = whyNot(caller.actor, useCase.needs)
-    if (forbidden) throw new Refusal('forbidden', forbidden)
-    return useCase.handler(parseInput(useCase.input, input), this.#contextFor(caller))
+  #recover(): Promise<void> {
+    return recoverFromCrash(this.#store, this.home, (caller) => contextFor(this.#around, caller))
   }
 
-  async #loggingRefusal<T>(
-    useCase: string,
-    caller: Caller,
-    work: () => Promise<T>,
-    input?: unknown,
-  ): Promise<T> {
-    try {
-      return await work()
-    } catch (error) {
-      const failedSwitch = useCase === 'actor.switch'
-      if (error instanceof Refusal && (failedSwitch || LOGGED_REFUSALS.includes(error.code))) {
-        const context = this.#contextFor(caller)
-        const changeId = changeNamedIn(useCase, input)
-        const change = changeId ? await context.gate('change.show', { id: changeId }).catch(() => null) : null
-        await context.record({
-          action: 'action.refused',
-          summary: `Refused ${useCase}: ${await maskText(this.home, error.message)}`,
-          changeId: change?.id ?? null,
-          projectId: change?.project?.id ?? null,
-          data: { useCase, code: error.code },
-        })
-      }
-      throw error
-    }
+  #awaitedAtClose<T>(work: Promise<T>): Promise<T> {
+    const settled = work.catch(() => undefined).finally(() => this.#calls.delete(settled))
+    this.#calls.add(settled)
+    return work
   }
-
-  #contextFor(caller: Caller): WorkstationContext {
-    const write: WorkstationContext['write'] = async (work) => {
-      const result = await this.#store.write(caller, work)
-      void this.#events.look()
-      return result
-    }
-    return {
-      ...caller,
-      home: this.home,
-      store: this.#store,
-      team: this.#team,
-      write,
-      record: (event) => write((tx) => tx.record(event)),
-      emit: (event) => this.#events.emit(event),
-      gate: async (name, input) => {
-        // Work can outlast a role, so it is read again each time.
-        const actor = name === 'gate.settle' ? caller.actor : await currentActor(this.#store, caller.actor)
-        return this.#dispatch(name, input, { ...caller, actor }) as never
-      },
-      report: (event, work) =>
-        write(async (tx) => {
-          await work?.(tx.db)
-          await tx.record(event)
-        }),
-      keys: this.#keys,
-      cache: folderCache(cacheFolder(this.home)),
-      modelOverride: this.#options.model ?? {},
-      runs: this.#runs,
-      closing: this.#closing.signal,
-    }
-  }
-}
-
-const namesChange = z.union([
-  z.object({ id: z.string() }).transform(({ id }) => id),
-  z.object({ changes: z.tuple([z.object({ id: z.string() })]) }).transform(({ changes }) => changes[0].id),
-])
-
-/** So that a refusal shows in the timeline of the change that it was about. */
-function changeNamedIn(useCase: string, input: unknown): string | undefined {
-  return /^(change|gate)\./.test(useCase) ? namesChange.safeParse(input).data : undefined
 }
 
 export const openService = (options?: ServiceOptions): Promise<Service> => Service.open(options)

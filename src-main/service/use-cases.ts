@@ -1,13 +1,19 @@
 import { auditFileUseCases, auditUseCases } from './audit/index.ts'
 import { gateUseCases } from './gate/index.ts'
+import { outsideUseCases, waitingUseCases } from './team/index.ts'
 import type { InputOf, OutputOf } from './use-case.ts'
 import { workstationUseCases } from './workstation/index.ts'
 
 /** What a team shares. With a team server, these run there. */
-export const sharedUseCases = { ...gateUseCases, ...auditUseCases }
+export const sharedUseCases = { ...gateUseCases, ...auditUseCases, ...waitingUseCases }
 
 /** Everything that any door can do. */
-export const useCases = { ...sharedUseCases, ...auditFileUseCases, ...workstationUseCases }
+export const useCases = {
+  ...sharedUseCases,
+  ...auditFileUseCases,
+  ...workstationUseCases,
+  ...outsideUseCases,
+}
 
 export type UseCaseName = keyof typeof useCases
 export type Input<Name extends UseCaseName> = InputOf<typeof useCases, Name>

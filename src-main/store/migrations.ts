@@ -43,8 +43,16 @@ export async function migrateFrom(version: number, db: Db, dialect: Dialect): Pr
     if (!before.includes(name)) await db.insertInto('store_tables').values({ name }).execute()
 }
 
-export async function migrate(database: Database): Promise<void> {
-  if ((await versionOf(database.reader, database)) === migrations.length) return
+export async function migrate(database: Database, mustExist = false): Promise<void> {
+  const version = await versionOf(database.reader, database)
+  if (version === migrations.length) return
+  if (version === 0 && mustExist) {
+    const next = `Start a team's store with "countersign first-admin", or unset DATABASE_URL to use this computer's.`
+    throw new Refusal(
+      'not_found',
+      `${database.location} holds no Countersign store, and was left as it is. ${next}`,
+    )
+  }
   // Read again under the lock: another process may have been first.
   await database.exclusively(async (db) => migrateFrom(await versionOf(db, database), db, database.kind))
 }

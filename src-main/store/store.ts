@@ -31,6 +31,8 @@ export interface StoreOptions {
   home: string
   /** Keeps the store in PostgreSQL, in place of SQLite under `home`. */
   databaseUrl?: string | undefined
+  /** Refuses a database that holds no store yet, since it may be some other program's. */
+  mustExist?: boolean | undefined
 }
 
 export interface Store {
@@ -66,7 +68,7 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   })
   const database = await openDatabase(options)
   try {
-    await migrate(database)
+    await migrate(database, options.mustExist)
     return storeOver(database, await loadSigningKey(auditFolder), knownHeadsIn(auditFolder, database))
   } catch (error) {
     await database.close()

@@ -6,14 +6,17 @@ const names = (text: string) => text.trim().split(/\s+/)
 
 // Written apart from each use case's `needs`. A new use case fails here until it is given its row.
 const everyone = names(`
-  actor.me incident.show change.list change.show change.diff change.evidence change.revision change.skip`)
-const proposers = names('gate.submit gate.attachEvidence change.propose change.revise demo.tour')
+  actor.me incident.show change.list change.show change.diff change.evidence change.revision change.skip
+  change.events change.wait audit.head gate.findProject plan.show`)
+const proposers = names(
+  'gate.submit gate.attachEvidence change.propose change.revise demo.tour patch.submit plan.make',
+)
 const readers = names(`
   gate.preview gate.leases policy.show policy.simulate policy.history actor.list overview.show
   audit.list audit.facets audit.status audit.verify audit.verifyFile audit.record audit.export
   project.open project.recent project.forget project.files project.readFile project.checks
   run.estimate run.wait run.show run.activity run.list run.report change.export change.ask
-  settings.show runtime.show`)
+  settings.show runtime.show audit.download range.verify`)
 const developers = names(`
   change.approve change.prove change.apply change.undo gate.markStale gate.checkApply gate.lease gate.settle
   project.openDemo project.trust project.setChecks project.install finding.dismiss finding.restore

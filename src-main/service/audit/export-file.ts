@@ -4,7 +4,8 @@ import { resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { z } from 'zod'
 import { errorCode, Refusal } from '../../core/refusal.ts'
-import { gateUseCase } from '../use-case.ts'
+import { workstationUseCase } from '../workstation/context.ts'
+import { download } from './download.ts'
 import { exportRequest } from './inputs.ts'
 import { outsideStore } from './outside-store.ts'
 
@@ -33,16 +34,16 @@ async function writeOut(target: string, chunks: AsyncIterable<string | Uint8Arra
   }
 }
 
-export const exportToFile = gateUseCase({
+export const exportToFile = workstationUseCase({
   summary: 'Export the audit log, or the part of it that a filter keeps, to a file.',
   needs: 'export',
   input: exportRequest.extend({ out: z.string().min(1) }),
   async handler({ out, ...request }, context) {
     const target = await outsideStore(out, context.home)
-    const { exportStream } = await import('./export-stream.ts')
+    const { fingerprint, chunks } = await download.handler(request, context)
     try {
-      const bytes = await writeOut(target, exportStream(request, context), context.signal)
-      return { out: resolve(out), format: request.format, bytes, fingerprint: context.store.key.fingerprint }
+      const bytes = await writeOut(target, chunks, context.signal)
+      return { out: resolve(out), format: request.format, bytes, fingerprint }
     } catch (cause) {
       const reason = reasons[errorCode(cause) ?? '']
       throw reason

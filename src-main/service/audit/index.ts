@@ -1,3 +1,4 @@
+import { download } from './download.ts'
 import { exportToFile } from './export-file.ts'
 import { listEvents, listFacets } from './list.ts'
 import { showOverview } from './overview.ts'
@@ -15,8 +16,9 @@ export const auditUseCases = {
   'overview.show': showOverview,
 }
 
-/** These touch this computer's files, so no server offers them. */
+/** These touch this computer's files, or give more than JSON, so they have no generic route. */
 export const auditFileUseCases = {
+  'audit.download': download,
   'audit.export': exportToFile,
   'audit.verifyFile': verifyFile,
   'store.reset': resetStore,

@@ -1,6 +1,7 @@
 import { addActor, editActor, removeActor, showActors, whoAmI } from './actors.ts'
 import { showDiff } from './diff.ts'
 import { attachEvidence } from './evidence.ts'
+import { findProject } from './find-project.ts'
 import { setIncident, showIncident } from './incident.ts'
 import { checkApply, lease } from './lease.ts'
 import { markStale } from './mark-stale.ts'
@@ -33,6 +34,7 @@ export const gateUseCases = {
   'gate.submit': submit,
   'gate.attachEvidence': attachEvidence,
   'gate.markStale': markStale,
+  'gate.findProject': findProject,
   'gate.preview': preview,
   'gate.checkApply': checkApply,
   'gate.lease': lease,

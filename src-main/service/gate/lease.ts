@@ -26,6 +26,7 @@ const applyInput = z.object({
   leaseId: key,
   kind: z.literal('apply'),
   changes: changesAtDigests,
+  policyVersion: z.int().min(0).optional().describe('The one that the workstation checked the apply under'),
   evidence: evidenceSchema.nullable(),
   files,
 })
@@ -109,6 +110,12 @@ async function leaseApply(
     input.evidence &&
     summariseEvidence(input.evidence, uniteFacts(changes.map(({ facts }) => facts)), context.actor)
   const decision = decideWith(fresh)
+  if ((input.policyVersion ?? decision.policyVersion) !== decision.policyVersion) {
+    throw new Refusal(
+      'conflict',
+      `The policy became version ${decision.policyVersion} meanwhile. Nothing was applied; apply it again.`,
+    )
+  }
   const onItsWord = changes.find(
     ({ facts, approvals }) => facts.evidence?.reportedByAgent && approvals.length === 0,
   )

@@ -7,6 +7,7 @@ import type { Context } from '../use-case.ts'
 import { gatherFacts } from './gather-facts.ts'
 import { changeId, digest, key, line, modelRisk, prose } from './inputs.ts'
 import { maskEvidence, maskerFor } from './masking.ts'
+import { pickedUpFrom } from './picked-up.ts'
 import { evidenceSchema, localDecision, revisionSchema } from './submission-schemas.ts'
 
 export const submissionSchema = z.object({
@@ -22,6 +23,10 @@ export const submissionSchema = z.object({
   evidence: evidenceSchema.nullable().describe('null: the checks were skipped'),
   modelRisk: modelRisk.nullish(),
   idempotencyKey: key.optional().describe('A retry with the same key makes no second change'),
+  deduplicate: z
+    .boolean()
+    .optional()
+    .describe('Answer with the open change that the caller has already sent this for'),
   localDecision,
 })
 
@@ -46,6 +51,7 @@ export async function readSubmission(input: z.output<typeof submissionSchema>, c
     ...input,
     revision,
     digest,
+    pickedUpFrom: input.changeId ? await pickedUpFrom(input.changeId, revision, context) : null,
     content: await gatherFacts(revision, mask),
     title: await mask(input.title),
     reason: await mask(input.reason),

@@ -6,7 +6,7 @@ import { pathsOf } from '../../core/facts.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { nameOf } from '../../core/requirements.ts'
 import { readChanges } from '../../store/gate/read-changes.ts'
-import { findSubmission, insertRevision } from '../../store/gate/revisions.ts'
+import { findSubmission, findTwins, insertRevision } from '../../store/gate/revisions.ts'
 import { insertChange, saveDependencies, updateChange } from '../../store/gate/write-changes.ts'
 import type { Db, Transaction } from '../../store/store.ts'
 import { gateUseCase } from '../use-case.ts'
@@ -16,6 +16,22 @@ import { reassess, recordDecision, recordStatus } from './reconsider.ts'
 import { now, recordOn } from './record.ts'
 import { readSituation, type Situation } from './situation.ts'
 import { readSubmission, submissionSchema, type Submission } from './submission.ts'
+
+async function openTwin(db: Db, sent: Submission, actor: Actor): Promise<ChangeState | null> {
+  if (sent.changeId) {
+    const change = await findChange(db, sent.changeId, actor)
+    const same = change.digest === sent.digest && change.revisions.at(-1)?.editor === actor.id
+    // After a request for changes, the same again is a mistake to point out, not a retry.
+    return same && change.stale === null && ['pending', 'approved', 'blocked'].includes(change.status)
+      ? change
+      : null
+  }
+  // A bare change gains its project when it is picked up.
+  const twin = (await findTwins(db, actor.id, sent)).find(
+    ({ projectId }) => !sent.project || projectId === sent.project.id,
+  )
+  return twin ? findChange(db, twin.id, actor) : null
+}
 
 async function alreadySubmitted(
   db: Db,
@@ -90,6 +106,9 @@ function withRevision(
   const at = now()
   const number = (previous?.revision ?? 0) + 1
   const project = previous?.project ?? sent.project
+  // Whoever only picks up a bare patch has written none of it, and may still approve it.
+  const sender = previous?.digest === sent.pickedUpFrom ? previous.revisions.at(-1) : undefined
+  const { editor, owner } = sender ?? { editor: actor.id, owner: actor.owner }
   const facts: ChangeState['facts'] = {
     ...sent.content,
     engines: [...new Set([...(previous?.facts.engines ?? []), sent.author.engine])],
@@ -114,10 +133,7 @@ function withRevision(
     author: sent.author,
     stale: null,
     revision: number,
-    revisions: [
-      ...(previous?.revisions ?? []),
-      { number, digest: sent.digest, editor: actor.id, owner: actor.owner, at },
-    ],
+    revisions: [...(previous?.revisions ?? []), { number, digest: sent.digest, editor, owner, at }],
     digest: sent.digest,
     commands: sent.revision.commands,
     git: sent.revision.git,
@@ -162,7 +178,9 @@ export const submit = gateUseCase({
     const sent = await readSubmission(input, context)
     return context.write(async (tx) => {
       const situation = await readSituation(tx.db, context.team)
-      const repeated = await alreadySubmitted(tx.db, sent, actor)
+      const repeated =
+        (await alreadySubmitted(tx.db, sent, actor)) ??
+        (sent.deduplicate && (await openTwin(tx.db, sent, actor)))
       if (repeated) return present(repeated, actor, situation)
 
       const previous = sent.changeId ? await findChange(tx.db, sent.changeId, actor) : null

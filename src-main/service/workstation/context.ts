@@ -2,8 +2,11 @@ import { z } from 'zod'
 import type { NewEvent, reportedActions } from '../../core/audit-event.ts'
 import type { Cache } from '../../core/ports.ts'
 import type { Db } from '../../store/store.ts'
+import type { ServiceEvent } from '../events.ts'
 import type { gateUseCases } from '../gate/index.ts'
 import type { Keys } from '../keys.ts'
+import type { TeamLink } from '../team/link.ts'
+import type { PlanQueue } from '../team/plans/queue.ts'
 import type { Context, InputOf, OutputOf, UseCase } from '../use-case.ts'
 import type { ActiveRun } from './runs/active-run.ts'
 
@@ -21,8 +24,13 @@ export interface ModelOverride {
 export interface WorkstationContext extends Context {
   /** Calls the gate as this caller, wherever it runs. */
   gate: <Name extends keyof Gate>(name: Name, input: InputOf<Gate, Name>) => Promise<OutputOf<Gate, Name>>
-  /** Logs the event together with a write to this computer's tables. */
+  /** Logs the event, on the team's server if it can, together with a write to this computer's tables. */
   report: (event: ReportedEvent, work?: (db: Db) => Promise<void>) => Promise<void>
+  subscribe: (listener: (event: ServiceEvent) => void) => () => void
+  /** The team's server, when this computer is connected to one. */
+  link: TeamLink | null
+  /** null where plans are made in this process. */
+  plans: PlanQueue | null
   keys: Keys
   cache: Cache
   modelOverride: ModelOverride

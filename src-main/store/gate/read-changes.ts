@@ -107,3 +107,12 @@ export async function readChanges(db: Db, filter: ChangeFilter): Promise<ChangeS
   while (rows.length > 0) changes.push(...(await complete(db, rows.splice(0, IDS_PER_QUERY))))
   return changes
 }
+
+export const projectsNamed = (db: Db, idOrName: string) =>
+  db
+    .selectFrom('changes')
+    .select(['project_id as id', 'project_name as name'])
+    .distinct()
+    .where((where) => where.or([where('project_id', '=', idOrName), where('project_name', '=', idOrName)]))
+    .$castTo<{ id: string; name: string }>()
+    .execute()

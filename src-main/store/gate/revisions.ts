@@ -1,5 +1,5 @@
 import { bytesOf, textOf } from '../../core/bytes.ts'
-import type { ChangeState } from '../../core/change-state.ts'
+import { type ChangeState, openStatuses } from '../../core/change-state.ts'
 import type { Evidence } from '../../core/evidence.ts'
 import type { FileEdit, Revision } from '../../core/revision.ts'
 import type { Db } from '../schema.ts'
@@ -88,3 +88,15 @@ export const findSubmission = (db: Db, editor: string, idempotencyKey: string) =
     .where('editor', '=', editor)
     .where('idempotency_key', '=', idempotencyKey)
     .executeTakeFirst()
+
+/** The open changes that this editor has sent this title and content for. */
+export const findTwins = (db: Db, editor: string, { title, digest }: { title: string; digest: string }) =>
+  db
+    .selectFrom('revisions')
+    .innerJoin('changes', 'id', 'change_id')
+    .select(['id', 'project_id as projectId'])
+    .where('editor', '=', editor)
+    .where('digest', '=', digest)
+    .where('title', '=', title)
+    .where('status', 'in', openStatuses)
+    .execute()

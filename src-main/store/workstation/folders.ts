@@ -13,6 +13,13 @@ export const folderWithKey = (db: Db, key: string) =>
 
 export const foldersOfProject = (db: Db, id: string) => newestFirst(db).where('project_id', '=', id).execute()
 
+export const foldersNamed = (db: Db, name: string) =>
+  newestFirst(db)
+    .where((where) =>
+      where.or([where('project_id', '=', name), where('name', '=', name), where('path', '=', name)]),
+    )
+    .execute()
+
 export const recentFolders = (db: Db) => newestFirst(db).where('recent', '=', 1).limit(20).execute()
 
 export async function saveFolder(db: Db, row: FolderRow): Promise<void> {

@@ -131,9 +131,12 @@ export const apply = workstationUseCase({
     const changes = inOrder(asked.map(({ change }) => change))
     const digestAskedFor = (change: Change) =>
       asked.find((entry) => entry.change === change)?.digest ?? change.digest
-    await context.gate('gate.checkApply', {
+    const { policyVersion } = await context.gate('gate.checkApply', {
       changes: changes.map((change) => ({ id: change.id, digest: digestAskedFor(change) })),
     })
+    // A team's server has checked this too, but what runs and is written here does not rest on its word.
+    const moved = changes.find((change) => !change.digest.startsWith(digestAskedFor(change)))
+    if (moved) throw new Refusal('conflict', `"${moved.title}" has moved on. Read it as it is now.`)
 
     const located = await locate(context, changes[0] as Change, input.path)
     if (changes.some((change) => change.commands.length > 0)) refuseUntrusted(located.project)
@@ -143,6 +146,7 @@ export const apply = workstationUseCase({
     await writeUnderLease(context, root, edits, {
       kind: 'apply',
       changes: changes.map(({ id, digest }) => ({ id, digest })),
+      policyVersion,
       evidence,
     })
 

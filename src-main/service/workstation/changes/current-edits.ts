@@ -1,13 +1,25 @@
 import type { Change } from '../../../core/change.ts'
 import { stepBetween } from '../../../core/edit-stack.ts'
 import { Refusal } from '../../../core/refusal.ts'
-import { decodeRevision, type FileEdit, type Revision } from '../../../core/revision.ts'
+import { checkRevision } from '../../../core/revision-rules.ts'
+import { decodeRevision, digestOf, type FileEdit, type Revision } from '../../../core/revision.ts'
 import { rebaseEdits } from '../../../project/rebase.ts'
 import type { WorkstationContext } from '../context.ts'
 import type { Layer } from '../proving/change-stack.ts'
 
+/** It may come from another computer, so its paths are checked again, and its bytes and commands held to its digest. */
 export async function revisionOf({ gate }: WorkstationContext, change: Change): Promise<Revision> {
-  return decodeRevision(await gate('change.revision', { id: change.id, revision: change.revision }))
+  const revision = decodeRevision(await gate('change.revision', { id: change.id, revision: change.revision }))
+  checkRevision(revision)
+  if (
+    digestOf(revision) === change.digest &&
+    digestOf({ ...revision, commands: change.commands }) === change.digest
+  )
+    return revision
+  throw new Refusal(
+    'conflict',
+    `The stored content of "${change.title}" does not match its digest, so it is not used. Have an Admin verify the store.`,
+  )
 }
 
 /** The changes, each after those among them that it depends on, and otherwise oldest first. */

@@ -21,6 +21,8 @@ export interface Proposal {
   testCommand: string | null
   runId?: string
   modelRisk?: Plan['risk'] | undefined
+  /** How the gate is to recognise a repeat of this request. */
+  retry?: { idempotencyKey: string | undefined; deduplicate: boolean }
 }
 
 /** Sends a revision made on this computer to the gate, and remembers which folder it belongs to. */
@@ -38,6 +40,7 @@ export async function submit(context: WorkstationContext, proposal: Proposal): P
     revision: encodeRevision(revision),
     evidence: proving && { ...proving, digest: digestOf(revision) },
     modelRisk: proposal.modelRisk,
+    ...proposal.retry,
   })
   await context.write(({ db }) => saveOrigin(db, change.id, project.path, proposal.testCommand))
   return change

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Evidence } from '../../../core/evidence.ts'
-import { messageOf } from '../../../core/refusal.ts'
+import { messageOf, Refusal } from '../../../core/refusal.ts'
 import { type FileEdit, hashOf } from '../../../core/revision.ts'
 import { applyEdits } from '../../../project/apply.ts'
 import { noteWrite } from '../../../store/workstation/writes.ts'
@@ -8,7 +8,12 @@ import type { WorkstationContext } from '../context.ts'
 import { settleWrite } from '../recovery.ts'
 
 type Purpose =
-  | { kind: 'apply'; changes: { id: string; digest: string }[]; evidence: Evidence | null }
+  | {
+      kind: 'apply'
+      changes: { id: string; digest: string }[]
+      policyVersion: number
+      evidence: Evidence | null
+    }
   | { kind: 'undo'; applyId: string }
 
 /** The only place that writes to a user's folder: under the gate's lease, and through the journal. */
@@ -29,5 +34,12 @@ export async function writeUnderLease(
     await settleWrite(context, leaseId, messageOf(error)).catch(() => undefined)
     throw error
   }
-  await settleWrite(context, leaseId, null)
+  await settleWrite(context, leaseId, null).catch((cause: unknown) => {
+    if (!context.link || !(cause instanceof Refusal)) throw cause
+    throw new Refusal(
+      'unavailable',
+      "The files were written, but the team's server could not be told, so no command was run. It is told as soon as it answers again.",
+      { cause },
+    )
+  })
 }

@@ -15,8 +15,15 @@ const byId = z.object({ id: someId })
 
 /** The run, with its changes and dismissals as they are now. */
 async function currentRun(context: WorkstationContext, id: string): Promise<Run> {
-  const changesOf = (ids: string[]) =>
-    Promise.all(ids.map((changeId) => context.gate('change.show', { id: changeId })))
+  // A run from before this computer connected or disconnected left its changes at the other gate.
+  const unlessElsewhere = (error: unknown) =>
+    error instanceof Refusal && error.code === 'not_found' ? [] : Promise.reject(error)
+  const changesOf = async (ids: string[]) =>
+    (
+      await Promise.all(
+        ids.map((changeId) => context.gate('change.show', { id: changeId }).catch(unlessElsewhere)),
+      )
+    ).flat()
   const active = context.runs.get(id)
   if (active && !active.state.end) return active.state
   const stored = await storedRun(context.store.db, id)
