@@ -8,6 +8,7 @@ import { gateUseCase } from '../use-case.ts'
 import { gatherFacts } from './gather-facts.ts'
 import { line, modelRisk, projectId } from './inputs.ts'
 import { maskerFor } from './masking.ts'
+import { readPolicyText } from './policy.ts'
 import { readSituation } from './situation.ts'
 
 const hopedFor: NonNullable<Facts['evidence']> = {
@@ -42,8 +43,9 @@ export const preview = gateUseCase({
     paths: z.array(line(4096)).max(limits.filesInChange).default([]),
     commands: z.array(z.string().max(20_000)).max(limits.commandsInChange).default([]),
     modelRisk: modelRisk.nullish(),
+    text: z.string().optional().describe('A policy to try in place of the one in force, as YAML or JSON'),
   }),
-  async handler({ projectId, paths, commands, modelRisk = null }, context) {
+  async handler({ projectId, paths, commands, modelRisk = null, text }, context) {
     const { mask } = await maskerFor(context)
     const facts: Facts = {
       ...(await gatherFacts({ edits: [], commands: commands.filter((command) => command.trim()) }, mask)),
@@ -55,7 +57,9 @@ export const preview = gateUseCase({
       local: null,
     }
     const { policyOf } = await readSituation(context.store.db, context.team)
-    const { guardrails, factors, rationale, ...decision } = decide(facts, policyOf(projectId))
+    const { version, policy } = policyOf(projectId)
+    const tried = text === undefined ? policy : await readPolicyText(text, context)
+    const { guardrails, factors, rationale, ...decision } = decide(facts, { version, policy: tried })
     // Nothing is written or run yet, so what depends on that is left out, never shown as passed.
     const known = guardrails.filter(
       ({ id, passed }) => !passed || !['verification', 'diff_size', 'secret'].includes(id),

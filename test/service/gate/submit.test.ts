@@ -236,6 +236,14 @@ onEachStore((openGate) => {
     expect(await gate.events()).toEqual([])
   })
 
+  test('a preview can try a policy that is not saved', async () => {
+    const gate = await openGate()
+    const preview = (text) => gate.call('viewer', 'gate.preview', { paths: ['src/cart.js'], text })
+    expect(await preview('pathRules: [{ glob: src, effect: deny }]')).toMatchObject({ mode: 'blocked' })
+    expect(await preview(undefined)).toMatchObject({ mode: 'auto_approved' })
+    await expect(preview('maxFiles: 0')).rejects.toThrow(/line 1/)
+  })
+
   test('lists newest first, by project, run and status', async () => {
     const gate = await openGate()
     await gate.propose({ title: 'a', runId: 'run' })
