@@ -1,5 +1,83 @@
-import { Page } from '../components/page.tsx'
+import './audit.css'
+import { Download, ShieldCheck } from 'lucide-react'
+import { useState } from 'react'
+import { useQuery } from '../bridge/use-query.ts'
+import { useSettled } from '../bridge/use-settled.ts'
+import { Badge } from '../components/badge.tsx'
+import { Button } from '../components/button.tsx'
+import { shortHash } from '../components/format.ts'
+import { statusLabels } from '../components/labels.ts'
+import { PaneHeader } from '../components/page.tsx'
+import { Tabs } from '../components/tabs.tsx'
+import { showChange, useNavigation } from '../shell/navigation.ts'
+import { useRefusal } from '../shell/session.ts'
+import { chainStatus } from './chain-status.ts'
+import { EventLog } from './event-log.tsx'
+import { ExportDialog } from './export-dialog.tsx'
+import { FilterBar } from './filter-bar.tsx'
+import { dropFocus, eventNumberIn, filterOf, useFields } from './store.ts'
+import { VerifyDialog } from './verify-dialog.tsx'
+
+const views = [
+  { value: 'full', label: 'All events' },
+  { value: 'compact', label: 'Compact' },
+  { value: 'processing', label: 'Processing log' },
+] as const
+
+function Focus({ changeId, runId = '' }: { changeId?: string; runId?: string }) {
+  const change = useQuery('change.show', changeId ? { id: changeId } : null).data
+  return (
+    <section className="audit-focus row" aria-label="Timeline">
+      <span className="eyebrow">{changeId ? 'Timeline of' : 'Events of'}</span>
+      <h2 className="clip">
+        {changeId ? (change?.title ?? shortHash(changeId)) : `Run ${shortHash(runId)}`}
+      </h2>
+      {change && <Badge {...statusLabels[change.status]} />}
+      <span className="grow" />
+      {change && (
+        <Button size="small" onClick={() => showChange(change.id)}>
+          Open the change
+        </Button>
+      )}
+      <Button size="small" onClick={dropFocus}>
+        Back to the log
+      </Button>
+    </section>
+  )
+}
 
 export default function AuditPane() {
-  return <Page title="Audit">{null}</Page>
+  const fields = useFields()
+  const focus = useNavigation((navigation) => navigation.auditFocus)
+  const [dialog, setDialog] = useState<'verify' | 'export' | null>(null)
+  const status = useQuery('audit.status', {}).data
+  const chain = status && chainStatus(status)
+  const settled = useSettled(fields.search.trim())
+  // Only typing waits; clearing takes effect at once.
+  const search = fields.search.trim() && settled
+  const filter = filterOf({ ...fields, search }, focus)
+  const upTo = eventNumberIn(search)
+  const narrowed = upTo !== null || Object.keys(filter).some((part) => part !== 'view')
+
+  return (
+    <div className="fill">
+      <PaneHeader title="Audit">
+        {chain && <Badge {...chain.badge} />}
+        <p className="grow clip muted">{chain?.words}</p>
+        <Button icon={ShieldCheck} onClick={() => setDialog('verify')}>
+          Verify…
+        </Button>
+        <Button icon={Download} refusal={useRefusal('export')} onClick={() => setDialog('export')}>
+          Export…
+        </Button>
+      </PaneHeader>
+      <Tabs label="View" tabs={views} value={fields.view} onChange={(view) => useFields.setState({ view })}>
+        <FilterBar narrowed={narrowed} />
+        {focus && <Focus {...focus} />}
+        <EventLog filter={filter} upTo={upTo} narrowed={narrowed} />
+      </Tabs>
+      {dialog === 'verify' && <VerifyDialog own={status?.fingerprint} onClose={() => setDialog(null)} />}
+      {dialog === 'export' && <ExportDialog filter={filter} onClose={() => setDialog(null)} />}
+    </div>
+  )
 }

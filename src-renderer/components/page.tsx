@@ -50,3 +50,11 @@ export const Stat = ({ label, note, children }: { label: string; note?: ReactNod
     {note && <dd className="muted small">{note}</dd>}
   </div>
 )
+
+/** The heading of a pane that fills the window, above its tabs. */
+export const PaneHeader = ({ title, children }: { title: string; children: ReactNode }) => (
+  <header className="pane-header row">
+    <h1>{title}</h1>
+    {children}
+  </header>
+)

@@ -5,12 +5,13 @@ import type { Tone } from './labels.ts'
 type Thresholds = Pick<Policy, 'autoApproveBelow' | 'approvalFrom' | 'dualApprovalFrom'>
 
 /** The range of scores, ruled at a policy's thresholds, with a needle at `score`. */
-export function RiskScale({ policy, score }: { policy: Thresholds; score?: number }) {
+export function RiskScale({ policy, score, named }: { policy: Thresholds; score?: number; named?: boolean }) {
+  const dualFrom = Math.max(policy.dualApprovalFrom, policy.approvalFrom)
   const bands: { from: number; to: number; tone: Tone; label: string }[] = [
     { from: 0, to: policy.autoApproveBelow, tone: 'good', label: 'Auto-approved' },
     { from: policy.autoApproveBelow, to: policy.approvalFrom, tone: 'warn', label: 'Warning' },
-    { from: policy.approvalFrom, to: policy.dualApprovalFrom, tone: 'sign', label: 'One approval' },
-    { from: policy.dualApprovalFrom, to: 100, tone: 'bad', label: 'Two approvals' },
+    { from: policy.approvalFrom, to: dualFrom, tone: 'sign', label: 'One approval' },
+    { from: dualFrom, to: 100, tone: 'bad', label: 'Two approvals' },
   ]
   return (
     <div className="risk-scale">
@@ -23,8 +24,8 @@ export function RiskScale({ policy, score }: { policy: Thresholds; score?: numbe
             style={{ width: `${to - from}%` }}
             title={`${label} from ${from}`}
           >
-            <span className="offscreen">{label} from </span>
-            {from}
+            {!named && <span className="offscreen">{label} from </span>}
+            {from} {named && to - from >= 10 && label}
           </span>
         ))}
       {score !== undefined && <i style={{ left: `${score}%` }} />}

@@ -1,0 +1,111 @@
+import { RefreshCw, ScrollText, SearchX } from 'lucide-react'
+import { useState } from 'react'
+import type { AuditEvent, AuditFilter } from '../../src-main/core/audit-event.ts'
+import { Button } from '../components/button.tsx'
+import { clock, number } from '../components/format.ts'
+import { Split } from '../components/split.tsx'
+import { Empty, Loaded } from '../components/states.tsx'
+import { VirtualList } from '../components/virtual-list.tsx'
+import { EventDetail } from './event-detail.tsx'
+import { stepOf, toneOf } from './steps.tsx'
+import { clearFilter } from './store.ts'
+import { useEvents } from './use-events.ts'
+
+const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' })
+
+function dayOf({ at }: AuditEvent): string {
+  const time = Date.parse(at)
+  return Number.isNaN(time) ? 'No valid time' : dayFormat.format(time)
+}
+
+function EventRow({ event, withStep }: { event: AuditEvent; withStep: boolean }) {
+  const { at, action, summary, actor, seq } = event
+  const step = withStep && stepOf(event)
+  return (
+    <div className="event" data-tone={toneOf(event)}>
+      <time className="mono muted" dateTime={at}>
+        {clock(at)}
+      </time>
+      <i />
+      <span className="event-action mono clip toned">{action}</span>
+      <div className="grow">
+        <p className="clip">{summary}</p>
+        {step && <div className="event-step muted small">{step}</div>}
+      </div>
+      <span className="event-actor clip muted">{actor}</span>
+      <span className="event-number mono muted">#{number(seq)}</span>
+    </div>
+  )
+}
+
+const NoEvents = ({ narrowed }: { narrowed: boolean }) =>
+  narrowed ? (
+    <Empty
+      icon={SearchX}
+      title="No event matches"
+      action={<Button onClick={clearFilter}>Clear the filter</Button>}
+    >
+      A search finds the events in which each of your words begins a word.
+    </Empty>
+  ) : (
+    <Empty icon={ScrollText} title="Nothing here yet">
+      Runs, checks, decisions, approvals and applies are recorded as they happen, each signed and linked to
+      the one before.
+    </Empty>
+  )
+
+interface EventLogProps {
+  filter: AuditFilter
+  /** The event to start from, and to show. */
+  upTo: number | null
+  narrowed: boolean
+}
+
+function Reading({ filter, upTo, narrowed, onCatchUp }: EventLogProps & { onCatchUp: () => void }) {
+  const { query, behind, loadOlder, hold } = useEvents(filter, upTo)
+  const [selected, setSelected] = useState(upTo)
+  const { events = [], next = null } = query.data ?? {}
+  // A change's story reads from its start, as long as all of it is here.
+  const timeline = filter.changeId !== undefined
+  const rows = timeline && next === null ? events.toReversed() : events
+  const withSteps = filter.view === 'processing' || (timeline && filter.view !== 'compact')
+  const event = selected === null ? undefined : events.find(({ seq }) => seq === selected)
+
+  const detail = event ? <EventDetail event={event} onClose={() => setSelected(null)} /> : null
+  const list = (
+    <VirtualList
+      label="Events"
+      items={rows}
+      keyOf={({ seq }) => String(seq)}
+      rowHeight={withSteps ? 52 : filter.view === 'compact' ? 23 : 32}
+      selected={event ? String(event.seq) : null}
+      groupOf={dayOf}
+      onEnd={loadOlder}
+      onSelect={({ seq }) => {
+        hold()
+        setSelected(seq)
+      }}
+    >
+      {(row) => <EventRow event={row} withStep={withSteps} />}
+    </VirtualList>
+  )
+  return (
+    <Split name="the event" side="right" size={360} minSize={280} aside={detail}>
+      <div className="events fill" data-view={filter.view} data-timeline={timeline}>
+        <Loaded query={query}>{() => (rows.length > 0 ? list : <NoEvents narrowed={narrowed} />)}</Loaded>
+        {behind && (
+          <Button size="small" variant="primary" icon={RefreshCw} onClick={onCatchUp}>
+            Show newer events
+          </Button>
+        )}
+      </div>
+    </Split>
+  )
+}
+
+/** Another filter, or catching up, starts a new reading from the top. */
+export function EventLog(props: EventLogProps) {
+  const [round, setRound] = useState(0)
+  const key = JSON.stringify([props.filter, props.upTo, round])
+  return <Reading key={key} {...props} onCatchUp={() => setRound(round + 1)} />
+}

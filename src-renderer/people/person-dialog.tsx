@@ -1,0 +1,101 @@
+import { useState } from 'react'
+import type { Actor } from '../../src-main/core/actor.ts'
+import { call } from '../bridge/call.ts'
+import { FormDialog } from '../components/dialog.tsx'
+import { SelectField, TextField, textIn } from '../components/fields.tsx'
+import { roleNames } from '../components/labels.ts'
+import { Callout } from '../components/states.tsx'
+import { toast } from '../components/toasts.tsx'
+import { switchActor, useSession } from '../shell/session.ts'
+import { abilities, personRoles, type PersonRole } from './roles.ts'
+
+export const IdField = () => (
+  <TextField
+    label="Id"
+    name="id"
+    mono
+    required
+    spellCheck={false}
+    pattern="[a-z0-9][a-z0-9._@\-]{0,63}"
+    title="Lower-case letters, digits and . _ @ -"
+    hint="Lower case. The audit log shows it."
+  />
+)
+
+function PassphraseFields({ required }: { required: boolean }) {
+  const field = { type: 'password', required, minLength: 8 }
+  return (
+    <div className="fields">
+      <TextField
+        label={required ? 'Passphrase' : 'New passphrase'}
+        name="passphrase"
+        hint={required ? 'At least 8 characters.' : 'Leave it empty to keep the old one.'}
+        {...field}
+      />
+      <TextField label="Repeat it" name="repeated" {...field} />
+    </div>
+  )
+}
+
+interface PersonDialogProps {
+  /** Who is edited, or the role that a new person starts with. */
+  subject: Actor | PersonRole
+  /** Why their role can't change. */
+  roleRefusal: string | null
+  onClose: () => void
+}
+
+export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProps) {
+  const person = typeof subject === 'string' ? null : subject
+  const [role, setRole] = useState(person ? (person.role as PersonRole) : (subject as PersonRole))
+  const onDemoIdentity = useSession((session) => session.me?.identity === 'demo')
+  const retiresDemo = onDemoIdentity && role === 'admin' && !person?.demo
+
+  async function save(values: FormData) {
+    if (textIn(values, 'passphrase') !== textIn(values, 'repeated'))
+      throw new Error('The two passphrases differ. Type them again.')
+    const passphrase = textIn(values, 'passphrase') || undefined
+    const given = { name: textIn(values, 'name').trim() || undefined, role, passphrase }
+    const saved = person
+      ? await call('actor.edit', { id: person.id, ...given })
+      : await call('actor.add', { id: textIn(values, 'id'), ...given })
+    if (retiresDemo && passphrase) await switchActor(saved.id, passphrase)
+    toast(
+      retiresDemo ? `${saved.name} is the Admin, and the demo actors are retired.` : `Saved ${saved.name}.`,
+    )
+  }
+
+  return (
+    <FormDialog
+      title={person ? `Edit ${person.name}` : retiresDemo ? 'Set up a real admin' : 'Add a person'}
+      submit={retiresDemo ? 'Retire the demo actors' : person ? 'Save' : 'Add'}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <div className="fields">
+        <TextField label="Name" name="name" required maxLength={200} defaultValue={person?.name} />
+        {!person && <IdField />}
+      </div>
+      <SelectField
+        label="Role"
+        hint={roleRefusal ?? abilities[role]}
+        disabled={roleRefusal !== null}
+        value={role}
+        onChange={(event) => setRole(event.target.value as PersonRole)}
+      >
+        {personRoles.map((option) => (
+          <option key={option} value={option}>
+            {roleNames[option]}
+          </option>
+        ))}
+      </SelectField>
+      {!person?.demo && <PassphraseFields required={!person} />}
+      {retiresDemo && (
+        <Callout tone="warn">
+          The demo actors are retired, their approvals of open changes stop counting, and every token is
+          revoked. Keep the passphrase safe: only another Admin can set a new one.
+        </Callout>
+      )}
+    </FormDialog>
+  )
+}

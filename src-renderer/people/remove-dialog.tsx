@@ -1,0 +1,22 @@
+import type { Actor } from '../../src-main/core/actor.ts'
+import { call } from '../bridge/call.ts'
+import { FormDialog } from '../components/dialog.tsx'
+import { useSession } from '../shell/session.ts'
+
+export function RemoveDialog({ actor, onClose }: { actor: Actor; onClose: () => void }) {
+  const isMe = useSession((session) => session.me?.actor.id === actor.id)
+  const effect =
+    actor.role === 'agent'
+      ? 'Its tokens stop working. Its changes and its events stay.'
+      : 'Their agents and tokens go too, and their approvals of open changes stop counting. Their events stay in the log.'
+  return (
+    <FormDialog
+      title={`Remove ${actor.name}?`}
+      description={isMe ? `${effect} This is you, so you will be signed out.` : effect}
+      submit="Remove"
+      danger
+      onSubmit={() => call('actor.remove', { id: actor.id })}
+      onClose={onClose}
+    />
+  )
+}

@@ -1,0 +1,41 @@
+// The routes by which a policy comes into force. Each passes through the simulation first.
+import type { PolicyVersion } from '../../src-main/core/policy.ts'
+import { call } from '../bridge/call.ts'
+import { toast } from '../components/toasts.tsx'
+import type { Candidate } from './simulation-dialog.tsx'
+import { type Scope, setDraft } from './store.ts'
+
+const announce = ({ version }: PolicyVersion) => toast(`Version ${version} of the policy is in force.`)
+
+export const edited = (projectId: Scope, text: string): Candidate => ({
+  title: projectId === null ? 'Save the default policy?' : 'Save this project’s policy?',
+  text,
+  submit: 'Save policy',
+  note: '',
+  async save(note) {
+    announce(await call('policy.set', { projectId, text, note }))
+    setDraft(projectId, null)
+  },
+})
+
+export const imported = (projectId: Scope, { name, text }: { name: string; text: string }): Candidate => ({
+  title: `Import ${name}?`,
+  text,
+  submit: 'Import',
+  note: `Imported ${name}.`,
+  save: (note) => call('policy.set', { projectId, text, note }).then(announce),
+})
+
+export const rolledBack = (projectId: Scope, { version, yaml }: PolicyVersion): Candidate => ({
+  title: `Roll back to version ${version}?`,
+  text: yaml,
+  submit: 'Roll back',
+  save: () => call('policy.rollBack', { projectId, version }).then(announce),
+})
+
+export const withoutOverride = (projectId: string, { yaml }: PolicyVersion): Candidate => ({
+  title: 'Have this project follow the default?',
+  text: yaml,
+  submit: 'Follow the default',
+  save: () => call('policy.clearOverride', { projectId }).then(announce),
+})

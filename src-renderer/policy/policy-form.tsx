@@ -1,0 +1,122 @@
+import type { ReactNode } from 'react'
+import type { PolicyVersion } from '../../src-main/core/policy.ts'
+import { Button } from '../components/button.tsx'
+import { Checkbox, TextField } from '../components/fields.tsx'
+import { Card } from '../components/page.tsx'
+import { RiskScale } from '../components/risk-scale.tsx'
+import { Callout } from '../components/states.tsx'
+import { useRefusal } from '../shell/session.ts'
+import { PathRules } from './path-rules.tsx'
+import {
+  type Draft,
+  draftOf,
+  policyJson,
+  policyOf,
+  type Scope,
+  setDraft,
+  type Threshold,
+  thresholdLabels,
+  useDraft,
+} from './store.ts'
+
+/** The threshold that no score reaches. */
+const NEVER = 101
+
+interface ThresholdsProps {
+  draft: Draft
+  readOnly: boolean
+  onEdit: (edit: Partial<Draft>) => void
+}
+
+function Thresholds({ draft, readOnly, onEdit }: ThresholdsProps) {
+  const policy = policyOf(draft)
+  const field = (name: Threshold, range: { min: number; max?: number }, hint?: string) => (
+    <TextField
+      label={thresholdLabels[name]}
+      type="number"
+      required
+      hint={hint}
+      {...range}
+      value={draft.numbers[name]}
+      onChange={(event) => onEdit({ numbers: { ...draft.numbers, [name]: event.target.value } })}
+    />
+  )
+  const score = { min: 0, max: NEVER }
+  return (
+    <Card
+      title="Thresholds"
+      description={`A change’s risk is scored from 0 to 100, so a threshold of ${NEVER} is never reached.`}
+    >
+      <RiskScale named policy={policy} />
+      <fieldset className="thresholds" disabled={readOnly}>
+        {field('autoApproveBelow', score, 'If every guardrail passes.')}
+        {field('approvalFrom', score, 'A guardrail may ask sooner.')}
+        {field('dualApprovalFrom', score, 'From different people.')}
+        {field('maxFiles', { min: 1 }, 'More is never auto-approved.')}
+        {field('maxChangedLines', { min: 1 }, 'Added and removed together.')}
+        <Checkbox
+          label="Requesters may approve"
+          hint="Their own change. Reports list each self-approval."
+          checked={draft.requesterMayApprove}
+          onChange={(event) => onEdit({ requesterMayApprove: event.target.checked })}
+        />
+      </fieldset>
+    </Card>
+  )
+}
+
+interface PolicyFormProps {
+  scope: Scope
+  inForce: PolicyVersion
+  /** Shown above the fields. */
+  children: ReactNode
+  onSubmit: (text: string) => void
+}
+
+export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormProps) {
+  const refusal = useRefusal('edit_policy')
+  const unsaved = useDraft(scope)
+  const saved = draftOf(inForce)
+  const draft = unsaved ?? saved
+
+  function edit(edited: Partial<Draft>) {
+    const next = { ...draft, ...edited }
+    setDraft(scope, policyJson(policyOf(next)) === policyJson(policyOf(saved)) ? null : next)
+  }
+
+  return (
+    <form
+      className="fill"
+      onSubmit={(event) => {
+        event.preventDefault()
+        if (unsaved) onSubmit(policyJson(policyOf(unsaved)))
+      }}
+    >
+      <section className="scroll" aria-label="Rules" tabIndex={0}>
+        <div className="policy-form stack">
+          {refusal && (
+            <Callout tone="neutral">
+              <strong>Read only.</strong> {refusal}
+            </Callout>
+          )}
+          {children}
+          <Thresholds draft={draft} readOnly={refusal !== null} onEdit={edit} />
+          <PathRules rules={draft.rules} refusal={refusal} onChange={(rules) => edit({ rules })} />
+        </div>
+      </section>
+      {unsaved && (
+        <div className="policy-footer row">
+          <output className="grow">
+            <strong>Unsaved edits.</strong>{' '}
+            {unsaved.version !== inForce.version &&
+              `They began from version ${unsaved.version}, and saving them replaces version ${inForce.version}.`}
+          </output>
+          <Button onClick={() => setDraft(scope, null)}>Discard</Button>
+          <Button type="submit" variant="primary">
+            Simulate and save…
+          </Button>
+        </div>
+      )}
+    </form>
+  )
+}

@@ -1,0 +1,144 @@
+import type { Policy } from '../../src-main/core/policy.ts'
+import type { RequestOutput } from '../../src-preload/contract.ts'
+import { useQuery } from '../bridge/use-query.ts'
+import { Badge } from '../components/badge.tsx'
+import { Button } from '../components/button.tsx'
+import { Dialog, FormDialog } from '../components/dialog.tsx'
+import { Few } from '../components/few.tsx'
+import { TextField, textIn } from '../components/fields.tsx'
+import { count, number } from '../components/format.ts'
+import { type Label, modeLabels, statusLabels } from '../components/labels.ts'
+import { Callout, Loading } from '../components/states.tsx'
+import { Differences } from './differences.tsx'
+import type { Scope } from './store.ts'
+
+type Simulation = RequestOutput<'policy.simulate'>
+type Outcome = Simulation['changes'][number]['before']
+
+/** A policy that is about to come into force, by whichever route. */
+export interface Candidate {
+  title: string
+  /** YAML or JSON. */
+  text: string
+  submit: string
+  /** The note to start from. Without it, none is asked for. */
+  note?: string
+  save: (note: string) => Promise<unknown>
+}
+
+const LINES_AROUND = 3
+
+function Excerpt({ text, line }: { text: string; line: number }) {
+  const first = Math.max(1, line - LINES_AROUND)
+  const lines = text.split(/\r\n?|\n/).slice(first - 1, line + LINES_AROUND)
+  return (
+    <pre className="output excerpt" tabIndex={0}>
+      {lines.map((content, index) => {
+        const Tag = first + index === line ? 'mark' : 'span'
+        return (
+          <Tag key={index} data-line={first + index}>
+            {content}
+          </Tag>
+        )
+      })}
+    </pre>
+  )
+}
+
+function Refused({ text, reason, onClose }: { text: string; reason: string; onClose: () => void }) {
+  const line = /at line (\d+):/.exec(reason)?.[1]
+  return (
+    <Dialog wide title="This policy can’t be used" onClose={onClose}>
+      <Callout tone="bad">{reason}</Callout>
+      {line && <Excerpt text={text} line={Number(line)} />}
+      <footer className="row">
+        <Button onClick={onClose}>Close</Button>
+      </footer>
+    </Dialog>
+  )
+}
+
+const outcomeLabel = ({ mode, approvalsNeeded }: Outcome): Label =>
+  mode === 'approval_required'
+    ? { label: count(approvalsNeeded, 'approval'), tone: 'sign' }
+    : modeLabels[mode]
+
+function PastChanges({ examined, changes }: Simulation) {
+  if (examined === 0) return <p className="muted">There is no past change to try it on yet.</p>
+  return (
+    <div>
+      <p className={changes.length === 0 ? 'muted' : undefined}>
+        {changes.length === 0 ? 'None' : number(changes.length)} of {count(examined, 'past change')} would
+        have been decided differently.
+      </p>
+      <Few items={changes} first={4}>
+        {({ id, title, status, before, after }) => (
+          <article key={id} className="simulated" aria-label={title}>
+            <div className="grow">
+              <strong>{title}</strong> <span className="muted small">{statusLabels[status].label}</span>
+              <p className="muted small">{after.rationale.join(' ')}</p>
+            </div>
+            <p className="row">
+              <Badge {...outcomeLabel(before)} /> → <Badge {...outcomeLabel(after)} />
+            </p>
+          </article>
+        )}
+      </Few>
+    </div>
+  )
+}
+
+const Effects = ({ inForce, simulation }: { inForce: Policy; simulation: Simulation }) => (
+  <>
+    <section className="stack tight" aria-label="What changes">
+      <h3 className="eyebrow">What changes</h3>
+      <Differences before={inForce} after={simulation.policy} />
+    </section>
+    {simulation.loosened.length > 0 && (
+      <Callout tone="warn">
+        <strong>This loosens the policy,</strong> which audit reports list as an exception.
+        <Few items={simulation.loosened} first={3}>
+          {(way, index) => <p key={index}>– {way}</p>}
+        </Few>
+      </Callout>
+    )}
+    <section className="stack tight" aria-label="Simulation">
+      <h3 className="eyebrow">Simulation</h3>
+      <PastChanges {...simulation} />
+    </section>
+  </>
+)
+
+interface SimulationDialogProps {
+  scope: Scope
+  inForce: Policy
+  candidate: Candidate
+  onClose: () => void
+}
+
+/** Shows what a policy would do, before it is saved. */
+export function SimulationDialog({ scope, inForce, candidate, onClose }: SimulationDialogProps) {
+  const { title, text, submit, note, save } = candidate
+  const { data, error } = useQuery('policy.simulate', { projectId: scope, text }, { live: false })
+  if (error !== null) return <Refused text={text} reason={error} onClose={onClose} />
+  return (
+    <FormDialog
+      wide
+      title={title}
+      description="Open changes are decided again at once. Closed ones keep their decision."
+      submit={submit}
+      refusal={data ? null : 'The simulation is still running.'}
+      onSubmit={(values) => save(textIn(values, 'note'))}
+      onClose={onClose}
+    >
+      {data ? (
+        <Effects inForce={inForce} simulation={data} />
+      ) : (
+        <Loading label="Deciding past changes again…" />
+      )}
+      {note !== undefined && (
+        <TextField label="Note for the history (optional)" name="note" maxLength={2000} defaultValue={note} />
+      )}
+    </FormDialog>
+  )
+}
