@@ -11,7 +11,9 @@ import { runs, search } from './search.ts'
 import type { Survey } from './survey.ts'
 import type { ObservedTest } from './testers/tester.ts'
 
-const MOST_UNSETTLED = 4
+const MOST_UNSETTLED = 8
+/** After this many tests that nothing mends, the code that they run is searched only for glaring slips. */
+const MOST_HOPELESS = 3
 const MOST_DROPPED = 3
 const QUICK_TEST_MS = 30
 const PROGRESS_EVERY_MS = 250
@@ -72,6 +74,9 @@ export class Campaign {
       const confirmed = await confirm(this.#bench, chain)
       this.kept += confirmed.changes
       this.#state = chain[confirmed.steps - 1]?.state ?? this.#state
+      // A test that failed for two reasons may be within reach now.
+      for (const { fix } of chain.slice(0, confirmed.steps))
+        fix.unmended.forEach((id) => this.#givenUp.delete(id))
       const dropped = chain[confirmed.steps]
       if (dropped) this.#dropped.add(keyOf(dropped.fix.candidate))
       drops = dropped ? drops + 1 : 0
@@ -119,16 +124,7 @@ export class Campaign {
     const planner = this.#planner
     this.#survey.tester.use(await planner.call('prepare', sources))
     await planner.call('locate', tests, 0)
-    const hopeless = tests.filter((test) => !test.passed && this.#givenUp.has(test.id))
-    const floors = new Map<number, number>()
-    const candidates = (await planner.call('candidatesFor', target.id)).filter((candidate) => {
-      // Where a test that nothing mends runs, a fix can only be partial.
-      const floor =
-        floors.get(candidate.probe) ??
-        (hopeless.some((test) => runs(test, candidate)) ? CREDIBILITY.alone : CREDIBILITY.whole)
-      floors.set(candidate.probe, floor)
-      return candidate.naturalness >= floor && !this.#dropped.has(keyOf(candidate))
-    })
+    const candidates = this.#worthTrying(await planner.call('candidatesFor', target.id), tests, target)
     const isLast = tests.every((test) => test.passed || test === target || this.#givenUp.has(test.id))
     const deadline = this.#deadline - (isLast ? 0 : Math.max(0, this.#deadline - Date.now()) / 4)
     const triedBefore = this.tried
@@ -149,6 +145,20 @@ export class Campaign {
     const state = { sources: withEdit(sources, fix.candidate), tests: fix.after }
     const { path } = fix.candidate
     return { fix, state, path, text: state.sources.get(path) ?? '', draft: explain(fix, tests, passing) }
+  }
+
+  /** Where a test that nothing mends runs, a fix can only be partial, and so must be more believable. */
+  #worthTrying(candidates: Candidate[], tests: readonly ObservedTest[], target: ObservedTest): Candidate[] {
+    const hopeless = tests.filter((test) => !test.passed && test !== target && this.#givenUp.has(test.id))
+    const partial = hopeless.length < MOST_HOPELESS ? CREDIBILITY.withOthers : CREDIBILITY.alone
+    const floors = new Map<number, number>()
+    return candidates.filter((candidate) => {
+      const floor =
+        floors.get(candidate.probe) ??
+        (hopeless.some((test) => runs(test, candidate)) ? partial : CREDIBILITY.whole)
+      floors.set(candidate.probe, floor)
+      return candidate.naturalness >= floor && !this.#dropped.has(keyOf(candidate))
+    })
   }
 
   #report(target: ObservedTest, done: number, total: number): void {

@@ -3,6 +3,7 @@ import { parentPort } from 'node:worker_threads'
 import { messageOf } from '../core/refusal.ts'
 import { fuelPoints } from './code/probes.ts'
 import { PROBES_PER_FILE, type ProgramFile, programFile } from './code/program.ts'
+import { keyName, parse, propertyName } from './code/syntax.ts'
 import { type Edit, edited, type Sources } from './edit.ts'
 import { compareBehaviour } from './ranking/behaviour.ts'
 import { candidatesAt } from './ranking/candidates.ts'
@@ -14,6 +15,7 @@ import type { ObservedTest, PreparedSource } from './testers/tester.ts'
 
 let files = new Map<string, ProgramFile>()
 let tests: readonly ObservedTest[] = []
+let namesInTests: ReadonlySet<string> = new Set()
 
 function editedFile(edit: Edit): ProgramFile | null {
   const file = files.get(edit.path)
@@ -21,6 +23,12 @@ function editedFile(edit: Edit): ProgramFile | null {
 }
 
 const operations = {
+  /** Takes in the property names that the failing tests, and their helpers, write. */
+  learnNames(testFiles: Sources) {
+    const nodes = [...testFiles].flatMap(([path, text]) => parse(path, text)?.nodes ?? [])
+    namesInTests = new Set(nodes.flatMap((node) => propertyName(node) ?? keyName(node) ?? []))
+  },
+
   /** Files that don't parse are left out. */
   prepare(sources: Sources): PreparedSource[] {
     const parsed = [...sources].map(([path, text], index) => {
@@ -47,7 +55,7 @@ const operations = {
     const focus = tests.filter((test) => test.id === testId)
     const syntaxes = [...files.values()].map((file) => file.syntax)
     return candidatesAt(rankSites([...files.values()], tests, focus), {
-      idioms: idiomsOf(syntaxes),
+      idioms: idiomsOf(syntaxes, namesInTests),
       naturalness: naturalnessModel(syntaxes),
       kinds: kindsByProbe(tests),
       message: focus[0]?.message ?? '',

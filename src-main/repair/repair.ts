@@ -38,11 +38,12 @@ async function withCampaign<T>(
   const deadline = Date.now() + timeLimitMs
   const results = bench.currentTests()
   if (!results || !isFailing(bench) || otherLanguages.includes(results.framework)) return null
-  const sources = await readSources(bench.workspace, files, results)
+  const { sources, testFiles } = await readSources(bench.workspace, files, results)
   if (sources.size === 0) return null
   bench.progress({ phase: 'repair', label: 'Finding the code that the failing tests run' })
   await using held = new AsyncDisposableStack()
   const planner = held.adopt(startPlanner(bench.signal), (started) => started.close())
+  await planner.call('learnNames', testFiles)
   const surveyed = await survey(bench, planner, results, sources, timeLimitMs)
   held.defer(() => surveyed.tester.close())
   return await work(new Campaign(bench, planner, surveyed, sources, deadline))

@@ -18,14 +18,14 @@ const isGenerated = (text: string) =>
   text.length / text.split('\n').length > 300 || /^\/\/# sourceMappingURL=/m.test(text)
 
 /**
- * The text of the files that repair may edit. A project too large to take whole gives the files that the
- * failures name, then what the failing tests import, nearest first.
+ * The text of the files that repair may edit, and of the failing tests. A project too large to take whole
+ * gives the files that the failures name, then what the failing tests import, nearest first.
  */
 export async function readSources(
   workspace: Workspace,
   files: readonly SourceFile[],
   results: CheckResult,
-): Promise<Sources> {
+): Promise<{ sources: Sources; testFiles: Sources }> {
   const scripts = files
     .filter(({ path, size }) => isScript(path) && size <= FILE_BYTES)
     .map(({ path }) => path)
@@ -35,11 +35,12 @@ export async function readSources(
   const named = new Set(messages.replaceAll('\\', '/').match(/[^\s(:]+(?=:\d)/g))
   const related = new Set([...scripts.filter((path) => named.has(path)), ...failingFiles(results)])
   const sources = new Map<string, string>()
+  const testFiles = new Map<string, string>()
   let total = 0
 
   for (const paths of [related, editable]) {
     for (const path of paths) {
-      if (total > TOTAL_BYTES || sources.size >= MOST_FILES) return sources
+      if (total > TOTAL_BYTES || sources.size >= MOST_FILES) break
       const bytes = sources.has(path) ? null : await workspace.read(path).catch(() => null)
       if (!bytes || !isText(bytes)) continue
       const text = textOf(bytes)
@@ -47,10 +48,11 @@ export async function readSources(
         for (const imported of byName.get(moduleName(posix.join(path, '..', specifier))) ?? [])
           related.add(imported)
       }
+      if (isTestFile(path)) testFiles.set(path, text)
       if (!editable.has(path) || isGenerated(text)) continue
       sources.set(path, text)
       total += bytes.length
     }
   }
-  return sources
+  return { sources, testFiles }
 }

@@ -32,6 +32,14 @@ test('of several edits that pass it keeps the most natural, and names the others
   )
 })
 
+test('a misspelt name that only the tests spell right', async () => {
+  const { titles } = await repair({
+    'lib.js': 'exports.wieght = (parcel) => parcel.grams\n',
+    'lib.test.js': nodeTests(`test('weighs', () => assert.equal(lib.weight({ grams: 3 }), 3))`),
+  })
+  expect(titles).toEqual(['Correct wieght to weight in lib.js'])
+})
+
 test('two bugs in one function give two changes', async () => {
   const { titles, outcome } = await repair({
     'lib.js':

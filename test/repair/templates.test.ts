@@ -21,7 +21,7 @@ async function rewrites(source, call) {
   const file = programFile('a.js', source, 0)
   const tests = [{ ...(await sightings(file, call)), passed: false }]
   const evidence = {
-    idioms: idiomsOf([file.syntax]),
+    idioms: idiomsOf([file.syntax], new Set()),
     naturalness: naturalnessModel([file.syntax]),
     kinds: kindsByProbe(tests),
     message: '',

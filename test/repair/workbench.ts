@@ -28,7 +28,13 @@ export async function openWorkbench(
     openEdits: async () => stepBetween(kept, await workspace.edits()),
     async trial() {
       const tests = await runTests()
-      const verdict = judge({ before: [current], after: [tests], flaky: new Set(), gaming: [] })
+      const verdict = judge({
+        before: [current],
+        after: [tests],
+        flaky: new Set(),
+        gaming: [],
+        rewritten: [],
+      })
       return (lastTrial = { verdict, tests, others: [] })
     },
     async keep(draft) {

@@ -121,6 +121,10 @@ export const propertyName = (node: Node): string | null =>
     ? node.property.name
     : null
 
+/** The name in `{ name: a }`, or of a class member. */
+export const keyName = (node: Node): string | null =>
+  'key' in node && node.key.type === 'Identifier' ? node.key.name : null
+
 /** What a developer calls the function: its own name, or that of what it is assigned to. */
 export function functionName(syntax: Syntax, node: FunctionNode): string | null {
   const { parent } = node

@@ -22,7 +22,7 @@ interface Version {
 
 const falsy: ValueKind[] = ['undefined', 'null', 'false', 'zero', 'empty', 'NaN']
 
-export function idlenessOf({ file, tests }: Version): number {
+function idlenessOf({ file, tests }: Version): number {
   const kinds = kindsByProbe(tests)
   const idle = file.probes.filter(({ role, node }, index) => {
     const seen = [...(kinds.get(file.firstId + index) ?? [])]

@@ -20,7 +20,7 @@ export const CREDIBILITY = {
   /** …leaves some failing, which later fixes then mend. */
   withOthers: -1.5,
   /** …leaves some failing for good. The code itself must give such a bug away. */
-  alone: 2.5,
+  alone: 3,
 }
 
 const WHOLE_BONUS = 5

@@ -27,7 +27,14 @@ export function* swappedArguments(node: Node, context: Context): Iterable<Propos
         gain > 0
           ? `${brief(context.source(node.callee))} names its parameters in the other order.`
           : undefined
-      yield { ...exchanged(first, second, context), weight: (j === i + 1 ? -0.3 : -1.5) + 1.2 * gain, clue }
+      const swap = exchanged(first, second, context)
+      const byPlace = `Swap arguments ${i + 1} and ${j + 1} of ${brief(context.source(node.callee))}`
+      yield {
+        ...swap,
+        action: swap.action.length > byPlace.length ? byPlace : swap.action,
+        weight: (j === i + 1 ? -0.3 : -1.5) + 1.2 * gain,
+        clue,
+      }
     }
   }
 }

@@ -94,7 +94,9 @@ export function* offByOne(node: Node, context: Context): Iterable<Proposal> {
   }
   const isLength = propertyName(node) === 'length'
   const { parent } = withParentheses(node)
-  if (!parent || !(isLength || isOnly(context.kinds(node), 'number', 'zero'))) return
+  if (!parent || (node.type === 'BinaryExpression' && isOffset(node.right) && node.right.type === 'Literal'))
+    return
+  if (!(isLength || isOnly(context.kinds(node), 'number', 'zero'))) return
   const isIndex =
     (parent.type === 'MemberExpression' && parent.property === node) ||
     (isCall(parent) && parent.callee !== node)

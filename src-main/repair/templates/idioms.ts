@@ -1,9 +1,21 @@
-// What the project's own source usually says. Templates draw names and literals from here, never from tests.
-import { isCondition, type Node, propertyName, sourceOf, statementsIn, type Syntax } from '../code/syntax.ts'
+// What the project's own source usually says. From the tests, templates learn only how properties are spelt.
+import {
+  isCondition,
+  keyName,
+  type Node,
+  propertyName,
+  sourceOf,
+  statementsIn,
+  type Syntax,
+} from '../code/syntax.ts'
+import { builtInProperties, isNearMiss } from './spelling.ts'
 
 export interface Idioms {
   /** How often each property name is written. */
   properties: Map<string, number>
+  namesInTests: ReadonlySet<string>
+  /** The project's and the language's property names that `name` could be a slip for. */
+  nearProperties(name: string): string[]
   /** The properties used on each receiver, such as `options`. */
   propertiesOf: Map<string, Set<string>>
   /** How often each short string is written. */
@@ -48,7 +60,8 @@ function learnNames(idioms: Idioms, syntax: Syntax, node: Node) {
     tally(idioms.properties, property)
     if (isShort(node.object)) relate(idioms.propertiesOf, sourceOf(syntax, node.object), property)
   }
-  if ('key' in node && node.key.type === 'Identifier') tally(idioms.properties, node.key.name)
+  const key = keyName(node)
+  if (key !== null) tally(idioms.properties, key)
   const text = stringOf(node)
   if (text !== null && text.length <= 40) {
     tally(idioms.strings, text)
@@ -86,9 +99,20 @@ function modernityOf(syntax: Syntax, node: Node): number {
   return node.operator === '??' ? 1 : -Number(checksFirst)
 }
 
-export function idiomsOf(files: readonly Syntax[]): Idioms {
+export function idiomsOf(files: readonly Syntax[], namesInTests: ReadonlySet<string>): Idioms {
+  const nearMisses = new Map<string, string[]>()
   const idioms: Idioms = {
     properties: new Map(),
+    namesInTests,
+    nearProperties(name) {
+      const near =
+        nearMisses.get(name) ??
+        [...builtInProperties.union(idioms.properties).union(namesInTests)].filter((other) =>
+          isNearMiss(name, other),
+        )
+      nearMisses.set(name, near)
+      return near
+    },
     propertiesOf: new Map(),
     strings: new Map(),
     stringsOf: new Map(),

@@ -1,5 +1,6 @@
 import type { Binding, Identifier } from '../code/scopes.ts'
 import {
+  ancestors,
   contains,
   functionAround,
   isCall,
@@ -13,6 +14,7 @@ import { builtInNames, builtInProperties, isNearMiss, siblingsOf } from './spell
 import { type Context, isOnly, type Proposal, replacing } from './template.ts'
 
 const NEAREST_NAMES = 40
+const NEAR_CHARACTERS = 300
 
 const correcting = (old: string, text: string) => ({ text, action: `Correct ${old} to ${text}` })
 
@@ -42,14 +44,22 @@ function expectedName(use: Node, context: Context): string | null | undefined {
   return parent?.type === 'Property' && !parent.computed ? context.source(parent.key) : null
 }
 
+const isUsedNear = (binding: Binding | null, use: Node) =>
+  binding !== null &&
+  [binding.declaration, ...binding.reads].some(
+    (other) => other !== use && Math.abs(other.start - use.start) < NEAR_CHARACTERS,
+  )
+
 function nameEvidence(use: Identifier, old: Binding | null, other: Binding, context: Context) {
   const peers = peersOf(use).map((peer) => context.source(peer))
   const expected = expectedName(use, context)
   const reading = !isTarget(use)
   const home = functionAround(use)
   const exported =
-    other.declaration.parent?.parent?.type.startsWith('Export') ||
-    other.declaration.parent?.parent?.parent?.type.startsWith('Export')
+    !other.isParameter &&
+    ancestors(other.declaration)
+      .take(3)
+      .some(({ type }) => type.startsWith('Export'))
   const unused = reading && other.reads.length === 0 && !exported && !other.callable
   const signs: [holds: boolean, weight: number, clue?: string][] = [
     [unused, 2, `${other.name} is declared and never used.`],
@@ -58,6 +68,8 @@ function nameEvidence(use: Identifier, old: Binding | null, other: Binding, cont
     [isNearMiss(use.name, other.name), 0.7],
     [siblingsOf(use.name).includes(other.name), 1],
     [home !== undefined && contains(home, other.declaration), 0.7],
+    [isUsedNear(other, use) && !isUsedNear(old, use), 1.2],
+    [!isUsedNear(other, use) && !unused, -0.7],
     [expected === use.name, -1.5],
     [peers.includes(other.name), -2],
     [reading && old?.reads.length === 1, -2],
@@ -129,10 +141,12 @@ function* misspeltProperty(
   alwaysUndefined: boolean,
   { idioms }: Context,
 ): Iterable<Proposal> {
-  const uses = (word: string) => (idioms.properties.get(word) ?? 0) + (builtInProperties.has(word) ? 3 : 0)
+  const uses = (word: string) =>
+    (idioms.properties.get(word) ?? 0) +
+    (builtInProperties.has(word) ? 3 : 0) +
+    Number(idioms.namesInTests.has(word))
   const lonely = uses(name) <= 1
-  for (const other of new Set([...idioms.properties.keys(), ...builtInProperties])) {
-    if (!isNearMiss(name, other)) continue
+  for (const other of idioms.nearProperties(name)) {
     const weight = (lonely ? 2 : -1.5) + (alwaysUndefined ? 1 : 0) + (uses(other) > uses(name) ? 0.5 : 0)
     const clue = alwaysUndefined
       ? `${name} is undefined in every test.`
@@ -157,7 +171,7 @@ export function* otherProperty(node: Node, context: Context): Iterable<Proposal>
     0,
     NEAREST_NAMES,
   )
-  const weight = -1.2 - Math.log(onSameObject.length) / 2 + (alwaysUndefined ? 1 : 0)
+  const weight = -2.2 - Math.log(onSameObject.length) / 2 + (alwaysUndefined ? 2 : 0)
   for (const other of onSameObject) if (other !== name) yield { ...replacing(name, other), range, weight }
 }
 

@@ -123,7 +123,7 @@ export function* negation(node: Node, context: Context): Iterable<Proposal> {
   if (weight !== null) yield { text: `!${text}`, weight, action: `Negate ${brief(text)}` }
   const isWholeTest = node.parent && 'test' in node.parent && node.parent.test === node
   const hasNoOpposite =
-    node.type === 'LogicalExpression' || (node.type === 'BinaryExpression' && /^in/.test(node.operator))
+    node.type === 'LogicalExpression' || (node.type === 'BinaryExpression' && node.operator.startsWith('in'))
   if (hasNoOpposite && withParentheses(node) === node && (isWholeTest || node.type === 'BinaryExpression')) {
     yield { text: `!(${text})`, weight: -1.5, action: `Negate ${brief(text)}` }
   }

@@ -6,7 +6,7 @@ import { negation, otherOperator, otherStep, swappedOperands } from './operators
 import { droppedValue, missingAwait, missingReturn, missingStatement, otherJump } from './statements.ts'
 import type { Template } from './template.ts'
 
-/** None of them deletes a statement or a condition, and none sees a test. */
+/** None of them deletes a statement or a condition, and none sees a test's values. */
 export const templates: readonly Template[] = [
   otherOperator,
   otherStep,
