@@ -8,11 +8,22 @@ const doors = globSync('src-main/{desktop,cli}/main.ts').map(
   (file) => [file.includes('desktop') ? 'desktop' : 'cli', file] as const,
 )
 
+// These are on the path to the first screen, and a few files load much faster than their hundreds.
+const bundled = [
+  'zod',
+  'kysely',
+  'diff',
+  'picomatch',
+  'canonicalize',
+  'env-paths',
+  'jsonrepair',
+  '@opentelemetry/api',
+]
+
 export default defineConfig({
   main: {
     build: {
-      // Both are on the path to the first screen, and one file loads much faster than their hundreds.
-      externalizeDeps: { exclude: ['zod', 'kysely'] },
+      externalizeDeps: { exclude: bundled },
       rolldownOptions: {
         input: Object.fromEntries([...doors, ...workers]),
         // One flat folder, which `appFile` and `workerFile` rely on.
@@ -36,7 +47,11 @@ export default defineConfig({
       minify: true,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 4000,
-      rolldownOptions: { input: 'src-renderer/index.html' },
+      rolldownOptions: {
+        input: 'src-renderer/index.html',
+        // Each file is a round trip through the main process, so the first screen comes in one.
+        output: { codeSplitting: { groups: [{ name: 'shell', tags: ['$initial'] }] } },
+      },
     },
   },
 })

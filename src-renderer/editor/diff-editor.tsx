@@ -24,6 +24,7 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
   const [diff, setDiff] = useState<editor.IStandaloneDiffEditor | null>(null)
   const editable = onEdit !== undefined
   const edited = useEffectEvent((text: string) => onEdit?.(text))
+  const hasLine = useEffectEvent(() => line !== undefined)
   useEditorTheme()
 
   useEffect(() => {
@@ -42,7 +43,8 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
     const modified = createModel(after, path)
     const view = diff.createViewModel({ original, modified })
     diff.setModel(view)
-    diff.revealFirstDiff()
+    // It moves the cursor once the diff is computed, which may be after typing has begun.
+    if (!editable && !hasLine()) diff.revealFirstDiff()
     modified.onDidChangeContent(() => edited(modified.getValue()))
     return () => {
       diff.setModel(null)

@@ -1,10 +1,11 @@
 import { GitPullRequestArrow, LayoutDashboard, Scale, ScanSearch, ScrollText, Settings } from 'lucide-react'
 import { deferred } from '../components/deferred.tsx'
+import OverviewPane from '../overview/overview-pane.tsx'
 import type { Pane } from './navigation.ts'
 
-/** Each pane is loaded when it is first shown. */
+/** Each pane but the first is loaded when it is first shown. */
 export const panes = {
-  overview: { icon: LayoutDashboard, View: deferred(() => import('../overview/overview-pane.tsx')) },
+  overview: { icon: LayoutDashboard, View: OverviewPane },
   review: { icon: ScanSearch, View: deferred(() => import('../review/review-pane.tsx')) },
   changes: { icon: GitPullRequestArrow, View: deferred(() => import('../changes/changes-pane.tsx')) },
   policy: { icon: Scale, View: deferred(() => import('../policy/policy-pane.tsx')) },
