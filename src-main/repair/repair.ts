@@ -49,45 +49,46 @@ async function withCampaign<T>(
   return await work(new Campaign(bench, planner, surveyed, sources, deadline))
 }
 
-function summarise(
-  { kept, tried }: Pick<RepairResult, 'kept' | 'tried'>,
-  stillFailing: boolean,
-  outOfTime: boolean,
-): string {
-  const effort = `Test-guided repair tried ${count(tried, 'small edit')}`
-  if (!stillFailing) return `${effort} and found ${count(kept, 'fix', 'fixes')}. No test fails now.`
-  const found =
-    kept === 0 ? 'nothing' : `${count(kept, 'fix', 'fixes')}, and nothing for the tests that still fail`
-  const next = outOfTime
+type Tally = Omit<RepairResult, 'summary'> & { outOfTime: boolean }
+
+async function runCampaigns(bench: Workbench, { files, timeLimitMs }: RepairOptions): Promise<Tally | null> {
+  const deadline = Date.now() + timeLimitMs
+  const first = await withCampaign(bench, { files, timeLimitMs }, async (campaign) => {
+    await campaign.run()
+    const { kept, tried, outOfTime } = campaign
+    return {
+      kept,
+      tried,
+      outOfTime,
+      suspects: isFailing(bench) ? await campaign.suspects(MOST_SUSPECTS) : [],
+    }
+  })
+  if (!first || first.kept === 0 || first.suspects.length > 0 || Date.now() >= deadline) return first
+  // It mended all that its tester showed. Whatever the real suite still shows needs a new look.
+  const rest = await runCampaigns(bench, { files, timeLimitMs: deadline - Date.now() })
+  return rest ? { ...rest, kept: first.kept + rest.kept, tried: first.tried + rest.tried } : first
+}
+
+function summarise(tally: Tally | null, stillFailing: boolean): string {
+  if (!tally) {
+    return stillFailing
+      ? 'Test-guided repair found nothing: it edits only JavaScript and TypeScript source. Set a model for other code.'
+      : 'No test fails, so there is nothing to repair.'
+  }
+  const effort = `Test-guided repair tried ${count(tally.tried, 'small edit')}`
+  const fixes = count(tally.kept, 'fix', 'fixes')
+  if (!stillFailing) return `${effort} and found ${fixes}. No test fails now.`
+  const found = tally.kept === 0 ? 'nothing' : `${fixes}, and nothing for the tests that still fail`
+  const next = tally.outOfTime
     ? 'It ran out of time: raise the time limit, or set a model.'
     : 'None of its templates fits the cause: set a model, or fix it by hand.'
   return `${effort} and found ${found}. ${next}`
 }
 
-export async function repairFailures(
-  bench: Workbench,
-  { files, timeLimitMs }: RepairOptions,
-): Promise<RepairResult> {
-  const deadline = Date.now() + timeLimitMs
-  const total = { kept: 0, tried: 0 }
-  let result: RepairResult | null = null
-  // A campaign may mend all that its tester shows while the real suite shows more. The next starts from that.
-  for (let again = true; again;) {
-    again = false
-    await withCampaign(bench, { files, timeLimitMs: deadline - Date.now() }, async (campaign) => {
-      await campaign.run()
-      total.kept += campaign.kept
-      total.tried += campaign.tried
-      const stillFailing = isFailing(bench)
-      const suspects = stillFailing ? await campaign.suspects(MOST_SUSPECTS) : []
-      result = { ...total, suspects, summary: summarise(total, stillFailing, campaign.outOfTime) }
-      again = stillFailing && campaign.kept > 0 && suspects.length === 0 && Date.now() < deadline
-    })
-  }
-  const summary = isFailing(bench)
-    ? 'Test-guided repair found nothing: it edits only JavaScript and TypeScript source. Set a model for other code.'
-    : 'No test fails, so there is nothing to repair.'
-  return result ?? { ...total, suspects: [], summary }
+export async function repairFailures(bench: Workbench, options: RepairOptions): Promise<RepairResult> {
+  const tally = await runCampaigns(bench, options)
+  const { kept = 0, tried = 0, suspects = [] } = tally ?? {}
+  return { kept, tried, suspects, summary: summarise(tally, isFailing(bench)) }
 }
 
 /** The lines that the failing tests point at, without any search. */

@@ -1,6 +1,6 @@
 // The search for one fix: every candidate against one failing test, and the survivors against the rest.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { reachSighting } from './code/probes.ts'
+import { reachSighting } from './code/sighting.ts'
 import type { Planner } from './planner.ts'
 import type { Candidate } from './ranking/candidates.ts'
 import { CREDIBILITY, type Fix, isBelievable, isBetter, meritOf, MOST_GAINED } from './ranking/merit.ts'
@@ -39,14 +39,12 @@ async function examine(job: SearchJob, lane: number, candidate: Candidate): Prom
   const after = observed?.filter((test) => !unreliable.has(test.id))
   const behaviour = after && (await planner.call('behaviourWith', candidate, after))
   if (!after || !behaviour) return null
-  const [was, is] = [tests, after].map((list) => new Map(list.map((test) => [test.id, test])))
-  if (tests.some((test) => test.passed && is?.get(test.id)?.passed === false)) return null
+  const known = new Set(tests.map((test) => test.id))
+  const failing = new Set(after.filter((test) => !test.passed).map((test) => test.id))
+  if (tests.some((test) => test.passed && failing.has(test.id))) return null
   const ranIt = tests.filter((test) => !test.passed && runs(test, candidate))
-  const revealed = after.filter((test) => !test.passed && !was?.has(test.id))
-  const unmended = [...ranIt.filter((test) => is?.get(test.id)?.passed === false), ...revealed].map(
-    (test) => test.id,
-  )
-  const mended = ranIt.filter((test) => !unmended.includes(test.id))
+  const unmended = [...failing].filter((id) => !known.has(id) || ranIt.some((test) => test.id === id))
+  const mended = ranIt.filter((test) => !failing.has(test.id))
   return mended.length > 0 ? { candidate, behaviour, mended, unmended, after } : null
 }
 
@@ -56,7 +54,7 @@ export async function search(job: SearchJob): Promise<SearchResult> {
   const passing: Candidate[] = []
   let { deadline } = job
   let next = 0
-  let examined = 0
+  let partialFixes = 0
   const couldWin = (candidate: Candidate, whole: boolean) =>
     !best || candidate.score + MOST_GAINED[whole ? 'whole' : 'partial'] > meritOf(best)
 
@@ -64,23 +62,13 @@ export async function search(job: SearchJob): Promise<SearchResult> {
     job.onTried()
     if (!(await tester.passes(lane, candidate, [target]))) return
     const others = tests.filter((test) => test !== target && runs(test, candidate))
-    const whole = await tester.passes(
-      lane,
-      candidate,
-      others.filter((test) => !test.passed),
-    )
-    const mayStand = candidate.naturalness >= CREDIBILITY.withOthers && examined < MOST_PARTIAL_FIXES
+    const { passed = [], failed = [] } = Object.groupBy(others, (test) => (test.passed ? 'passed' : 'failed'))
+    const whole = await tester.passes(lane, candidate, failed)
+    const mayStand = candidate.naturalness >= CREDIBILITY.withOthers && partialFixes < MOST_PARTIAL_FIXES
     if (!whole && !(mayStand && couldWin(candidate, false))) return
-    if (
-      !(await tester.passes(
-        lane,
-        candidate,
-        others.filter((test) => test.passed),
-      ))
-    )
-      return
+    if (!(await tester.passes(lane, candidate, passed))) return
     if (whole) passing.push(candidate)
-    else examined++
+    else partialFixes++
     const fix = await examine(job, lane, candidate)
     if (!fix || !isBelievable(fix)) return
     if (!best || isBetter(fix, best)) best = fix

@@ -23,10 +23,8 @@ const sameTest = (real: ObservedTest, warm: ObservedTest) =>
 
 /** The harness is believed when it sees the project's code run, and the failures that the real runner saw. */
 function judgeWarm(real: readonly ObservedTest[], warm: readonly ObservedTest[]): ReadonlySet<string> | null {
-  const [realFailures, warmFailures] = [real, warm].map((tests) => tests.filter((test) => !test.passed)) as [
-    ObservedTest[],
-    ObservedTest[],
-  ]
+  const realFailures = real.filter((test) => !test.passed)
+  const warmFailures = warm.filter((test) => !test.passed)
   const cutShort = realFailures.some((test) => test.crashed && test.file === null)
   const isReal = (test: ObservedTest) =>
     realFailures.some((other) => sameTest(other, test)) ||

@@ -65,6 +65,24 @@ describe('in a warm process', () => {
     expect(realRuns).toBe(0)
   })
 
+  test('node:test: a subtest, a dynamic import, a mock and a missing await', async () => {
+    const lib = (wait) =>
+      `export async function total(fetchPrices) {\n  const prices = ${wait}fetchPrices()\n  return prices.length\n}\n`
+    const { edited, realRuns } = await repair(
+      {
+        'lib.js': lib(''),
+        'lib.test.js': `import test from 'node:test'\nimport assert from 'node:assert'
+          test('total', async (t) => {
+            const { total } = await import('./lib.js')
+            const fetchPrices = t.mock.fn(async () => [5, 7])
+            await t.test('counts', async () => assert.equal(await total(fetchPrices), 2))
+          })`,
+      },
+      { type: 'module' },
+    )
+    expect({ edited, realRuns }).toEqual({ edited: { 'lib.js': lib('await ') }, realRuns: 0 })
+  })
+
   test('a test that needs the one before it', async () => {
     const { titles } = await repair({
       'lib.js':

@@ -1,6 +1,5 @@
 // Coverage comes from probes written into the source. Unlike V8's own counters they survive any compiler
 // that a runner puts in between, can be told apart per test, and also see the kind of each value.
-import kinds from '../../../resources/repair/value-kinds.cjs'
 import type { Scopes } from './scopes.ts'
 import {
   isCallee,
@@ -13,19 +12,11 @@ import {
   withParentheses,
 } from './syntax.ts'
 
-export type ValueKind = (typeof kinds.valueKinds)[number]
-
 /** `statement` and `branch` record that code was reached; `value` records what an expression gave. */
 export interface Probe {
   role: 'statement' | 'branch' | 'value'
   node: Node
 }
-
-export const probeOf = (sighting: number): number => Math.floor(sighting / kinds.valueKinds.length)
-export const kindOf = (sighting: number): ValueKind =>
-  kinds.valueKinds[sighting % kinds.valueKinds.length] as ValueKind
-/** A probe that only records being reached passes no value, which reads as `undefined`. */
-export const reachSighting = (probe: number): number => probe * kinds.valueKinds.length
 
 const isDirective = (node: Node) => 'directive' in node && typeof node.directive === 'string'
 const isLoop = (node: Node) => /^(For\w*|While|DoWhile)Statement$/.test(node.type)

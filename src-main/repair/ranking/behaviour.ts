@@ -1,5 +1,5 @@
 // An edit that only fits the tests usually gets there by switching something off. This looks for that.
-import type { ValueKind } from '../code/probes.ts'
+import type { ValueKind } from '../code/sighting.ts'
 import type { ProgramFile } from '../code/program.ts'
 import { isCondition } from '../code/syntax.ts'
 import { type Edit, narrowed, offsetAfter } from '../edit.ts'

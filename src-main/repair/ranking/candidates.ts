@@ -1,4 +1,4 @@
-import type { ValueKind } from '../code/probes.ts'
+import type { ValueKind } from '../code/sighting.ts'
 import type { ProgramFile } from '../code/program.ts'
 import { ancestors, functionName, isFunction, type Node, sourceOf } from '../code/syntax.ts'
 import { type Edit, narrowed } from '../edit.ts'

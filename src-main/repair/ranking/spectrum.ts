@@ -1,5 +1,5 @@
 import type { Suspect } from '../../core/ports.ts'
-import { kindOf, probeOf, reachSighting, type ValueKind } from '../code/probes.ts'
+import { kindOf, probeOf, reachSighting, type ValueKind } from '../code/sighting.ts'
 import type { ProgramFile } from '../code/program.ts'
 import type { ObservedTest } from '../testers/tester.ts'
 

@@ -1,4 +1,5 @@
-import { isBareBody, type ValueKind } from '../code/probes.ts'
+import { isBareBody } from '../code/probes.ts'
+import type { ValueKind } from '../code/sighting.ts'
 import {
   ancestors,
   contains,
