@@ -12,7 +12,7 @@ files:
   - '!**/*.{map,pdb,d.mts,d.cts}'
   - '!node_modules/better-sqlite3/{deps,src}'
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)'
-  - '!node_modules/node-pty/{src,third_party}'
+  - '!node_modules/node-pty/{node_modules,src,third_party}'
   - '!node_modules/node-pty/prebuilds/!(${platform}-${arch})'
   - '!node_modules/tree-sitter-bash/{bindings,node_modules,prebuilds,queries,src}'
   - '!node_modules/dejavu-fonts-ttf/ttf/!(DejaVuSans|DejaVuSans-Bold|DejaVuSansMono).ttf'

@@ -9,7 +9,8 @@ const CARRIER = 'pgadmin4-desktop=9.11=h123220d_1'
 
 // An installed package fetches Electron for its first window, so the command line alone never needs it.
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
-const major = /\d+/.exec(manifest.devDependencies.electron)?.[0]
+// A desktop build lists none, since it has Electron inside it.
+const major = /\d+/.exec(manifest.devDependencies?.electron)?.[0]
 const owner = inCheckout ? root : join(toolsFolder, `electron-${major}`)
 const moduleFolder = join(owner, 'node_modules', 'electron')
 

@@ -25,7 +25,7 @@ test('the packaged app reviews the demo, and its fuses ignore a debugger and NOD
 })
 
 test('its archive holds what a report and a bundle are made from', async () => {
-  const cli = ['--eval', 'import(process.argv[1])', join(folder, 'resources/app.asar/out/main/cli.js')]
+  const cli = ['--eval', `import(${JSON.stringify(join(folder, 'resources/app.asar/out/main/cli.js'))})`]
   for (const [format, start] of Object.entries({ pdf: '%PDF', bundle: 'PK' })) {
     const out = join(scratch, format)
     await run(program, [...cli, 'audit', 'export', '--format', format, '--out', out], {
