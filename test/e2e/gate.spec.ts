@@ -40,7 +40,7 @@ test.describe.configure({ mode: 'serial' })
 test.beforeAll(async () => {
   app = await launch(join(scratch, 'home'))
   await app.button('Tour the approvals').click()
-  await expect(app.row(/./)).toHaveCount(5, { timeout: 150_000 })
+  await expect(app.row(/./)).toHaveCount(5)
   project = await app.projectPath()
 })
 test.afterAll(async () => {

@@ -66,7 +66,7 @@ export async function launch(home: string, folder?: string) {
     /** Presses Review, and waits for the report. */
     async review() {
       await button('Start review').click()
-      await expect(button('Export')).toBeVisible({ timeout: 150_000 })
+      await expect(button('Export')).toBeVisible()
     },
 
     async projectPath() {

@@ -112,7 +112,7 @@ test('a review retries a wrong first fix, and leaves the folder alone', async ()
   await expect(page.locator('.xterm-rows')).toContainText(/ERR_ASSERTION|fail|TypeError/)
   await app.expectAccessible('running')
   firstReply.resolve({ calls: [edit('src/cart.js', 'cents + discount', 'cents * discount')] })
-  await expect(button('Export')).toBeVisible({ timeout: 150_000 })
+  await expect(button('Export')).toBeVisible()
 
   const prompts = server.requests.map(promptOf)
   expect(prompts.find((prompt) => prompt.includes('That should fix'))).toMatch(
