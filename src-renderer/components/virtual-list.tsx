@@ -1,6 +1,6 @@
 import './virtual-list.css'
 import { useVirtualizer } from '@tanstack/react-virtual'
-import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from 'react'
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useId, useMemo, useRef } from 'react'
 import { useCommand } from '../shell/commands.ts'
 
 interface VirtualListProps<Item> {
@@ -28,11 +28,15 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
     count: items.length,
     getScrollElement: () => element.current,
     estimateSize: () => rowHeight,
-    getItemKey: (index) => keyOf(items[index]!),
+    // With a new function at each scroll, every row would be laid out again.
+    getItemKey: useCallback((index: number) => keyOf(items[index]!), [items, keyOf]),
     overscan: 8,
   })
   const rows = virtualizer.getVirtualItems()
-  const position = selected === null ? -1 : items.findIndex((item) => keyOf(item) === selected)
+  const position = useMemo(
+    () => (selected === null ? -1 : items.findIndex((item) => keyOf(item) === selected)),
+    [items, keyOf, selected],
+  )
   const atEnd = rows.at(-1)?.index === items.length - 1
 
   useEffect(() => {
