@@ -5,7 +5,7 @@ import { Section } from '../changes/section.tsx'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { Fact, Facts } from '../components/facts.tsx'
-import { number, shortHash } from '../components/format.ts'
+import { shortHash } from '../components/format.ts'
 import { roleNames } from '../components/labels.ts'
 import { showAudit, showChange } from '../shell/navigation.ts'
 import { stepOf, toneOf } from './steps.tsx'
@@ -29,7 +29,7 @@ export function EventDetail({ event, onClose }: { event: AuditEvent; onClose: ()
   return (
     <aside className="event-detail fill" aria-label="Event">
       <div className="toolbar">
-        <h2>Event {number(seq)}</h2>
+        <h2>Event {seq}</h2>
         <Badge label={action} tone={toneOf(event)} />
         <span className="grow" />
         <Button

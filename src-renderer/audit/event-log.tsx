@@ -1,8 +1,8 @@
 import { RefreshCw, ScrollText, SearchX } from 'lucide-react'
-import { useState } from 'react'
+import { memo, useState } from 'react'
 import type { AuditEvent, AuditFilter } from '../../src-main/core/audit-event.ts'
 import { Button } from '../components/button.tsx'
-import { clock, number } from '../components/format.ts'
+import { clock } from '../components/format.ts'
 import { Split } from '../components/split.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { VirtualList } from '../components/virtual-list.tsx'
@@ -18,7 +18,7 @@ function dayOf({ at }: AuditEvent): string {
   return Number.isNaN(time) ? 'No valid time' : dayFormat.format(time)
 }
 
-function EventRow({ event, withStep }: { event: AuditEvent; withStep: boolean }) {
+const EventRow = memo(function EventRow({ event, withStep }: { event: AuditEvent; withStep: boolean }) {
   const { at, action, summary, actor, seq } = event
   const step = withStep && stepOf(event)
   return (
@@ -33,10 +33,10 @@ function EventRow({ event, withStep }: { event: AuditEvent; withStep: boolean })
         {step && <div className="event-step muted small">{step}</div>}
       </div>
       <span className="event-actor clip muted">{actor}</span>
-      <span className="event-number mono muted">#{number(seq)}</span>
+      <span className="event-number mono muted">#{seq}</span>
     </div>
   )
-}
+})
 
 const NoEvents = ({ narrowed }: { narrowed: boolean }) =>
   narrowed ? (
@@ -77,7 +77,7 @@ function Reading({ filter, upTo, narrowed, onCatchUp }: EventLogProps & { onCatc
       label="Events"
       items={rows}
       keyOf={({ seq }) => String(seq)}
-      rowHeight={withSteps ? 52 : filter.view === 'compact' ? 23 : 32}
+      rowHeight={withSteps ? 52 : filter.view === 'compact' ? 22 : 32}
       selected={event ? String(event.seq) : null}
       groupOf={dayOf}
       onEnd={loadOlder}

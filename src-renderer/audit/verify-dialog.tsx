@@ -55,6 +55,11 @@ function Outcome({ file, result, own, onShow }: OutcomeProps) {
             <Fingerprint value={signer} />
           </Fact>
         ))}
+        {signers.length === 0 && own && (
+          <Fact label={file ? 'Signer' : 'This store’s key'}>
+            {file ? 'No signature was accepted.' : <Fingerprint value={own} />}
+          </Fact>
+        )}
         {intact && (
           <Fact label="Last hash">
             <code className="hash">{head}</code>

@@ -25,7 +25,8 @@ export function RiskScale({ policy, score, named }: { policy: Thresholds; score?
             title={`${label} from ${from}`}
           >
             {!named && <span className="offscreen">{label} from </span>}
-            {from} {named && to - from >= 10 && label}
+            {from}
+            {named && <span className="band-name clip">{label}</span>}
           </span>
         ))}
       {score !== undefined && <i style={{ left: `${score}%` }} />}

@@ -18,11 +18,11 @@ const reaches = [
   { value: 'all', label: 'All projects' },
 ] as const
 
-const spans = ['14', '30', '90'].map((value) => ({ value, label: `${value} days` }))
+const spans = ['7', '30', '90'].map((value) => ({ value, label: `${value} days` }))
 
 const useOverview = create<{ reach: 'project' | 'all'; span: string }>(() => ({
   reach: 'project',
-  span: '14',
+  span: '7',
 }))
 
 export default function OverviewPane() {

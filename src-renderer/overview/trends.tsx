@@ -50,7 +50,7 @@ export function Trends({ days }: { days: Day[] }) {
         headline={{ figure: number(sum(tokensOf)), unit: 'in and out' }}
         names={{ part: 'Out', whole: 'All' }}
         bars={bars((day) => (tokensOf(day) > 0 ? { part: day.outputTokens, whole: tokensOf(day) } : null))}
-        nothing="No model used any."
+        nothing="No model has used any."
       />
     </div>
   )

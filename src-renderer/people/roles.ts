@@ -3,7 +3,7 @@ export type PersonRole = (typeof personRoles)[number]
 
 export const abilities: Record<PersonRole, string> = {
   viewer: 'Reads and exports.',
-  developer: 'Also starts runs, proposes, approves, applies and undoes.',
-  lead: 'Also rejects, requests changes, edits the policy and switches incident mode.',
-  admin: 'Also manages people, tokens and model settings, and resets the store.',
+  developer: 'As a Viewer, and starts runs, proposes, approves, applies and undoes.',
+  lead: 'As a Developer, and rejects, requests changes, edits policy and switches incident mode.',
+  admin: 'As a Lead reviewer, and manages people, tokens, models and the store.',
 }

@@ -40,7 +40,7 @@ const TokenTable = ({ tokens, onRevoke }: { tokens: Token[]; onRevoke: (token: T
     <thead>
       <tr>
         <th>For</th>
-        <th>Token</th>
+        <th>Id and label</th>
         <th>Created</th>
         <th>
           <span className="offscreen">Actions</span>

@@ -55,7 +55,7 @@ function ScopeNote({
   if (!override)
     return (
       <Callout tone="accent">
-        {project.name} follows the default. Saving here gives it its own policy.
+        {project.name} follows the default. {!refusal && 'Saving here gives it its own policy.'}
       </Callout>
     )
   const follow = (

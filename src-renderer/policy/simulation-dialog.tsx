@@ -10,7 +10,7 @@ import { count, number } from '../components/format.ts'
 import { type Label, modeLabels, statusLabels } from '../components/labels.ts'
 import { Callout, Loading } from '../components/states.tsx'
 import { Differences } from './differences.tsx'
-import type { Scope } from './store.ts'
+import { type Scope, thresholdLabels, thresholds } from './store.ts'
 
 type Simulation = RequestOutput<'policy.simulate'>
 type Outcome = Simulation['changes'][number]['before']
@@ -75,7 +75,7 @@ function PastChanges({ examined, changes }: Simulation) {
         {({ id, title, status, before, after }) => (
           <article key={id} className="simulated" aria-label={title}>
             <div className="grow">
-              <strong>{title}</strong> <span className="muted small">{statusLabels[status].label}</span>
+              <strong>{title}</strong> <span className="muted small">· {statusLabels[status].label}</span>
               <p className="muted small">{after.rationale.join(' ')}</p>
             </div>
             <p className="row">
@@ -88,6 +88,12 @@ function PastChanges({ examined, changes }: Simulation) {
   )
 }
 
+/** The service names a threshold by its key, and the form by its label. */
+function withLabels(loosening: string): string {
+  const key = thresholds.find((name) => loosening.startsWith(`${name} rose`))
+  return key ? loosening.replace(key, `“${thresholdLabels[key]}”`) : loosening
+}
+
 const Effects = ({ inForce, simulation }: { inForce: Policy; simulation: Simulation }) => (
   <>
     <section className="stack tight" aria-label="What changes">
@@ -98,7 +104,7 @@ const Effects = ({ inForce, simulation }: { inForce: Policy; simulation: Simulat
       <Callout tone="warn">
         <strong>This loosens the policy,</strong> which audit reports list as an exception.
         <Few items={simulation.loosened} first={3}>
-          {(way, index) => <p key={index}>– {way}</p>}
+          {(way, index) => <p key={index}>– {withLabels(way)}</p>}
         </Few>
       </Callout>
     )}

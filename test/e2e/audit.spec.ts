@@ -187,10 +187,13 @@ test('a long log is drawn a screen at a time, and holds still while it is read',
 test('damage to the store is named, and a reset archives it', async () => {
   const { page, button } = app
   const database = new Database(join(home, 'store.db'))
-  for (const name of database.prepare("select name from sqlite_master where type = 'trigger'").pluck().all())
+  for (const name of database
+    .prepare<[], string>("select name from sqlite_master where type = 'trigger'")
+    .pluck()
+    .all())
     database.exec(`drop trigger "${name}"`)
   const seq = database
-    .prepare("update audit_events set data = '{}' where action = 'change.decided' returning seq")
+    .prepare<[], number>("update audit_events set data = '{}' where action = 'change.decided' returning seq")
     .pluck()
     .all()[0]
   database.close()
@@ -199,6 +202,7 @@ test('damage to the store is named, and a reset archives it', async () => {
   await button('Verify…').click()
   await button('Verify').click()
   await expect(result()).toContainText(`Event ${seq} was edited`)
+  await expect(result()).toContainText((await app.request('audit.status')).value.fingerprint)
   await app.expectAccessible('verify-failed')
   await app.confirm(`Go to event ${seq}`)
   await expect(page.getByRole('complementary', { name: 'Event' })).toContainText('Its data is damaged')
