@@ -76,6 +76,7 @@ export function createApp(service: Service, { requestsPerMinute, stopping }: App
 
   // Before any body is read.
   app.use(async (http, next) => {
+    stopping.throwIfAborted()
     http.header('Cache-Control', 'no-store')
     const actor = await signIn(service, http).catch((error: unknown) => {
       if (error instanceof Refusal && error.code === 'unauthenticated')

@@ -76,6 +76,7 @@ export default function ChangesPane() {
   const awaiting = useQuery('change.list', { awaitingMe: true })
   const open = useQuery('change.list', {
     projectId,
+    orNoProject: true,
     status: ['pending', 'approved', 'changes_requested', 'blocked'],
     limit: 500,
   })

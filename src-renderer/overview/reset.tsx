@@ -3,7 +3,7 @@ import { call } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { toast } from '../components/toasts.tsx'
-import { closeProject, switchActor, useRefusal, useSession } from '../shell/session.ts'
+import { closeProject, switchActor, useRefusal, useServer, useSession } from '../shell/session.ts'
 
 async function reset() {
   const before = useSession.getState().me?.actor
@@ -17,6 +17,7 @@ async function reset() {
 export function Reset() {
   const [asking, setAsking] = useState(false)
   const refusal = useRefusal('administer')
+  if (useServer()) return null
   return (
     <>
       <Button size="small" refusal={refusal} onClick={() => setAsking(true)}>

@@ -20,8 +20,14 @@ interface Reading {
 }
 
 const readings: Record<string, (runtime: Runtime) => Reading> = {
+  Gate: ({ server }) => ({
+    value: server ? 'The team’s server' : 'This computer',
+    link: { label: server ? 'Connection' : 'Connect to a team', open: () => showSettings('team') },
+  }),
   Datastore: ({ datastore }) => ({ value: datastoreNames[datastore.kind], note: datastore.location }),
-  Queue: ({ queue }) => ({ value: queue === 'in-process' ? 'In this process' : queue }),
+  Queue: ({ queue, server }) => ({
+    value: queue === 'bullmq' ? 'BullMQ on Redis' : server ? 'In the server’s process' : 'In this process',
+  }),
   Identity: ({ identity }) =>
     identity === 'real'
       ? { value: 'Real actors' }

@@ -7,7 +7,7 @@ import { SelectField, TextField } from '../components/fields.tsx'
 import { count } from '../components/format.ts'
 import type { Tone } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
-import { useRefusal } from '../shell/session.ts'
+import { useSettingsRefusal } from '../shell/session.ts'
 import { KeyField } from './key-field.tsx'
 import { LocalServers } from './local-servers.tsx'
 import { SettingsForm } from './settings-form.tsx'
@@ -51,7 +51,7 @@ function Destination({ url, note }: { url: URL; note: string | undefined }) {
 
 export function EndpointForm({ settings }: { settings: RequestOutput<'settings.show'> }) {
   const modelList = useId()
-  const refusal = useRefusal('administer')
+  const refusal = useSettingsRefusal()
   const [draft, setDraft] = useState(() => draftOf(settings.model))
   const [listed, setListed] = useState<string[] | null>(null)
   const [outcome, setOutcome] = useState<{ tone: Tone; text: string } | null>(null)

@@ -6,7 +6,7 @@ import { Fact, Facts } from '../components/facts.tsx'
 import { Checkbox, Segmented, TextField } from '../components/fields.tsx'
 import { Card } from '../components/page.tsx'
 import { Loaded } from '../components/states.tsx'
-import { useRefusal } from '../shell/session.ts'
+import { useSettingsRefusal } from '../shell/session.ts'
 import { setTheme } from '../shell/theme.ts'
 import { optionalText, SettingsForm } from './settings-form.tsx'
 
@@ -17,7 +17,7 @@ const themes = [
 ] as const
 
 function Forms({ settings: { engines, traceEndpoint } }: { settings: RequestOutput<'settings.show'> }) {
-  const refusal = useRefusal('administer')
+  const refusal = useSettingsRefusal()
   return (
     <>
       <SettingsForm

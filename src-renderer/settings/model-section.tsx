@@ -5,7 +5,7 @@ import { call, refresh } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { TextField, textIn } from '../components/fields.tsx'
 import { Loaded } from '../components/states.tsx'
-import { useRefusal } from '../shell/session.ts'
+import { useSettingsRefusal } from '../shell/session.ts'
 import { EndpointForm } from './endpoint-form.tsx'
 import { KeyField } from './key-field.tsx'
 import { optionalNumber, SettingsForm } from './settings-form.tsx'
@@ -22,7 +22,7 @@ function BudgetForm({ budget }: { budget: Budget }) {
     <SettingsForm
       title="Budget of a run"
       description="A run that reaches one of these stops, and keeps what it has proved."
-      refusal={useRefusal('administer')}
+      refusal={useSettingsRefusal()}
       onSave={save}
     >
       <div className="fields">
@@ -58,7 +58,7 @@ function SearchForm({ settings }: { settings: RequestOutput<'settings.show'> }) 
     <SettingsForm
       title="Web search"
       description="With a Tavily key, the agent may search the web. Its queries go to Tavily."
-      refusal={useRefusal('administer')}
+      refusal={useSettingsRefusal()}
       onSave={() => call('settings.set', { tavilyKey: key || undefined }).then(() => setKey(''))}
     >
       <KeyField

@@ -3,6 +3,7 @@ import type { ComponentType } from 'react'
 import { Page } from '../components/page.tsx'
 import { deferred } from '../components/deferred.tsx'
 import { type SettingsSection, showSettings, useNavigation } from '../shell/navigation.ts'
+import { TeamSection } from '../team/team-section.tsx'
 import { ChecksSection } from './checks-section.tsx'
 import { GeneralSection } from './general-section.tsx'
 import { ModelSection } from './model-section.tsx'
@@ -23,6 +24,7 @@ const sections: Record<SettingsSection, { title: string; description: string; Vi
     description: 'Who may act here, and in which role.',
     View: deferred(() => import('../people/people-section.tsx')),
   },
+  team: { title: 'Team', description: 'Optional. One gate for several computers.', View: TeamSection },
   general: { title: 'General', description: 'Settings of this computer.', View: GeneralSection },
 }
 

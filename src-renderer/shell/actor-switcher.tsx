@@ -56,13 +56,19 @@ export function ActorSwitcher() {
         <Badge label={role} tone="neutral" />
       )}
       <Menu trigger={trigger}>
-        {identity === 'demo' && (
+        {identity === 'demo' && !actor.server && (
           <MenuNote>Anyone may switch between demo actors, and the audit log says so.</MenuNote>
         )}
-        <People
-          current={actor.id}
-          onChoose={(other) => (other.demo ? switchActor(other.id) : setAsked(other))}
-        />
+        {actor.server ? (
+          <MenuNote>
+            On a team’s server you are your token’s owner. Settings → Team takes another token.
+          </MenuNote>
+        ) : (
+          <People
+            current={actor.id}
+            onChoose={(other) => (other.demo ? switchActor(other.id) : setAsked(other))}
+          />
+        )}
         <MenuLine />
         <MenuItem icon={Users} onSelect={() => showSettings('people')}>
           People and tokens

@@ -5,6 +5,8 @@ import { useState } from 'react'
 import { deferred } from '../components/deferred.tsx'
 import { Empty, Loading } from '../components/states.tsx'
 import { Toasts } from '../components/toasts.tsx'
+import { TeamSignIn } from '../team/team-sign-in.tsx'
+import { OutageBanner } from '../team/team-status.tsx'
 import { Welcome } from '../welcome/welcome.tsx'
 import { useCommand } from './commands.ts'
 import { DropTarget } from './drop-target.tsx'
@@ -13,7 +15,15 @@ import { IncidentBanner } from './incident.tsx'
 import { goTo, useNavigation } from './navigation.ts'
 import { panes } from './panes.ts'
 import { Rail } from './rail.tsx'
-import { chooseProject, closeProject, openDemo, tourApprovals, useProject, useSession } from './session.ts'
+import {
+  chooseProject,
+  closeProject,
+  openDemo,
+  tourApprovals,
+  useProject,
+  useServer,
+  useSession,
+} from './session.ts'
 import { SignIn } from './sign-in.tsx'
 import { toggleTheme } from './theme.ts'
 import { TopBar } from './top-bar.tsx'
@@ -48,6 +58,7 @@ function Workstation() {
       <div className="fill">
         <TopBar onSearch={() => setOverlay('palette')} />
         <IncidentBanner />
+        <OutageBanner />
         <main className="fill">
           <ErrorBoundary key={`${pane} ${project?.path}`}>
             <View />
@@ -67,8 +78,11 @@ function Workstation() {
 function Screen() {
   const started = useSession((session) => session.started)
   const problem = useSession((session) => session.problem)
+  const known = useSession((session) => session.me !== null)
+  const server = useServer()
   if (!started) return <Loading label="Opening…" />
-  if (!problem) return <Workstation />
+  if (!problem || (known && server?.state === 'unreachable')) return <Workstation />
+  if (server) return <TeamSignIn problem={problem.message} />
   if (problem.code === 'unauthenticated') return <SignIn />
   return (
     <main className="fill">

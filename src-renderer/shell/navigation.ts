@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 
 export type Pane = 'overview' | 'review' | 'changes' | 'policy' | 'audit' | 'settings'
-export type SettingsSection = 'model' | 'checks' | 'people' | 'general'
+export type SettingsSection = 'model' | 'checks' | 'people' | 'team' | 'general'
 
 interface Navigation {
   pane: Pane

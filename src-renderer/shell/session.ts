@@ -5,7 +5,7 @@ import type { Problem, RequestOutput } from '../../src-preload/contract.ts'
 import { call, onEvent, problemOf, refresh } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { toast } from '../components/toasts.tsx'
-import { goTo, showChange } from './navigation.ts'
+import { goTo, showChange, useNavigation } from './navigation.ts'
 import { slowCall } from './slow-calls.ts'
 
 interface Session {
@@ -14,6 +14,7 @@ interface Session {
   problem: Problem | null
   me: RequestOutput<'actor.me'> | null
   incident: RequestOutput<'incident.show'> | null
+  connection: RequestOutput<'desktop.connection'> | null
   project: Project | null
 }
 
@@ -22,6 +23,7 @@ export const useSession = create<Session>(() => ({
   problem: null,
   me: null,
   incident: null,
+  connection: null,
   project: null,
 }))
 
@@ -31,14 +33,22 @@ export const useProject = () => useSession((session) => session.project)
 export const useRefusal = (permission: Permission) =>
   useSession((session) => session.me?.refusals[permission] ?? null)
 
+/** The team's server, if this computer is connected to one. */
+export const useServer = () => useSession((session) => session.connection?.server ?? null)
+
+/** A team's admins are not at this computer, so there a Developer sets it up. */
+export const useSettingsRefusal = () => useRefusal(useServer() ? 'run' : 'administer')
+
 let latestRead = 0
 
 async function readSession() {
   const read = ++latestRead
-  const state = await Promise.all([call('actor.me', {}), call('incident.show', {})]).then(
+  const gate = await Promise.all([call('actor.me', {}), call('incident.show', {})]).then(
     ([me, incident]) => ({ me, incident, problem: null }),
     (error: unknown) => ({ problem: problemOf(error) }),
   )
+  // Afterwards, since those calls are what finds out whether the server answers.
+  const state = { ...gate, connection: await call('desktop.connection', {}).catch(() => null) }
   const before = useSession.getState()
   const same = JSON.stringify({ ...before, ...state }) === JSON.stringify(before)
   if (!same && (read === latestRead || !before.me)) useSession.setState(state)
@@ -66,7 +76,28 @@ export async function startSession(): Promise<void> {
 
 export async function switchActor(actor: string, passphrase?: string): Promise<void> {
   await call('desktop.switchActor', { actor, passphrase })
-  if (!useSession.getState().me) await reopenProject()
+  await becomeSomeoneElse()
+}
+
+export async function connect(url: string, token: string): Promise<void> {
+  await call('desktop.connect', { url, token })
+  await changeGate()
+}
+
+export async function disconnect(): Promise<void> {
+  await call('desktop.disconnect', {})
+  await changeGate()
+}
+
+function changeGate(): Promise<void> {
+  // Its changes are not the other gate's.
+  useNavigation.setState({ changeId: null, auditFocus: null })
+  return becomeSomeoneElse()
+}
+
+async function becomeSomeoneElse(): Promise<void> {
+  // With real actors here, nobody is signed in after a disconnect, and `readSession` reports that.
+  if (!useSession.getState().me) await reopenProject().catch(() => {})
   await readSession()
   refresh()
 }

@@ -1,5 +1,6 @@
 import { Search } from 'lucide-react'
 import { Button } from '../components/button.tsx'
+import { TeamStatus } from '../team/team-status.tsx'
 import { ActorSwitcher } from './actor-switcher.tsx'
 import { IncidentSwitch } from './incident.tsx'
 import { ProjectMenu } from './project-menu.tsx'
@@ -13,6 +14,7 @@ export const TopBar = ({ onSearch }: { onSearch: () => void }) => (
     </div>
     <Button variant="quiet" icon={Search} label="Command palette" command="palette" onClick={onSearch} />
     <IncidentSwitch />
+    <TeamStatus />
     <ActorSwitcher />
   </header>
 )

@@ -43,7 +43,9 @@ function addActors(program: Command): void {
     .option('--owner <actor>', 'for an agent: the person it belongs to')
     .action((id: string, options: { role: Role; name?: string; owner?: string }, command: Command) =>
       inSession(command, async ({ call }) => {
-        const passphrase = options.role === 'agent' ? undefined : await newPassphrase(id)
+        // On a team's server, people sign in with tokens.
+        const byToken = options.role === 'agent' || (await call('actor.me', {})).team
+        const passphrase = byToken ? undefined : await newPassphrase(id)
         return actorAnswer(await call('actor.add', { id, ...options, passphrase }))
       }),
     )

@@ -24,7 +24,7 @@ export const whoAmI = gateUseCase({
   summary: 'Show who the caller is, and why each thing that they may not do is refused.',
   needs: 'read_own',
   input: z.object({}),
-  async handler(_, { actor, store }) {
+  async handler(_, { actor, store, team }) {
     const refusals = Object.fromEntries(
       permissions.map((permission) => [permission, whyNot(actor, permission)]),
     )
@@ -32,6 +32,7 @@ export const whoAmI = gateUseCase({
       actor,
       refusals: refusals as Record<Permission, string | null>,
       identity: identityOf(await listActors(store.db)),
+      team,
     }
   },
 })
@@ -60,8 +61,10 @@ export const addActor = gateUseCase({
         enrolAgent(tx, { id, name }, actorAmong(await listActors(tx.db), owner ?? actor.id), actor),
       )
     }
-    if (!passphrase) throw new Refusal('invalid', `${id} needs a passphrase, of at least 8 characters.`)
-    const hash = await hashPassphrase(passphrase)
+    // On a team's server, people sign in with tokens.
+    if (!passphrase && !team)
+      throw new Refusal('invalid', `${id} needs a passphrase, of at least 8 characters.`)
+    const hash = passphrase ? await hashPassphrase(passphrase) : null
     return write(async (tx) => {
       if (role === 'admin') await retireDemoActors(tx)
       const added = await enrol(tx, { id, name, role, demo: false, owner: null }, hash)

@@ -28,15 +28,20 @@ export const listChanges = gateUseCase({
   needs: 'read_own',
   input: z.object({
     projectId: key.optional(),
+    orNoProject: z
+      .boolean()
+      .optional()
+      .describe('With `projectId`: also the bare patches that name no project'),
     runId: key.optional(),
     status: z.union([z.enum(statuses), z.array(z.enum(statuses)).min(1)]).optional(),
     awaitingMe: z.boolean().optional(),
     limit: z.int().min(1).max(10_000).default(1000),
   }),
-  async handler({ projectId, runId, status, awaitingMe, limit }, { store, actor, team }) {
+  async handler({ projectId, orNoProject, runId, status, awaitingMe, limit }, { store, actor, team }) {
     const situation = await readSituation(store.db, team)
     const changes = await readChanges(store.db, {
       projectId,
+      orNoProject,
       runId,
       requester: readableRequester(actor),
       statuses: status ? [status].flat() : awaitingMe ? openStatuses : undefined,

@@ -8,6 +8,7 @@ export interface ChangeFilter {
   /** Hex digits only. */
   idPrefix?: string | undefined
   projectId?: string | undefined
+  orNoProject?: boolean | undefined
   runId?: string | undefined
   statuses?: Status[] | undefined
   requester?: string | undefined
@@ -17,7 +18,8 @@ export interface ChangeFilter {
 /** Well under the number of values that one SQL statement may carry. */
 const IDS_PER_QUERY = 5000
 
-function changeRows(db: Db, { ids, idPrefix, projectId, runId, statuses, requester, limit }: ChangeFilter) {
+function changeRows(db: Db, filter: ChangeFilter) {
+  const { ids, idPrefix, projectId, orNoProject, runId, statuses, requester, limit } = filter
   let query = db
     .selectFrom('changes')
     .innerJoin('revisions', (join) => join.onRef('change_id', '=', 'id').onRef('number', '=', 'revision'))
@@ -26,7 +28,9 @@ function changeRows(db: Db, { ids, idPrefix, projectId, runId, statuses, request
     .orderBy('position', 'desc')
   if (ids) query = query.where('id', 'in', ids)
   if (idPrefix) query = query.where('id', 'like', `${idPrefix}%`)
-  if (projectId) query = query.where('project_id', '=', projectId)
+  if (projectId && orNoProject)
+    query = query.where((where) => where('project_id', '=', projectId).or('project_id', 'is', null))
+  else if (projectId) query = query.where('project_id', '=', projectId)
   if (runId) query = query.where('run_id', '=', runId)
   if (statuses) query = query.where('status', 'in', statuses)
   if (requester) query = query.where('requester', '=', requester)
