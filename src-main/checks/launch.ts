@@ -10,7 +10,7 @@ import type { Program } from './pty.ts'
 import { venvPrograms } from './python.ts'
 import { sandboxArgv } from './sandbox.ts'
 import type { Rule } from './sandbox/access.ts'
-import { socketRules } from './sandbox/bubblewrap.ts'
+import { socketRules, standInRules } from './sandbox/bubblewrap.ts'
 import { projectRules } from './sandbox/project-access.ts'
 import { makeRunFolder, removeFolder } from './scratch.ts'
 
@@ -77,7 +77,8 @@ export async function prepareLaunch(
   await mkdir(temp)
   const writable = [cwd, folder, site.cacheFolder, ...extra].map((path): Rule => ({ path, access: 'write' }))
   const rules = [...site.rules, ...shown, ...writable]
-  if (site.sandbox === 'bubblewrap') rules.push(...(await socketRules(rules)))
+  if (site.sandbox === 'bubblewrap')
+    rules.push(...(await standInRules(workspace.outsideTargets, rules)), ...(await socketRules(rules)))
   const confine = sandboxArgv(site.sandbox, { rules, cwd, allowNetwork: site.settings.allowNetwork })
   const env = mergeEnvironments(site.env, workspaceEnvironment(site, cwd, temp), options.env)
   return {

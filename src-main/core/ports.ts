@@ -18,6 +18,8 @@ export interface Workspace {
   readonly projectRoot: string
   /** Dependency folders, such as `node_modules`, whose contents are linked from the project, not copied. */
   readonly linkedFolders: readonly string[]
+  /** Where the project's own links lead, when that is outside it. */
+  readonly outsideTargets: readonly string[]
   /** The files that no ignore file excludes. */
   list(): Promise<string[]>
   /** The path with `..`, links and letter case resolved: the file that a write would really change. */

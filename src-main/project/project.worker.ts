@@ -12,7 +12,7 @@ let tree: WorkspaceTree
 const jobs = {
   async sync(place: Place) {
     tree = await WorkspaceTree.sync(place)
-    return tree.linkedFolders
+    return { linkedFolders: tree.linkedFolders, outsideTargets: tree.outsideTargets }
   },
   list: () => tree.list(),
   write: (path: string, bytes: Uint8Array | null) => tree.write(path, bytes),

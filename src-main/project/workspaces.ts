@@ -28,7 +28,7 @@ export async function acquireWorkspace(
     (await realpath(root).catch(nullIfMissing)) ?? root,
   )
   let worker: ProjectWorker | null = ProjectWorker.borrow()
-  let linkedFolders: string[] = []
+  let links: Pick<Workspace, 'linkedFolders' | 'outsideTargets'> = { linkedFolders: [], outsideTargets: [] }
   // Until someone asks where the workspace is, nothing can have run in it, and `setEdits` need not walk it.
   let exposed = false
 
@@ -44,7 +44,10 @@ export async function acquireWorkspace(
     },
     projectRoot: place.projectRoot,
     get linkedFolders() {
-      return linkedFolders
+      return links.linkedFolders
+    },
+    get outsideTargets() {
+      return links.outsideTargets
     },
     list: async () => held().run('list', []),
     resolve: (path) => resolveInProject(place.root, path),
@@ -60,7 +63,7 @@ export async function acquireWorkspace(
     treeHash: async () => held().run('treeHash', []),
     async sync(syncSignal) {
       if (held().stopped) worker = ProjectWorker.borrow()
-      linkedFolders = await held().run('sync', [place], syncSignal)
+      links = await held().run('sync', [place], syncSignal)
     },
     async release() {
       const last = worker

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { existsSync, mkdirSync, readFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -52,6 +52,21 @@ describe('the sandbox', () => {
       [true, true, false],
     )
     expect(readTree(project.root)).toEqual(before)
+  })
+
+  test('keeps a link to a hidden place from dangling, and shows nothing of what is there', async ({
+    skip,
+  }) => {
+    skip(kind === 'none', problem ?? '')
+    const outside = tempFolder({ key: '<key>', 'keys/other': '<other>' })
+    const prepare = (root: string) => {
+      for (const name of ['key', 'keys']) symlinkSync(join(outside, name), join(root, name))
+    }
+    const project = await openProject(
+      {},
+      { test: 'cat key keys/other; test -e key && test -d keys', prepare },
+    )
+    expect(await project.run()).toMatchObject({ exitCode: 0, output: expect.not.stringContaining('<') })
   })
 
   test("hides Countersign's store and the user's credentials, but not toolchains", async ({ skip }) => {

@@ -1,4 +1,4 @@
-import { realpath } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { readText } from '../files.ts'
 import { type Confinement, type Rule, ruleFor, shallowFirst } from './access.ts'
 
@@ -13,6 +13,18 @@ export async function socketRules(rules: Rule[]): Promise<Rule[]> {
   return found
     .filter((path): path is string => path !== null && !path.startsWith('/dev/') && inView(path))
     .map((path) => ({ path, access: 'read', source: '/dev/null' }))
+}
+
+/** A link to a hidden place would dangle, which stops tools that walk the project. It gets an empty stand-in. */
+export async function standInRules(targets: readonly string[], rules: Rule[]): Promise<Rule[]> {
+  const isHidden = (path: string) => ruleFor(path, rules)?.access === 'hidden'
+  const standIns = [...new Set(targets)].map(async (target): Promise<Rule[]> => {
+    const stats = await stat(target).catch(() => null)
+    const path = stats && [target, await realpath(target)].find(isHidden)
+    if (!path) return []
+    return [stats.isDirectory() ? { path, access: 'hidden' } : { path, access: 'read', source: '/dev/null' }]
+  })
+  return (await Promise.all(standIns)).flat()
 }
 
 function mount({ path, access, source = path }: Rule): string[] {

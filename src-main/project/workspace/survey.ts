@@ -19,6 +19,8 @@ export interface Survey {
   layout: Layout
   /** Folders whose contents are to be linked. They are in the layout, but still empty. */
   linkedFolders: string[]
+  /** Where the project's own links lead, when that is outside it. */
+  outsideTargets: string[]
 }
 
 function isLarge(folder: string): boolean {
@@ -40,6 +42,7 @@ function isLarge(folder: string): boolean {
 export function surveyProject(place: Place, listed: ReadonlySet<string>): Survey {
   const layout: Layout = new Map()
   const linkedFolders: string[] = []
+  const outsideTargets: string[] = []
   const listedFolders = new Set<string>()
   for (const path of listed) {
     if (!listedFolders.has(path.slice(0, path.lastIndexOf('/'))))
@@ -92,10 +95,11 @@ export function surveyProject(place: Place, listed: ReadonlySet<string>): Survey
       else {
         const link = repointed(place, path)
         if (link) layout.set(path, link)
+        if (link && pathWithin(place.root, link.target) === null) outsideTargets.push(link.target)
       }
     }
   }
 
   addEntries('', entriesOf(place.projectRoot), false)
-  return { layout, linkedFolders }
+  return { layout, linkedFolders, outsideTargets }
 }

@@ -18,6 +18,7 @@ import { surveyProject } from './survey.ts'
 /** The project as it was last synced, and the edits on top of it. */
 export class WorkspaceTree {
   readonly linkedFolders: string[]
+  readonly outsideTargets: string[]
   readonly #place: Place
   readonly #listed: ReadonlySet<string>
   readonly #synced: Layout
@@ -40,6 +41,7 @@ export class WorkspaceTree {
     for (const path of manifest.placed.keys()) if (!survey.layout.has(path)) manifest.placed.delete(path)
     writeManifest(place.manifest, manifest)
     this.linkedFolders = survey.linkedFolders
+    this.outsideTargets = survey.outsideTargets
     this.#place = place
     this.#listed = listed
     this.#synced = survey.layout
