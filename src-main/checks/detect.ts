@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { type CheckKind, checkKinds, type CheckSettings } from '../core/check.ts'
 import { exists, readText } from './files.ts'
 import { type Package, type PackageManager, packageManager, readPackages } from './packages.ts'
-import { pythonProjectFiles } from './python.ts'
+import { pytestCommandFor, pythonProjectFiles } from './python.ts'
 
 type Commands = CheckSettings['commands']
 
@@ -71,9 +71,7 @@ async function toolchainCommands(root: string): Promise<Commands> {
   const cargo = await readText(join(root, 'Cargo.toml'))
   if (cargo !== null) return { test: /^\[workspace\]/m.test(cargo) ? 'cargo test --workspace' : 'cargo test' }
   const files = await likelyTestFiles(root)
-  if (await usesPytest(root, files)) {
-    return { test: `${process.platform === 'win32' ? 'python' : 'python3'} -m pytest` }
-  }
+  if (await usesPytest(root, files)) return { test: await pytestCommandFor(root) }
   if (await usesNodeTest(root, files)) return { test: 'node --test' }
   return /^test\s*:/m.test((await readText(join(root, 'Makefile'))) ?? '') ? { test: 'make test' } : {}
 }

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
+import { userPath } from './environment.ts'
 import { exists, pathInside } from './files.ts'
 
 export const pythonProjectFiles = [
@@ -20,6 +21,18 @@ export const venvPrograms = process.platform === 'win32' ? 'Scripts' : 'bin'
 export async function findVenv(root: string): Promise<string | null> {
   for (const name of ['.venv', 'venv', 'env']) if (await exists(join(root, name, 'pyvenv.cfg'))) return name
   return null
+}
+
+/** pipx and Homebrew install pytest apart from Python. Run by name, it must be told to import from the project. */
+export async function pytestCommandFor(root: string): Promise<string> {
+  if (process.platform === 'win32') return 'python -m pytest'
+  const folders = (await userPath()).split(delimiter)
+  const firstWith = async (program: string) =>
+    folders[(await Promise.all(folders.map((folder) => exists(join(folder, program))))).indexOf(true)]
+  const [python, pytest] = await Promise.all([firstWith('python3'), firstWith('pytest')])
+  const inVenv = (await findVenv(root)) || (python && (await exists(join(python, '..', 'pyvenv.cfg'))))
+  const besidePython = python && (await exists(join(python, 'pytest')))
+  return !pytest || inVenv || besidePython ? 'python3 -m pytest' : 'PYTHONPATH=".:$PYTHONPATH" pytest'
 }
 
 // An editable install is either a folder on sys.path or a finder module that maps packages to folders.

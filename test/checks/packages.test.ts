@@ -34,7 +34,7 @@ test.each([
   [{ 'Cargo.toml': '[workspace]\n' }, { test: 'cargo test --workspace' }, 'cargo fetch'],
   [
     { 'pyproject.toml': '[tool.pytest.ini_options]', 'uv.lock': '' },
-    { test: 'python3 -m pytest' },
+    { test: expect.stringMatching(/ pytest$/) },
     'uv sync',
   ],
   [{ Makefile: 'test: all\n\t./run\n' }, { test: 'make test' }, null],
@@ -42,6 +42,18 @@ test.each([
   const root = tempFolder(files)
   expect((await detectChecks(root)).commands).toEqual(commands)
   expect(await installCommand(root)).toBe(install)
+})
+
+test.skipIf(process.platform === 'win32').each([
+  [['system/bin/python3', 'system/bin/pytest', 'pipx/pytest'], 'python3 -m pytest'],
+  [['system/bin/python3', 'system/pyvenv.cfg', 'pipx/pytest'], 'python3 -m pytest'],
+  [['system/bin/python3'], 'python3 -m pytest'],
+  [['system/bin/python3', 'pipx/pytest'], 'PYTHONPATH=".:$PYTHONPATH" pytest'],
+])('with %j installed, the test command is %s', async (installed, command) => {
+  const tools = tempFolder(Object.fromEntries(installed.map((path) => [path, ''])))
+  setVariable('CI', 'true')
+  setVariable('PATH', `${tools}/system/bin:${tools}/pipx`)
+  expect((await detectChecks(tempFolder({ 'test_a.py': '' }))).commands.test).toBe(command)
 })
 
 test('follows a script through others, chains and a wrapper', async () => {
