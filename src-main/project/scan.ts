@@ -1,6 +1,8 @@
+import { realpath } from 'node:fs/promises'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { LeftOut, Scan, Scope, SourceFile } from '../core/project.ts'
 import { listUnsorted } from './list.ts'
+import { pathWithin } from './paths.ts'
 import { withWorker } from './workers.ts'
 
 /** More paths than this are sorted in a worker. */
@@ -11,15 +13,22 @@ interface ScanOptions {
   scope?: Scope | undefined
   /** Where to remember the files' hashes, so that another process reads only what has changed. */
   cacheFolder?: string
+  /** Countersign's own folder, which is no part of a project that holds it. */
+  home?: string
 }
 
-export async function scanProject(root: string, { signal, scope, cacheFolder }: ScanOptions): Promise<Scan> {
+export async function scanProject(
+  root: string,
+  { signal, scope, cacheFolder, home }: ScanOptions,
+): Promise<Scan> {
   const batches = await withWorker((worker) =>
     worker.run('scan', [root, scope ?? { kind: 'all' }, cacheFolder ?? null], signal),
   )
+  const ownData = home && pathWithin(root, await realpath(home))
   const scan: Scan = { files: [], leftOut: [] }
   for (const batch of batches) {
     for (const file of JSON.parse(batch) as (SourceFile | LeftOut)[]) {
+      if (ownData && file.path.startsWith(`${ownData}/`)) continue
       if ('hash' in file) scan.files.push(file)
       else scan.leftOut.push(file)
     }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, realpathSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { sha256 } from '../../src-main/core/bytes.ts'
@@ -111,4 +111,10 @@ test('a scope narrows the scan, and a missing folder is named', async () => {
     code: 'not_found',
   })
   expect(await scanProject(tempFolder(), { signal: never })).toEqual({ files: [], leftOut: [] })
+})
+
+test("leaves out Countersign's own folder where a project holds it", async () => {
+  const root = realpathSync(tempFolder({ 'a.js': '', '.state.js': '', '.state/audit/signing-key.pem': '' }))
+  const { files } = await scanProject(root, { signal: never, home: join(root, '.state') })
+  expect(files.map(({ path }) => path)).toEqual(['.state.js', 'a.js'])
 })

@@ -20,6 +20,7 @@ export const estimate = workstationUseCase({
       signal,
       scope,
       cacheFolder: cacheFolder(context.home),
+      home: context.home,
     })
     const testMs = Number(await context.cache.get(testTimeKey(project))) || null
     const endpoint = await endpointOf(context)

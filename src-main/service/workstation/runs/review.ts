@@ -56,6 +56,7 @@ async function scanAndAnalyse(run: ActiveRun, scope: Scope, signal: AbortSignal)
     signal,
     scope,
     cacheFolder: cacheFolder(context.home),
+    home: context.home,
   })
   run.update({ filesScanned: files.length, leftOut })
   if (files.length === 0) {
