@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { InvalidArgumentError } from 'commander'
 import { errorCode, messageOf, Refusal } from '../core/refusal.ts'
@@ -31,3 +32,13 @@ export async function readInput(file: string): Promise<Buffer> {
 
 export const readInputText = async (file: string): Promise<string> =>
   new TextDecoder().decode(await readInput(file))
+
+/** Writes a file that the user named, with the folders above it. */
+export async function writeOutput(file: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(file), { recursive: true })
+    await writeFile(file, text)
+  } catch (error) {
+    throw new Refusal('invalid', `${file} can't be written (${messageOf(error)}). Choose another file.`)
+  }
+}

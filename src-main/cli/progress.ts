@@ -30,12 +30,17 @@ export async function withProgress<T>(
   const showsOutput = terminal || session.options.verbose
   const live = stderr.isTTY && !showsOutput
   let status = ''
+  let announced = false
   const draw = (line: string) => {
     const dimmed = line && `${styleText('dim', plain(line), { stream: stderr })}\n`
     stderr.write(live ? `\r\x1b[K${dimmed}${plain(status).slice(0, stderr.columns - 1)}` : dimmed)
   }
   const unsubscribe = session.service.subscribe((event) => {
     if (event.type === 'terminal' && showsOutput) stderr.write(event.data)
+    // Outside a run there is no timeline, and a slow suite would look like a hang.
+    if (event.type === 'terminal' && !showsOutput && !announced)
+      draw(`${marks.ok} Running the project's checks`)
+    announced ||= ['terminal', 'activity', 'run'].includes(event.type)
     if (event.type === 'activity') draw(`${marks[event.activity.outcome]} ${event.activity.text}`)
     if (event.type !== 'run') return
     status = statusOf(event.run).replaceAll('\n', ' ')

@@ -2,7 +2,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify, visit, 
 import { z } from 'zod'
 import { limits } from './limits.ts'
 import { pathRuleSchema } from './policy-rules.ts'
-import type { Policy } from './policy.ts'
+import type { Policy, PolicyVersion } from './policy.ts'
 import { messageOf, Refusal } from './refusal.ts'
 
 const scoreMessage = 'must be a whole number from 0 to 100 (101 for never), without quotes'
@@ -61,6 +61,9 @@ function valueOf(document: Document): unknown {
   }
 }
 
+/** An exported policy says where it came from, which is no part of the next version. */
+const originKeys = ['version', 'projectId', 'actor', 'at', 'note'] satisfies (keyof PolicyVersion)[]
+
 const QUOTE_GLOBS = 'a value that starts with * must be in quotes, as in glob: "*.pem"'
 
 /** Reads YAML or JSON. Missing keys come from `defaults`. */
@@ -84,6 +87,7 @@ export function parsePolicy(text: string, defaults: Policy): Policy {
   if (problem) throw refused(lineAt(problem.pos[0]), problem.message)
   if (document.contents === null) throw refused(1, 'it is empty; write {} to take every default')
 
+  if (isMap(document.contents)) for (const key of originKeys) document.delete(key)
   const parsed = documentSchema.safeParse(valueOf(document))
   if (!parsed.success) {
     const [first] = parsed.error.issues.toSorted(

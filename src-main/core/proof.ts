@@ -117,6 +117,14 @@ function testRegressions({ regressed, vanished, newlyBroken }: Comparison): stri
   ]
 }
 
+/** What stopped a suite outside any test, in a line, or null if nothing did. */
+export function loadErrorSummary({ loadErrors: [first] }: CheckResult): string | null {
+  if (!first) return null
+  const lines = first.message.trim().split('\n')
+  const cause = lines.find((line) => /(Error|Exception)( \[\w+\])?: /.test(line)) ?? lines.at(-1) ?? ''
+  return `${first.file ?? 'The test command'} stops with "${cause.trim().slice(0, 200)}".`
+}
+
 function whyUntested(before: CheckResult | undefined, after: CheckResult | undefined): string | null {
   if (!before || !after) return 'The project has no test command.'
   const stopped = [before, after].find(couldNotRun)
@@ -126,7 +134,11 @@ function whyUntested(before: CheckResult | undefined, after: CheckResult | undef
       ? null
       : 'The test command fails with or without this, and names no tests.'
   }
-  return after.tests.some((test) => test.status !== 'skipped') ? null : 'No test ran.'
+  if (after.tests.some((test) => test.status !== 'skipped')) return null
+  return (
+    loadErrorSummary(after) ??
+    `"${after.command}" ${after.tests.length > 0 ? 'skips every test' : 'found no tests'}.`
+  )
 }
 
 function proofOf(seen: Observations, comparison: Comparison, coarse: boolean): [Proof, ...string[]] {

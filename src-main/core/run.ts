@@ -39,6 +39,7 @@ export interface Notice {
     | 'missing_dependencies'
     | 'environment_not_ready'
     | 'baseline_timed_out'
+    | 'baseline_broken'
     | 'repair_found_nothing'
     | 'large_folder'
     | 'not_applied'

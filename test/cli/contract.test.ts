@@ -119,7 +119,7 @@ test('real actors need their passphrase or a token', async () => {
     env: { COUNTERSIGN_PASSPHRASE: 'four plain words here' },
   })
   expect(
-    (await json(['policy', 'show'], { env: { COUNTERSIGN_TOKEN: value.token } })).value.policy.approvalFrom,
+    (await json(['policy', 'show'], { env: { COUNTERSIGN_TOKEN: value.token } })).value.approvalFrom,
   ).toBe(70)
 })
 
@@ -136,6 +136,45 @@ test('an export verifies on another computer, until a byte changes', async () =>
   expect(readTree(stranger.home)).toEqual({})
   writeFileSync(file, readFileSync(file, 'utf8').replace('A leak', 'A leaf'))
   expect((await stranger.run(['audit', 'verify', file])).code).toBe(1)
+})
+
+test('the JSON of a policy can be edited and set again', async () => {
+  const { json } = commandLine()
+  const { value } = await json(['policy', 'show'])
+  const input = JSON.stringify({ ...value, maxFiles: 3 })
+  expect((await json(['policy', 'set', '-'], { input })).value).toMatchObject({
+    version: 1,
+    maxFiles: 3,
+    pathRules: value.pathRules,
+  })
+})
+
+test("an export takes its format from the file's ending", async () => {
+  const { value } = await commandLine().json(['audit', 'export', '--out', 'log.CSV'])
+  expect(value.format).toBe('csv')
+})
+
+test('a suite that stops before any test says why, and a report that fails does not lose the run', async () => {
+  const { json, home } = commandLine()
+  const folder = tempFolder({
+    ...maths,
+    'maths.js': "throw new RangeError('no config')\n" + 'export const add = 1, half = 2\n',
+  })
+  const { code, value } = await json([
+    'review',
+    folder,
+    '--no-fix',
+    '--report',
+    'new/report.md',
+    '--sarif',
+    folder,
+  ])
+  expect(code).toBe(1)
+  expect(value.notices).toContainEqual({
+    code: 'baseline_broken',
+    message: expect.stringMatching(/maths\.test\.js stops with "\w+Error: /),
+  })
+  expect(readFileSync(join(home, 'new/report.md'), 'utf8')).toContain('No test runs')
 })
 
 test("a patch's text can't steer the terminal", async () => {

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path'
+import { extname, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { type AuditAction, auditActions } from '../../core/audit-event.ts'
 import type { Input, Output } from '../../service/use-cases.ts'
@@ -9,6 +9,11 @@ import { paint, plain, table } from '../terminal.ts'
 type Format = Input<'audit.export'>['format']
 
 const formats: Format[] = ['jsonl', 'csv', 'html', 'pdf', 'bundle']
+
+function formatOf(file: string): Format {
+  const ending = extname(file).slice(1).toLowerCase()
+  return ending === 'zip' ? 'bundle' : (formats.find((format) => format === ending) ?? 'jsonl')
+}
 
 interface FilterOptions {
   project?: string
@@ -84,13 +89,15 @@ export function addAuditCommands(program: Command): void {
     )
 
   withFilterOptions(audit.command('export').description('export the log, or a part of it'))
-    .addOption(new Option('--format <format>').choices(formats).default('jsonl'))
+    .addOption(
+      new Option('--format <format>', "by default the file's ending, or else jsonl").choices(formats),
+    )
     .requiredOption('--out <file>')
-    .action((options: FilterOptions & { format: Format; out: string }, command: Command) =>
+    .action((options: FilterOptions & { format?: Format; out: string }, command: Command) =>
       inSession(command, async (session) => {
         const filter = await filterOf(session, options)
         const json = await session.call('audit.export', {
-          format: options.format,
+          format: options.format ?? formatOf(options.out),
           out: resolve(options.out),
           filter,
         })

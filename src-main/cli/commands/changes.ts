@@ -1,10 +1,9 @@
-import { writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { type Status, statuses } from '../../core/change.ts'
 import { may } from '../../core/roles.ts'
 import { changeTable, changeText } from '../change-text.ts'
-import { examples } from '../options.ts'
+import { examples, writeOutput } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { inSession, projectIdOf } from '../session.ts'
 import { plain } from '../terminal.ts'
@@ -73,7 +72,7 @@ export function addChangeCommands(program: Command): void {
     .action((id: string, { format, out }: { format: 'patch' | 'markdown'; out?: string }, command: Command) =>
       inSession(command, async ({ call }) => {
         const text = await call('change.export', { id, format })
-        if (out) await writeFile(out, text)
+        if (out) await writeOutput(out, text)
         return {
           json: { format, text },
           text: out ? `Wrote ${out}` : process.stdout.isTTY ? plain(text) : text,

@@ -6,8 +6,8 @@ import { collect, examples, readInputText } from '../options.ts'
 import { type Answer, inSession, projectIdOf, type Session } from '../session.ts'
 import { plain, table } from '../terminal.ts'
 
-/** The policy's own keys are at the top too, so that a script can read a threshold directly. */
-const jsonOf = (saved: PolicyVersion) => ({ ...saved.policy, ...saved })
+/** A policy file in itself, so that a script can edit it and hand it to `policy set`. */
+const jsonOf = ({ policy, yaml: _yaml, ...origin }: PolicyVersion) => ({ ...policy, ...origin })
 
 const savedAnswer = (saved: PolicyVersion): Answer => ({
   json: jsonOf(saved),

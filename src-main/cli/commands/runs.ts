@@ -1,11 +1,10 @@
-import { writeFile } from 'node:fs/promises'
 import { type Command, Option } from 'commander'
 import { atLeast, severities, type Severity } from '../../core/finding.ts'
 import type { Scope } from '../../core/project.ts'
-import { Refusal } from '../../core/refusal.ts'
+import { messageOf, Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
-import { collect, examples, positiveNumber } from '../options.ts'
+import { collect, examples, positiveNumber, writeOutput } from '../options.ts'
 import { follow } from '../progress.ts'
 import { runText } from '../run-text.ts'
 import { type Answer, inSession, openToRun, type Session } from '../session.ts'
@@ -50,20 +49,31 @@ async function applyReady(session: Session, run: Run): Promise<Run> {
   }
 }
 
+/** Says so and returns false if it fails, since the run itself is still worth printing. */
+async function writeReport(session: Session, { id }: Run, format: 'markdown' | 'sarif', file?: string) {
+  try {
+    if (file) await writeOutput(file, await session.call('run.report', { id, format }))
+    return true
+  } catch (error) {
+    console.error(plain(messageOf(error)))
+    return false
+  }
+}
+
 async function conclude(session: Session, ended: Run, options: RunOptions): Promise<Answer> {
   const stopped = ended.end === 'failed' || ended.end === 'cancelled'
   const run = options.apply && !stopped ? await applyReady(session, ended) : ended
-  if (options.report)
-    await writeFile(options.report, await session.call('run.report', { id: run.id, format: 'markdown' }))
-  if (options.sarif)
-    await writeFile(options.sarif, await session.call('run.report', { id: run.id, format: 'sarif' }))
+  const written = [
+    await writeReport(session, run, 'markdown', options.report),
+    await writeReport(session, run, 'sarif', options.sarif),
+  ].every(Boolean)
   const { failOn } = options
   const applied = new Set(run.changes.filter(({ status }) => status === 'applied').map(({ id }) => id))
   const open = run.findings.filter(({ dismissed, changeId }) => !dismissed && !applied.has(changeId ?? ''))
   const tooSevere = failOn !== undefined && open.some(({ severity }) => atLeast(severity, failOn))
   const cameToNothing = run.kind === 'task' && run.end !== 'done' && run.changes.length === 0
   if (stopped && session.options.json) console.error(plain(run.summary))
-  return { json: run, text: runText(run), failed: stopped || tooSevere || cameToNothing }
+  return { json: run, text: runText(run), failed: stopped || tooSevere || cameToNothing || !written }
 }
 
 function scopeOf({ folder, uncommitted, since }: ReviewOptions): Scope {

@@ -60,7 +60,11 @@ export async function stackOn(
   edits: FileEdit[],
 ): Promise<FileEdit[]> {
   const merged = await rebaseEdits(root, [[...under], edits])
-  if ('conflict' in merged) throw new Refusal('conflict', merged.conflict.reason)
+  if ('conflict' in merged)
+    throw new Refusal(
+      'conflict',
+      `${merged.conflict.reason} Make the edits again, on the files as they are now.`,
+    )
   if (stepBetween(under, merged.edits).length > 0) return merged.edits
   throw new Refusal('conflict', 'The folder already holds these edits, so there is nothing left to change.')
 }

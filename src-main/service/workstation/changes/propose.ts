@@ -3,6 +3,7 @@ import { bytesOf } from '../../../core/bytes.ts'
 import type { Change } from '../../../core/change.ts'
 import { limits } from '../../../core/limits.ts'
 import { Refusal } from '../../../core/refusal.ts'
+import type { FileEdit } from '../../../core/revision.ts'
 import { firstFew } from '../../../core/words.ts'
 import { editsInRange } from '../../../project/git.ts'
 import { readPatch } from '../../../project/patch-read.ts'
@@ -44,20 +45,25 @@ async function editsOf(root: string, { patch, patchBase64, gitRange }: Request) 
   return { ...range, edits: await stackOn(root, [], range.edits) }
 }
 
+function titleFor(edits: readonly FileEdit[]): string {
+  const verb = edits.every(({ base }) => base === null)
+    ? 'Add'
+    : edits.every(({ next }) => next === null)
+      ? 'Delete'
+      : 'Edit'
+  return `${verb} ${firstFew(
+    edits.map(({ path }) => path),
+    2,
+  )}`
+}
+
 export async function proposePatch(request: Request, context: WorkstationContext): Promise<Change> {
   const project = await openProject(context, request.path)
   const revises = request.revises ? await context.gate('change.show', { id: request.revises }) : null
   const { edits, title, reason } = await editsOf(project.path, request)
   return submit(context, {
     project,
-    title:
-      request.title ??
-      title ??
-      revises?.title ??
-      `Change ${firstFew(
-        edits.map((edit) => edit.path),
-        2,
-      )}`,
+    title: request.title ?? title ?? revises?.title ?? titleFor(edits),
     reason: request.reason ?? reason ?? revises?.reason ?? '',
     author: revises?.author ?? { engine: 'outside', name: context.actor.name },
     edits,

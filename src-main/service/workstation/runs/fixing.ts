@@ -1,6 +1,6 @@
 import { sandboxStatus } from '../../../checks/sandbox.ts'
 import type { CheckResult } from '../../../core/check.ts'
-import { couldNotRun, countsOf, testCheckOf } from '../../../core/proof.ts'
+import { couldNotRun, countsOf, loadErrorSummary, testCheckOf } from '../../../core/proof.ts'
 import { digestOf } from '../../../core/revision.ts'
 import type { Notice } from '../../../core/run.ts'
 import { cleanWorkspaces } from '../../../project/workspaces.ts'
@@ -26,8 +26,13 @@ function baselineNotice(tests: CheckResult | undefined): Notice | null {
   if (tests.outcome === 'missing_dependencies' || tests.outcome === 'environment_not_ready')
     return { code: tests.outcome, message }
   if (tests.outcome === 'timed_out') return { code: 'baseline_timed_out', message }
-  const foundNone = tests.framework !== 'exit-code' && tests.tests.length + tests.loadErrors.length === 0
-  return foundNone ? { code: 'no_tests', message: `"${tests.command}" found no tests. ${nextStep}` } : null
+  if (tests.framework === 'exit-code' || tests.tests.length > 0) return null
+  const cause = loadErrorSummary(tests)
+  if (!cause) return { code: 'no_tests', message: `"${tests.command}" found no tests. ${nextStep}` }
+  return {
+    code: 'baseline_broken',
+    message: `No test runs in the project as it is. ${cause} The checks' output (--verbose) has the rest.`,
+  }
 }
 
 function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): BenchOwner {

@@ -4,23 +4,26 @@ import { count } from '../../../core/words.ts'
 function testsSentence({ tests: { before, after }, changes }: Run): string[] {
   if (!before) return []
   const failures = ({ failed, loadErrors }: typeof before) =>
-    count(failed, 'failing test') +
-    (loadErrors > 0 ? ` and ${count(loadErrors, 'error')} outside any test` : '')
-  if (changes.length > 0 && after)
-    return [`With them, the suite goes from ${failures(before)} to ${failures(after)}.`]
+    [
+      ...(failed > 0 || loadErrors === 0 ? [count(failed, 'failing test')] : []),
+      ...(loadErrors > 0 ? [`${count(loadErrors, 'error')} outside any test`] : []),
+    ].join(' and ')
+  if (changes.length > 0 && after) {
+    const [from, to] = [failures(before), failures(after)]
+    const outcome = from === to ? `still has ${to}` : `goes from ${from} to ${to}`
+    return [`With ${changes.length > 1 ? 'them' : 'it'}, the suite ${outcome}.`]
+  }
   if (before.failed + before.loadErrors > 0) return [`The suite has ${failures(before)}.`]
   return before.passed > 0 ? [`The suite passes, with ${count(before.passed, 'test')}.`] : []
 }
 
-function findingsSentence({ kind, findings, checked, filesScanned }: Run): string[] {
+function findingsSentence({ kind, findings, changes, checked, filesScanned }: Run, end: RunEnd): string[] {
   if (kind === 'task' || checked.length === 0) return []
   const open = findings.filter((finding) => !finding.dismissed)
   const files = count(filesScanned, 'file')
-  return [
-    open.length > 0
-      ? `${count(open.length, 'finding')} in ${files}.`
-      : `No findings in ${files}, checked by: ${checked.join('; ')}.`,
-  ]
+  if (open.length > 0) return [`${count(open.length, 'finding')} in ${files}.`]
+  const cameToNothing = end === 'done' && changes.length === 0
+  return [`No findings in ${files}${cameToNothing ? `, checked by: ${checked.join('; ')}` : ''}.`]
 }
 
 function changesSentence({ changes }: Run): string[] {
@@ -31,6 +34,6 @@ function changesSentence({ changes }: Run): string[] {
 
 /** Every figure in it is measured. `remarks` are the authors' own words, or why the run stopped. */
 export function summarise(run: Run, end: RunEnd, remarks: readonly string[]): string {
-  const measured = [...findingsSentence(run), ...changesSentence(run), ...testsSentence(run)]
+  const measured = [...findingsSentence(run, end), ...changesSentence(run), ...testsSentence(run)]
   return (end === 'done' ? [...measured, ...remarks] : [...remarks, ...measured]).filter(Boolean).join(' ')
 }
