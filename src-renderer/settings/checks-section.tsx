@@ -91,7 +91,7 @@ const Fields = ({ settings }: { settings: CheckSettings }) => (
         mono
         pattern="[\d,\s]*"
         title="Port numbers, with commas between"
-        hint="That tests may reach, such as a database’s"
+        hint="Such as a database’s"
         defaultValue={settings.ports.join(', ')}
       />
       <SelectField label="One check at a time" name="serial" defaultValue={String(settings.serial ?? '')}>

@@ -50,7 +50,7 @@ test('an unreachable endpoint and a wrong key each name the cause and the next s
   await app.expectAccessible('settings-model')
 })
 
-test('a model is set up, and its key reaches neither the page nor the disk', async () => {
+test('a model is set up, and its key never comes back to the page', async () => {
   const { page, button } = app
   const endpoint = page.getByRole('region', { name: 'Endpoint' })
   await expect(endpoint).toContainText(`${new URL(server.baseUrl).host} will receive the code`)
@@ -69,7 +69,6 @@ test('a model is set up, and its key reaches neither the page nor the disk', asy
   await page.getByRole('region', { name: 'Built-in fixers' }).getByRole('button', { name: 'Save' }).click()
   await expect(page.getByText('Saved: Built-in fixers.')).toBeVisible()
   await app.expectAccessible('settings-general')
-  expect(Object.values(readTree(home)).filter((content) => content.includes(KEY))).toHaveLength(0)
 })
 
 test('a review retries a wrong first fix, and leaves the folder alone', async () => {
@@ -143,8 +142,9 @@ test('the diff is shown side by side with its proof, and Apply all makes the tes
   expect(spawnSync('npm test', { cwd: project, shell: true }).status).toBe(0)
 })
 
-test('after a restart, undo restores the exact bytes', async () => {
+test('no file holds the key, and after a restart undo restores the exact bytes', async () => {
   await app.close()
+  expect(Object.values(readTree(home)).filter((content) => content.includes(KEY))).toHaveLength(0)
   app = await launch(home)
   const { page, button } = app
   await app.goTo('Changes')
@@ -238,6 +238,7 @@ test('dropping a hunk and editing in place each make a revision, and that is wha
   await change.locator('[data-editable] .editor.modified .view-line', { hasText: 'toFixed' }).click()
   await page.keyboard.press('End')
   await page.keyboard.type(' // jk')
+  await expect(button('Approve')).toHaveAccessibleDescription(/edit open/)
   await button('Save as a new revision').click()
   await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('4')
 
