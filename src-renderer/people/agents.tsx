@@ -1,4 +1,4 @@
-import { Plus, Trash2 } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { useState } from 'react'
 import type { Actor } from '../../src-main/core/actor.ts'
 import { call } from '../bridge/call.ts'
@@ -8,7 +8,8 @@ import { SelectField, textIn } from '../components/fields.tsx'
 import { Card } from '../components/page.tsx'
 import { useRefusal, useSession } from '../shell/session.ts'
 import { IdField } from './person-dialog.tsx'
-import { RemoveDialog } from './remove-dialog.tsx'
+import { RemoveActor } from './remove-actor.tsx'
+import { RosterTable } from './roster-table.tsx'
 import type { IssuedToken } from './tokens.tsx'
 
 interface AgentsProps {
@@ -21,7 +22,6 @@ export function Agents({ agents, people, onIssued }: AgentsProps) {
   const myId = useSession((session) => session.me?.actor.id)
   const refusal = useRefusal('administer')
   const [adding, setAdding] = useState(false)
-  const [removing, setRemoving] = useState<Actor | null>(null)
   const add = (
     <Button icon={Plus} refusal={refusal} onClick={() => setAdding(true)}>
       Add agent…
@@ -34,35 +34,17 @@ export function Agents({ agents, people, onIssued }: AgentsProps) {
       actions={add}
     >
       {agents.length > 0 && (
-        <table className="table roster">
-          <thead>
-            <tr>
-              <th>Agent</th>
-              <th>Owner</th>
-              <th>
-                <span className="offscreen">Actions</span>
-              </th>
+        <RosterTable columns={['Agent', 'Owner']}>
+          {agents.map((agent) => (
+            <tr key={agent.id}>
+              <th scope="row">{agent.id}</th>
+              <td>{people.find(({ id }) => id === agent.owner)?.name}</td>
+              <td>
+                <RemoveActor actor={agent} refusal={refusal} />
+              </td>
             </tr>
-          </thead>
-          <tbody>
-            {agents.map((agent) => (
-              <tr key={agent.id}>
-                <th scope="row">{agent.id}</th>
-                <td>{people.find(({ id }) => id === agent.owner)?.name}</td>
-                <td>
-                  <Button
-                    variant="quiet"
-                    size="small"
-                    icon={Trash2}
-                    label={`Remove ${agent.id}`}
-                    refusal={refusal}
-                    onClick={() => setRemoving(agent)}
-                  />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+          ))}
+        </RosterTable>
       )}
       {adding && (
         <FormDialog
@@ -89,7 +71,6 @@ export function Agents({ agents, people, onIssued }: AgentsProps) {
           </SelectField>
         </FormDialog>
       )}
-      {removing && <RemoveDialog actor={removing} onClose={() => setRemoving(null)} />}
     </Card>
   )
 }

@@ -1,4 +1,4 @@
-import { Pencil, Plus, Trash2 } from 'lucide-react'
+import { Pencil, Plus } from 'lucide-react'
 import { useState } from 'react'
 import type { Actor } from '../../src-main/core/actor.ts'
 import { Badge } from '../components/badge.tsx'
@@ -8,14 +8,14 @@ import { Card } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
 import { useRefusal, useSession } from '../shell/session.ts'
 import { PersonDialog } from './person-dialog.tsx'
-import { RemoveDialog } from './remove-dialog.tsx'
+import { RemoveActor } from './remove-actor.tsx'
+import { RosterTable } from './roster-table.tsx'
 import type { PersonRole } from './roles.ts'
 
 export function People({ people }: { people: Actor[] }) {
   const me = useSession((session) => session.me)
   const refusal = useRefusal('administer')
   const [editing, setEditing] = useState<Actor | PersonRole | null>(null)
-  const [removing, setRemoving] = useState<Actor | null>(null)
   const admins = people.filter(({ role }) => role === 'admin')
   const lastAdmin = ({ id, name }: Actor) =>
     admins.length === 1 && admins[0]?.id === id
@@ -41,47 +41,28 @@ export function People({ people }: { people: Actor[] }) {
         </Callout>
       )}
       <Card title="People" description="Acting as a real person takes their passphrase." actions={add}>
-        <table className="table roster">
-          <thead>
-            <tr>
-              <th>Name</th>
-              <th>Id</th>
-              <th>Role</th>
-              <th>
-                <span className="offscreen">Actions</span>
+        <RosterTable columns={['Name', 'Id', 'Role']}>
+          {people.map((person) => (
+            <tr key={person.id}>
+              <th scope="row">
+                {person.name} {person.id === me?.actor.id && <Badge label="You" tone="accent" />}
               </th>
+              <td className="mono">{person.id}</td>
+              <td>{roleNames[person.role]}</td>
+              <td>
+                <Button
+                  variant="quiet"
+                  size="small"
+                  icon={Pencil}
+                  label={`Edit ${person.name}`}
+                  refusal={refusal}
+                  onClick={() => setEditing(person)}
+                />
+                <RemoveActor actor={person} refusal={refusal ?? lastAdmin(person)} />
+              </td>
             </tr>
-          </thead>
-          <tbody>
-            {people.map((person) => (
-              <tr key={person.id}>
-                <th scope="row">
-                  {person.name} {person.id === me?.actor.id && <Badge label="You" tone="accent" />}
-                </th>
-                <td className="mono">{person.id}</td>
-                <td>{roleNames[person.role]}</td>
-                <td>
-                  <Button
-                    variant="quiet"
-                    size="small"
-                    icon={Pencil}
-                    label={`Edit ${person.name}`}
-                    refusal={refusal}
-                    onClick={() => setEditing(person)}
-                  />
-                  <Button
-                    variant="quiet"
-                    size="small"
-                    icon={Trash2}
-                    label={`Remove ${person.name}`}
-                    refusal={refusal ?? lastAdmin(person)}
-                    onClick={() => setRemoving(person)}
-                  />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+          ))}
+        </RosterTable>
       </Card>
       {editing && (
         <PersonDialog
@@ -90,7 +71,6 @@ export function People({ people }: { people: Actor[] }) {
           onClose={() => setEditing(null)}
         />
       )}
-      {removing && <RemoveDialog actor={removing} onClose={() => setRemoving(null)} />}
     </>
   )
 }

@@ -1,12 +1,13 @@
 import { useState } from 'react'
 import type { Actor } from '../../src-main/core/actor.ts'
-import { call } from '../bridge/call.ts'
+import { call, withoutRefreshes } from '../bridge/call.ts'
 import { FormDialog } from '../components/dialog.tsx'
 import { SelectField, TextField, textIn } from '../components/fields.tsx'
 import { roleNames } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
 import { switchActor, useSession } from '../shell/session.ts'
+import { PassphraseFields, passphraseIn } from './passphrase.tsx'
 import { abilities, personRoles, type PersonRole } from './roles.ts'
 
 export const IdField = () => (
@@ -21,21 +22,6 @@ export const IdField = () => (
     hint="Lower case. The audit log shows it."
   />
 )
-
-function PassphraseFields({ required }: { required: boolean }) {
-  const field = { type: 'password', required, minLength: 8 }
-  return (
-    <div className="fields">
-      <TextField
-        label={required ? 'Passphrase' : 'New passphrase'}
-        name="passphrase"
-        hint={required ? 'At least 8 characters.' : 'Leave it empty to keep the old one.'}
-        {...field}
-      />
-      <TextField label="Repeat it" name="repeated" {...field} />
-    </div>
-  )
-}
 
 interface PersonDialogProps {
   /** Who is edited, or the role that a new person starts with. */
@@ -52,14 +38,15 @@ export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProp
   const retiresDemo = onDemoIdentity && role === 'admin' && !person?.demo
 
   async function save(values: FormData) {
-    if (textIn(values, 'passphrase') !== textIn(values, 'repeated'))
-      throw new Error('The two passphrases differ. Type them again.')
-    const passphrase = textIn(values, 'passphrase') || undefined
+    const passphrase = passphraseIn(values) || undefined
     const given = { name: textIn(values, 'name').trim() || undefined, role, passphrase }
-    const saved = person
-      ? await call('actor.edit', { id: person.id, ...given })
-      : await call('actor.add', { id: textIn(values, 'id'), ...given })
-    if (retiresDemo && passphrase) await switchActor(saved.id, passphrase)
+    const saved = await withoutRefreshes(async () => {
+      const actor = person
+        ? await call('actor.edit', { id: person.id, ...given })
+        : await call('actor.add', { id: textIn(values, 'id'), ...given })
+      if (retiresDemo && passphrase) await switchActor(actor.id, passphrase)
+      return actor
+    })
     toast(
       retiresDemo ? `${saved.name} is the Admin, and the demo actors are retired.` : `Saved ${saved.name}.`,
     )
@@ -89,7 +76,9 @@ export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProp
           </option>
         ))}
       </SelectField>
-      {!person?.demo && <PassphraseFields required={!person} />}
+      {!person?.demo && (
+        <PassphraseFields label={person ? 'New passphrase' : 'Passphrase'} required={!person} />
+      )}
       {retiresDemo && (
         <Callout tone="warn">
           The demo actors are retired, their approvals of open changes stop counting, and every token is

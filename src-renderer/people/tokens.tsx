@@ -14,6 +14,7 @@ import { roleNames } from '../components/labels.ts'
 import { Card } from '../components/page.tsx'
 import { Callout, Loaded } from '../components/states.tsx'
 import { useRefusal } from '../shell/session.ts'
+import { RosterTable } from './roster-table.tsx'
 
 export type IssuedToken = RequestOutput<'token.create'>
 type Token = RequestOutput<'token.list'>[number]
@@ -36,40 +37,28 @@ export const IssuedDialog = ({ issued, onClose }: { issued: IssuedToken; onClose
 )
 
 const TokenTable = ({ tokens, onRevoke }: { tokens: Token[]; onRevoke: (token: Token) => void }) => (
-  <table className="table roster">
-    <thead>
-      <tr>
-        <th>For</th>
-        <th>Id and label</th>
-        <th>Created</th>
-        <th>
-          <span className="offscreen">Actions</span>
-        </th>
+  <RosterTable columns={['For', 'Id and label', 'Created']}>
+    {tokens.toReversed().map((token) => (
+      <tr key={token.id} data-revoked={token.revokedAt !== null}>
+        <th scope="row">{token.for}</th>
+        <td>
+          <code>{token.id}</code> {token.label}
+        </td>
+        <td className="muted small">
+          {dateTime(token.createdAt)}, by {token.createdBy}
+        </td>
+        <td>
+          {token.revokedAt ? (
+            <Badge label="Revoked" tone="neutral" />
+          ) : (
+            <Button size="small" onClick={() => onRevoke(token)}>
+              Revoke…
+            </Button>
+          )}
+        </td>
       </tr>
-    </thead>
-    <tbody>
-      {tokens.toReversed().map((token) => (
-        <tr key={token.id} data-revoked={token.revokedAt !== null}>
-          <th scope="row">{token.for}</th>
-          <td>
-            <code>{token.id}</code> {token.label}
-          </td>
-          <td className="muted small">
-            {dateTime(token.createdAt)}, by {token.createdBy}
-          </td>
-          <td>
-            {token.revokedAt ? (
-              <Badge label="Revoked" tone="neutral" />
-            ) : (
-              <Button size="small" onClick={() => onRevoke(token)}>
-                Revoke…
-              </Button>
-            )}
-          </td>
-        </tr>
-      ))}
-    </tbody>
-  </table>
+    ))}
+  </RosterTable>
 )
 
 export function Tokens({ actors, onIssued }: { actors: Actor[]; onIssued: (token: IssuedToken) => void }) {

@@ -1,4 +1,4 @@
-import { Check, ChevronDown, Users } from 'lucide-react'
+import { Check, ChevronDown, KeyRound, Users } from 'lucide-react'
 import { useState } from 'react'
 import type { Actor } from '../../src-main/core/actor.ts'
 import { useQuery } from '../bridge/use-query.ts'
@@ -7,6 +7,7 @@ import { FormDialog } from '../components/dialog.tsx'
 import { TextField, textIn } from '../components/fields.tsx'
 import { roleNames } from '../components/labels.ts'
 import { Menu, MenuItem, MenuLine, MenuNote } from '../components/menu.tsx'
+import { PassphraseDialog } from '../people/passphrase.tsx'
 import { showSettings } from './navigation.ts'
 import { switchActor, useSession } from './session.ts'
 
@@ -37,6 +38,7 @@ function People({ current, onChoose }: { current: string; onChoose: (actor: Acto
 export function ActorSwitcher() {
   const me = useSession((session) => session.me)
   const [asked, setAsked] = useState<Actor | null>(null)
+  const [changingPassphrase, setChangingPassphrase] = useState(false)
   if (!me) return null
   const { actor, identity } = me
   const role = roleNames[actor.role]
@@ -73,7 +75,13 @@ export function ActorSwitcher() {
         <MenuItem icon={Users} onSelect={() => showSettings('people')}>
           People and tokens
         </MenuItem>
+        {!actor.demo && !actor.server && (
+          <MenuItem icon={KeyRound} onSelect={() => setChangingPassphrase(true)}>
+            Change your passphrase…
+          </MenuItem>
+        )}
       </Menu>
+      {changingPassphrase && <PassphraseDialog onClose={() => setChangingPassphrase(false)} />}
       {asked && (
         <FormDialog
           title={`Switch to ${asked.name}`}

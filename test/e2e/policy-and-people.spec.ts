@@ -170,6 +170,18 @@ test('a real admin replaces the demo actors, and can’t be removed while the la
   await expect(button('Remove First admin')).toHaveAccessibleDescription(/last Admin/)
 })
 
+test('a passphrase is changed from the actor menu, given the current one', async () => {
+  const { button, dialog } = app
+  await app.chooseFromMenu(/^Actor:/, 'Change your passphrase')
+  await dialog.getByLabel('Current passphrase').fill('not the current one')
+  await dialog.getByLabel('New passphrase').fill('a newer passphrase')
+  await dialog.getByLabel('Repeat it').fill('a newer passphrase')
+  await button('Change').click()
+  await expect(dialog.getByRole('alert')).toContainText('not your current passphrase')
+  await dialog.getByLabel('Current passphrase').fill(passphrase)
+  await app.confirm('Change')
+})
+
 test('an agent’s token is shown once, and works until it is revoked', async () => {
   const { page, button, dialog } = app
   await button('Add agent…').click()

@@ -12,7 +12,7 @@ const proposers = names(
   'gate.submit gate.attachEvidence change.propose change.revise demo.tour patch.submit plan.make',
 )
 const readers = names(`
-  gate.preview gate.leases policy.show policy.simulate policy.history actor.list overview.show
+  gate.preview gate.leases policy.show policy.simulate policy.history actor.list actor.changePassphrase overview.show
   audit.list audit.facets audit.status audit.verify audit.verifyFile audit.record audit.export
   project.open project.recent project.forget project.files project.readFile project.checks
   run.estimate run.wait run.show run.activity run.list run.report change.export change.ask

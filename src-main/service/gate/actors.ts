@@ -7,13 +7,12 @@ import type { Store } from '../../store/store.ts'
 import { gateUseCase } from '../use-case.ts'
 import { identityOf } from './identity.ts'
 import { actorId, key, line } from './inputs.ts'
-import { hashPassphrase } from './passphrase.ts'
+import { hashPassphrase, newPassphrase } from './passphrase.ts'
 import { reconsiderOpenChanges } from './reconsider.ts'
 import { record } from './record.ts'
 import { actorAmong, dismiss, enrol, enrolAgent, issueToken, retireDemoActors } from './roster.ts'
 
 const name = line(200).min(1)
-const passphrase = z.string().min(8, 'A passphrase needs at least 8 characters').max(1000)
 
 function requireAnotherAdmin(actors: Actor[], { id, role }: Actor): void {
   if (role !== 'admin' || actors.some((other) => other.role === 'admin' && other.id !== id)) return
@@ -52,7 +51,7 @@ export const addActor = gateUseCase({
     id: actorId,
     name: name.optional(),
     role: z.enum(roles),
-    passphrase: passphrase.optional(),
+    passphrase: newPassphrase.optional(),
     owner: key.optional(),
   }),
   async handler({ id, name = id, role, passphrase, owner }, { actor, write, team }) {
@@ -81,7 +80,7 @@ export const editActor = gateUseCase({
     id: key,
     name: name.optional(),
     role: z.enum(roles).optional(),
-    passphrase: passphrase.optional(),
+    passphrase: newPassphrase.optional(),
   }),
   async handler({ id, name, role, passphrase }, { write, team }) {
     const hash = passphrase && (await hashPassphrase(passphrase))
@@ -135,7 +134,7 @@ export const removeActor = gateUseCase({
     }),
 })
 
-const firstAdmin = z.object({ id: actorId, name: name.optional(), passphrase: passphrase.optional() })
+const firstAdmin = z.object({ id: actorId, name: name.optional(), passphrase: newPassphrase.optional() })
 
 /** For a team's new store, where nobody can sign in yet. Whoever runs it holds the database's credentials. */
 export async function createFirstAdmin(

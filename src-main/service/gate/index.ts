@@ -5,6 +5,7 @@ import { findProject } from './find-project.ts'
 import { setIncident, showIncident } from './incident.ts'
 import { checkApply, lease } from './lease.ts'
 import { markStale } from './mark-stale.ts'
+import { changePassphrase } from './own-passphrase.ts'
 import {
   clearOverride,
   policyHistory,
@@ -54,6 +55,7 @@ export const gateUseCases = {
   'actor.list': showActors,
   'actor.add': addActor,
   'actor.edit': editActor,
+  'actor.changePassphrase': changePassphrase,
   'actor.remove': removeActor,
   'token.create': createToken,
   'token.list': showTokens,

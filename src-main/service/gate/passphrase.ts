@@ -1,4 +1,7 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto'
+import { z } from 'zod'
+
+export const newPassphrase = z.string().min(8, 'A passphrase needs at least 8 characters').max(1000)
 
 // 32 MB and about a quarter of a second for each guess.
 const COST = { N: 2 ** 15, r: 8, p: 3 }

@@ -25,6 +25,24 @@ onEachStore((openGate) => {
     await refused(signIn(store, { token: '' }), 'unauthenticated', 'unknown')
   })
 
+  test('a person changes their own passphrase, and only with the current one', async () => {
+    const { store, call, events } = await openGate()
+    const change = (who, current) =>
+      call(who, 'actor.changePassphrase', { current, passphrase: 'battery staple' })
+    await call('admin', 'actor.add', { id: 'auditor', role: 'viewer', passphrase })
+    await refused(change('lead', ''), 'invalid', 'demo actor')
+    await refused(change('auditor', 'wrong horse'), 'forbidden', 'not your current passphrase')
+
+    await change('auditor', passphrase)
+    await refused(signIn(store, { actor: 'auditor', passphrase }), 'unauthenticated', 'not auditor')
+    expect(await signIn(store, { actor: 'auditor', passphrase: 'battery staple' })).toMatchObject({
+      role: 'viewer',
+    })
+    const logged = JSON.stringify(await events())
+    expect(logged).toContain('auditor changed their passphrase')
+    expect(logged).not.toContain('battery')
+  })
+
   test('the first real admin retires the demo actors with their tokens and approvals, even under the same id', async () => {
     const gate = await openGate()
     const { store, call } = gate
