@@ -10,7 +10,7 @@ import { Card } from '../components/page.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { runCommand } from '../shell/commands.ts'
 import { goTo, showChange } from '../shell/navigation.ts'
-import { useRefusal } from '../shell/session.ts'
+import { chooseProject, useProject, useRefusal } from '../shell/session.ts'
 
 const SHOWN = 5
 
@@ -37,13 +37,18 @@ const Row = ({ change }: { change: Change }) => (
 
 function Nothing() {
   const refusal = useRefusal('run')
-  const review = (
+  const project = useProject()
+  const next = project ? (
     <Button variant="primary" onClick={() => runCommand('newReview')}>
       New review <Keys command="newReview" />
     </Button>
+  ) : (
+    <Button variant="primary" onClick={chooseProject}>
+      Open folder… <Keys command="openFolder" />
+    </Button>
   )
   return (
-    <Empty icon={Inbox} title="Nothing awaits you" action={!refusal && review}>
+    <Empty icon={Inbox} title="Nothing awaits you" action={!refusal && next}>
       {refusal
         ? 'Your role reads and exports, so no change waits for it.'
         : 'Changes that you can approve, apply or revise will be listed here.'}

@@ -43,12 +43,14 @@ export default function OverviewPane() {
             <div className="overview-heading row">
               <h2 className="clip">{projectId ? project?.name : 'All projects'}</h2>
               <p className="grow clip muted">{count(changes.total, 'change')} in all. Days are in UTC.</p>
-              <Segmented
-                label="Projects"
-                options={reaches}
-                value={reach}
-                onChange={(next) => useOverview.setState({ reach: next })}
-              />
+              {project && (
+                <Segmented
+                  label="Projects"
+                  options={reaches}
+                  value={reach}
+                  onChange={(next) => useOverview.setState({ reach: next })}
+                />
+              )}
               <Segmented
                 label="Span of the charts"
                 options={spans}

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { call } from '../bridge/call.ts'
+import { call, withoutRefreshes } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { toast } from '../components/toasts.tsx'
@@ -9,9 +9,9 @@ async function reset() {
   const before = useSession.getState().me?.actor
   const { archive } = await call('store.reset', {})
   toast(`The store is new. The old one is archived in ${archive}`)
-  closeProject()
   // The new store knows only the demo actors.
   if (!before?.demo) await switchActor('admin')
+  closeProject()
 }
 
 export function Reset() {
@@ -31,7 +31,7 @@ export function Reset() {
           }
           submit="Archive and reset"
           danger
-          onSubmit={reset}
+          onSubmit={() => withoutRefreshes(reset)}
           onClose={() => setAsking(false)}
         />
       )}

@@ -51,7 +51,7 @@ function Workstation() {
   useCommand('palette', () => setOverlay('palette'))
   useCommand('help', () => setOverlay('shortcuts'))
 
-  const View = !project && (pane === 'overview' || pane === 'review') ? Welcome : panes[pane].View
+  const View = !project && pane === 'review' ? Welcome : panes[pane].View
   return (
     <div className="shell">
       <Rail />

@@ -59,7 +59,8 @@ async function reopenProject() {
   // The last project may be gone, and then the welcome page is the right place to start.
   if (launchFolder) await attempt(async () => setProject(await call('project.open', { path: launchFolder })))
   else if (last) await call('project.open', { path: last.path }).then(setProject, () => {})
-  if (useSession.getState().project?.trusted === null) goTo('review')
+  const { project } = useSession.getState()
+  if (!project || project.trusted === null) goTo('review')
 }
 
 export async function startSession(): Promise<void> {
@@ -133,7 +134,7 @@ export async function tourApprovals(): Promise<void> {
 
 export function closeProject(): void {
   setProject(null)
-  goTo('overview')
+  goTo('review')
 }
 
 export async function setTrust(path: string, trusted: boolean): Promise<void> {

@@ -214,4 +214,8 @@ test('damage to the store is named, and a reset archives it', async () => {
   await expect(button('Try the demo')).toBeVisible()
   const [reset] = (await app.request('audit.list', { action: 'store.reset' })).value.events
   expect(existsSync(reset.data.archive)).toBe(true)
+
+  await app.goTo('Overview')
+  await expect(page.getByRole('region', { name: 'Runtime' })).toContainText('SQLite')
+  await expect(page.getByRole('heading', { name: 'All projects' })).toBeVisible()
 })
