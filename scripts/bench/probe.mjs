@@ -1,0 +1,50 @@
+// Starts an Electron program unchanged, watches its main thread, and answers the benchmark's questions.
+import { app, dialog } from 'electron'
+
+const TICK_MS = 5
+
+let lastTick = 0
+let stallMs = 0
+let peakBytes = 0
+
+function tick() {
+  const now = performance.now()
+  if (lastTick) stallMs = Math.max(stallMs, now - lastTick)
+  peakBytes = Math.max(peakBytes, process.memoryUsage.rss())
+  lastTick = now
+}
+
+app.once('ready', () => {
+  tick()
+  setInterval(tick, TICK_MS)
+})
+
+const page = new Promise((ready) =>
+  app.once('browser-window-created', (_, { webContents }) =>
+    webContents.once('dom-ready', () => ready(webContents.mainFrame)),
+  ),
+)
+
+const answers = {
+  inPage: async (code) => (await page).executeJavaScript(code),
+  saveTo(filePath) {
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath })
+  },
+  strain() {
+    tick()
+    const strain = { stallMs, peakBytes }
+    stallMs = peakBytes = 0
+    return strain
+  },
+}
+
+process.on('message', async ({ name, argument }) => {
+  try {
+    process.send({ value: await answers[name](argument) })
+  } catch (error) {
+    process.send({ problem: error.message })
+  }
+})
+process.on('disconnect', () => app.quit())
+
+await import(process.env.BENCH_PROGRAM)
