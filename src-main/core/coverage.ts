@@ -59,24 +59,30 @@ function distance(from: Version, to: Version): number {
   )
 }
 
-/** Best first, because one edit may build on another, and so come no closer by itself. */
+/** Tries the edits in their order, then best first: one may build on another, and so come no closer by itself. */
 function closest(start: Version, goal: Version, signed: SignedEdit[]): Step {
   const keyOf = ({ bytes, executable }: Version) => `${bytes && sha256(bytes)} ${executable}`
   let best: Step = { ...start, changeIds: [], distance: distance(start, goal) }
+  let fruitless = 0
   const open = [best]
   const seen = new Set([keyOf(start)])
-  for (let fruitless = 0; best.distance > 0 && fruitless < PATIENCE; fruitless++) {
+
+  function advance(from: Step, { changeId, edit }: SignedEdit): Step {
+    const version = from.changeIds.includes(changeId) ? null : withEdit(from, edit)
+    if (!version || seen.has(keyOf(version))) return from
+    seen.add(keyOf(version))
+    const step = { ...version, changeIds: [...from.changeIds, changeId], distance: distance(version, goal) }
+    open.push(step)
+    if (step.distance < best.distance) [best, fruitless] = [step, 0]
+    return step
+  }
+
+  signed.reduce(advance, best)
+  while (best.distance > 0 && fruitless++ < PATIENCE) {
     const from = open.sort((a, b) => a.distance - b.distance).shift()
     if (!from) break
     open.length = Math.min(open.length, PATIENCE)
-    for (const { changeId, edit } of signed) {
-      const version = from.changeIds.includes(changeId) ? null : withEdit(from, edit)
-      if (!version || seen.has(keyOf(version))) continue
-      seen.add(keyOf(version))
-      const step = { ...version, changeIds: [...from.changeIds, changeId], distance: distance(version, goal) }
-      open.push(step)
-      if (step.distance < best.distance) [best, fruitless] = [step, 0]
-    }
+    for (const each of signed) advance(from, each)
   }
   return best
 }

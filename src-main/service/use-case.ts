@@ -37,10 +37,18 @@ export interface UseCase<Schema extends z.ZodType, Output, Given extends Context
 /** A use case of the gate. With a team server it runs there, so its input and output are plain JSON. */
 export const gateUseCase = <Schema extends z.ZodType, Output>(useCase: UseCase<Schema, Output>) => useCase
 
+const plainly: z.core.$ZodErrorMap = (issue) => {
+  if (issue.code === 'invalid_type' && issue.input === undefined) return 'is missing'
+  return issue.code === 'too_small' && issue.input === '' ? 'must not be empty' : undefined
+}
+
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input)
-  if (!parsed.success) throw new Refusal('invalid', z.prettifyError(parsed.error))
-  return parsed.data
+  const parsed = schema.safeParse(input, { error: plainly })
+  if (parsed.success) return parsed.data
+  const problems = parsed.error.issues.map(
+    ({ path, message }) => `${z.core.toDotPath(path) || 'The input'}: ${message}`,
+  )
+  throw new Refusal('invalid', problems.join('\n'))
 }
 
 type Table = Record<string, { input: z.ZodType; handler: (input: never, context: never) => Promise<unknown> }>

@@ -35,6 +35,8 @@ export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProp
   const person = typeof subject === 'string' ? null : subject
   const [role, setRole] = useState(person ? (person.role as PersonRole) : (subject as PersonRole))
   const onDemoIdentity = useSession((session) => session.me?.identity === 'demo')
+  // On a team's server, people sign in with tokens.
+  const byToken = useSession((session) => session.me?.team)
   const retiresDemo = onDemoIdentity && role === 'admin' && !person?.demo
 
   async function save(values: FormData) {
@@ -76,7 +78,7 @@ export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProp
           </option>
         ))}
       </SelectField>
-      {!person?.demo && (
+      {!person?.demo && !byToken && (
         <PassphraseFields label={person ? 'New passphrase' : 'Passphrase'} required={!person} />
       )}
       {retiresDemo && (

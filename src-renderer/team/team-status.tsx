@@ -23,12 +23,11 @@ export function TeamStatus() {
     <button
       type="button"
       className="bar-button"
-      aria-label={`Team: ${host}, ${state.label}`}
+      aria-label={`Team: ${host} ${state.label}`}
       onClick={() => showSettings('team')}
     >
       <Server className="muted" />
-      <span className="clip">{host}</span>
-      <Badge {...state} />
+      <span className="clip">{host}</span> <Badge {...state} />
     </button>
   )
 }

@@ -3,19 +3,27 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { onTestFinished } from 'vitest'
 import { openService } from '../../src-main/service/service.ts'
 import { tempFolder } from './folders.ts'
+import { teamGate } from './team-gate.ts'
 import { type Script, startModelServer } from './model-server.ts'
 
-/** The real service on a new home, closed when the test ends. `call` acts as the demo admin. */
+/**
+ * The real service on a new home, closed when the test ends. `call` acts as the demo admin.
+ * With TEST_GATE=postgres it is connected to a team's server, whose people have the demo actors' ids.
+ */
 export async function openTestService(options = {}) {
   const home = options.home ?? tempFolder()
   const service = await openService({ ...options, home })
   let closing
   const close = () => (closing ??= service.close())
   onTestFinished(close)
+  const signIn =
+    process.env.TEST_GATE === 'postgres'
+      ? await teamGate(service)
+      : (actor: string) => service.signIn({ actor }, 'cli')
   const as =
     (id: string) =>
     async (name, input = {}) =>
-      service.call(name, input, { actor: await service.signIn({ actor: id }, 'cli'), door: 'cli' })
+      service.call(name, input, { actor: await signIn(id), door: 'cli' })
   const call = as('admin')
   return {
     home,

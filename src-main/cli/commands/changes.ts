@@ -53,8 +53,10 @@ export function addChangeCommands(program: Command): void {
     .description("run a change's checks again, on the folder as it is now")
     .action((id: string, folder: string | undefined, _options: object, command: Command) =>
       inSession(command, async (session) => {
+        // A bare patch may name no project to be found by.
+        const given = folder ?? ((await session.call('change.show', { id })).project ? undefined : '.')
         const change = await withProgress(session, () =>
-          session.call('change.prove', { id, path: folder && resolve(folder) }),
+          session.call('change.prove', { id, path: given && resolve(given) }),
         )
         return { json: change, text: changeText(change, []) }
       }),

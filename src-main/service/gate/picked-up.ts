@@ -37,7 +37,8 @@ async function isThatPatch(patch: string, { edits }: Revision): Promise<boolean>
  */
 export async function pickedUpFrom(changeId: string, revision: Revision, { store, actor }: Context) {
   const change = await findChange(store.db, changeId, actor)
-  if (!change.facts.bare || revision.barePatch !== null) return null
+  // Sending it again in spite of a request for changes is taking it on as one's own.
+  if (!change.facts.bare || revision.barePatch !== null || change.status === 'changes_requested') return null
   const { barePatch, commands } = await readRevision(store.db, change.id, change.revision)
   const faithful =
     barePatch === null

@@ -150,7 +150,8 @@ async function save(
   sent: Submission,
 ): Promise<void> {
   await (previous ? updateChange : insertChange)(tx.db, change)
-  await insertRevision(tx.db, change, sent.revision, sent.idempotencyKey ?? null)
+  // A key belongs to the revision's editor, and whoever picks up a patch is not that.
+  await insertRevision(tx.db, change, sent.revision, sent.pickedUpFrom ? null : (sent.idempotencyKey ?? null))
   await saveDependencies(tx.db, change)
   const { title, author, facts } = change
   const data = {

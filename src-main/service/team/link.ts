@@ -15,7 +15,9 @@ const SIGN_IN_MS = 15_000
 const WATCH_SECONDS = 25
 const RETRY_MS: Record<LinkState, number> = { connected: 1000, unreachable: 1000, signed_out: 10_000 }
 
-const refusalBody = z.object({ error: z.object({ code: z.enum(refusalCodes), message: z.string() }) })
+const refusalBody = z.object({
+  error: z.object({ code: z.enum(refusalCodes).catch('unavailable'), message: z.string() }),
+})
 
 /** The address as it is kept: without `/api` or a slash at its end. */
 export function serverUrl(given: string): string {

@@ -24,7 +24,7 @@ async function signedChanges(context: WorkstationContext, projectId: string, pat
   })
   return listed
     .filter((change) => isSigned(change) && pathsOf(change).some((path) => paths.has(path)))
-    .toReversed()
+    .toSorted((a, b) => a.updatedAt.localeCompare(b.updatedAt))
 }
 
 export const verifyRange = workstationUseCase({
