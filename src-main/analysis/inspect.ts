@@ -1,7 +1,7 @@
 import { workerFile } from '../core/app-files.ts'
 import type { Inspection } from '../core/decision.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
-import type { Revision } from '../core/revision.ts'
+import { digestOf, type Revision } from '../core/revision.ts'
 import { type Child, startChild } from './child.ts'
 
 export type Inspected = Pick<Revision, 'edits' | 'commands'>
@@ -12,6 +12,8 @@ const TIME_LIMIT_MS = 120_000
 let child: Child<Inspected, Inspection> | undefined
 let stopTimer: NodeJS.Timeout | undefined
 let queue: Promise<unknown> = Promise.resolve()
+/** One revision is asked about several times in a row: by each proof, and then by the gate. */
+let last: { key: string; inspection: Inspection } | undefined
 
 function stopAfter(ms: number) {
   clearTimeout(stopTimer)
@@ -38,7 +40,12 @@ async function askChild(revision: Inspected): Promise<Inspection> {
 
 /** Reads what a revision adds for secrets, destructive commands and gaming of tests. It runs none of it. */
 export function inspectRevision({ edits, commands }: Inspected): Promise<Inspection> {
-  const inspection = queue.then(() => askChild({ edits, commands }))
+  const inspection = queue.then(async () => {
+    const renames = edits.map(({ path, renamedFrom }) => [path, renamedFrom])
+    const key = JSON.stringify([digestOf({ edits, commands, barePatch: null }), renames])
+    if (last?.key !== key) last = { key, inspection: await askChild({ edits, commands }) }
+    return last.inspection
+  })
   queue = inspection.catch(() => undefined)
   return inspection
 }

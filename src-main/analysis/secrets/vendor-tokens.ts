@@ -28,6 +28,9 @@ const moreFormats: [label: string, pattern: RegExp][] = [
 /** Longer runs are embedded data, such as an image. */
 const MAX_TOKEN_LENGTH = 4096
 
+/** Twenty or more. Spelled out, it is searched for in half the time that `{20,}` takes. */
+const longWord = new RegExp(`${/[\w+/=.:@-]/.source.repeat(20)}+`, 'g')
+
 async function loadSecretlint() {
   const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import('@secretlint/core'),
@@ -61,7 +64,7 @@ const mayHoldToken = (word: string) =>
 /** Keys that their format gives away, whatever they are called. */
 export async function findVendorTokens(text: string): Promise<Secret[]> {
   // secretlint makes some forty passes over its input, so it gets only the words that could be a key.
-  const words = [...text.matchAll(/(?<![\w+/=.:@-])[\w+/=.:@-]{20,}/g)].filter(([word]) => mayHoldToken(word))
+  const words = [...text.matchAll(longWord)].filter(([word]) => mayHoldToken(word))
   if (words.length === 0) return []
   const lint = await (secretlint ??= loadSecretlint())
   const tokens: Secret[] = []

@@ -84,9 +84,9 @@ export class WorkspaceTree {
       touched.set(path, { ...edit, path, base, baseMode, mode })
     }
     for (const edit of touched.values()) this.#refuseUnfit(edit, touched)
-    const pristine = !exposed && this.#touched.size === 0
+    const nothingToRemove = !exposed && this.#touched.values().every(({ base }) => base !== null)
     this.#touched = touched
-    if (pristine) for (const edit of touched.values()) this.#put(edit)
+    if (nothingToRemove) for (const edit of touched.values()) this.#put(edit)
     else this.#mirror.match(this.#layout())
   }
 

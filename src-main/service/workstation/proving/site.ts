@@ -8,7 +8,7 @@ import type { Project } from '../../../core/project.ts'
 import { countsOf } from '../../../core/proof.ts'
 import type { Activity } from '../../../core/run.ts'
 import { withLock } from '../../../project/lock.ts'
-import { acquireWorkspace } from '../../../project/workspaces.ts'
+import { acquireWorkspace, type HeldWorkspace } from '../../../project/workspaces.ts'
 import type { WorkstationContext } from '../context.ts'
 import type { LearningMasker } from '../../masking.ts'
 import { projectMasker } from '../projects/secrets.ts'
@@ -99,16 +99,18 @@ export async function atSite<T>(
   const { signal, testCommand } = options
   const saved = await checkSettingsOf(context, project)
   const settings = testCommand ? { ...saved, commands: { ...saved.commands, test: testCommand } } : saved
-  const held: { release(): Promise<void> }[] = []
-  const another = async () => {
-    const acquired = await acquireWorkspace(context.home, project.path, signal)
-    held.push(acquired)
-    return acquired
+  const held: Promise<HeldWorkspace>[] = []
+  const another = () => {
+    const acquiring = acquireWorkspace(context.home, project.path, signal)
+    held.push(acquiring)
+    return acquiring
   }
   try {
-    const workspace = await another()
-    const runner = await createCheckRunner({ root: project.path, home: context.home, settings })
-    const masker = options.masker ?? (await projectMasker(context.home, project.path, settings))
+    const [workspace, runner, masker] = await Promise.all([
+      another(),
+      createCheckRunner({ root: project.path, home: context.home, settings }),
+      options.masker ?? projectMasker(context.home, project.path, settings),
+    ])
     const times = new CheckTimes(settings.timeLimitSeconds)
     const inTurn: CheckSetup['inTurn'] = (check) =>
       runner.serial ? withLock(context.home, `checks-${sha256(project.id).slice(0, 12)}`, check) : check()
@@ -131,7 +133,7 @@ export async function atSite<T>(
     await context.cache.set(testTimeKey(project), JSON.stringify(times.estimateMs('test') ?? null))
     return await work({ workspace, runner, times, prover: new Prover(measurer, baseline), another })
   } finally {
-    await Promise.all(held.map((workspace) => workspace.release()))
+    await Promise.all(held.map(async (acquiring) => (await acquiring.catch(() => null))?.release()))
   }
 }
 
