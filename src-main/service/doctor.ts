@@ -13,6 +13,8 @@ import { endIsSound } from '../store/audit/verify.ts'
 import { openStore, type Store } from '../store/store.ts'
 import { type Credentials, ensureActors, signIn } from './gate/identity.ts'
 import { defaultHome } from './home.ts'
+import { Keys } from './keys.ts'
+import { Connection } from './team/connection.ts'
 import type { ModelOverride } from './workstation/context.ts'
 import { howToSetModel, settingsOf } from './workstation/settings/current.ts'
 
@@ -81,6 +83,13 @@ const diagnoseTools = () =>
     ),
   ])
 
+async function teamServerOf(store: Store) {
+  const keys = new Keys(defaultHome(), undefined)
+  const connection = new Connection({ store, keys, onChange() {}, onReturn() {} })
+  await connection.restore()
+  return (await connection.status()).server
+}
+
 const diagnoseContents = (store: Store, credentials: Credentials, override: ModelOverride) =>
   Promise.all([
     diagnose('Audit log', { required: true }, async () => {
@@ -90,6 +99,10 @@ const diagnoseContents = (store: Store, credentials: Credentials, override: Mode
         : missing('It does not end where it should. "countersign audit verify" names the first wrong event.')
     }),
     diagnose('Actor', {}, async () => {
+      const server = await teamServerOf(store)
+      if (server && !server.tokenPlace)
+        missing(`The command line needs a token from ${server.url} in COUNTERSIGN_TOKEN.`)
+      if (server) return `The owner of the token for ${server.url}, which was not contacted`
       const { id, role, demo } = await signIn(store, credentials)
       return `${id} (${role}${demo ? ', demo identity' : ''})`
     }),
