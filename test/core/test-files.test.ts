@@ -47,6 +47,7 @@ test.each([
     'fn b() {}\n#[cfg(test)]\nmod t { 1 }',
     false,
   ],
+  ['a workflow named test', '.github/workflows/test.yml', '1', '2', false],
   ['a file with "test" inside a word', 'src/latest.js', '1', '2', false],
 ])('whether %s touches the tests', (_name, path, base, next, touches) => {
   expect(touchedTests(edit(path, next, base)) !== null).toBe(touches)
