@@ -1,4 +1,4 @@
-import { styleText } from 'node:util'
+import { stripVTControlCharacters, styleText } from 'node:util'
 import type { Activity, Run } from '../core/run.ts'
 import { count } from '../core/words.ts'
 import type { Session } from './session.ts'
@@ -36,7 +36,8 @@ export async function withProgress<T>(
     stderr.write(live ? `\r\x1b[K${dimmed}${plain(status).slice(0, stderr.columns - 1)}` : dimmed)
   }
   const unsubscribe = session.service.subscribe((event) => {
-    if (event.type === 'terminal' && showsOutput) stderr.write(event.data)
+    if (event.type === 'terminal' && showsOutput)
+      stderr.write(stderr.isTTY ? event.data : stripVTControlCharacters(event.data))
     // Outside a run there is no timeline, and a slow suite would look like a hang.
     if (event.type === 'terminal' && !showsOutput && !announced)
       draw(`${marks.ok} Running the project's checks`)

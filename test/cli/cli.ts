@@ -23,7 +23,7 @@ export function commandLine(env = {}) {
     home,
     run,
     /** Runs with --json, and gives the exit code with the one document on stdout. */
-    async json(args: string[], options = {}) {
+    json: async (args: string[], options = {}) => {
       const { code, stdout } = await run([...args, '--json'], options)
       return { code, value: JSON.parse(stdout) }
     },

@@ -14,6 +14,12 @@ export interface Located {
   conversation: string | null
 }
 
+export const folderUnknown = ({ project }: Change): Refusal =>
+  new Refusal(
+    'not_found',
+    `No folder on this computer is known to hold ${project?.name ?? 'its project'}. Open that folder first, in the app or with "countersign list DIR".`,
+  )
+
 /** The folder on this computer that a change belongs to: the one given, where it was made, or a clone. */
 export async function locate(context: WorkstationContext, change: Change, given?: string): Promise<Located> {
   const origin = await originOf(context.store.db, change.id)
@@ -21,11 +27,7 @@ export async function locate(context: WorkstationContext, change: Change, given?
   const path =
     given ?? [origin, ...clones].map((row) => row?.path).find((known) => known && existsSync(known))
   const name = change.project?.name ?? 'its project'
-  if (!path)
-    throw new Refusal(
-      'not_found',
-      `No folder on this computer is known to hold ${name}. Open that folder first.`,
-    )
+  if (!path) throw folderUnknown(change)
   const project = await openProject(context, path)
   if (change.project && project.id !== change.project.id) {
     throw new Refusal(

@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs'
 import { z } from 'zod'
 import { Refusal } from '../../../core/refusal.ts'
 import { planUndo } from '../../../project/apply.ts'
 import { writeWithId } from '../../../store/workstation/writes.ts'
 import { someId, workstationUseCase } from '../context.ts'
-import { locate } from './locate.ts'
+import { folderUnknown, locate } from './locate.ts'
 import { writeUnderLease } from './write.ts'
 
 export const undo = workstationUseCase({
@@ -21,6 +22,7 @@ export const undo = workstationUseCase({
         'not_found',
         'This change was applied on another computer, and can be undone only there.',
       )
+    if (!existsSync(applied.path)) throw folderUnknown(change)
     const { project } = await locate(context, change, applied.path)
     await writeUnderLease(context, project.path, await planUndo(context.home, project.path, applyId), {
       kind: 'undo',
