@@ -64,7 +64,8 @@ export interface Run {
   changes: Change[]
   /** `after` is with all of the run's changes. A side is null when no test ran. */
   tests: { before: TestCounts | null; after: TestCounts | null }
-  testCheck: { command: string; outcome: CheckOutcome; sandbox: SandboxKind } | null
+  /** The tests before any change. `failing` holds test ids. */
+  testCheck: { command: string; outcome: CheckOutcome; sandbox: SandboxKind; failing: string[] } | null
   /** What looked at the project, in plain words, such as "oxlint on 12 files". */
   checked: string[]
   engines: Engine[]

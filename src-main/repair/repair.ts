@@ -72,7 +72,7 @@ async function runCampaigns(bench: Workbench, { files, timeLimitMs }: RepairOpti
 function summarise(tally: Tally | null, stillFailing: boolean): string {
   if (!tally) {
     return stillFailing
-      ? 'Test-guided repair found nothing: it edits only JavaScript and TypeScript source. Set a model for other code.'
+      ? 'Test-guided repair found nothing: it edits only JavaScript and TypeScript source. Other code needs a model.'
       : 'No test fails, so there is nothing to repair.'
   }
   const effort = `Test-guided repair tried ${count(tally.tried, 'small edit')}`

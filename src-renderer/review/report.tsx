@@ -16,6 +16,7 @@ import { isOpen } from '../changes/store.ts'
 import { openDock } from '../dock/store.ts'
 import { showAudit } from '../shell/navigation.ts'
 import { useRefusal } from '../shell/session.ts'
+import { FailingTests } from './failing-tests.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { PlanCard } from './plan.tsx'
 import { startRun } from './start.ts'
@@ -64,7 +65,7 @@ function TestsStat({ tests: { before, after }, end, changes }: Run) {
   return (
     <Stat
       label="Failing tests"
-      note={`${passing} passing${unloaded ? `, ${count(unloaded, 'file')} won’t load` : ''}`}
+      note={`${passing} passing${unloaded ? `, ${count(unloaded, 'error')} outside any test` : ''}`}
     >
       <Failures counts={before} />
       {changed && (
@@ -188,6 +189,7 @@ export function Report({ project, run }: { project: Project; run: Run }) {
         <NoticeCallout key={index} project={project} notice={notice} />
       ))}
       {run.changes.length > 0 && <FilesChanged run={run} />}
+      <FailingTests run={run} />
       {run.plan && <PlanCard run={run} plan={run.plan} />}
       <Talk run={run} />
       {(run.checked.length > 0 || run.leftOut.length > 0) && <Coverage run={run} />}

@@ -74,6 +74,7 @@ export async function repairTests(
   await bench.discard()
   run.note({ kind: 'step', outcome: 'ok', text: summary })
   if (!testsFail(bench)) return []
-  run.notice('repair_found_nothing', summary)
+  // A model takes over from here, so this has not limited the run.
+  if (!run.state.model) run.notice('repair_found_nothing', summary)
   return suspects
 }

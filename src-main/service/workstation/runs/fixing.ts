@@ -35,6 +35,13 @@ function baselineNotice(tests: CheckResult | undefined): Notice | null {
   }
 }
 
+const outlineOf = ({ command, outcome, sandbox, tests }: CheckResult) => ({
+  command,
+  outcome,
+  sandbox,
+  failing: tests.filter(({ status }) => status === 'failed').map(({ id }) => id),
+})
+
 function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): BenchOwner {
   const { context, project } = run
   return {
@@ -121,7 +128,7 @@ export async function fixing<T>(
       if (notice) run.notice(notice.code, notice.message)
       run.update({
         tests: { before: countsOf(tests), after: countsOf(tests) },
-        testCheck: tests ? { command: tests.command, outcome: tests.outcome, sandbox: tests.sandbox } : null,
+        testCheck: tests ? outlineOf(tests) : null,
         checked: [
           ...run.state.checked,
           ...site.prover.baseline.checks.filter((check) => !couldNotRun(check)).map((check) => check.command),

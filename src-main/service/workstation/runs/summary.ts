@@ -23,7 +23,7 @@ function findingsSentence({ kind, findings, changes, checked, filesScanned }: Ru
   const files = count(filesScanned, 'file')
   if (open.length > 0) return [`${count(open.length, 'finding')} in ${files}.`]
   const cameToNothing = end === 'done' && changes.length === 0
-  return [`No findings in ${files}${cameToNothing ? `, checked by: ${checked.join('; ')}` : ''}.`]
+  return [`No findings in ${files}.`, ...(cameToNothing ? [`Checked: ${checked.join('; ')}.`] : [])]
 }
 
 function changesSentence({ changes }: Run): string[] {
