@@ -12,7 +12,7 @@ import { Callout } from '../components/states.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { useLiveRuns } from '../shell/runs.ts'
 import { useRefusal, useSession } from '../shell/session.ts'
-import { applyChanges, isOpen, pinned } from './store.ts'
+import { applyChanges, isOpen, pinned, useDraftRefusal } from './store.ts'
 
 type Some = [Change, ...Change[]]
 
@@ -83,8 +83,10 @@ export function ApplyAll({ changes }: { changes: Change[] }) {
   const ready = open
     .filter(({ status, stale, bare }) => status === 'approved' && !stale && !bare)
     .toSorted((a, b) => a.createdAt.localeCompare(b.createdAt))
+  const draftRefusal = useDraftRefusal(ready)
   const refusal =
     roleRefusal ??
+    draftRefusal ??
     (incident ? 'Incident mode is on, so nothing can be applied.' : null) ??
     (running ? 'The run is still making changes. Wait for it to end, or cancel it.' : null) ??
     (ready.length === 0 ? 'No change is ready to apply.' : null)

@@ -24,7 +24,7 @@ import { useCommand } from '../shell/commands.ts'
 import { showAudit } from '../shell/navigation.ts'
 import { useLiveRuns } from '../shell/runs.ts'
 import { ApplyDialog } from './apply-dialog.tsx'
-import { applyChanges, fileKey, isOpen, pinned, undoChange, useChanges } from './store.ts'
+import { applyChanges, isOpen, pinned, undoChange, useDraftRefusal } from './store.ts'
 import { type Vote, VoteDialog } from './vote-dialog.tsx'
 
 function Exports({ change: { id, digest } }: { change: Change }) {
@@ -84,16 +84,12 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
   }
   const writing = useLiveRuns(({ runs }) => runs.some(({ id }) => id === change.runId))
 
-  const editing = useChanges(({ drafts }) =>
-    Object.entries(drafts).some(
-      ([key, text]) => text !== undefined && key.startsWith(fileKey(change, change.revision, '')),
-    ),
-  )
+  const draftRefusal = useDraftRefusal([change])
 
   function refusalOf(action: ChangeAction) {
     if (change.refusals[action]) return change.refusals[action]
     if (outdated) return `You are looking at an earlier revision. Show revision ${change.revision} first.`
-    if (editing) return 'You have an edit open. Save it as a new revision, or discard it, first.'
+    if (draftRefusal) return draftRefusal
     return writing ? 'Its run is still going. Wait for it to end, or cancel it.' : null
   }
 

@@ -17,10 +17,11 @@ import { WhyPanel } from './why-panel.tsx'
 
 function Byline({ change }: { change: Change }) {
   const { author, requester, createdAt, id, dependsOn, status, project } = change
+  const unsigned = status === 'approved' && change.approvals.length === 0
   const engine = engineNames[author.engine]
   return (
     <p className="row wrap muted small">
-      <Badge {...statusLabels[status]} />
+      <Badge {...statusLabels[status]} {...(unsigned && { label: 'Needs no approval' })} />
       <span>
         {author.engine === 'agent' ? `${engine}: ${author.name}` : engine} · requested by {requester}
         {project && ` in ${project.name}`} · <time title={dateTime(createdAt)}>{ago(createdAt)}</time> ·{' '}

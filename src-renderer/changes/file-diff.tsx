@@ -7,6 +7,11 @@ import { setDraft, useChanges } from './store.ts'
 
 const withoutSpace = (text: string | null) => text?.replaceAll(/\s/g, '')
 
+function firstChangedLine({ before, after }: Diff): number {
+  const [old, now] = [(before ?? '').split('\n'), (after ?? '').split('\n')]
+  return now.findIndex((line, index) => line !== old[index]) + 1 || now.length
+}
+
 function Draft({ file, draftKey }: { file: Diff; draftKey: string }) {
   const [start] = useState(() => useChanges.getState().drafts[draftKey] ?? '')
   const layout = useChanges((changes) => changes.layout)
@@ -16,6 +21,7 @@ function Draft({ file, draftKey }: { file: Diff; draftKey: string }) {
       before={file.before ?? ''}
       after={start}
       layout={layout}
+      line={firstChangedLine(file)}
       onEdit={(text) => setDraft(draftKey, text)}
     />
   )

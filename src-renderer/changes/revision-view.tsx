@@ -82,7 +82,7 @@ function Tools({ change, viewed, onView, file }: RevisionViewProps & { file: Dif
   if (editing) {
     return (
       <>
-        <span className="grow clip small">Editing. Saving proves and decides it again.</span>
+        <span className="grow clip small">Saving proves it again.</span>
         <Button size="small" onClick={() => setDraft(key, undefined)}>
           Discard
         </Button>

@@ -39,6 +39,17 @@ export const toggleReviewed = (key: string) =>
 export const setDraft = (key: string, text: string | undefined) =>
   useChanges.setState(({ drafts }) => ({ drafts: { ...drafts, [key]: text } }))
 
+/** Why these can't be decided on yet: what was typed into one of them would be left behind. */
+export function useDraftRefusal(changes: Change[]): string | null {
+  const editing = useChanges(({ drafts }) =>
+    Object.entries(drafts).some(
+      ([key, text]) =>
+        text !== undefined && changes.some((change) => key.startsWith(fileKey(change, change.revision, ''))),
+    ),
+  )
+  return editing ? 'You have an edit open. Save it as a new revision, or discard it, first.' : null
+}
+
 export const isOpen = ({ status }: Change) =>
   status === 'pending' || status === 'approved' || status === 'blocked' || status === 'changes_requested'
 

@@ -43,7 +43,7 @@ interface FormDialogProps extends DialogProps {
   onSubmit: (values: FormData) => unknown
 }
 
-/** With no fields, the focus starts on Cancel. */
+/** With no fields, the focus starts on Cancel. Ctrl/Cmd+Enter submits, unless it is dangerous. */
 export function FormDialog(props: FormDialogProps) {
   const { submit, cancel = 'Cancel', danger, refusal, onSubmit, children, ...dialog } = props
   const action = useAction(async (values: FormData) => {
@@ -54,6 +54,17 @@ export function FormDialog(props: FormDialogProps) {
     <Dialog {...dialog}>
       <form
         className="stack"
+        onKeyDown={(event) => {
+          // A text area submits by itself. A held key, which opened this, must not also confirm it.
+          if (
+            event.key !== 'Enter' ||
+            !(event.ctrlKey || event.metaKey) ||
+            event.target instanceof HTMLTextAreaElement
+          )
+            return
+          event.preventDefault()
+          if (!danger && !event.repeat && !action.busy) event.currentTarget.requestSubmit()
+        }}
         onSubmit={(event) => {
           event.preventDefault()
           event.stopPropagation()

@@ -22,7 +22,7 @@ interface Reading {
 const readings: Record<string, (runtime: Runtime) => Reading> = {
   Gate: ({ server }) => ({
     value: server ? 'The team’s server' : 'This computer',
-    link: { label: server ? 'Connection' : 'Connect to a team', open: () => showSettings('team') },
+    link: { label: server ? 'Connection' : 'Join a team', open: () => showSettings('team') },
   }),
   Datastore: ({ datastore }) => ({ value: datastoreNames[datastore.kind], note: datastore.location }),
   Queue: ({ queue, server }) => ({

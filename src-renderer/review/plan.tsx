@@ -4,21 +4,19 @@ import { call } from '../bridge/call.ts'
 import { Grounds, Verdict } from '../changes/decision-details.tsx'
 import { Button } from '../components/button.tsx'
 import { Card } from '../components/page.tsx'
+import { useCommand } from '../shell/commands.ts'
 import { useRefusal } from '../shell/session.ts'
 
 export function PlanCard({ run, plan }: { run: Run; plan: NonNullable<Run['plan']> }) {
   const refusal = useRefusal('run')
+  const goAhead = () => call('run.confirmPlan', { id: run.id })
+  useCommand('accept', goAhead, run.awaitingPlanConfirmation && !refusal)
   const actions = run.awaitingPlanConfirmation && (
     <>
       <Button refusal={refusal} onClick={() => call('run.cancel', { id: run.id })}>
         Discard
       </Button>
-      <Button
-        variant="primary"
-        icon={Play}
-        refusal={refusal}
-        onClick={() => call('run.confirmPlan', { id: run.id })}
-      >
+      <Button variant="primary" icon={Play} refusal={refusal} command="accept" onClick={goAhead}>
         Go ahead
       </Button>
     </>

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { Run } from '../../src-main/core/run.ts'
 import { onEvent } from '../bridge/call.ts'
+import { makeRoomForDiff } from '../dock/store.ts'
 import { goTo } from '../shell/navigation.ts'
 import { useSession } from '../shell/session.ts'
 
@@ -37,6 +38,7 @@ export function showSurface(surface: Surface): void {
     change: 'changes',
     file: 'files',
   }
+  if (surface.kind === 'change' && useReview.getState().surface.kind === 'report') makeRoomForDiff()
   useReview.setState(({ tab }) => ({ surface, tab: tabs[surface.kind] ?? tab }))
 }
 

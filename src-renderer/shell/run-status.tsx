@@ -29,7 +29,8 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
         {estimateMs ? ` · about ${duration(estimateMs)}` : ''}
       </output>
       <span className="muted small">
-        {duration(Math.max(1000, now - Date.parse(run.startedAt)))} · {tokens(run.usage)}
+        {duration(Math.max(1000, now - Date.parse(run.startedAt)))}
+        {run.model && ` · ${tokens(run.usage)}`}
       </span>
       <Button size="small" command="cancelRun" onClick={cancel}>
         Cancel
