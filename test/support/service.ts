@@ -32,7 +32,7 @@ export async function openTestService(options = {}) {
     as,
     call,
     /** A trusted project that holds these files. */
-    async project(files) {
+    project: async (files) => {
       return (await call('project.trust', { path: tempFolder(files), trusted: true })).path
     },
     /** Starts a run, and waits for its end. */

@@ -28,7 +28,7 @@ describe.skipIf(skipPostgres || skipRedis)('plans on Redis', () => {
     async function startWorker() {
       const env = { COUNTERSIGN_HOME: tempFolder(), DATABASE_URL: databaseUrl, REDIS_URL: redis.url }
       const worker = await startCommand(['worker', '--base-url', model.baseUrl, '--model', model.model], env)
-      onTestFinished(async () => void (await worker.stop('SIGKILL')))
+      onTestFinished(() => worker.stop('SIGKILL'))
       return worker
     }
 

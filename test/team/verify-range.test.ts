@@ -31,7 +31,7 @@ async function repository() {
     commit,
     propose,
     editByHand: (from: string, to: string) => writeFiles(path, swapped(from, to)),
-    async approved(from: string, to: string) {
+    approved: async (from: string, to: string) => {
       const { id } = await propose(patchOf(swapped('', ''), swapped(from, to)))
       return opened.call('change.approve', { id })
     },
