@@ -34,6 +34,8 @@ const program = new Command('npm run eval --')
   .option('--save', "store the results as this model's baseline")
 const options = program.parse().opts<Options>()
 
+/** The planning tasks come last, and take the rest. */
+const SHARE_FOR_CASES = 0.95
 const baselineFile = appFile('test/eval/baseline.json')
 const readJson = async <T>(path: string) => JSON.parse(await readFile(path, 'utf8')) as T
 
@@ -44,12 +46,8 @@ function interleaved(cases: Case[]): Case[] {
 }
 
 async function measure(): Promise<Results> {
-  const deadline = Date.now() + options.minutes * 60_000
+  const deadline = Date.now() + options.minutes * 60_000 * SHARE_FOR_CASES
   const results: Results = { cases: [], plans: [] }
-  for (const task of await readJson<PlanTask[]>(appFile('test/eval/plan-tasks.json'))) {
-    results.plans.push(await measurePlan(task, options))
-    console.error(JSON.stringify(results.plans.at(-1)))
-  }
   const chosen = (await loadCases(options.cases)).filter(({ id }) => new RegExp(options.only).test(id))
   const started = Date.now()
   for (const spec of interleaved(chosen)) {
@@ -57,6 +55,10 @@ async function measure(): Promise<Results> {
     if (Date.now() + usualMs > deadline) break
     results.cases.push(await measureCase(spec, options))
     console.error(JSON.stringify(results.cases.at(-1)))
+  }
+  for (const task of await readJson<PlanTask[]>(appFile('test/eval/plan-tasks.json'))) {
+    results.plans.push(await measurePlan(task, options))
+    console.error(JSON.stringify(results.plans.at(-1)))
   }
   return results
 }
