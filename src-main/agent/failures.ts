@@ -46,7 +46,7 @@ export async function failuresOf(check: CheckResult, bench: Workbench, masker: M
   return Promise.all(entries.slice(0, MOST_FAILURES).map((entry) => tidy(entry, bench, masker)))
 }
 
-export function listFailures(entries: readonly string[], tokens: number): string {
+function listFailures(entries: readonly string[], tokens: number): string {
   const each = Math.max(tokens / entries.length, Math.min(tokens, 250)) - 5
   const shown = thoseThatFit(
     entries.map((entry) => clip(entry, each)),

@@ -5,7 +5,7 @@ import { type FileView, splitLines, withLf } from './project-view.ts'
 /** Models miscount by a line or two. */
 const LINE_SLACK = 3
 
-export type Claim = Pick<Finding, 'rule' | 'category' | 'severity' | 'message' | 'why' | 'source'>
+type Claim = Pick<Finding, 'rule' | 'category' | 'severity' | 'message' | 'why' | 'source'>
 
 /** Where a quote starts in a file, as line numbers. Indentation and copied line numbers do not matter. */
 export function linesQuoted(text: string, quote: string): number[] {

@@ -52,6 +52,7 @@ export class Keeper {
     await this.#bench.keep({
       title: title.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TITLE),
       reason: reason.slice(0, LONGEST_REASON),
+      undescribed: this.described === null,
       commands: commands ?? this.#plannedCommands(),
       findingIds,
       modelRisk: modelRisk ?? this.#terms.plan?.risk,

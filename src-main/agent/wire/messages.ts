@@ -18,7 +18,7 @@ export type Message =
   | { role: 'tool'; content: string; callId: string; files?: string[] }
 
 /** Some endpoints demand a model's reasoning back, in the fields that it came in. */
-export type Reasoning = { model: string; fields: JsonObject }
+type Reasoning = { model: string; fields: JsonObject }
 
 export interface ToolSpec {
   name: string

@@ -15,7 +15,7 @@ import { type Ask, type Message, type Reply, tokensOf, type ToolSpec } from './m
 import { replyFrom } from './reply.ts'
 import { streamCompletion } from './stream.ts'
 
-export interface ModelContext extends Pick<AgentOptions, 'signal' | 'onEvent'> {
+interface ModelContext extends Pick<AgentOptions, 'signal' | 'onEvent'> {
   meter: Meter
   mask: (messages: readonly Message[]) => Promise<Message[]>
   /** For the timeline: a retry, or a change in how the model is spoken to. */
