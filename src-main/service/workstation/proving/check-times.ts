@@ -6,14 +6,19 @@ const SECOND = 1000
 const FIRST_LIMIT_MS = 60 * 60 * SECOND
 const FIRST_SILENCE_MS = 90 * SECOND
 
+const LEAST_SILENCE_MS = 10 * SECOND
+
 const SLOW_SUITE_MS = 20 * SECOND
 
 /** Time limits and estimates, from what the baseline took. */
 export class CheckTimes {
   readonly #measured = new Map<CheckKind, number>()
   readonly #fixedLimitMs: number | null
+  readonly #firstSilenceMs: number
 
-  constructor(fixedLimitSeconds: number | null) {
+  /** A run with a short time limit does not wait long on a silent baseline either. */
+  constructor(fixedLimitSeconds: number | null, runLimitSeconds = Infinity) {
+    this.#firstSilenceMs = Math.min(FIRST_SILENCE_MS, Math.max(runLimitSeconds * SECOND, LEAST_SILENCE_MS))
     this.#fixedLimitMs = fixedLimitSeconds && fixedLimitSeconds * SECOND
   }
 
@@ -35,7 +40,7 @@ export class CheckTimes {
   limitsOf(kind: CheckKind): { totalMs: number; silenceMs: number | null } {
     if (this.#fixedLimitMs) return { totalMs: this.#fixedLimitMs, silenceMs: null }
     const measured = this.#measured.get(kind)
-    if (measured === undefined) return { totalMs: FIRST_LIMIT_MS, silenceMs: FIRST_SILENCE_MS }
+    if (measured === undefined) return { totalMs: FIRST_LIMIT_MS, silenceMs: this.#firstSilenceMs }
     return { totalMs: 4 * measured + 20 * SECOND, silenceMs: null }
   }
 }

@@ -24,6 +24,7 @@ export interface SiteOptions {
   signal: AbortSignal
   /** Replaces the project's test command. */
   testCommand?: string | null | undefined
+  timeLimitSeconds?: number | undefined
   masker?: LearningMasker
   runId?: string
   changeId?: string
@@ -111,7 +112,7 @@ export async function atSite<T>(
       createCheckRunner({ root: project.path, home: context.home, settings }),
       options.masker ?? projectMasker(context.home, project.path, settings),
     ])
-    const times = new CheckTimes(settings.timeLimitSeconds)
+    const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)
     const inTurn: CheckSetup['inTurn'] = (check) =>
       runner.serial ? withLock(context.home, `checks-${sha256(project.id).slice(0, 12)}`, check) : check()
     const setup = {

@@ -14,6 +14,7 @@ export interface FixingOptions {
   signal: AbortSignal
   masker: LearningMasker
   testCommand: string | null
+  timeLimitSeconds?: number | undefined
   /** The changes to work on top of. */
   layers?: Layer[]
 }

@@ -103,7 +103,7 @@ async function reviewProject(
     run.state.findings.filter(({ category }) => category === 'security').map(({ path }) => path),
   )
 
-  return fixing(run, { signal, masker, testCommand }, async (stack) => {
+  return fixing(run, { signal, masker, testCommand, timeLimitSeconds }, async (stack) => {
     const search = fix && (request.repair ?? engines.repair)
     const suspects =
       search || endpoint ? await repairTests(run, stack, { files, timeLimitSeconds, search }) : []

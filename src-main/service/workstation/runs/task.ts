@@ -125,8 +125,9 @@ async function doTask(
   signal: AbortSignal,
 ): Promise<Ending> {
   const { project, context } = run
+  const { testCommand = null, timeLimitSeconds } = request
   const masker = await runMasker(context, project, endpoint)
-  const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds: request.timeLimitSeconds })
+  const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })
   if (finding) addFinding(run, finding)
   const plan = await makePlan(
     run,
@@ -135,7 +136,7 @@ async function doTask(
   )
   if (request.planOnly) return { end: 'done', remarks: ['Only a plan was asked for.'] }
   if (request.confirmPlan) await confirmation(run, signal)
-  return fixing(run, { signal, masker, testCommand: request.testCommand ?? null }, async (stack) => {
+  return fixing(run, { signal, masker, testCommand, timeLimitSeconds }, async (stack) => {
     const bench = forTask(stack.benchFor({ engine: 'agent', name: endpoint.model }), plan, finding)
     const outcome = await agent.work(bench, {
       request: request.request,
