@@ -94,6 +94,8 @@ export interface Trial {
 export interface Draft {
   title: string
   reason: string
+  /** The author gave no title or reason, and these stand in for them. */
+  undescribed?: boolean
   commands?: string[]
   /** The findings that it fixes. */
   findingIds?: string[]

@@ -171,7 +171,11 @@ test('a task shows its plan and its decision before any edit', async () => {
 
 test('requested changes go to the agent, which answers with a new revision', async () => {
   const answer = [edit(['a + b', 'b + a']), 'Swapped.']
-  const first = [plan, edit(fixAdd), 'Done.']
+  const finish = {
+    name: 'finish_change',
+    args: { title: 'Add, do not subtract', reason: 'The sign was wrong.' },
+  }
+  const first = [plan, edit(fixAdd), { calls: [finish] }, 'Done.']
   let asked = 0
   const { call, run, project, server } = await serviceWithModel((request, index) =>
     promptOf(request).includes('Put b first') ? (answer[asked++] ?? 'Done.') : (first[index] ?? 'Done.'),
@@ -182,7 +186,8 @@ test('requested changes go to the agent, which answers with a new revision', asy
   const [revised] = (await call('run.wait', { id: sent.run.id })).changes
   expect(revised).toMatchObject({
     id: change.id,
-    title: change.title,
+    title: 'Add, do not subtract',
+    reason: 'The sign was wrong.',
     revision: 2,
     proof: 'proven',
     status: 'approved',

@@ -91,7 +91,10 @@ export class ChangeStack {
       currentTests: () => this.#tests,
       openEdits: async () => stepBetween(this.top, await workspace.edits()),
       trial: () => this.#withOpenEdits(async (top) => trialOf(await this.#prove(this.top, top))),
-      keep: (draft) => this.#withOpenEdits((top) => this.#keep(top, draft, author, revises)),
+      keep: (draft) => {
+        const earlier = draft.undescribed && revises && { title: revises.title, reason: revises.reason }
+        return this.#withOpenEdits((top) => this.#keep(top, { ...draft, ...earlier }, author, revises))
+      },
       discard: () => workspace.setEdits(this.top),
       fork: () => this.#fork(),
     }
