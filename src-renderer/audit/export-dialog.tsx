@@ -40,6 +40,9 @@ const extents = [
   { value: 'all', label: 'Everything' },
 ] as const
 
+// Otherwise Copy takes the focus, and its tooltip takes the first Escape.
+const focus = (element: HTMLElement | null) => element?.focus()
+
 const Done = ({ exported, onClose }: { exported: Exported; onClose: () => void }) => (
   <Dialog title="The log is exported" onClose={onClose}>
     <Facts narrow>
@@ -56,7 +59,7 @@ const Done = ({ exported, onClose }: { exported: Exported; onClose: () => void }
       )}
     </Facts>
     <footer className="row">
-      <Button variant="primary" onClick={onClose}>
+      <Button ref={focus} variant="primary" onClick={onClose}>
         Done
       </Button>
     </footer>

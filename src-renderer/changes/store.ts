@@ -26,6 +26,10 @@ export const useChanges = create<ChangesState>(() => ({
   lastApplied: null,
 }))
 
+useSession.subscribe((session, previous) => {
+  if (session.project?.path !== previous.project?.path) useChanges.setState({ lastApplied: null })
+})
+
 export const fileKey = (change: Change, revision: number, path: string) => `${change.id} ${revision} ${path}`
 
 export function setLayout(layout: ChangesState['layout']): void {

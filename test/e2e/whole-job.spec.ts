@@ -248,6 +248,9 @@ test('dropping a hunk and editing in place each make a revision, and that is wha
 
   await button('Approve').click()
   await app.confirm('Approve')
+  await button('Edit the proposal').click()
+  await expect(button('Apply all')).toHaveAccessibleDescription(/edit open/)
+  await button('Discard').click()
   await button('Apply').click()
   await expect(page.getByRole('region', { name: 'Last apply' })).toBeVisible()
   expect(readFileSync(join(project, 'src/receipt.js'), 'utf8')).toBe(
