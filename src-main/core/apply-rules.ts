@@ -12,15 +12,11 @@ import { nameOf } from './requirements.ts'
 import { count, firstFew } from './words.ts'
 
 function requireNoRegression(changes: ChangeState[], { verdict }: EvidenceSummary): void {
-  if (
-    !failsBeyond(
-      changes.map(({ facts }) => facts.evidence?.verdict),
-      verdict,
-    )
-  )
-    return
-  const what =
-    firstFew([...verdict.regressed, ...verdict.vanished]) || (verdict.reasons[0] ?? 'no reason was given')
+  const approved = changes.map(({ facts }) => facts.evidence?.verdict)
+  if (!failsBeyond(approved, verdict)) return
+  const known = new Set(approved.flatMap((each) => (each ? [...each.regressed, ...each.vanished] : [])))
+  const fresh = [...verdict.regressed, ...verdict.vanished].filter((id) => !known.has(id))
+  const what = firstFew(fresh) || (verdict.reasons[0] ?? 'no reason was given')
   throw new Refusal(
     'conflict',
     `The checks fail on the files as they are now (${what}). Nothing was applied; make a new revision.`,
