@@ -1,9 +1,9 @@
 // Preloaded into the project's own test command, to write down what the probes in its source see.
 const { appendFileSync } = require('node:fs')
-const { join } = require('node:path')
+const path = require('node:path')
 const { sighting } = require('./value-kinds.cjs')
 
-const log = join(process.env.COUNTERSIGN_SIGHTINGS, `${process.pid}.jsonl`)
+const log = path.join(process.env.COUNTERSIGN_SIGHTINGS, `${process.pid}.jsonl`)
 const written = new Set()
 const expectState = Symbol.for('$$jest-matchers-object')
 

@@ -24,7 +24,7 @@ export async function openProject(
   })
   linkPackages(root, tools)
   const opened = await openWorkbench(join(folder, 'home'), root, options)
-  onTestFinished(async () => void (await opened.release()))
+  onTestFinished(opened.release)
   return { ...opened, root }
 }
 

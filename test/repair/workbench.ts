@@ -9,7 +9,7 @@ import { acquireWorkspace } from '../../src-main/project/workspaces.ts'
 export async function openWorkbench(
   home,
   root,
-  { signal = new AbortController().signal, baselineLimitMs = undefined } = {},
+  { signal = new AbortController().signal, baselineLimitMs } = {},
 ) {
   const workspace = await acquireWorkspace(home, root, signal)
   const held = [workspace]
