@@ -25,10 +25,10 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
       <output className="clip grow">
         {elsewhere && `${run.project.name}: `}
         {run.awaitingPlanConfirmation ? 'The plan awaits your go-ahead' : label}
-        {total ? ` · ${number(done)} of ${number(total)}` : ''}
         {estimateMs ? ` · about ${duration(estimateMs)}` : ''}
       </output>
       <span className="muted small">
+        {total ? `${number(done)} of ${number(total)} · ` : ''}
         {duration(Math.max(1000, now - Date.parse(run.startedAt)))}
         {run.model && ` · ${tokens(run.usage)}`}
       </span>
