@@ -1,6 +1,6 @@
 import './dialog.css'
 import { Dialog as Radix } from 'radix-ui'
-import type { ReactNode } from 'react'
+import { type KeyboardEvent, type ReactNode, useRef } from 'react'
 import { useAction } from '../bridge/use-action.ts'
 import { Button } from './button.tsx'
 import { Callout } from './states.tsx'
@@ -10,17 +10,19 @@ interface DialogProps {
   description?: ReactNode
   onClose: () => void
   wide?: boolean
+  onKeyDown?: (event: KeyboardEvent) => void
   children?: ReactNode
 }
 
 /** Open for as long as it is rendered. */
-export const Dialog = ({ title, description, onClose, wide, children }: DialogProps) => (
+export const Dialog = ({ title, description, onClose, wide, onKeyDown, children }: DialogProps) => (
   <Radix.Root open onOpenChange={onClose}>
     <Radix.Portal>
       <Radix.Overlay className="overlay" />
       <Radix.Content
         className="dialog stack"
         data-wide={wide}
+        onKeyDown={onKeyDown}
         {...(!description && { 'aria-describedby': undefined })}
       >
         <header className="stack tight">
@@ -50,21 +52,20 @@ export function FormDialog(props: FormDialogProps) {
     await onSubmit(values)
     dialog.onClose()
   })
+  const form = useRef<HTMLFormElement>(null)
+  function confirmByKey(event: KeyboardEvent) {
+    const pressed = event.key === 'Enter' && (event.ctrlKey || event.metaKey)
+    // A text area submits by itself.
+    if (!pressed || event.target instanceof HTMLTextAreaElement) return
+    event.preventDefault()
+    // A held key, which opened this, must not also confirm it.
+    if (!danger && !event.repeat && !action.busy) form.current?.requestSubmit()
+  }
   return (
-    <Dialog {...dialog}>
+    <Dialog {...dialog} onKeyDown={confirmByKey}>
       <form
         className="stack"
-        onKeyDown={(event) => {
-          // A text area submits by itself. A held key, which opened this, must not also confirm it.
-          if (
-            event.key !== 'Enter' ||
-            !(event.ctrlKey || event.metaKey) ||
-            event.target instanceof HTMLTextAreaElement
-          )
-            return
-          event.preventDefault()
-          if (!danger && !event.repeat && !action.busy) event.currentTarget.requestSubmit()
-        }}
+        ref={form}
         onSubmit={(event) => {
           event.preventDefault()
           event.stopPropagation()
