@@ -56,7 +56,7 @@ export async function runInPty(
   const { signal, onData } = options
   if (signal.aborted) return { exitCode: null, stop: { why: 'cancelled' } }
   const marker = randomUUID()
-  const pty = spawn(...withEndMarker(argv, marker), { cwd, env, cols: 120, rows: 30 })
+  const pty = spawn(...withEndMarker(argv, marker), { cwd, env, cols: 100, rows: 30 })
   const exited = new Promise<number>((done) => pty.onExit(({ exitCode }) => done(exitCode)))
   const { promise: ended, resolve: end } = Promise.withResolvers<Ending>()
   const stop = (reason: Stop) => end({ exitCode: null, stop: reason })

@@ -95,7 +95,7 @@ export default function ChangesPane() {
     ...others.toSorted((a, b) => groupOf(a).localeCompare(groupOf(b))),
   ]
   const list = tab === 'open' ? { ...open, data: awaiting.data && open.data && queue } : history
-  const first = list.data?.[0]?.id
+  const first = (list.data?.find((change) => change.project?.id === projectId) ?? list.data?.[0])?.id
   useEffect(() => {
     if (!selected && first) showChange(first)
   }, [selected, first])

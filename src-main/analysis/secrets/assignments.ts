@@ -65,7 +65,7 @@ function isSecretValue(name: string, value: string): boolean {
 const assigned = (span: Pick<Secret, 'start' | 'end'>, name: string): Secret => ({
   ...span,
   kind: 'assigned',
-  label: `${/pass|pwd/i.test(name) ? 'Password' : 'Secret'} assigned to ${name}`,
+  label: `The value of "${name}"`,
 })
 
 /** Any value in an environment file may be a secret, so either its name or its look is enough. */

@@ -28,7 +28,13 @@ export function reassess(change: Unassessed, { policyOf, actors }: Situation): C
 export function recordDecision(tx: Transaction, change: ChangeState, cause: Cause): Promise<void> {
   const { mode, score } = change.decision
   const data = { ...decisionData(change.decision), proof: proofOf(change.facts), cause }
-  return recordOn(tx, change, 'change.decided', `Decided "${change.title}": ${mode}, score ${score}`, data)
+  return recordOn(
+    tx,
+    change,
+    'change.decided',
+    `Decided "${change.title}": ${mode.replace('_', ' ')}, score ${score}`,
+    data,
+  )
 }
 
 export async function recordStatus(
