@@ -267,7 +267,20 @@ test('bad input gets a JSON error with its status', async () => {
     404,
     413,
   ])
-  expect(answers.every(({ body }) => body.error.message.length > 20)).toBe(true)
+  const causes = [
+    'not JSON',
+    'a JSON object',
+    'patch: is missing',
+    'No diff',
+    'outside the project',
+    'limit: ',
+    '0123456789ab',
+    'GET /nowhere',
+    'limit of 2 MB',
+  ]
+  expect(answers.map(({ body }) => body.error.message)).toEqual(
+    causes.map((cause) => expect.stringContaining(cause)),
+  )
   expect(existsSync(join(home, '../outside.txt'))).toBe(false)
 })
 
