@@ -5,6 +5,7 @@ import { appFile } from '../../src-main/core/app-files.ts'
 import type { Input, Output, UseCaseName } from '../../src-main/service/use-cases.ts'
 import { ensureElectron } from '../setup/electron.js'
 import { isRoot } from '../setup/system.js'
+import type { Stall } from './measure.ts'
 
 const programs = {
   countersign: appFile(`${process.env.COUNTERSIGN_BUILD ?? 'out'}/main/desktop.js`),
@@ -28,7 +29,7 @@ const pageTools = `
 
 /** Of the main process, since it was last asked. */
 interface Strain {
-  stallMs: number
+  stall: Stall
   peakBytes: number
 }
 

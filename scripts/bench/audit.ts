@@ -5,7 +5,7 @@ import type { AuditFilter } from '../../src-main/core/audit-event.ts'
 import { sha256 } from '../../src-main/core/bytes.ts'
 import { openApp, type Window } from './app.ts'
 import { homeWithEvents, idOf } from './audit-log.ts'
-import { expectThat, inRounds, median, type Result, type Row } from './measure.ts'
+import { expectThat, inRounds, longest, median, type Result, type Row, type Stall } from './measure.ts'
 
 const SMALL = 10_000
 const LARGE = 1_000_000
@@ -40,8 +40,8 @@ export const audit: Row = async function* () {
       base: await timeList(small, inSmall),
     }))
     const baseline = { name: 'the same at 10,000', measured: pairs.map(({ base }) => base) }
-    const { stallMs } = await large.strain()
-    return { work, unit: 'ms', measured: pairs.map(({ ms }) => ms), baseline, target: 2, stallMs }
+    const { stall } = await large.strain()
+    return { work, unit: 'ms', measured: pairs.map(({ ms }) => ms), baseline, target: 2, stall }
   }
 
   yield await compare('first page of 1,000,000 events', {})
@@ -50,8 +50,8 @@ export const audit: Row = async function* () {
   for (const name of Object.keys(inLarge)) results.push(await compare(name, inLarge[name], inSmall[name]))
   const ratio = ({ measured, baseline }: Result) => median(measured) / median(baseline?.measured ?? [])
   const worst = results.reduce((a, b) => (ratio(a) > ratio(b) ? a : b))
-  const stallMs = Math.max(...results.map((result) => result.stallMs ?? 0))
-  yield { ...worst, work: `the worst of ${results.length} filters: ${worst.work}`, stallMs }
+  const stall = longest(results.flatMap((result) => result.stall ?? []))
+  yield { ...worst, work: `the worst of ${results.length} filters: ${worst.work}`, stall }
   yield await compare('search for two common words that never meet', { search: 'billing account' })
 }
 
@@ -70,8 +70,8 @@ async function cost(home: string, body: string) {
   await app.saveTo(devNull)
   const { ms, value } = await app.timed(body)
   expectThat('success', value, true)
-  const { stallMs, peakBytes } = await app.strain()
-  return { ms, stallMs, megabytes: peakBytes / 2 ** 20 }
+  const { stall, peakBytes } = await app.strain()
+  return { ms, stall, megabytes: peakBytes / 2 ** 20 }
 }
 
 const verifying = `return (await call('audit.verify', {})).intact`
@@ -82,13 +82,13 @@ export const verify: Row = async function* () {
   const memory = async (
     work: string,
     body: string,
-    costs: { megabytes: number; stallMs: number }[],
+    costs: { megabytes: number; stall: Stall }[],
   ): Promise<Result> => ({
     work: `peak memory of the main process to ${work} them`,
     unit: 'MB',
     measured: costs.map(({ megabytes }) => megabytes),
     baseline: { name: 'the same at 100,000', measured: [(await cost(tenth, body)).megabytes] },
-    stallMs: Math.max(...costs.map(({ stallMs }) => stallMs)),
+    stall: longest(costs.map(({ stall }) => stall)),
   })
   const rounds = await inRounds(3, async () => ({
     bare: readAndHash(large),
@@ -100,7 +100,7 @@ export const verify: Row = async function* () {
     measured: rounds.map(({ ms }) => ms),
     baseline: { name: 'reading the rows and hashing them', measured: rounds.map(({ bare }) => bare) },
     target: 3,
-    stallMs: Math.max(...rounds.map(({ stallMs }) => stallMs)),
+    stall: longest(rounds.map(({ stall }) => stall)),
   }
   yield await memory('verify', verifying, rounds)
   yield await memory('export', exporting, [await cost(large, exporting)])

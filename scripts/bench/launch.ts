@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { openApp, startWindow, type Window } from './app.ts'
-import { scratch } from './fixtures.ts'
-import { inRounds, type Row } from './measure.ts'
+import { fixture, scratch } from './fixtures.ts'
+import { inRounds, longest, type Row } from './measure.ts'
 
 const LAUNCHES = 7
 const SETTLE_MS = 4000
@@ -11,8 +11,8 @@ const EMPTY = 'an empty Electron window'
 const overviewShown = `const change = await found('.awaiting button'); await found('.shares'); await painted()`
 const diffShown = `await found('.monaco-diff-editor .line-insert'); await painted()`
 
-/** A home in which the demo is open and reviewed, so that five changes await. */
-async function reviewedDemo(home: string): Promise<void> {
+/** Leaves the demo open in this home, with five changes awaiting. */
+async function reviewDemo(home: string): Promise<void> {
   await using app = await openApp(home)
   const { path } = await app.call('project.openDemo', {})
   await app.call('run.wait', { id: (await app.call('run.review', { path })).id })
@@ -37,16 +37,15 @@ async function launchApp(home: string) {
 }
 
 export const launch: Row = async function* () {
-  using home = scratch()
+  const home = await fixture('reviewed-demo', reviewDemo)
   using emptyHome = scratch()
-  await reviewedDemo(home.path)
-  const both = async () => ({ empty: await launchEmpty(emptyHome.path), app: await launchApp(home.path) })
+  const both = async () => ({ empty: await launchEmpty(emptyHome.path), app: await launchApp(home) })
   // Chromium keeps compiled code only from a script's third load.
   await inRounds(2, both)
   const rounds = await inRounds(LAUNCHES, both)
   const baseline = { name: EMPTY, measured: rounds.map(({ empty }) => empty.ms) }
-  const stallOf = (side: 'app' | 'empty') => Math.max(...rounds.map((round) => round[side].stallMs))
-  const common = { unit: 'ms', baseline, stallMs: stallOf('app') } as const
+  const stallOf = (side: 'app' | 'empty') => longest(rounds.map((round) => round[side].stall))
+  const common = { unit: 'ms', baseline, stall: stallOf('app') } as const
   yield {
     ...common,
     work: 'launch until the Overview takes a click',
@@ -59,7 +58,7 @@ export const launch: Row = async function* () {
     measured: rounds.map(({ app }) => app.diff),
     target: 2.5,
   }
-  yield { work: `launch ${EMPTY}`, unit: 'ms', measured: baseline.measured, stallMs: stallOf('empty') }
+  yield { work: `launch ${EMPTY}`, unit: 'ms', measured: baseline.measured, stall: stallOf('empty') }
 }
 
 function familyOf(pid: string): string[] {
@@ -80,16 +79,15 @@ async function idleMegabytes(window: Window, shown: string): Promise<number> {
 
 export const memory: Row = async function* () {
   if (process.platform !== 'linux') return console.error('Only Linux reports PSS, so memory is left out.')
-  using home = scratch()
+  const home = await fixture('reviewed-demo', reviewDemo)
   using emptyHome = scratch()
-  await reviewedDemo(home.path)
   // One at a time, since two Electrons would share their libraries' pages.
   const empty = await inRounds(3, async () => {
     await using window = startWindow('empty', emptyHome.path)
     return await idleMegabytes(window, 'await painted()')
   })
   const rounds = await inRounds(3, async () => {
-    await using app = startWindow('countersign', home.path)
+    await using app = startWindow('countersign', home)
     const open = await idleMegabytes(app, overviewShown)
     return { open, diff: await idleMegabytes(app, `${overviewShown}; change.click(); ${diffShown}`) }
   })

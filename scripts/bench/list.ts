@@ -25,6 +25,6 @@ export const list: Row = async function* () {
     measured: rounds.map(({ ms }) => ms),
     baseline: { name: '`rg --files`', measured: rounds.map(({ bare }) => bare) },
     target: 3,
-    stallMs: (await app.strain()).stallMs,
+    stall: (await app.strain()).stall,
   }
 }

@@ -15,7 +15,7 @@ const rows: Record<string, Row> = { launch, memory, list, prove, review, audit, 
 
 const figure = (value: number) => value.toLocaleString('en-US', { maximumFractionDigits: value < 20 ? 1 : 0 })
 
-function cellsOf({ work, unit, measured, baseline, target, stallMs }: Result): string[] {
+function cellsOf({ work, unit, measured, baseline, target, stall }: Result): string[] {
   const ratio = baseline && median(measured) / median(baseline.measured)
   const range =
     measured.length > 1 ? ` (${figure(Math.min(...measured))}–${figure(Math.max(...measured))})` : ''
@@ -26,7 +26,9 @@ function cellsOf({ work, unit, measured, baseline, target, stallMs }: Result): s
     baseline ? `${baseline.name}: ${figure(median(baseline.measured))} ${unit}` : '',
     ratio ? `${ratio.toFixed(2)}×` : '',
     ratio && target ? `≤ ${target}×${missed(ratio > target)}` : '',
-    stallMs === undefined ? '' : `${Math.round(stallMs)} ms${missed(stallMs > STALL_TARGET_MS)}`,
+    stall
+      ? `${Math.round(stall.ms)} ms (${Math.round(stall.cpuMs)})${missed(stall.ms > STALL_TARGET_MS)}`
+      : '',
   ]
 }
 
@@ -36,6 +38,6 @@ const printLine = (cells: string[]) => console.log(`| ${cells.join(' | ')} |`)
 
 const hardware = `${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform} ${process.arch}`
 console.log(`${hardware}; load ${loadavg()[0]?.toFixed(1)}. Fixtures are kept in ${fixturesFolder}.\n`)
-printLine(['Work', 'Median (range)', 'Baseline', 'Ratio', 'Target', 'Longest stall'])
+printLine(['Work', 'Median (range)', 'Baseline', 'Ratio', 'Target', 'Longest stall (CPU)'])
 printLine(Array<string>(6).fill('---'))
 for (const row of chosen) for await (const result of row()) printLine(cellsOf(result))

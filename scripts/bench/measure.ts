@@ -1,6 +1,17 @@
 import { spawn, type SpawnOptions } from 'node:child_process'
 import { once } from 'node:events'
 
+/** The longest turn of the app's main thread. Its CPU time leaves out any wait for a core or the disk. */
+export interface Stall {
+  ms: number
+  cpuMs: number
+}
+
+export const longest = (stalls: Stall[]): Stall => ({
+  ms: Math.max(...stalls.map(({ ms }) => ms)),
+  cpuMs: Math.max(...stalls.map(({ cpuMs }) => cpuMs)),
+})
+
 /** One line of the table. Each list has a figure for each round. */
 export interface Result {
   work: string
@@ -9,8 +20,7 @@ export interface Result {
   baseline?: { name: string; measured: number[] }
   /** The most that the work may cost, in baselines. Without one, the line is there for comparison. */
   target?: number
-  /** The longest that the app's main thread was busy, in any round. */
-  stallMs?: number
+  stall?: Stall
 }
 
 export type Row = () => AsyncGenerator<Result>

@@ -3,15 +3,16 @@ import { app, dialog } from 'electron'
 
 const TICK_MS = 5
 
-let lastTick = 0
-let stallMs = 0
+let last = null
+let stall = { ms: 0, cpuMs: 0 }
 let peakBytes = 0
 
 function tick() {
-  const now = performance.now()
-  if (lastTick) stallMs = Math.max(stallMs, now - lastTick)
+  const { user, system } = process.threadCpuUsage()
+  const now = { ms: performance.now(), cpuMs: (user + system) / 1000 }
+  if (last) for (const clock in stall) stall[clock] = Math.max(stall[clock], now[clock] - last[clock])
   peakBytes = Math.max(peakBytes, process.memoryUsage.rss())
-  lastTick = now
+  last = now
 }
 
 app.once('ready', () => {
@@ -32,8 +33,9 @@ const answers = {
   },
   strain() {
     tick()
-    const strain = { stallMs, peakBytes }
-    stallMs = peakBytes = 0
+    const strain = { stall, peakBytes }
+    stall = { ms: 0, cpuMs: 0 }
+    peakBytes = 0
     return strain
   },
 }

@@ -76,7 +76,7 @@ export const prove: Row = async function* () {
       unit: 'ms',
       measured: pairs.map(({ ms }) => ms),
       baseline,
-      stallMs: (await app.strain()).stallMs,
+      stall: (await app.strain()).stall,
     }
   }
 
@@ -107,12 +107,16 @@ export const output: Row = async function* () {
   for (const [work, tests] of Object.entries(floods)) {
     using home = scratch()
     using project = scratch()
-    write(project.path, 'package.json', manifest('node --test'))
+    write(project.path, 'package.json', manifest('node flood.test.js'))
     write(project.path, 'value.js', `${valueLine('1')}\n`)
     write(project.path, 'flood.test.js', `import test from 'node:test'\n${tests}\n`)
     await using app = await openApp(home.path, project.path)
     // That pane has the terminal.
-    await app.inPage(`document.querySelectorAll('.rail-item')[2].click(); await found('.dock')`)
+    await app.inPage(`
+      document.querySelectorAll('.rail-item')[2].click()
+      const terminal = await found('.dock-closed button')
+      terminal.click()
+      await found('.xterm')`)
     const ms = await propose(
       app,
       project.path,
@@ -123,7 +127,7 @@ export const output: Row = async function* () {
       work: `${work}, before and after a change`,
       unit: 'ms',
       measured: [ms],
-      stallMs: (await app.strain()).stallMs,
+      stall: (await app.strain()).stall,
     }
   }
 }

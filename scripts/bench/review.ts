@@ -4,7 +4,7 @@ import { appFile } from '../../src-main/core/app-files.ts'
 import { reasonByContent, reasonByName } from '../../src-main/project/left-out.ts'
 import { openApp, type Window } from './app.ts'
 import { commitAll, fixture, scratch, write } from './fixtures.ts'
-import { expectThat, inRounds, type Row, timeProgram } from './measure.ts'
+import { expectThat, inRounds, longest, type Row, timeProgram } from './measure.ts'
 
 const FILES = 5000
 const BUNDLE_BYTES = 100_000
@@ -48,7 +48,7 @@ export const review: Row = async function* () {
     unit: 'ms' as const,
     measured: rounds.map((round) => round[which].ms),
     baseline: { name: 'oxlint alone', measured: rounds.map(({ bare }) => bare) },
-    stallMs: Math.max(...rounds.map((round) => round[which].stallMs)),
+    stall: longest(rounds.map((round) => round[which].stall)),
   })
   yield { work: 'review 5,000 source files', ...resultOf('first'), target: 5 }
   yield { work: 'review them again', ...resultOf('second'), target: 1.5 }
