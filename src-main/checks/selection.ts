@@ -75,7 +75,10 @@ export function testSelector(root: string, packages: Package[]) {
 
   /** null when everything must run: some changed file leads to no test that we can see. */
   return async (workspace: Workspace, only: NonNullable<CheckOptions['only']>): Promise<Selection | null> => {
-    const files = (await workspace.list()).filter((file) => sourceFile.test(file))
+    // To repeat some tests, only other tests' imports matter, which spares reading the whole project.
+    const onlyTests = only.changedFiles.length === 0 && only.testFiles.every(isTestFile)
+    const listed = await workspace.list()
+    const files = listed.filter((file) => sourceFile.test(file) && (!onlyTests || isTestFile(file)))
     const goModule = goModuleName(await readText(join(workspace.root, 'go.mod')))
     const importers = new Map<string, string[]>()
     for (let start = 0; start < files.length; start += 64) {
