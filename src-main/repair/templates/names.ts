@@ -115,7 +115,8 @@ export function* otherVariable(node: Node, context: Context): Iterable<Proposal>
   for (const other of options) {
     const { weight, clue } = nameEvidence(node, old, other, context)
     const base = undeclared ? 2 : -0.8 - Math.log(options.length) / 2
-    yield { ...replacing(node.name, other.name), text: prefix + other.name, weight: base + weight, clue }
+    const wording = undeclared && isNearMiss(node.name, other.name) ? correcting : replacing
+    yield { ...wording(node.name, other.name), text: prefix + other.name, weight: base + weight, clue }
   }
 }
 
