@@ -176,7 +176,7 @@ test.each([
 })
 
 test('a model that makes no call is asked for single lines, which the tests judge', async () => {
-  const guesses = ['return a - b;', 'return a * b', 'return (a + b', '```js\nreturn a + b\n```']
+  const guesses = ['return a * b', 'return (a + b', '```js\nreturn a + b\n```']
   const { kept } = await reviewWith(
     calculator,
     (request) => (request.tools ? 'There is a bug in add.' : guesses.shift()!),

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { detectChecks } from '../../src-main/checks/detect.ts'
 import { createCheckRunner } from '../../src-main/checks/runner.ts'
@@ -22,6 +22,8 @@ export function setVariable(name: string, value: string | undefined) {
 
 /** Installs packages by linking to Countersign's own copies. */
 export function linkPackages(root: string, names: string[]) {
+  // These copies need the Node that Countersign runs on, and the user's may be older.
+  if (names.length > 0) setVariable('PATH', dirname(process.execPath) + delimiter + process.env.PATH)
   for (const name of names) {
     const folder = appFile(`node_modules/${name}`)
     const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'))
