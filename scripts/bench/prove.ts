@@ -114,9 +114,10 @@ export const output: Row = async function* () {
     // That pane has the terminal.
     await app.inPage(`
       document.querySelectorAll('.rail-item')[2].click()
+      await painted()
       const terminal = await found('.dock-closed button')
       terminal.click()
-      await found('.xterm')`)
+      await found('.dock')`)
     const ms = await propose(
       app,
       project.path,
