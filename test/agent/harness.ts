@@ -125,7 +125,7 @@ export async function benchOn(root: string, signal = new AbortController().signa
     note: (activity) => void notes.push(activity),
     progress: () => {},
   }
-  return { bench, kept, notes }
+  return { bench, kept, notes, testRuns: () => results.size }
 }
 
 export async function reviewFolder(
@@ -134,7 +134,7 @@ export async function reviewFolder(
   settings: Settings & Partial<ReviewInput> = {},
 ) {
   const { agent, events, options } = agentAt(baseUrl, settings)
-  const { bench, kept, notes } = await benchOn(root, options.signal)
+  const { bench, ...seen } = await benchOn(root, options.signal)
   const { files } = await scanProject(root, { signal: options.signal })
   const found: Finding[] = []
   const input = {
@@ -145,7 +145,7 @@ export async function reviewFolder(
     onFinding: (finding: Finding) => found.push(finding),
   }
   const outcome = await agent.review(bench, { ...input, ...settings })
-  return { outcome, kept, notes, found, events, usage: agent.usage() }
+  return { ...seen, outcome, found, events, usage: agent.usage() }
 }
 
 export async function reviewWith(

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
-import { readTree } from '../support/folders.ts'
+import { readTree, tempFolder } from '../support/folders.ts'
 import { call, chunk, httpReply, promptOf, streamReply, toolsOf } from '../support/model-server.ts'
-import { calculator, lastMessage, reviewWith } from './harness.ts'
+import { calculator, lastMessage, modelServer, reviewFolder, reviewWith } from './harness.ts'
 
 const edit = (old: string, replacement: string) =>
   call('edit_file', { path: 'src/math.js', old, new: replacement })
@@ -176,7 +176,7 @@ test.each([
 })
 
 test('a model that makes no call is asked for single lines, which the tests judge', async () => {
-  const guesses = ['return a * b', 'return (a + b', '```js\nreturn a + b\n```']
+  const guesses = ['return a * b', '```js\nreturn a + b\n```']
   const { kept } = await reviewWith(
     calculator,
     (request) => (request.tools ? 'There is a bug in add.' : guesses.shift()!),
@@ -184,4 +184,15 @@ test('a model that makes no call is asked for single lines, which the tests judg
   )
   const files = { 'src/math.js': calculator['src/math.js'].replace('a - b', 'a + b') }
   expect(kept).toMatchObject([{ proof: 'proven', files }])
+})
+
+test('a very small model starts with single lines, and a guess that can’t run costs no test run', async () => {
+  const guesses = ['return (a + b', 'return a + other', 'return a + b']
+  const models = [{ id: 'scripted', meta: { n_params: 360e6 } }]
+  const { baseUrl, requests } = await modelServer(() => guesses.shift() ?? 'Done.', { models })
+  const suspects = [{ path: 'src/math.js', line: 2, score: 1 }]
+  const { kept, testRuns } = await reviewFolder(tempFolder(calculator), baseUrl, { suspects })
+  expect(lastMessage(requests[0])).toBe('return a - b')
+  expect(kept).toMatchObject([{ proof: 'proven', modelRisk: { level: 'high' } }])
+  expect(testRuns()).toBe(2)
 })
