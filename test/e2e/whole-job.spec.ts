@@ -108,7 +108,8 @@ test('a review retries a wrong first fix, and leaves the folder alone', async ()
 
   const status = page.getByRole('region', { name: 'Run in progress' })
   await expect(status).toContainText(/scripted is reviewing.*tokens.*Cancel/)
-  await expect(page.locator('.xterm-rows')).toContainText(/ERR_ASSERTION|fail|TypeError/)
+  // Only the last rows are drawn, and which those are depends on the Node that runs the demo.
+  await expect(page.locator('.xterm-rows')).toContainText(/\.test\.js|ERR_ASSERTION|# fail|ℹ fail/)
   await expect(page.getByRole('region', { name: 'Failing' })).toContainText('a discount lowers the price')
   await app.expectAccessible('running')
   firstReply.resolve({ calls: [edit('src/cart.js', 'cents + discount', 'cents * discount')] })
