@@ -77,7 +77,8 @@ export async function applyAll(home: string, { changes }: Run): Promise<void> {
     for (const actor of ['lead', 'admin'].slice(0, decision.approvalsNeeded)) {
       await countersign(home, ['approve', id, '--as', actor])
     }
-    await countersign(home, ['apply', id])
+    const { error } = JSON.parse(await countersign(home, ['apply', id])) as { error?: { message: string } }
+    if (error) console.error(`A change could not be applied: ${error.message}`)
   }
 }
 

@@ -54,6 +54,12 @@ export function measureCase(spec: Case, setting: Setting): Promise<CaseResult> {
       seconds,
     }
 
+    if (countersign.falseProof) {
+      console.error(
+        `${spec.id} was reported as:\n${JSON.stringify(run.changes)}\nIts suite says:\n${after.output}`,
+      )
+    }
+
     const copy = join(scratch, 'plain')
     await buildCase(spec, copy)
     const [tokens, plainSeconds] = await timed(askPlainly(copy, file, before.output, setting))
