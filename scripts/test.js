@@ -5,7 +5,7 @@ import { run, say, stop } from './setup/run.js'
 import {
   ensurePackages,
   forSandbox,
-  forTeamTests,
+  forOptionalTests,
   forVirtualDisplay,
   forWindow,
   withDisplay,
@@ -15,7 +15,7 @@ const node = ensureDependencies()
 if (!ensurePackages([...forWindow(ensureElectron(node)), ...forVirtualDisplay(), ...forSandbox()]))
   process.exit(1)
 // Without these, the tests that need them say that they were skipped; in CI they may not be.
-if (!ensurePackages(forTeamTests()) && process.env.CI) process.exit(1)
+if (!ensurePackages(forOptionalTests()) && process.env.CI) process.exit(1)
 ensureBuild(node)
 
 const playwright = [...withDisplay, node, 'node_modules/@playwright/test/cli.js', 'test']

@@ -34,10 +34,14 @@ export const forVirtualDisplay = () =>
 
 export const forSandbox = () => (!linux || onPath('bwrap') ? [] : ['bubblewrap'])
 
-export function forTeamTests() {
+export function forOptionalTests() {
   if (!linux) return []
   const hasPostgres = onPath('initdb') || existsSync('/usr/share/postgresql-common/pg_checksystem')
-  return [...(hasPostgres ? [] : ['postgresql']), ...(onPath('redis-server') ? [] : ['redis-server'])]
+  return [
+    ...(hasPostgres ? [] : ['postgresql']),
+    ...(onPath('redis-server') ? [] : ['redis-server']),
+    ...(onPath('pdftotext') ? [] : ['poppler-utils']),
+  ]
 }
 
 /** Debian 13 and Ubuntu 24.04 renamed some libraries. @param {string} name */
