@@ -37,6 +37,8 @@ export interface ProbedStep extends Omit<ObservedTest, 'seen'> {
   isGroup: boolean
 }
 
+type Silence = 'died' | 'hung'
+
 interface Reply {
   steps: StepResult[]
   last?: true
@@ -74,12 +76,22 @@ export class HarnessProcess {
     return child
   }
 
-  /** null when the process died or had to be killed. */
+  /** null when the process had to be killed, or died twice. Node 20's vm modules crash now and then by themselves. */
   async run(
     sources: readonly PreparedSource[],
     request: HarnessRequest,
     limitMs: number,
   ): Promise<StepResult[] | null> {
+    const first = await this.#ask(sources, request, limitMs)
+    const answer = first === 'died' ? await this.#ask(sources, request, limitMs) : first
+    return Array.isArray(answer) ? answer : null
+  }
+
+  async #ask(
+    sources: readonly PreparedSource[],
+    request: HarnessRequest,
+    limitMs: number,
+  ): Promise<StepResult[] | Silence> {
     const fresh = this.#child === null
     const child = (this.#child ??= await this.#start())
     const news = {
@@ -91,19 +103,19 @@ export class HarnessProcess {
     }
     this.#sent = sources
     const steps: StepResult[] = []
-    const { promise, resolve } = Promise.withResolvers<Reply | null>()
-    const timer = setTimeout(resolve, limitMs + (fresh ? START_LIMIT_MS : 0), null)
+    const { promise, resolve } = Promise.withResolvers<Reply | Silence>()
+    const timer = setTimeout(resolve, limitMs + (fresh ? START_LIMIT_MS : 0), 'hung')
     this.#onReply = (reply) => {
       steps.push(...(reply?.steps ?? []))
-      if (!reply || reply.last) resolve(reply)
+      if (!reply || reply.last) resolve(reply ?? 'died')
     }
     child.stdin.write(`${JSON.stringify({ ...request, ...news })}\n`)
     const last = await promise
     clearTimeout(timer)
     this.#onReply = () => void this.close()
-    if (!last || (last.memoryBytes ?? 0) > MEMORY_LIMIT_BYTES) await this.close()
+    if (typeof last === 'string' || (last.memoryBytes ?? 0) > MEMORY_LIMIT_BYTES) await this.close()
     this.#bench.signal.throwIfAborted()
-    return last && steps
+    return typeof last === 'string' ? last : steps
   }
 
   async close(): Promise<void> {
