@@ -5,7 +5,7 @@ import type { Draft, Trial, Workbench, Workspace } from '../../../core/ports.ts'
 import { couldNotRun, testCheckOf } from '../../../core/proof.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { FileEdit } from '../../../core/revision.ts'
-import type { Proving } from './prover.ts'
+import type { ProveOptions, Proving } from './prover.ts'
 import type { Site } from './site.ts'
 
 type Edits = readonly FileEdit[]
@@ -90,7 +90,7 @@ export class ChangeStack {
       progress: (progress) => owner.progress(progress),
       currentTests: () => this.#tests,
       openEdits: async () => stepBetween(this.top, await workspace.edits()),
-      trial: () => this.#withOpenEdits(async (top) => trialOf(await this.#prove(this.top, top))),
+      trial: () => this.#withOpenEdits((top) => this.#trial(top)),
       keep: (draft) => {
         const earlier = draft.undescribed && revises && { title: revises.title, reason: revises.reason }
         return this.#withOpenEdits((top) => this.#keep(top, { ...draft, ...earlier }, author, revises))
@@ -100,8 +100,13 @@ export class ChangeStack {
     }
   }
 
-  #prove(under: Edits, top: Edits): Promise<Proving> {
-    return this.#site.prover.prove(under, top, { quick: this.#site.times.slow })
+  #prove(under: Edits, top: Edits, options: ProveOptions = {}): Promise<Proving> {
+    return this.#site.prover.prove(under, top, { ...options, quick: this.#site.times.slow })
+  }
+
+  /** On top of earlier changes a trial is a draft, since a change is proved again alone when it is kept. */
+  async #trial(top: Edits): Promise<Trial> {
+    return trialOf(await this.#prove(this.top, top, { draft: this.layers.length > 0 }))
   }
 
   /** Proving moves the workspace through other states, so the author's is put back afterwards. */
@@ -130,7 +135,7 @@ export class ChangeStack {
   async #keep(top: Edits, draft: Draft, author: Author, revises: Change | null) {
     if (stepBetween(this.top, top).length === 0)
       throw new Refusal('invalid', 'There are no open edits to keep.')
-    const trial = trialOf(await this.#prove(this.top, top))
+    const trial = await this.#trial(top)
     const last = this.layers.at(-1)
     const replaced = last && !revises && this.#correctsLast(last, top, author) ? last : null
     const earlier = replaced ? this.layers.slice(0, -1) : [...this.layers]
@@ -160,7 +165,7 @@ export class ChangeStack {
   async #isolate(earlier: Layer[], top: Edits) {
     const under = earlier.at(-1)?.top ?? []
     const step = stepBetween(under, top)
-    const onAll = await this.#prove(under, top)
+    const onAll = await this.#prove(under, top, { draft: true })
     const nearby = earlier.filter((layer) => sharesFile(stepOf(layer), step))
     const needed = new Set(nearby.flatMap((layer) => [layer.change.id, ...layer.change.dependsOn]))
     const withTheirOwn = earlier.filter((layer) => needed.has(layer.change.id))
@@ -168,7 +173,7 @@ export class ChangeStack {
       const smaller = some.length < earlier.length ? stackOf(some) : null
       const moved = smaller && moveStep(step, under, smaller)
       if (!smaller || !moved?.length) continue
-      const proving = await this.#prove(smaller, withStep(smaller, moved))
+      const proving = await this.#prove(smaller, withStep(smaller, moved), { alsoFixed: onAll.verdict.fixed })
       if (proving.verdict.proof !== onAll.verdict.proof && proving.verdict.proof !== 'proven') continue
       return {
         under: smaller,
@@ -177,7 +182,12 @@ export class ChangeStack {
         proving,
       }
     }
-    return { under, top, dependsOn: earlier.map(({ change }) => change.id), proving: onAll }
+    return {
+      under,
+      top,
+      dependsOn: earlier.map(({ change }) => change.id),
+      proving: await this.#prove(under, top),
+    }
   }
 }
 

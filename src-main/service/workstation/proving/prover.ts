@@ -14,6 +14,15 @@ type Selection = CheckOptions['only']
 /** Evidence that is not yet tied to a revision. */
 export type Proving = Omit<Evidence, 'digest'>
 
+export interface ProveOptions {
+  /** Runs only the failing and related tests. */
+  quick?: boolean
+  /** The result will not be evidence, so the tests that it fixes are not repeated. */
+  draft?: boolean
+  /** Tests that passed in another run with the same step, which stands for their repeat. */
+  alsoFixed?: readonly string[]
+}
+
 const isNewTest = (edit: FileEdit) =>
   edit.base === null && isTestFile(edit.path) && touchedTests(edit) === null
 
@@ -29,8 +38,12 @@ export class Prover {
     this.baseline = baseline
   }
 
-  /** What going from the stack `under` to the stack `top` does. `quick` runs only the failing and related tests. */
-  async prove(under: Edits, top: Edits, { quick = false } = {}): Promise<Proving> {
+  /** What going from the stack `under` to the stack `top` does.  */
+  async prove(
+    under: Edits,
+    top: Edits,
+    { quick = false, draft = false, alsoFixed = [] }: ProveOptions = {},
+  ): Promise<Proving> {
     const step = stepBetween(under, top)
     const only = quick ? this.#selectionFor(step) : undefined
     const before =
@@ -51,7 +64,7 @@ export class Prover {
       gaming: (await inspectRevision({ edits: step, commands: [] })).gaming,
     }
     Object.assign(seen, await this.#controlRuns(under, step, judge(seen), only))
-    const baselineNow = await this.#repeatDecisiveTests(before, after, judge(seen))
+    const baselineNow = await this.#repeatDecisiveTests(before, after, judge(seen), draft ? null : alsoFixed)
     // A service that went down since the baseline is not the change's doing.
     if (baselineNow && couldNotRun(baselineNow))
       seen.before = [baselineNow, ...seen.before.filter((check) => check.kind !== 'test')]
@@ -92,7 +105,12 @@ export class Prover {
   }
 
   /** Repeats the tests that the verdict rests on. Returns the fresh result without the edits, if it took one. */
-  async #repeatDecisiveTests(before: Measurement, after: Measurement, verdict: Verdict) {
+  async #repeatDecisiveTests(
+    before: Measurement,
+    after: Measurement,
+    verdict: Verdict,
+    alsoFixed: readonly string[] | null,
+  ) {
     const tests = testCheckOf(after.checks)
     if (!tests || tests.outcome === 'timed_out') return undefined
     const filesHolding = (ids: string[]) => filesOf(tests.tests.filter((test) => ids.includes(test.id)))
@@ -101,7 +119,8 @@ export class Prover {
       await this.#measurer.repeat(after, filesHolding(verdict.regressed), { atMost: 2, withinMs: 500 })
       return this.#measurer.repeat(before, filesHolding(verdict.regressed), { atMost: 2, withinMs: 500 })
     }
-    if (verdict.proof === 'proven' && verdict.fixed.some((id) => !this.#confirmed.has(id))) {
+    const seenOnce = (id: string) => alsoFixed !== null && !alsoFixed.includes(id) && !this.#confirmed.has(id)
+    if (verdict.proof === 'proven' && verdict.fixed.some(seenOnce)) {
       await this.#measurer.repeat(after, filesHolding(verdict.fixed), { atMost: 3, withinMs: 300 })
       for (const id of verdict.fixed) this.#confirmed.add(id)
     }

@@ -91,7 +91,7 @@ async function proveTogether(run: ActiveRun, site: Site, stack: ChangeStack): Pr
     label: 'Running every check on the changes together',
     estimateMs: site.times.estimateMs('test'),
   })
-  const together = await site.prover.prove([], stack.top)
+  const together = await site.prover.prove([], stack.top, { draft: true })
   run.update({ tests: { ...run.state.tests, after: together.verdict.after } })
   for (const { change } of stack.layers) {
     const alone = stack.submitted.get(change.id)
