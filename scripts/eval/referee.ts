@@ -30,8 +30,9 @@ export async function runSuite(home: string, root: string): Promise<Suite> {
   }
 }
 
+// Node prints an uncaught error that has no stack in brackets.
 const failuresIn = ({ output }: Suite) =>
-  [...output.matchAll(/^(?:not ok \d+|\s+\d+\)|\w*Error:?) (.*)/gm)].map(([, failure]) => failure)
+  [...output.matchAll(/^(?:not ok \d+|\s+\d+\)|\[?\w*Error:?) (.*)/gm)].map(([, failure]) => failure)
 
 function someFailureIsGone(before: Suite, after: Suite): boolean {
   const [earlier, later] = [failuresIn(before), failuresIn(after)]
