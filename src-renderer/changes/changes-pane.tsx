@@ -104,7 +104,11 @@ export default function ChangesPane() {
   useCommand('toggleHistory', () => setTab(tab === 'open' ? 'history' : 'open'))
 
   const listed = list.data?.find(({ id }) => id === selected)
-  const liveRunId = useLiveRuns(({ runs, ended }) => runs[0]?.id ?? (listed?.runId ? null : ended?.id))
+  const liveRunId = useLiveRuns(({ runs, ended }) => {
+    // A reply revises a change in a run of its own, which says more than the one that first made it.
+    const concernsIt = !listed?.runId || ended?.changes.some(({ id }) => id === selected)
+    return runs[0]?.id ?? (concernsIt ? ended?.id : null)
+  })
   const tabs = [
     { value: 'open', label: 'Open', count: queue.length },
     { value: 'history', label: 'History' },
