@@ -1,5 +1,6 @@
 import { glob } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { messageOf } from '../core/refusal.ts'
 import { exists, readText } from './files.ts'
 
 export interface Manifest {
@@ -20,14 +21,22 @@ export interface Package {
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry'
 
+const readManifest = async (folder: string) =>
+  JSON.parse((await readText(join(folder, 'package.json'))) ?? 'null') as Manifest | null
+
 async function readPackage(folder: string): Promise<Package | null> {
-  try {
-    const manifest = JSON.parse((await readText(join(folder, 'package.json'))) ?? 'null') as Manifest | null
-    return manifest && { folder, manifest }
-  } catch {
-    return null
-  }
+  const manifest = await readManifest(folder).catch(() => null)
+  return manifest && { folder, manifest }
 }
+
+/** Why the project's package.json was passed over, if it was. */
+export const manifestProblem = (root: string): Promise<string | null> =>
+  readManifest(root).then(
+    () => null,
+    // The parser's own message may quote the file, and a secret with it.
+    (error: unknown) =>
+      `package.json is not valid JSON${/ \(line \d+ column \d+\)$/.exec(messageOf(error))?.[0] ?? ''}.`,
+  )
 
 async function workspacePatterns({ folder, manifest: { workspaces } }: Package): Promise<string[]> {
   const pnpm = await readText(join(folder, 'pnpm-workspace.yaml'))

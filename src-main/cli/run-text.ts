@@ -1,5 +1,5 @@
 import { type Finding, severities, type Severity } from '../core/finding.ts'
-import type { Run } from '../core/run.ts'
+import type { Notice, Run } from '../core/run.ts'
 import { count } from '../core/words.ts'
 import { changeTable, section } from './change-text.ts'
 import { paint, plain, type Style } from './terminal.ts'
@@ -11,6 +11,12 @@ const severityStyles: Record<Severity, Style> = {
   medium: 'yellow',
   high: 'red',
   critical: ['red', 'bold'],
+}
+
+/** What takes the place of the button that the window shows beside a notice. */
+const flagHints: Partial<Record<Notice['code'], string>> = {
+  no_tests: ' --test-command names one for this run.',
+  baseline_broken: ' --verbose shows it.',
 }
 
 function findingLines(findings: readonly Finding[]): string[] {
@@ -56,7 +62,7 @@ export function runText(run: Run): string {
     ...section('Findings', findingLines(run.findings)),
     ...section('Changes', run.changes.length > 0 ? [changeTable(run.changes)] : []),
     ...section('Notes', [
-      ...run.notices.map(({ message }) => plain(message)),
+      ...run.notices.map(({ code, message }) => plain(message) + (flagHints[code] ?? '')),
       ...(leftOut.length > 0
         ? [`${count(leftOut.length, 'file')} not read; --report FILE says which and why.`]
         : []),

@@ -111,7 +111,7 @@ const diagnoseContents = (store: Store, credentials: Credentials, override: Mode
       const { baseUrl = stored?.baseUrl, model = stored?.model } = override
       return baseUrl && model
         ? `${model} at ${URL.parse(baseUrl)?.host ?? baseUrl}, which was not contacted`
-        : missing(`None is set, so only the built-in engines run. ${howToSetModel}`)
+        : missing(`None is set, so only the built-in engines run. ${howToSetModel('cli')}`)
     }),
   ])
 

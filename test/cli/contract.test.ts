@@ -123,6 +123,38 @@ test('real actors need their passphrase or a token', async () => {
   ).toBe(70)
 })
 
+test('anyone changes their own passphrase, given the current one', async () => {
+  const { run } = commandLine()
+  const as = (passphrase: string, input = '') => ({ input, env: { COUNTERSIGN_PASSPHRASE: passphrase } })
+  await run(['actor', 'add', 'ops', '--role', 'admin'], { input: 'four plain words here\n' })
+  await run(
+    ['actor', 'add', 'qa', '--role', 'viewer', '--as', 'ops'],
+    as('four plain words here', 'the first of mine\n'),
+  )
+  expect(
+    await run(['actor', 'passphrase', '--as', 'qa'], as('the first of mine', 'the second of mine\n')),
+  ).toMatchObject({ code: 0 })
+  expect((await run(['incident', '--as', 'qa'], as('the first of mine'))).code).toBe(1)
+  expect((await run(['incident', '--as', 'qa'], as('the second of mine'))).code).toBe(0)
+})
+
+test('a package.json that does not parse is named as the reason for having no tests', async () => {
+  const folder = tempFolder({
+    'package.json': '{\n  "scripts": { "test": "mocha" },\n}',
+    'a.js': 'export {}\n',
+  })
+  const { stdout } = await commandLine().run(['review', folder])
+  expect(stdout).toMatch(/package\.json is not valid JSON \(line 3 column 1\)\..*--test-command/)
+})
+
+test('an empty list in a subfolder points to the project around it', async () => {
+  const { run } = commandLine()
+  const folder = tempFolder({ 'src/a.js': '' })
+  await run(['trust', folder])
+  const { stdout } = await run(['list'], { cwd: join(folder, 'src') })
+  expect(stdout).toContain(`No changes in src. It lies inside ${folder},`)
+})
+
 test('an export verifies on another computer, until a byte changes', async () => {
   const { run, home } = commandLine()
   await run(['incident', 'on', '--reason', 'A leak'])

@@ -1,12 +1,22 @@
-import { resolve } from 'node:path'
+import { resolve, sep } from 'node:path'
 import { type Command, Option } from 'commander'
 import { type Status, statuses } from '../../core/change.ts'
+import type { Project } from '../../core/project.ts'
 import { may } from '../../core/roles.ts'
 import { changeTable, changeText } from '../change-text.ts'
 import { examples, writeOutput } from '../options.ts'
 import { withProgress } from '../progress.ts'
-import { inSession, projectIdOf } from '../session.ts'
+import { inSession, openFolder, type Session } from '../session.ts'
 import { plain } from '../terminal.ts'
+
+/** A folder inside a project is a project of its own, which its user may not expect. */
+async function noneIn({ call }: Session, { name, path }: Project): Promise<string> {
+  const outer = (await call('project.recent', {})).find((other) => path.startsWith(other.path + sep))
+  const next = outer
+    ? `It lies inside ${outer.path}, whose changes are listed from there`
+    : '"countersign review" looks for some'
+  return plain(`No changes in ${name}. ${next}; --all lists every project's.`)
+}
 
 export function addChangeCommands(program: Command): void {
   program
@@ -24,14 +34,18 @@ export function addChangeCommands(program: Command): void {
       ) =>
         inSession(command, async (session) => {
           const everywhere = options.all || !may(session.actor.role, 'read')
-          const projectId = everywhere ? undefined : await projectIdOf(session, folder ?? '.')
+          const project = everywhere ? null : await openFolder(session, folder)
           const changes = await session.call('change.list', {
-            projectId,
+            projectId: project?.id,
             status: options.status,
             awaitingMe: options.awaiting,
           })
-          const none = `No changes${everywhere ? '' : ' in this project'}. "countersign review" looks for some; --all lists every project's.`
-          return { json: changes, text: changes.length > 0 ? changeTable(changes) : none }
+          if (changes.length > 0) return { json: changes, text: changeTable(changes) }
+          if (options.status || options.awaiting) return { json: changes, text: 'No change matches.' }
+          return {
+            json: changes,
+            text: project ? await noneIn(session, project) : 'There are no changes yet.',
+          }
         }),
     )
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
 import { type Actor, type Role, roles } from '../../core/actor.ts'
 import { examples, readInputText } from '../options.ts'
-import { type Answer, inSession } from '../session.ts'
+import { type Answer, credentialsFor, inSession } from '../session.ts'
 import { prompt, table } from '../terminal.ts'
 
 const actorRow = ({ id, role, name, demo, owner }: Actor) => [
@@ -23,7 +23,7 @@ function addActors(program: Command): void {
   const actor = program
     .command('actor')
     .description('manage actors. A new passphrase is asked for, or read from stdin')
-    .addHelpText('after', examples('actor add ops --role admin', 'actor edit ops --passphrase --as ops'))
+    .addHelpText('after', examples('actor add ops --role admin', 'actor passphrase --as ops'))
   const role = () => new Option('--role <role>').choices(roles)
 
   actor
@@ -65,6 +65,20 @@ function addActors(program: Command): void {
           }),
         ),
       ),
+    )
+  actor
+    .command('passphrase')
+    .description(
+      'change your own passphrase. The current one is asked for, or read from COUNTERSIGN_PASSPHRASE',
+    )
+    .action((_options: object, command: Command) =>
+      inSession(command, async ({ call, actor: { id } }) => {
+        const current =
+          credentialsFor(id).passphrase ??
+          (process.stdin.isTTY ? await prompt('Current passphrase: ', { hidden: true }) : '')
+        const json = await call('actor.changePassphrase', { current, passphrase: await newPassphrase(id) })
+        return { json, text: 'Your passphrase is changed.' }
+      }),
     )
   actor
     .command('remove <id>')

@@ -1,11 +1,14 @@
+import { manifestProblem } from '../../../checks/packages.ts'
 import { sandboxStatus } from '../../../checks/sandbox.ts'
 import type { CheckResult } from '../../../core/check.ts'
 import { couldNotRun, countsOf, loadErrorSummary, testCheckOf } from '../../../core/proof.ts'
 import { digestOf } from '../../../core/revision.ts'
 import type { Notice } from '../../../core/run.ts'
+import { pruneCache } from '../../../project/cache.ts'
 import { cleanWorkspaces } from '../../../project/workspaces.ts'
-import { submit } from '../changes/submit.ts'
+import { cacheFolder } from '../../home.ts'
 import type { LearningMasker } from '../../masking.ts'
+import { submit } from '../changes/submit.ts'
 import { type BenchOwner, ChangeStack, type Layer } from '../proving/change-stack.ts'
 import { atSite, type Site, testTimeKey } from '../proving/site.ts'
 import type { ActiveRun } from './active-run.ts'
@@ -19,10 +22,13 @@ export interface FixingOptions {
   layers?: Layer[]
 }
 
-function baselineNotice(tests: CheckResult | undefined): Notice | null {
-  const nextStep =
-    "Changes will be untested. Add tests, or set the test command in the project's checks (--test-command)."
-  if (!tests) return { code: 'no_tests', message: `No test command was found. ${nextStep}` }
+async function baselineNotice(tests: CheckResult | undefined, root: string): Promise<Notice | null> {
+  const nextStep = "Changes will be untested. Add tests, or set the test command in the project's checks."
+  if (!tests) {
+    const problem = await manifestProblem(root)
+    const advice = problem ? `${problem} Changes will be untested until it is corrected.` : nextStep
+    return { code: 'no_tests', message: `No test command was found. ${advice}` }
+  }
   const message = tests.problem ?? `"${tests.command}" did not finish.`
   if (tests.outcome === 'missing_dependencies' || tests.outcome === 'environment_not_ready')
     return { code: tests.outcome, message }
@@ -32,7 +38,7 @@ function baselineNotice(tests: CheckResult | undefined): Notice | null {
   if (!cause) return { code: 'no_tests', message: `"${tests.command}" found no tests. ${nextStep}` }
   return {
     code: 'baseline_broken',
-    message: `No test runs in the project as it is. ${cause} The checks' output (--verbose) has the rest.`,
+    message: `No test runs in the project as it is. ${cause} The checks' output has the rest.`,
   }
 }
 
@@ -118,14 +124,14 @@ export async function fixing<T>(
     run.notice('no_sandbox', `Checks run without a sandbox. ${sandbox.problem ?? ''}`.trim())
   const estimateMs = Number(await context.cache.get(testTimeKey(project))) || undefined
   run.progress({ phase: 'baseline', label: "Running the project's checks", estimateMs })
-  await cleanWorkspaces(context.home)
+  await Promise.all([cleanWorkspaces(context.home), pruneCache(cacheFolder(context.home))])
   return atSite(
     context,
     project,
     { ...options, runId: run.state.id, note: (activity) => run.note(activity) },
     async (site) => {
       const tests = testCheckOf(site.prover.baseline.checks)
-      const notice = baselineNotice(tests)
+      const notice = await baselineNotice(tests, project.path)
       if (notice) run.notice(notice.code, notice.message)
       run.update({
         tests: { before: countsOf(tests), after: countsOf(tests) },

@@ -40,7 +40,8 @@ const input = z.object({
 
 const done: Ending = { end: 'done', remarks: [] }
 
-const noModel = `No model is set, so only the built-in engines ran. A model would also read each file for logic and security faults that no rule or test catches, and write fixes longer than a line. ${howToSetModel}`
+const noModel =
+  'No model is set, so only the built-in engines ran. A model would also read each file for logic and security faults that no rule or test catches, and write fixes longer than a line.'
 
 export function addFinding(run: ActiveRun, finding: Finding): void {
   if (run.state.findings.some(({ id }) => id === finding.id)) return
@@ -109,7 +110,7 @@ async function reviewProject(
       search || endpoint ? await repairTests(run, stack, { files, timeLimitSeconds, search }) : []
     if (fix && engines.lint) await keepLintFixes(run, stack, fixes)
     if (!endpoint) {
-      run.notice('no_model', noModel)
+      run.notice('no_model', `${noModel} ${howToSetModel(context.door)}`)
       return done
     }
     const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })

@@ -44,7 +44,8 @@ type Request = z.output<typeof input>
 
 export async function requiredEndpoint(context: WorkstationContext): Promise<Endpoint> {
   const endpoint = await endpointOf(context)
-  if (!endpoint) throw new Refusal('invalid', `This needs a model, and none is set. ${howToSetModel}`)
+  if (!endpoint)
+    throw new Refusal('invalid', `This needs a model, and none is set. ${howToSetModel(context.door)}`)
   return endpoint
 }
 

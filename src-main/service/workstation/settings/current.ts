@@ -1,4 +1,5 @@
 import type { Endpoint } from '../../../agent/api.ts'
+import type { Door } from '../../../core/actor.ts'
 import { defaultBudget } from '../../../agent/budget.ts'
 import type { Budget, ModelSettings } from '../../../core/model.ts'
 import { Refusal } from '../../../core/refusal.ts'
@@ -25,7 +26,10 @@ export async function settingsOf({ store }: Pick<WorkstationContext, 'store'>): 
   return { ...defaults, ...(await storedSettings(store.db)) }
 }
 
-export const howToSetModel = 'Set one in Settings, or pass --base-url and --model on the command line.'
+export const howToSetModel = (door: Door): string =>
+  door === 'desktop'
+    ? 'Set one in Settings.'
+    : 'Set one in Settings, or pass --base-url and --model on the command line.'
 
 /** The model that runs use: the one in the settings, unless the command line names another. */
 export async function endpointOf(context: WorkstationContext): Promise<Endpoint | null> {
