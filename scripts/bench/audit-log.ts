@@ -1,4 +1,4 @@
-import type { NewEvent } from '../../src-main/core/audit-event.ts'
+import type { NewEvent } from '../../src-main/core/audit/audit-event.ts'
 import { sha256 } from '../../src-main/core/bytes.ts'
 import { openStore } from '../../src-main/store/store.ts'
 import { fixture } from './fixtures.ts'

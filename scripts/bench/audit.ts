@@ -1,7 +1,7 @@
 import { devNull } from 'node:os'
 import { join } from 'node:path'
 import Sqlite from 'better-sqlite3'
-import type { AuditFilter } from '../../src-main/core/audit-event.ts'
+import type { AuditFilter } from '../../src-main/core/audit/audit-event.ts'
 import { sha256 } from '../../src-main/core/bytes.ts'
 import { openApp, type Window } from './app.ts'
 import { homeWithEvents, idOf } from './audit-log.ts'

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import type { Endpoint } from '../../src-main/agent/api.ts'
 import { MALFORMED } from '../../src-main/agent/tools/tool.ts'
 import { appFile } from '../../src-main/core/app-files.ts'
-import type { AuditEvent } from '../../src-main/core/audit-event.ts'
+import type { AuditEvent } from '../../src-main/core/audit/audit-event.ts'
 import type { Run } from '../../src-main/core/run.ts'
 import type { Calls } from './score.ts'
 

@@ -1,4 +1,4 @@
-import { hunksOf } from '../core/line-diff.ts'
+import { hunksOf } from '../core/edits/line-diff.ts'
 import type { Plan } from '../core/model.ts'
 import type { Draft, Trial, Workbench } from '../core/ports.ts'
 import { count, firstFew } from '../core/words.ts'

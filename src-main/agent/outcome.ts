@@ -1,4 +1,4 @@
-import type { Json } from '../core/audit-event.ts'
+import type { Json } from '../core/audit/audit-event.ts'
 import type { LeftOut } from '../core/project.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { RunEnd } from '../core/run.ts'

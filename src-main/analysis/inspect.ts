@@ -1,5 +1,5 @@
 import { workerFile } from '../core/app-files.ts'
-import type { Inspection } from '../core/decision.ts'
+import type { Inspection } from '../core/decisions/decision.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
 import { digestOf, type Revision } from '../core/revision.ts'
 import { type Child, startChild } from './child.ts'

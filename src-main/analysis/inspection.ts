@@ -1,5 +1,5 @@
-import type { Hit, Inspection } from '../core/decision.ts'
-import { addedLineNumbers, foldRenames } from '../core/line-diff.ts'
+import type { Hit, Inspection } from '../core/decisions/decision.ts'
+import { addedLineNumbers, foldRenames } from '../core/edits/line-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isTestFile } from '../core/test-files.ts'
 import { judgeScript } from './commands/judge.ts'

@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff'
 import type { Change, FileDiff } from '../core/change.ts'
-import type { Decision, Hit, Mode } from '../core/decision.ts'
+import type { Decision, Hit, Mode } from '../core/decisions/decision.ts'
 import type { Verdict } from '../core/evidence.ts'
 import { count } from '../core/words.ts'
 import { indent, paint, plain, type Style, table } from './terminal.ts'

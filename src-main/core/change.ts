@@ -1,5 +1,5 @@
 import type { Role } from './actor.ts'
-import type { Decision } from './decision.ts'
+import type { Decision } from './decisions/decision.ts'
 import type { EvidenceSummary, Proof } from './evidence.ts'
 import type { GitPosition } from './revision.ts'
 

@@ -1,5 +1,5 @@
 import { type CheckResult, countTests, type TestResult } from './check.ts'
-import type { Hit } from './decision.ts'
+import type { Hit } from './decisions/decision.ts'
 import type { Proof, Verdict } from './evidence.ts'
 import { count, firstFew } from './words.ts'
 

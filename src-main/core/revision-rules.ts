@@ -1,6 +1,6 @@
 import { sameBytes } from './bytes.ts'
 import { limits } from './limits.ts'
-import { normalPath } from './path-rules.ts'
+import { normalPath } from './decisions/path-rules.ts'
 import { Refusal } from './refusal.ts'
 import type { FileEdit, Revision } from './revision.ts'
 import { count } from './words.ts'

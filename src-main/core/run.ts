@@ -1,6 +1,6 @@
 import type { Change, Engine } from './change.ts'
 import type { CheckOutcome, SandboxKind, TestCounts } from './check.ts'
-import type { Decision } from './decision.ts'
+import type { Decision } from './decisions/decision.ts'
 import type { Finding } from './finding.ts'
 import type { Plan, Usage } from './model.ts'
 import type { LeftOut } from './project.ts'

@@ -1,4 +1,4 @@
-import { byteString, fromByteString } from '../core/byte-lines.ts'
+import { byteString, fromByteString } from '../core/edits/byte-lines.ts'
 import { isText } from '../core/bytes.ts'
 import { limits } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'

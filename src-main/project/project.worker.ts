@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads'
-import type { SignedEdit } from '../core/coverage.ts'
+import type { SignedEdit } from '../core/edits/signed-edits.ts'
 import type { Scope } from '../core/project.ts'
 import { errorCode, Refusal, type RefusalCode } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
@@ -26,9 +26,9 @@ const jobs = {
   scan: async (root: string, scope: Scope, cacheFolder: string | null) =>
     (await import('./scan-files.ts')).scanInBatches(root, scope, cacheFolder),
   merge: async (base: Uint8Array, ours: Uint8Array, theirs: Uint8Array) =>
-    (await import('../core/merge.ts')).mergeBytes(base, ours, theirs),
+    (await import('../core/edits/merge.ts')).mergeBytes(base, ours, theirs),
   cover: async (edit: FileEdit, signed: SignedEdit[]) =>
-    (await import('../core/coverage.ts')).coverEdit(edit, signed),
+    (await import('../core/edits/signed-edits.ts')).coverEdit(edit, signed),
   diff: async (edits: readonly FileEdit[]) => (await import('./patch-write.ts')).unifiedDiff(edits),
   readPatch: async (bytes: Uint8Array, root: string | null, baseFiles: Record<string, string>) =>
     (await import('./patch/to-edits.ts')).patchToEdits(bytes, root, baseFiles),

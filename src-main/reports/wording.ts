@@ -1,6 +1,6 @@
 import type { Status } from '../core/change.ts'
 import type { TestCounts } from '../core/check.ts'
-import type { Decision, Mode } from '../core/decision.ts'
+import type { Decision, Mode } from '../core/decisions/decision.ts'
 import type { Proof } from '../core/evidence.ts'
 import { count } from '../core/words.ts'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Actor, Door, Permission } from '../core/actor.ts'
-import type { NewEvent } from '../core/audit-event.ts'
+import type { NewEvent } from '../core/audit/audit-event.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { Store, Transaction } from '../store/store.ts'
 import type { ServiceEvent } from './events.ts'

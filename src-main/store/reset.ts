@@ -1,4 +1,4 @@
-import type { Head } from '../core/chain.ts'
+import type { Head } from '../core/audit/chain.ts'
 import { count } from '../core/words.ts'
 import { generationOf, headOf } from './audit/chain-rows.ts'
 import type { KnownHeads } from './audit/known-heads.ts'

@@ -1,5 +1,5 @@
 import { Copy, X } from 'lucide-react'
-import type { AuditEvent } from '../../src-main/core/audit-event.ts'
+import type { AuditEvent } from '../../src-main/core/audit/audit-event.ts'
 import { copyText } from '../bridge/use-action.ts'
 import { Section } from '../changes/section.tsx'
 import { Badge } from '../components/badge.tsx'

@@ -1,6 +1,6 @@
 import { RefreshCw, ScrollText, SearchX } from 'lucide-react'
 import { memo, useState } from 'react'
-import type { AuditEvent, AuditFilter } from '../../src-main/core/audit-event.ts'
+import type { AuditEvent, AuditFilter } from '../../src-main/core/audit/audit-event.ts'
 import { Button } from '../components/button.tsx'
 import { clock } from '../components/format.ts'
 import { Split } from '../components/split.tsx'

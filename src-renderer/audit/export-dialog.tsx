@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { AuditFilter } from '../../src-main/core/audit-event.ts'
+import type { AuditFilter } from '../../src-main/core/audit/audit-event.ts'
 import type { RequestInput, RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
 import { useAction } from '../bridge/use-action.ts'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { AuditAction, AuditEvent } from '../../src-main/core/audit-event.ts'
-import type { Cause, GateEventData } from '../../src-main/core/gate-events.ts'
+import type { AuditAction, AuditEvent } from '../../src-main/core/audit/audit-event.ts'
+import type { Cause, GateEventData } from '../../src-main/core/audit/gate-events.ts'
 import { Badge } from '../components/badge.tsx'
 import { count, shortHash } from '../components/format.ts'
 import { modeLabels, proofLabels, statusLabels, type Tone } from '../components/labels.ts'

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { AuditAction, AuditFilter } from '../../src-main/core/audit-event.ts'
+import type { AuditAction, AuditFilter } from '../../src-main/core/audit/audit-event.ts'
 import { useNavigation } from '../shell/navigation.ts'
 
 const HOUR_MS = 60 * 60 * 1000

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'react'
-import type { AuditFilter } from '../../src-main/core/audit-event.ts'
+import type { AuditFilter } from '../../src-main/core/audit/audit-event.ts'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'

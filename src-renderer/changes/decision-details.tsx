@@ -1,5 +1,5 @@
-import type { Decision, Guardrail, Hit } from '../../src-main/core/decision.ts'
-import type { Policy } from '../../src-main/core/policy.ts'
+import type { Decision, Guardrail, Hit } from '../../src-main/core/decisions/decision.ts'
+import type { Policy } from '../../src-main/core/decisions/policy.ts'
 import { Badge, Stamp } from '../components/badge.tsx'
 import { modeLabels } from '../components/labels.ts'
 import { RiskScale } from '../components/risk-scale.tsx'

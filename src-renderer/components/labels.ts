@@ -1,6 +1,6 @@
 import type { Role } from '../../src-main/core/actor.ts'
 import type { Engine, Status } from '../../src-main/core/change.ts'
-import type { Mode } from '../../src-main/core/decision.ts'
+import type { Mode } from '../../src-main/core/decisions/decision.ts'
 import type { Proof } from '../../src-main/core/evidence.ts'
 import type { Severity } from '../../src-main/core/finding.ts'
 import type { RunEnd } from '../../src-main/core/run.ts'

@@ -1,5 +1,5 @@
 import './risk-scale.css'
-import type { Policy } from '../../src-main/core/policy.ts'
+import type { Policy } from '../../src-main/core/decisions/policy.ts'
 import type { Tone } from './labels.ts'
 
 type Thresholds = Pick<Policy, 'autoApproveBelow' | 'approvalFrom' | 'dualApprovalFrom'>

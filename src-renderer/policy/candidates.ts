@@ -1,5 +1,5 @@
 // The routes by which a policy comes into force. Each passes through the simulation first.
-import type { PolicyVersion } from '../../src-main/core/policy.ts'
+import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import { call } from '../bridge/call.ts'
 import { toast } from '../components/toasts.tsx'
 import type { Candidate } from './simulation-dialog.tsx'

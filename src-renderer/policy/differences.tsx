@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { PathRule, Policy } from '../../src-main/core/policy.ts'
+import type { PathRule, Policy } from '../../src-main/core/decisions/policy.ts'
 import { Few } from '../components/few.tsx'
 import { thresholdLabels, thresholds } from './store.ts'
 

@@ -1,6 +1,6 @@
 import { History as HistoryIcon, Undo2 } from 'lucide-react'
 import { useState } from 'react'
-import type { PolicyVersion } from '../../src-main/core/policy.ts'
+import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'

@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react'
 import { useRef } from 'react'
 import { flushSync } from 'react-dom'
-import type { PathRule } from '../../src-main/core/policy.ts'
+import type { PathRule } from '../../src-main/core/decisions/policy.ts'
 import { Button } from '../components/button.tsx'
 import { Few } from '../components/few.tsx'
 import { Card } from '../components/page.tsx'

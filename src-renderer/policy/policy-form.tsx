@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { PolicyVersion } from '../../src-main/core/policy.ts'
+import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import { Button } from '../components/button.tsx'
 import { Checkbox, TextField } from '../components/fields.tsx'
 import { Card } from '../components/page.tsx'

@@ -1,7 +1,7 @@
 import './policy.css'
 import { ChevronDown, Download, Upload } from 'lucide-react'
 import { useState } from 'react'
-import type { PolicyVersion } from '../../src-main/core/policy.ts'
+import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import type { Project } from '../../src-main/core/project.ts'
 import { call } from '../bridge/call.ts'
 import { saveText } from '../bridge/use-action.ts'

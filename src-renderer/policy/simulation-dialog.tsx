@@ -1,4 +1,4 @@
-import type { Policy } from '../../src-main/core/policy.ts'
+import type { Policy } from '../../src-main/core/decisions/policy.ts'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'

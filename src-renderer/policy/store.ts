@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { PathRule, Policy } from '../../src-main/core/policy.ts'
+import type { PathRule, Policy } from '../../src-main/core/decisions/policy.ts'
 import { useRefusal } from '../shell/session.ts'
 
 /** A project's id, or null for the default of every project. */

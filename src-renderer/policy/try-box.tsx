@@ -1,6 +1,6 @@
 import { FlaskConical } from 'lucide-react'
 import { useState } from 'react'
-import type { Policy } from '../../src-main/core/policy.ts'
+import type { Policy } from '../../src-main/core/decisions/policy.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { useSettled } from '../bridge/use-settled.ts'
 import { DecisionDetails } from '../changes/decision-details.tsx'

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { decide } from '../../src-main/core/decide.ts'
-import { modes } from '../../src-main/core/decision.ts'
-import { defaultPolicy } from '../../src-main/core/default-policy.ts'
+import { decide } from '../../src-main/core/decisions/decide.ts'
+import { modes } from '../../src-main/core/decisions/decision.ts'
+import { defaultPolicy } from '../../src-main/core/decisions/default-policy.ts'
 import { proofs } from '../../src-main/core/evidence.ts'
-import { credibleVerdict, uniteFacts } from '../../src-main/core/facts.ts'
+import { credibleVerdict, uniteFacts } from '../../src-main/core/decisions/facts.ts'
 import { facts, file, measured, verdict } from '../support/facts.ts'
 
 const under = (policy = {}) => ({ version: 3, policy: { ...defaultPolicy(false), ...policy } })

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { bytesOf, textOf } from '../../src-main/core/bytes.ts'
-import { changesSomething, moveStep, stepBetween, withStep } from '../../src-main/core/edit-stack.ts'
+import { changesSomething, moveStep, stepBetween, withStep } from '../../src-main/core/edits/edit-stack.ts'
 
 const bytes = (text) => (text === null ? null : bytesOf(text))
 const edit = (path, base, next) => ({

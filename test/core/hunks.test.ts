@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { keepHunks } from '../../src-main/core/hunks.ts'
+import { keepHunks } from '../../src-main/core/edits/hunks.ts'
 import { edit, shown } from '../project/support.ts'
 
 const three = edit('a.txt', 'a\r\n\xE9\r\nc\r\nd\r\ne', 'A\r\n\xE9\r\nd\r\nx\r\ne')

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { alignLines } from '../../src-main/core/align-lines.ts'
-import { mergeBytes } from '../../src-main/core/merge.ts'
+import { alignLines } from '../../src-main/core/edits/align-lines.ts'
+import { mergeBytes } from '../../src-main/core/edits/merge.ts'
 import { raw, shown } from '../project/support.ts'
 
 const BOM = '\xEF\xBB\xBF'

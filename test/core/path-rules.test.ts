@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { defaultPolicy } from '../../src-main/core/default-policy.ts'
-import { matchPathRules } from '../../src-main/core/path-rules.ts'
+import { defaultPolicy } from '../../src-main/core/decisions/default-policy.ts'
+import { matchPathRules } from '../../src-main/core/decisions/path-rules.ts'
 
 const effectOn = (path) => matchPathRules(defaultPolicy(false).pathRules, [path])[0]?.effect ?? null
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { defaultPolicy } from '../../src-main/core/default-policy.ts'
-import { loosenings } from '../../src-main/core/policy-rules.ts'
-import { parsePolicy, policyYaml } from '../../src-main/core/policy-text.ts'
+import { defaultPolicy } from '../../src-main/core/decisions/default-policy.ts'
+import { loosenings } from '../../src-main/core/decisions/policy-rules.ts'
+import { parsePolicy, policyYaml } from '../../src-main/core/decisions/policy-text.ts'
 
 const defaults = defaultPolicy(false)
 const parse = (text) => parsePolicy(text, defaults)

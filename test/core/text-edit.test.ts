@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { bytesOf, textOf } from '../../src-main/core/bytes.ts'
-import { matchFileStyle } from '../../src-main/core/text-edit.ts'
+import { matchFileStyle } from '../../src-main/core/edits/text-edit.ts'
 
 test.each([
   ['a CRLF file with a BOM', '\uFEFFa\r\nb\r\n', 'é\nb\n', '\uFEFFé\r\nb\r\n'],

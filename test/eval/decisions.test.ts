@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { defaultPolicy } from '../../src-main/core/default-policy.ts'
+import { defaultPolicy } from '../../src-main/core/decisions/default-policy.ts'
 import { openStore } from '../../src-main/store/store.ts'
 import { agentAt, modelServer } from '../agent/harness.ts'
 import { tempFolder } from '../support/folders.ts'

@@ -1,7 +1,7 @@
 // A real workspace, runner and proof, with the gate left out.
 import { detectChecks } from '../../src-main/checks/detect.ts'
 import { createCheckRunner } from '../../src-main/checks/runner.ts'
-import { stepBetween } from '../../src-main/core/edit-stack.ts'
+import { stepBetween } from '../../src-main/core/edits/edit-stack.ts'
 import { judge } from '../../src-main/core/proof.ts'
 import { scanProject } from '../../src-main/project/scan.ts'
 import { acquireWorkspace } from '../../src-main/project/workspaces.ts'

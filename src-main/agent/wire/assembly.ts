@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Json } from '../../core/audit-event.ts'
+import type { Json } from '../../core/audit/audit-event.ts'
 import { isObject, type JsonObject, parseJson, type ToolCall } from './messages.ts'
 
 interface CallDelta {

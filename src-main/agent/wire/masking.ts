@@ -1,4 +1,4 @@
-import type { Json } from '../../core/audit-event.ts'
+import type { Json } from '../../core/audit/audit-event.ts'
 import type { Masker } from '../../core/ports.ts'
 import { isObject, type JsonObject, type Message } from './messages.ts'
 

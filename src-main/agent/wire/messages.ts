@@ -1,4 +1,4 @@
-import type { Json } from '../../core/audit-event.ts'
+import type { Json } from '../../core/audit/audit-event.ts'
 import { tokensIn } from '../tokens.ts'
 
 export type JsonObject = { [key: string]: Json | undefined }

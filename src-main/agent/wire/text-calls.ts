@@ -1,5 +1,5 @@
 // Tool calls that a model writes into its text, and the protocol for a model that can do nothing else.
-import type { Json } from '../../core/audit-event.ts'
+import type { Json } from '../../core/audit/audit-event.ts'
 import { argumentsFrom, newCallId } from './assembly.ts'
 import { isObject, parseJson, type ToolCall, type ToolSpec } from './messages.ts'
 

@@ -1,6 +1,6 @@
 import { extname, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
-import { type AuditAction, auditActions } from '../../core/audit-event.ts'
+import { type AuditAction, auditActions } from '../../core/audit/audit-event.ts'
 import type { Input, Output } from '../../service/use-cases.ts'
 import { examples, positiveNumber } from '../options.ts'
 import { type Answer, type GlobalOptions, inSession, print, projectIdOf, type Session } from '../session.ts'

@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander'
-import type { PolicyVersion } from '../../core/policy.ts'
+import type { PolicyVersion } from '../../core/decisions/policy.ts'
 import { count } from '../../core/words.ts'
 import { decisionText, section } from '../change-text.ts'
 import { collect, examples, readInputText } from '../options.ts'

@@ -1,5 +1,5 @@
-import { BOM, byteString, endedLike, fromByteString, withLf } from '../../core/byte-lines.ts'
-import { linesOf } from '../../core/line-diff.ts'
+import { BOM, byteString, endedLike, fromByteString, withLf } from '../../core/edits/byte-lines.ts'
+import { linesOf } from '../../core/edits/line-diff.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { PatchHunk } from './parse.ts'
 

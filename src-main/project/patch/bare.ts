@@ -1,4 +1,4 @@
-import { fromByteString } from '../../core/byte-lines.ts'
+import { fromByteString } from '../../core/edits/byte-lines.ts'
 import { type FileEdit, REGULAR_FILE } from '../../core/revision.ts'
 import { withExecutable } from '../edit-rules.ts'
 import { notAFile } from '../files.ts'

@@ -1,4 +1,4 @@
-import { BOM, byteString, fromByteString } from '../../core/byte-lines.ts'
+import { BOM, byteString, fromByteString } from '../../core/edits/byte-lines.ts'
 import { textOf } from '../../core/bytes.ts'
 
 export interface Mail {

@@ -1,4 +1,4 @@
-import { byteString, fromByteString } from '../../core/byte-lines.ts'
+import { byteString, fromByteString } from '../../core/edits/byte-lines.ts'
 import { bytesOf, isText, textOf } from '../../core/bytes.ts'
 import { Refusal } from '../../core/refusal.ts'
 

@@ -1,5 +1,5 @@
-import { withLf } from '../../core/byte-lines.ts'
-import { linesOf } from '../../core/line-diff.ts'
+import { withLf } from '../../core/edits/byte-lines.ts'
+import { linesOf } from '../../core/edits/line-diff.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { refuseLinkOrSubmodule } from '../edit-rules.ts'
 import type { Mail } from './mail.ts'

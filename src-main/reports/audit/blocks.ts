@@ -1,5 +1,5 @@
 // The audit report is a stream of these, which HTML and PDF each lay out. Every string in them is plain text.
-import type { AuditEvent } from '../../core/audit-event.ts'
+import type { AuditEvent } from '../../core/audit/audit-event.ts'
 import { timeOf } from '../wording.ts'
 
 export interface Column {

@@ -7,7 +7,7 @@ import { MANIFEST, MANIFEST_SEAL } from '../../../resources/verifier/bundle.mjs'
 import { sealLine, sealText } from '../../../resources/verifier/format.mjs'
 import { appFile } from '../../core/app-files.ts'
 import { sha256 } from '../../core/bytes.ts'
-import type { SigningKey } from '../../core/chain.ts'
+import type { SigningKey } from '../../core/audit/chain.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { ExportHeader } from './jsonl.ts'
 

@@ -1,4 +1,4 @@
-import type { EventRow } from '../../core/chain.ts'
+import type { EventRow } from '../../core/audit/chain.ts'
 
 const columns = [
   'seq',

@@ -1,4 +1,4 @@
-import type { AuditEvent } from '../../core/audit-event.ts'
+import type { AuditEvent } from '../../core/audit/audit-event.ts'
 import { count } from '../../core/words.ts'
 import { type Block, eventTable, table } from './blocks.ts'
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { contentJson, sealLine, sealText } from '../../../resources/verifier/format.mjs'
-import type { AuditFilter } from '../../core/audit-event.ts'
+import type { AuditFilter } from '../../core/audit/audit-event.ts'
 import { canonicalJson } from '../../core/bytes.ts'
 import {
   type Checkpoint,
@@ -8,7 +8,7 @@ import {
   type EventRow,
   type Head,
   type SigningKey,
-} from '../../core/chain.ts'
+} from '../../core/audit/chain.ts'
 
 export interface ExportHeader {
   exportedAt: string

@@ -1,5 +1,5 @@
-import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
-import type { Verification } from '../../core/chain.ts'
+import type { AuditEvent, AuditFilter } from '../../core/audit/audit-event.ts'
+import type { Verification } from '../../core/audit/chain.ts'
 import { count } from '../../core/words.ts'
 import { timeOf } from '../wording.ts'
 import { type Block, eventTable, facts } from './blocks.ts'

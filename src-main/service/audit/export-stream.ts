@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { EVENTS } from '../../../resources/verifier/bundle.mjs'
-import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
+import type { AuditEvent, AuditFilter } from '../../core/audit/audit-event.ts'
 import { bundleExport, jsonFile } from '../../reports/audit/bundle.ts'
 import { csvExport } from '../../reports/audit/csv.ts'
 import { htmlReport } from '../../reports/audit/html.ts'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { auditActions, type AuditFilter, auditViews } from '../../core/audit-event.ts'
-import { parseSigners } from '../../core/chain.ts'
+import { auditActions, type AuditFilter, auditViews } from '../../core/audit/audit-event.ts'
+import { parseSigners } from '../../core/audit/chain.ts'
 import { key, line } from '../gate/inputs.ts'
 
 const time = (timeOfDay: string) =>

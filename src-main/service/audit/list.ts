@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { eventOf } from '../../core/chain.ts'
+import { eventOf } from '../../core/audit/chain.ts'
 import { projectName } from '../../store/audit/change-facts.ts'
 import { distinctValues, findEvents } from '../../store/audit/list.ts'
 import { gateUseCase } from '../use-case.ts'

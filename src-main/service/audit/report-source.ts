@@ -1,5 +1,5 @@
-import type { AuditEvent, AuditFilter } from '../../core/audit-event.ts'
-import { eventOf } from '../../core/chain.ts'
+import type { AuditEvent, AuditFilter } from '../../core/audit/audit-event.ts'
+import { eventOf } from '../../core/audit/chain.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { digestOf } from '../../core/revision.ts'
 import { type ChangeRecord, differencesFromLog } from '../../reports/audit/change-blocks.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseSigners } from '../../core/chain.ts'
+import { parseSigners } from '../../core/audit/chain.ts'
 import { errorCode, messageOf, Refusal } from '../../core/refusal.ts'
 import { gateUseCase, parseInput } from '../use-case.ts'
 import { signer } from './inputs.ts'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { sameBytes, textOf } from '../../core/bytes.ts'
 import type { FileDiff } from '../../core/change.ts'
-import { foldRenames } from '../../core/line-diff.ts'
+import { foldRenames } from '../../core/edits/line-diff.ts'
 import type { FileEdit } from '../../core/revision.ts'
 import { gateUseCase } from '../use-case.ts'
 import { findChange } from './find-change.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Incident } from '../../core/change-state.ts'
+import type { Incident } from '../../core/approvals/change-state.ts'
 import { readIncident, writeIncident } from '../../store/gate/incident.ts'
 import { gateUseCase } from '../use-case.ts'
 import { line } from './inputs.ts'

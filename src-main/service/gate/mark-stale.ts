@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { requireAllowed, requireDigest } from '../../core/change-actions.ts'
-import type { ChangeState } from '../../core/change-state.ts'
+import { requireAllowed, requireDigest } from '../../core/approvals/change-actions.ts'
+import type { ChangeState } from '../../core/approvals/change-state.ts'
 import { updateChange } from '../../store/gate/write-changes.ts'
 import type { Transaction } from '../../store/store.ts'
 import { gateUseCase } from '../use-case.ts'

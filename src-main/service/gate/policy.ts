@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { canonicalJson } from '../../core/bytes.ts'
-import { defaultPolicy } from '../../core/default-policy.ts'
-import { loosenings, pathRuleSchema } from '../../core/policy-rules.ts'
-import type { Policy, PolicyVersion } from '../../core/policy.ts'
+import { defaultPolicy } from '../../core/decisions/default-policy.ts'
+import { loosenings, pathRuleSchema } from '../../core/decisions/policy-rules.ts'
+import type { Policy, PolicyVersion } from '../../core/decisions/policy.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { insertPolicy, policyRecords } from '../../store/gate/policies.ts'
 import { gateUseCase, type Context } from '../use-case.ts'
@@ -14,7 +14,7 @@ import { builtInPolicy, policyAmong, readSituation, type SavedPolicy } from './s
 
 type Scope = string | null
 
-const policyText = () => import('../../core/policy-text.ts')
+const policyText = () => import('../../core/decisions/policy-text.ts')
 
 export const readPolicyText = async (text: string, { team }: Context): Promise<Policy> =>
   (await policyText()).parsePolicy(text, defaultPolicy(team))

@@ -5,12 +5,12 @@ import {
   statusFor,
   type ChangeState,
   type Unassessed,
-} from '../../core/change-state.ts'
+} from '../../core/approvals/change-state.ts'
 import type { Status } from '../../core/change.ts'
-import { decide } from '../../core/decide.ts'
-import type { Decision } from '../../core/decision.ts'
-import { proofOf } from '../../core/facts.ts'
-import type { Cause } from '../../core/gate-events.ts'
+import { decide } from '../../core/decisions/decide.ts'
+import type { Decision } from '../../core/decisions/decision.ts'
+import { proofOf } from '../../core/decisions/facts.ts'
+import type { Cause } from '../../core/audit/gate-events.ts'
 import { readChanges } from '../../store/gate/read-changes.ts'
 import { updateChange } from '../../store/gate/write-changes.ts'
 import type { Transaction } from '../../store/store.ts'

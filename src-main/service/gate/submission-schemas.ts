@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { checkKinds, type CheckResult } from '../../core/check.ts'
-import { modes } from '../../core/decision.ts'
+import { modes } from '../../core/decisions/decision.ts'
 import { proofs, type Evidence } from '../../core/evidence.ts'
 import { REGULAR_FILE, type EncodedRevision } from '../../core/revision.ts'
 import { digest, line } from './inputs.ts'

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import { workerFile } from '../../core/app-files.ts'
 import type { FileSummary, Hunk } from '../../core/change.ts'
-import { hunksOf, isBinaryEdit, summariseEdit } from '../../core/line-diff.ts'
+import { hunksOf, isBinaryEdit, summariseEdit } from '../../core/edits/line-diff.ts'
 import type { FileEdit } from '../../core/revision.ts'
 
 type Summarised = { summary: FileSummary; hunks: Hunk[] }

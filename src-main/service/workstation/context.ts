@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { NewEvent, reportedActions } from '../../core/audit-event.ts'
+import type { NewEvent, reportedActions } from '../../core/audit/audit-event.ts'
 import type { Cache } from '../../core/ports.ts'
 import type { Db } from '../../store/store.ts'
 import type { ServiceEvent } from '../events.ts'

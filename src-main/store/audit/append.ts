@@ -1,4 +1,4 @@
-import type { NewEvent } from '../../core/audit-event.ts'
+import type { NewEvent } from '../../core/audit/audit-event.ts'
 import {
   type Checkpoint,
   checkpointIsSigned,
@@ -6,7 +6,7 @@ import {
   sealEvent,
   signCheckpoint,
   type SigningKey,
-} from '../../core/chain.ts'
+} from '../../core/audit/chain.ts'
 import type { Db } from '../schema.ts'
 import type { Writer } from '../store.ts'
 import { generationOf, headOf, lastCheckpoint } from './chain-rows.ts'

@@ -1,4 +1,4 @@
-import { GENESIS, type Head } from '../../core/chain.ts'
+import { GENESIS, type Head } from '../../core/audit/chain.ts'
 import type { Db } from '../schema.ts'
 
 export async function headOf(db: Db): Promise<Head> {

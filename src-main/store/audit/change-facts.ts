@@ -1,5 +1,5 @@
 import { type Status, statuses } from '../../core/change.ts'
-import { type Mode, modes } from '../../core/decision.ts'
+import { type Mode, modes } from '../../core/decisions/decision.ts'
 import type { Db } from '../schema.ts'
 
 export async function countChanges(db: Db, projectId?: string) {

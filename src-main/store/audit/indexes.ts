@@ -1,7 +1,7 @@
 // What keeps search, time filters and the Overview cheap however long the log is.
 import { sql } from 'kysely'
-import type { AuditEvent } from '../../core/audit-event.ts'
-import type { EventRow } from '../../core/chain.ts'
+import type { AuditEvent } from '../../core/audit/audit-event.ts'
+import type { EventRow } from '../../core/audit/chain.ts'
 import type { Db, Schema } from '../schema.ts'
 import type { DayTotals } from './schema.ts'
 import { searchTermsOf } from './words.ts'

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
-import type { AuditFilter } from '../../core/audit-event.ts'
-import type { EventRow } from '../../core/chain.ts'
+import type { AuditFilter } from '../../core/audit/audit-event.ts'
+import type { EventRow } from '../../core/audit/chain.ts'
 import type { Db } from '../schema.ts'
 import type { Store } from '../store.ts'
 import { BLOCK_EVENTS } from './indexes.ts'

@@ -1,5 +1,5 @@
 import { type Kysely, sql } from 'kysely'
-import type { Checkpoint, EventRow } from '../../core/chain.ts'
+import type { Checkpoint, EventRow } from '../../core/audit/chain.ts'
 import type { Dialect } from '../schema.ts'
 import { inView } from './views.ts'
 

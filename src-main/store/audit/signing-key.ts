@@ -2,7 +2,7 @@ import { createPrivateKey, generateKeyPairSync, randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { link, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { type SigningKey, signingKeyOf } from '../../core/chain.ts'
+import { type SigningKey, signingKeyOf } from '../../core/audit/chain.ts'
 import { errorCode, Refusal } from '../../core/refusal.ts'
 
 /** Linking fails where the file exists, so of several processes that start at once, all get the first one's key. */

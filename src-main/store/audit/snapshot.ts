@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import type { Checkpoint, EventRow, Head } from '../../core/chain.ts'
+import type { Checkpoint, EventRow, Head } from '../../core/audit/chain.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Db } from '../schema.ts'
 import type { Store } from '../store.ts'

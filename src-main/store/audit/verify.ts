@@ -1,4 +1,4 @@
-import { ChainWalk, checkpointIsSigned, contentHashOf, type Verification } from '../../core/chain.ts'
+import { ChainWalk, checkpointIsSigned, contentHashOf, type Verification } from '../../core/audit/chain.ts'
 import type { Store } from '../store.ts'
 import { holdsHead } from './chain-rows.ts'
 import { chainPages, refuseIfReset, type Snapshot } from './snapshot.ts'

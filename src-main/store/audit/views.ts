@@ -1,4 +1,4 @@
-import type { AuditAction } from '../../core/audit-event.ts'
+import type { AuditAction } from '../../core/audit/audit-event.ts'
 
 const listOf = (actions: AuditAction[]) => `(${actions.map((action) => `'${action}'`).join(', ')})`
 

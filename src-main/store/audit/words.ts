@@ -1,5 +1,5 @@
-import type { Json } from '../../core/audit-event.ts'
-import type { EventRow } from '../../core/chain.ts'
+import type { Json } from '../../core/audit/audit-event.ts'
+import type { EventRow } from '../../core/audit/chain.ts'
 
 const WORDS_IN_EVENT = 150
 

@@ -1,4 +1,4 @@
-import type { Incident } from '../../core/change-state.ts'
+import type { Incident } from '../../core/approvals/change-state.ts'
 import type { Db } from '../schema.ts'
 
 export async function readIncident(db: Db): Promise<Incident> {

@@ -1,4 +1,4 @@
-import type { LeasedChange } from '../../core/gate-events.ts'
+import type { LeasedChange } from '../../core/audit/gate-events.ts'
 import type { Db } from '../schema.ts'
 import type { GateTables } from './schema.ts'
 

@@ -1,4 +1,4 @@
-import type { Policy } from '../../core/policy.ts'
+import type { Policy } from '../../core/decisions/policy.ts'
 import type { Db } from '../schema.ts'
 import type { GateTables } from './schema.ts'
 

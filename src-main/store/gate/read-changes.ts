@@ -1,4 +1,4 @@
-import type { ChangeState } from '../../core/change-state.ts'
+import type { ChangeState } from '../../core/approvals/change-state.ts'
 import type { Status } from '../../core/change.ts'
 import type { Db } from '../schema.ts'
 import type { StoredRevision } from './revisions.ts'

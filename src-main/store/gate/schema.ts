@@ -1,7 +1,7 @@
 import { sql, type Kysely } from 'kysely'
 import type { Role } from '../../core/actor.ts'
 import type { Comment, Status } from '../../core/change.ts'
-import type { Mode } from '../../core/decision.ts'
+import type { Mode } from '../../core/decisions/decision.ts'
 
 /** JSON text, which reads the same from SQLite and PostgreSQL. */
 type JsonText = string

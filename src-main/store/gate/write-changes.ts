@@ -1,4 +1,4 @@
-import type { ChangeState } from '../../core/change-state.ts'
+import type { ChangeState } from '../../core/approvals/change-state.ts'
 import type { Db } from '../schema.ts'
 
 const changeable = (change: ChangeState) => ({

@@ -1,6 +1,6 @@
 import type { PlanInput } from '../../../agent/api.ts'
 import type { Actor, Door } from '../../../core/actor.ts'
-import type { Decision } from '../../../core/decision.ts'
+import type { Decision } from '../../../core/decisions/decision.ts'
 import type { Plan } from '../../../core/model.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { preview } from '../../gate/preview.ts'

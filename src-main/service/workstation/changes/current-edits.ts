@@ -1,5 +1,5 @@
 import type { Change } from '../../../core/change.ts'
-import { stepBetween } from '../../../core/edit-stack.ts'
+import { stepBetween } from '../../../core/edits/edit-stack.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { checkRevision } from '../../../core/revision-rules.ts'
 import { decodeRevision, digestOf, type FileEdit, type Revision } from '../../../core/revision.ts'

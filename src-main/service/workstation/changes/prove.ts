@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { bytesOf } from '../../../core/bytes.ts'
 import type { Change } from '../../../core/change.ts'
-import { stepBetween } from '../../../core/edit-stack.ts'
+import { stepBetween } from '../../../core/edits/edit-stack.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { digestOf, type FileEdit } from '../../../core/revision.ts'
 import { readPatch } from '../../../project/patch-read.ts'

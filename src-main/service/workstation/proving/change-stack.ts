@@ -1,6 +1,6 @@
 import type { Author, Change } from '../../../core/change.ts'
 import type { CheckResult } from '../../../core/check.ts'
-import { moveStep, stepBetween, withStep } from '../../../core/edit-stack.ts'
+import { moveStep, stepBetween, withStep } from '../../../core/edits/edit-stack.ts'
 import type { Draft, Trial, Workbench, Workspace } from '../../../core/ports.ts'
 import { couldNotRun, testCheckOf } from '../../../core/proof.ts'
 import { Refusal } from '../../../core/refusal.ts'

@@ -1,6 +1,6 @@
 import { inspectRevision } from '../../../analysis/inspect.ts'
 import type { CheckResult } from '../../../core/check.ts'
-import { stepBetween, withStep } from '../../../core/edit-stack.ts'
+import { stepBetween, withStep } from '../../../core/edits/edit-stack.ts'
 import type { Evidence, Verdict } from '../../../core/evidence.ts'
 import type { CheckOptions } from '../../../core/ports.ts'
 import { couldNotRun, judge, narrowTo, type Observations, testCheckOf } from '../../../core/proof.ts'

@@ -1,5 +1,5 @@
 import type { analyse } from '../../../analysis/analyse.ts'
-import { moveStep } from '../../../core/edit-stack.ts'
+import { moveStep } from '../../../core/edits/edit-stack.ts'
 import type { Suspect, Workbench } from '../../../core/ports.ts'
 import type { SourceFile } from '../../../core/project.ts'
 import type { ChangeStack } from '../proving/change-stack.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Json } from '../../../core/audit-event.ts'
+import type { Json } from '../../../core/audit/audit-event.ts'
 import type { Change } from '../../../core/change.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { Run } from '../../../core/run.ts'

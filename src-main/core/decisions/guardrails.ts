@@ -1,7 +1,7 @@
 import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
 import { changedLines, proofOf, type Facts } from './facts.ts'
 import type { Policy } from './policy.ts'
-import { count, firstFew } from './words.ts'
+import { count, firstFew } from '../words.ts'
 
 const labels: Record<GuardrailId, string> = {
   protected_path: 'Protected paths',

@@ -1,9 +1,9 @@
 import { alignLines, type Replacement } from './align-lines.ts'
 import { byteString, fromByteString } from './byte-lines.ts'
-import { sameBytes, sha256, textOf } from './bytes.ts'
+import { sameBytes, sha256, textOf } from '../bytes.ts'
 import { linesOf } from './line-diff.ts'
 import { mergeBytes } from './merge.ts'
-import type { FileEdit } from './revision.ts'
+import type { FileEdit } from '../revision.ts'
 
 export interface SignedEdit {
   changeId: string

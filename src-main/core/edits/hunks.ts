@@ -1,8 +1,8 @@
 import { byteString, fromByteString } from './byte-lines.ts'
 import { hunksOf, linesOf } from './line-diff.ts'
-import { Refusal } from './refusal.ts'
-import type { FileEdit } from './revision.ts'
-import { count } from './words.ts'
+import { Refusal } from '../refusal.ts'
+import type { FileEdit } from '../revision.ts'
+import { count } from '../words.ts'
 
 /** The edit with only these of `hunksOf(edit)`. With none, `next` is `base`. */
 export function keepHunks(edit: FileEdit, indexes: number[]): FileEdit {

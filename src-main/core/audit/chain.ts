@@ -9,13 +9,13 @@ import {
   fingerprintOf,
   isSigned,
   type Signature,
-} from '../../resources/verifier/format.mjs'
-import type { Actor, Door } from './actor.ts'
+} from '../../../resources/verifier/format.mjs'
+import type { Actor, Door } from '../actor.ts'
 import type { AuditEvent, NewEvent } from './audit-event.ts'
-import { canonicalJson, sha256 } from './bytes.ts'
+import { canonicalJson, sha256 } from '../bytes.ts'
 
-export { ChainWalk, parseSigners, type Verification } from '../../resources/verifier/chain.mjs'
-export { type Checkpoint, GENESIS } from '../../resources/verifier/format.mjs'
+export { ChainWalk, parseSigners, type Verification } from '../../../resources/verifier/chain.mjs'
+export { type Checkpoint, GENESIS } from '../../../resources/verifier/format.mjs'
 
 export interface Head {
   seq: number

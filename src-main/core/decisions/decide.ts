@@ -4,7 +4,7 @@ import { checkGuardrails, placesOf, proofSummary } from './guardrails.ts'
 import { matchPathRules } from './path-rules.ts'
 import type { Policy, PolicyVersion } from './policy.ts'
 import { riskFactors } from './risk.ts'
-import { count, firstFew } from './words.ts'
+import { count, firstFew } from '../words.ts'
 
 export type PolicyInForce = Pick<PolicyVersion, 'version' | 'policy'>
 

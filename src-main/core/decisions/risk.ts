@@ -3,7 +3,7 @@ import type { Factor, MatchedRule } from './decision.ts'
 import { changedLines, proofOf, type Facts } from './facts.ts'
 import { placesOf, proofSummary } from './guardrails.ts'
 import type { Policy } from './policy.ts'
-import { count, firstFew } from './words.ts'
+import { count, firstFew } from '../words.ts'
 
 const MAX_SCORE = 100
 const POINTS_AT_LIMIT = 15

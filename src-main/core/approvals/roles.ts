@@ -1,4 +1,4 @@
-import type { Actor, Permission, Role } from './actor.ts'
+import type { Actor, Permission, Role } from '../actor.ts'
 
 const viewer: Permission[] = ['read_own', 'read', 'export']
 const developer: Permission[] = [...viewer, 'run', 'propose', 'approve', 'apply', 'undo']

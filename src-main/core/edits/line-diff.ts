@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff'
-import { isText, textOf } from './bytes.ts'
-import type { FileSummary, Hunk } from './change.ts'
-import type { FileEdit } from './revision.ts'
-import { isTestFile, touchedTests } from './test-files.ts'
+import { isText, textOf } from '../bytes.ts'
+import type { FileSummary, Hunk } from '../change.ts'
+import type { FileEdit } from '../revision.ts'
+import { isTestFile, touchedTests } from '../test-files.ts'
 
 /** Beyond this many edited lines, an exact diff is too slow and the file counts as rewritten. */
 const MAX_EDIT_LENGTH = 4000

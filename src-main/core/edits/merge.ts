@@ -1,6 +1,6 @@
 import { alignLines } from './align-lines.ts'
 import { joinBytes, splitBytes } from './byte-lines.ts'
-import { sameBytes } from './bytes.ts'
+import { sameBytes } from '../bytes.ts'
 
 type Side = 'ours' | 'theirs'
 

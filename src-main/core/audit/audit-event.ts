@@ -1,4 +1,4 @@
-import type { Door, Role } from './actor.ts'
+import type { Door, Role } from '../actor.ts'
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined }
 
