@@ -4,6 +4,7 @@ import { limits } from '../core/limits.ts'
 const half = limits.keptOutputBytes / 2
 const longestLine = 64 * 1024
 const liveCharactersPerSecond = 512 * 1024
+const endOfFlood = 32 * 1024
 
 export const plainText = (raw: string): string => stripVTControlCharacters(raw).replace(/\r+\n?/g, '\n')
 
@@ -31,16 +32,29 @@ export function keptOutput(): { add(data: string): void; text(): string } {
   }
 }
 
-/** Passes output on until it comes faster than a terminal could show it. */
-export function throttled(onOutput: (data: string) => void): (data: string) => void {
-  let second = 0
+/** Passes output on until it comes faster than a terminal could show it, and then only the end of each second's. */
+export function throttled(onOutput: (data: string) => void): Disposable & { add(data: string): void } {
+  let timer: NodeJS.Timeout | undefined
   let sent = 0
-  return (data) => {
-    const now = Math.floor(performance.now() / 1000)
-    if (now !== second) [second, sent] = [now, 0]
-    if (sent > liveCharactersPerSecond) return
-    sent += data.length
-    onOutput(sent > liveCharactersPerSecond ? `${data}\r\n… too much output to show …\r\n` : data)
+  let held = ''
+
+  function catchUp() {
+    clearTimeout(timer)
+    const end = held.slice(-endOfFlood).replace(/^.*\r?\n/, '')
+    if (held) onOutput(held.length > endOfFlood ? `\r\n… too much output to show …\r\n${end}` : held)
+    timer = undefined
+    sent = 0
+    held = ''
+  }
+
+  return {
+    add(data) {
+      timer ??= setTimeout(catchUp, 1000)
+      if (sent <= liveCharactersPerSecond) onOutput(data)
+      else held = (held.length > 2 * endOfFlood ? held.slice(-endOfFlood) : held) + data
+      sent += data.length
+    },
+    [Symbol.dispose]: catchUp,
   }
 }
 

@@ -102,10 +102,10 @@ export async function runCheck(
 
   await using launch = await prepareLaunch(site, workspace, options)
   const kept = keptOutput()
-  const live = throttled(onOutput)
+  using live = throttled(onOutput)
   const show = (data: string) => {
     kept.add(data)
-    live(data)
+    live.add(data)
   }
   const instrumented = test && (await instrument(test, launch, { junitFile, selection, show }))
   const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? defaultTimeLimitSeconds) * 1000

@@ -11,10 +11,10 @@ export async function runInFolder(
   { signal, onOutput = () => {} }: { signal: AbortSignal; onOutput?: (data: string) => void },
 ): Promise<{ exitCode: number | null; output: string }> {
   const output = keptOutput()
-  const show = throttled(onOutput)
+  using live = throttled(onOutput)
   const onData = (data: string) => {
     output.add(data)
-    show(data)
+    live.add(data)
   }
   const env = { ...(await userEnvironment()), TERM: 'xterm-256color', PAGER: 'cat', GIT_PAGER: 'cat' }
   const { exitCode, stop } = await runInPty(

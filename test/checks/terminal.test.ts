@@ -85,13 +85,23 @@ test('a question is shown and never answered', async () => {
 
 test('of a flood of output, the start and the end are kept', async () => {
   const flood = `echo first; yes ${'x'.repeat(999)} | head -n 20000; echo last`
-  let shown = 0
+  let shown = ''
   const { output } = await (
     await openProject({}, { test: flood })
-  ).run({ onOutput: (data) => (shown += data.length) })
+  ).run({ onOutput: (data) => (shown += data) })
   expect(output).toMatch(/^first\n[x\n]+… [\d,]+ characters left out …\n[x\n]+last\n$/)
   expect(output.length).toBeLessThanOrEqual(limits.keptOutputBytes + 100)
-  expect(shown).toBeLessThan(20_000_000)
+  expect(shown.length).toBeLessThan(20_000_000)
+  expect(shown.slice(-20)).toMatch(/x\r\nlast\r\n$/)
+})
+
+test('the end of a flood is shown while the check is still running', async () => {
+  const flood = `yes ${'x'.repeat(999)} | head -n 2000; echo over; sleep 600`
+  const seen = new AbortController()
+  let shown = ''
+  const onOutput = (data) => (shown += data).endsWith('over\r\n') && seen.abort()
+  const project = await openProject({}, { test: flood })
+  expect(await project.run({ onOutput, signal: seen.signal })).toMatchObject({ outcome: 'cancelled' })
 })
 
 test('a check that prints without end is stopped', async () => {

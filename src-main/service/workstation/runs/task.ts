@@ -58,7 +58,7 @@ async function withText(root: string, reference: ContextRef) {
 }
 
 /** What a model needs in order to plan a task in this folder. */
-export async function planInput(
+async function planInput(
   root: string,
   request: string,
   context: ContextRef[],
