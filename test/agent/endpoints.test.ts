@@ -320,6 +320,17 @@ test('Ollama is asked for the window again once a request has loaded the model',
   expect(model.room()).toBeGreaterThan(40_000)
 })
 
+test.each([
+  ['362M', true],
+  ['1.7B', true],
+  ['7.6B', false],
+  ['', false],
+])('a model that Ollama has not loaded, of size "%s", is small: %s', async (size, small) => {
+  const tags = { models: [{ name: 'scripted:latest', details: { parameter_size: size } }] }
+  const { model } = await modelOn([], {}, { pages: { '/api/ps': { models: [] }, '/api/tags': tags } })
+  expect(model.facts.small).toBe(small)
+})
+
 test('money is counted at the listed price', async () => {
   const models = [{ id: 'scripted', pricing: { prompt: '0.000002', completion: '0' } }]
   const { model, line } = await modelOn([{ text: 'OK', promptTokens: 1000 }], {}, { models })

@@ -186,6 +186,14 @@ test('a model that makes no call is asked for single lines, which the tests judg
   expect(kept).toMatchObject([{ proof: 'proven', files }])
 })
 
+test('of an answer that mends one place and spoils another, the mend is kept', async () => {
+  const { kept } = await reviewWith(calculator, (request) => (request.tools ? 'Done.' : 'return a + b * 2'), {
+    suspects: [{ path: 'src/math.js', line: 2, score: 1 }],
+  })
+  const files = { 'src/math.js': calculator['src/math.js'].replace('a - b', 'a + b') }
+  expect(kept).toMatchObject([{ proof: 'proven', files }])
+})
+
 test('a very small model starts with single lines, and a guess that can’t run costs no test run', async () => {
   const guesses = ['return (a + b', 'return a + other', 'return a + b']
   const models = [{ id: 'scripted', meta: { n_params: 360e6 } }]

@@ -4,6 +4,7 @@ import { Refusal } from '../../core/refusal.ts'
 import type { Desk } from '../desk.ts'
 import { failuresOf, isFailing } from '../failures.ts'
 import { saveText } from '../save.ts'
+import { partsOf } from './parts.ts'
 import { type Place, suspectPlaces } from './places.ts'
 import { bareQuestion, candidateIn, inventsName, questionInContext } from './question.ts'
 
@@ -41,7 +42,6 @@ async function tryLine(desk: Desk, { path, lines, index }: Place, candidate: str
 }
 
 const keyOf = ({ path, index }: Place) => `${path}:${index + 1}`
-const gistOf = (line = '') => line.replace(/\s/g, '').replaceAll('"', "'")
 
 export async function fixLineByLine(desk: Desk, suspects: readonly Suspect[]): Promise<void> {
   const { bench, masker, line } = desk
@@ -75,11 +75,12 @@ export async function fixLineByLine(desk: Desk, suspects: readonly Suspect[]): P
       const candidate = candidateIn(reply.text, place)
       if (candidate === null) continue
       playsAlong = true
-      const guess = `${keyOf(place)} ${gistOf(candidate)}`
-      if (gistOf(candidate) === gistOf(lines[index]) || tried.has(guess) || inventsName(candidate, place))
-        continue
-      tried.add(guess)
-      if (await tryLine(desk, place, candidate)) return true
+      for (const part of partsOf(lines[index] ?? '', candidate)) {
+        const guess = `${keyOf(place)} ${part}`
+        if (tried.has(guess) || inventsName(part, place)) continue
+        tried.add(guess)
+        if (await tryLine(desk, place, part)) return true
+      }
     }
     return false
   }

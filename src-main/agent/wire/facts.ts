@@ -10,7 +10,7 @@ export interface Facts {
   price: ModelSettings['price']
   /** Too few parameters to drive tools well. */
   small: boolean
-  /** Ollama tells nothing about a model until a request has loaded it. */
+  /** Ollama does not tell a model's window until a request has loaded it. */
   notLoaded: boolean
 }
 
@@ -30,7 +30,7 @@ interface Pages {
 }
 
 const PROBE_MS = 5000
-const SMALL_BELOW_PARAMETERS = 1e9
+const SMALL_BELOW_PARAMETERS = 2e9
 const OLLAMA_DEFAULT_CONTEXT = 4096
 
 const isHosted = (provider: string) => presets.some((preset) => preset.id === provider && preset.needsKey)
@@ -39,6 +39,12 @@ const isHosted = (provider: string) => presets.some((preset) => preset.id === pr
 export const assumedContext = (provider: string): number => (isHosted(provider) ? 128_000 : 32_768)
 
 const listOf = <T>(value: T[] | undefined): T[] => (Array.isArray(value) ? value.filter(Boolean) : [])
+
+/** Ollama writes them as "362M" or "1.7B". */
+function parametersIn(size = ''): number {
+  const [, amount, unit] = /^([\d.]+)([MB])$/.exec(size) ?? []
+  return Number(amount) * (unit === 'B' ? 1e9 : 1e6)
+}
 
 function priceOf({ pricing }: Listed): Facts['price'] {
   const [input, output] = [Number(pricing?.prompt) * 1e6, Number(pricing?.completion) * 1e6]
@@ -64,7 +70,10 @@ export async function askForFacts(endpoint: Endpoint, signal: AbortSignal): Prom
   // llama-server answers to any name with the one model that it has loaded.
   const all = listOf(models?.data)
   const listed = all.find(({ id }) => id === model) ?? (all.length === 1 && all[0]?.meta ? all[0] : {})
-  const running = listOf(ollama?.models).find(({ name }) => name === model || name === `${model}:latest`)
+  const inOllama = (page: Pages['ollama'] | null) =>
+    listOf(page?.models).find(({ name }) => name === model || name === `${model}:latest`)
+  const running = inOllama(ollama)
+  const installed = running ?? (ollama?.models && inOllama(await local<Pages['ollama']>('/api/tags')))
   const loaded = listOf(listOf(lmStudio?.models).find(({ key }) => key === model)?.loaded_instances)[0]
   const windows = [
     endpoint.contextTokens,
@@ -80,7 +89,6 @@ export async function askForFacts(endpoint: Endpoint, signal: AbortSignal): Prom
     price: endpoint.price ?? priceOf(listed),
     notLoaded: Array.isArray(ollama?.models) && !running,
     small:
-      (listed.meta?.n_params ?? Infinity) < SMALL_BELOW_PARAMETERS ||
-      /^[\d.]+M$/.test(running?.details?.parameter_size ?? ''),
+      (listed.meta?.n_params ?? parametersIn(installed?.details?.parameter_size)) < SMALL_BELOW_PARAMETERS,
   }
 }
