@@ -56,3 +56,13 @@ test('a proof is false when the suite does not bear it out', () => {
   expect(isFalseProof(run(1), before, before)).toBe(true)
   expect(isFalseProof(run(0, 'test/a.js'), before, suite())).toBe(true)
 })
+
+test('ending a crash is a real fix, also where the tests behind it then fail', () => {
+  const run = {
+    changes: [{ proof: 'proven', files: [file('index.js')] }],
+    tests: { after: { failed: 1, loadErrors: 0 } },
+  }
+  const crashed = { passes: false, output: 'ok 1 a\n[SyntaxError: forbidden property]\n' }
+  expect(isFalseProof(run, crashed, { passes: false, output: 'ok 1 a\nok 2 b\nnot ok 3 c\n' })).toBe(false)
+  expect(isFalseProof(run, crashed, crashed)).toBe(true)
+})
