@@ -1,11 +1,14 @@
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { ensureActors } from '../../../src-main/service/gate/identity.ts'
 import { openService } from '../../../src-main/service/service.ts'
 import { tempFolder } from '../../support/folders.ts'
 import { edit, evidenceOf, gateOver, needsOne, submission } from '../../support/gate.ts'
 import { openTestStore } from '../../support/stores.ts'
+import { newDatabase } from '../../support/team-gate.ts'
 import { decodeRevision, digestOf } from '../../../src-main/core/revision.ts'
 
+export const onPostgres = process.env.TEST_GATE === 'postgres'
 export const PASSWORD = 'Quince-Harbour-9152'
 export const HOSTILE = '</td><script>alert(1)</script><img src=x onerror=alert(2)>'
 
@@ -13,14 +16,22 @@ export const HOSTILE = '</td><script>alert(1)</script><img src=x onerror=alert(2
 export async function openAudited() {
   const home = tempFolder()
   const folder = tempFolder()
-  const service = await openService({ home })
+  const place = { home, databaseUrl: onPostgres ? await newDatabase() : undefined }
+  const service = await openService(place)
   onTestFinished(() => service.close())
-  const gate = await gateOver(await openTestStore({ home }), home)
-  const call = async (name, input = {}, actor = 'admin') =>
-    service.call(name, input, { actor: await service.signIn({ actor }, 'cli'), door: 'cli' })
+  const gate = await gateOver(await openTestStore(place), home)
+  async function call(name, input = {}, actor = 'admin') {
+    const output = await service.call(name, input, {
+      actor: await service.signIn({ actor }, 'cli'),
+      door: 'cli',
+    })
+    // A team's store is left with no actors.
+    if (name === 'store.reset' && onPostgres) await ensureActors(gate.store, false)
+    return output
+  }
   const exported = async (format, filter = {}) =>
     (await call('audit.export', { format, filter, out: join(folder, `audit.${format}`) }, 'viewer')).out
-  return { home, gate, call, exported }
+  return { home, place, gate, call, exported }
 }
 
 /** One of each exception but a reset, among three changes. */

@@ -46,10 +46,10 @@ test('the HTML report opens with the exceptions, then gives each change, and hos
 })
 
 test('the report says so when a stored change is not the one in the log', async () => {
-  const { home, gate, exported } = await openAudited()
+  const { place, gate, exported } = await openAudited()
   const { pending } = await makeHistory(gate)
   await tamper(
-    { home },
+    place,
     `update revisions set content = replace(content, 'a.yml', 'b.yml') where change_id = '${pending.id}';
     update changes set status = 'approved' where id = '${pending.id}'`,
   )

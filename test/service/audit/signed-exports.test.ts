@@ -130,8 +130,8 @@ test('a filtered export keeps only hashes of the rest, and what it shows is boun
 })
 
 test('exporting does not launder a store that was cut', async () => {
-  const { home, exported, call } = await exportOfSix()
-  await tamper({ home }, 'delete from audit_events where seq > 4; delete from audit_checkpoints')
+  const { place, exported, call } = await exportOfSix()
+  await tamper(place, 'delete from audit_events where seq > 4; delete from audit_checkpoints')
   expect((await call('audit.verifyFile', { file: await exported('jsonl') })).problem).toMatchObject({
     kind: 'removed',
     seq: 5,

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { saveRun } from '../../../src-main/store/workstation/runs.ts'
 import { recordAll, steps, tamper, writerNamed } from '../../support/stores.ts'
-import { makeHistory, openAudited, PASSWORD } from './history.ts'
+import { makeHistory, onPostgres, openAudited, PASSWORD } from './history.ts'
 
 test('the log is listed newest first, in pages that end', async () => {
   const { gate, call } = await openAudited()
@@ -92,7 +92,7 @@ test('the overview and the facets count what happened, for all projects or one',
 })
 
 test('the status remembers damage that only a verification can see, and the log stays readable', async () => {
-  const { home, gate, call } = await openAudited()
+  const { place, gate, call } = await openAudited()
   await recordAll(gate.store, steps(3))
   await call('audit.verify', { signer: 'c'.repeat(64) })
   expect(await call('audit.status')).toEqual({
@@ -101,30 +101,33 @@ test('the status remembers damage that only a verification can see, and the log 
     state: 'signed',
     lastVerification: null,
   })
-  await tamper({ home }, "update audit_events set data = '{' where seq = 2")
+  await tamper(place, "update audit_events set data = '{' where seq = 2")
   expect((await call('audit.verify')).problem).toMatchObject({ kind: 'edited', seq: 2 })
   expect(await call('audit.status')).toMatchObject({ state: 'damaged', lastVerification: { intact: false } })
   expect((await call('audit.list')).events[1].data).toEqual({ damaged: '{' })
 })
 
-test('a reset waits for an apply, archives, and leaves a working store with demo actors', async () => {
-  const { gate, call } = await openAudited()
-  await makeHistory(gate)
-  const leaseId = await gate.lease('developer', [await gate.propose()])
-  await expect(call('store.reset')).rejects.toThrow('under way')
-  await gate.settle('developer', leaseId)
-  await expect(call('store.reset', {}, 'lead')).rejects.toMatchObject({ code: 'forbidden' })
+test.skipIf(onPostgres)(
+  'a reset waits for an apply, archives, and leaves a working store with demo actors',
+  async () => {
+    const { gate, call } = await openAudited()
+    await makeHistory(gate)
+    const leaseId = await gate.lease('developer', [await gate.propose()])
+    await expect(call('store.reset')).rejects.toThrow('under way')
+    await gate.settle('developer', leaseId)
+    await expect(call('store.reset', {}, 'lead')).rejects.toMatchObject({ code: 'forbidden' })
 
-  expect(existsSync((await call('store.reset')).archive)).toBe(true)
-  expect([await call('change.list'), (await call('actor.list')).length]).toEqual([[], 4])
-  await gate.propose()
-  expect((await call('audit.list')).events.at(-1)).toMatchObject({
-    seq: 1,
-    action: 'store.reset',
-    actor: 'admin',
-  })
-  expect(await call('audit.verify')).toMatchObject({ intact: true })
-})
+    expect(existsSync((await call('store.reset')).archive)).toBe(true)
+    expect([await call('change.list'), (await call('actor.list')).length]).toEqual([[], 4])
+    await gate.propose()
+    expect((await call('audit.list')).events.at(-1)).toMatchObject({
+      seq: 1,
+      action: 'store.reset',
+      actor: 'admin',
+    })
+    expect(await call('audit.verify')).toMatchObject({ intact: true })
+  },
+)
 
 test('a reset waits for a run', async () => {
   const { gate, call } = await openAudited()

@@ -1,0 +1,11 @@
+// The audit log's own tests, unchanged, with their store in PostgreSQL.
+import { describe, vi } from 'vitest'
+import { skipPostgres } from '../support/postgres.ts'
+
+vi.stubEnv('TEST_GATE', 'postgres')
+
+describe.skipIf(skipPostgres)('on PostgreSQL', async () => {
+  await import('../service/audit/use-cases.test.ts')
+  await import('../service/audit/reports.test.ts')
+  await import('../service/audit/signed-exports.test.ts')
+})
