@@ -54,10 +54,10 @@ export async function fixLineByLine(desk: Desk, suspects: readonly Suspect[]): P
   let asked = 0
   let playsAlong = false
 
-  /** Likelier lines get their turn more often. */
+  /** A line gets turns in inverse proportion to its rank, which is about how often it holds the fault. */
   function nextPlace(places: Place[]): Place | undefined {
     if (asked >= (playsAlong ? MOST_QUESTIONS : PATIENCE[size])) return undefined
-    const wait = (place: Place) => (samplesOf(place) + 1) * (places.indexOf(place) + 3)
+    const wait = (place: Place) => (samplesOf(place) + 1) * (places.indexOf(place) + 1)
     return places.filter((place) => samplesOf(place) < SAMPLES[size]).sort((a, b) => wait(a) - wait(b))[0]
   }
 
