@@ -1,6 +1,7 @@
 import type { Trial } from '../core/ports.ts'
 import { type Conversation, Stuck } from './conversation.ts'
 import type { Desk } from './desk.ts'
+import { escalate } from './escalate.ts'
 import { describeChecks, isFailing } from './failures.ts'
 import { describeTextProtocol } from './wire/text-calls.ts'
 
@@ -10,13 +11,6 @@ export type Aim = 'tests' | 'edits' | 'reply'
 const FAILED_BEFORE_ESCALATION = 2
 const FAILED_BEFORE_GIVING_UP = 4
 const MOST_FEEDBACK_TOKENS = 4000
-
-function escalate({ line, bench }: Desk, why: string): boolean {
-  if (!line.escalate()) return false
-  const text = `${line.options.endpoint.model} ${why}, so ${line.escalatedTo} takes over.`
-  bench.note({ kind: 'escalation', outcome: 'ok', text })
-  return true
-}
 
 /** Keeps the open edits if they stand on their own. Returns whether it did. */
 async function keepIfSound({ keeper }: Desk, trial: Trial | null): Promise<boolean> {

@@ -54,6 +54,16 @@ test('a stopped review resumes where it was, and another model starts afresh', a
   expect(requests.flatMap(filesIn)).toHaveLength(120)
 })
 
+test('a stronger model reads on when the first is stuck in its batches', async () => {
+  const circling = call('report_finding', { path: 'nowhere.js', line: 1, quote: 'x', message: 'x' })
+  const { baseUrl, requests } = await modelServer(({ model }) => (model === 'strong' ? 'Done.' : circling))
+  const endpoint = { escalationModel: 'strong' }
+  const { outcome, notes } = await reviewFolder(tempFolder(project(60)), baseUrl, { endpoint })
+  expect([outcome.end, outcome.unread]).toEqual(['done', []])
+  expect(notes.filter(({ kind }) => kind === 'escalation')).toHaveLength(1)
+  expect(new Set(requests.filter(({ model }) => model === 'strong').flatMap(filesIn)).size).toBe(60)
+})
+
 test('batches run side by side, likeliest trouble first, without credentials or bulk data', async () => {
   const twoWaiting = Promise.withResolvers<void>()
   const files = {

@@ -1,6 +1,7 @@
 import type { SourceFile } from '../../core/project.ts'
-import { Conversation } from '../conversation.ts'
+import { Conversation, Stuck } from '../conversation.ts'
 import type { Desk } from '../desk.ts'
+import { escalate } from '../escalate.ts'
 import { describeFinding } from '../findings.ts'
 import { guidanceSection, readerPrompt, sections } from '../prompts.ts'
 import { thoseThatFit } from '../tokens.ts'
@@ -18,7 +19,7 @@ export const CUT_OFF = "The model's reply on it was cut off. The next review tri
 /** Shows the model every one of `files`, several batches at a time. Batches only read and report. */
 export async function readInBatches(desk: Desk, list: ReadingList, files: SourceFile[], guidance?: string) {
   const { line, bench, view, findings } = desk
-  const model = await line.model()
+  let model = await line.model()
   const room = () => Math.min(model.room(batchTools.map(({ spec }) => spec)) * 0.65, MOST_BATCH_TOKENS)
   const linesRead = new Map<string, number>()
   const total = list.pendingCount
@@ -50,6 +51,7 @@ export async function readInBatches(desk: Desk, list: ReadingList, files: Source
   }
 
   async function read(batch: Piece[]): Promise<void> {
+    const hadEscalated = line.escalatedTo !== undefined
     try {
       const { cutOff } = await conversationOn(batch).turn()
       for (const { file, lines, linesInFile } of batch) {
@@ -60,6 +62,13 @@ export async function readInBatches(desk: Desk, list: ReadingList, files: Source
       }
       showProgress()
     } catch (error) {
+      if (error instanceof Stuck && !hadEscalated) {
+        // Another batch may have turned to the stronger model meanwhile.
+        if (line.escalatedTo || escalate(desk, 'is stuck')) {
+          model = await line.model()
+          return read(batch)
+        }
+      }
       const smaller = isOverflow(error) && halves(batch)
       if (!smaller) throw error
       for (const half of smaller) await read(half)
