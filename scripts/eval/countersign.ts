@@ -26,7 +26,7 @@ export const endpointOf = ({ baseUrl, model }: Setting): Endpoint => ({
   price: null,
 })
 
-const allGreen = /, 0 failed \(with the change\)\n[^]*Proposed .*: proven/
+const allGreen = /, 0 failed \(with the change.*\n[^]*Proposed .*: proven/
 
 /** Resolves to stdout whatever the exit code, since a run that failed still prints itself. */
 function countersign(home: string, args: string[]): Promise<string> {
