@@ -15,6 +15,7 @@ interface Options extends Setting {
   only: string
   minutes: number
   save?: boolean
+  storedPlain?: boolean
 }
 
 const program = new Command('npm run eval --')
@@ -31,6 +32,10 @@ const program = new Command('npm run eval --')
   .option('--only <pattern>', 'only the cases whose id matches', '')
   .option('--minutes <n>', 'start no case that would not end in this time', positiveNumber, 30)
   .option('--seconds <n>', "the agent's time for one case or plan", positiveNumber, 120)
+  .option(
+    '--stored-plain',
+    "take the plain prompt's results from the stored baseline, and run only its cases",
+  )
   .option('--save', "store the results as this model's baseline")
 const options = program.parse().opts<Options>()
 
@@ -45,15 +50,17 @@ function interleaved(cases: Case[]): Case[] {
   return cases.toSorted((a, b) => place(a) - place(b))
 }
 
-async function measure(): Promise<Results> {
+async function measure(stored: Results | undefined): Promise<Results> {
   const deadline = Date.now() + options.minutes * 60_000 * SHARE_FOR_CASES
   const results: Results = { cases: [], plans: [] }
   const chosen = (await loadCases(options.cases)).filter(({ id }) => new RegExp(options.only).test(id))
   const started = Date.now()
   for (const spec of interleaved(chosen)) {
+    const plain = options.storedPlain ? stored?.cases.find(({ id }) => id === spec.id)?.plain : undefined
+    if (options.storedPlain && !plain) continue
     const usualMs = (Date.now() - started) / (results.cases.length || 1)
     if (Date.now() + usualMs > deadline) break
-    results.cases.push(await measureCase(spec, options))
+    results.cases.push(await measureCase(spec, options, plain))
     console.error(JSON.stringify(results.cases.at(-1)))
   }
   for (const task of await readJson<PlanTask[]>(appFile('test/eval/plan-tasks.json'))) {
@@ -65,9 +72,9 @@ async function measure(): Promise<Results> {
 
 try {
   console.error((await testConnection(endpointOf(options))).message)
-  const results = await measure()
   const baselines = await readJson<Record<string, Results>>(baselineFile)
   const key = `${options.model} on ${options.cases}`
+  const results = await measure(baselines[key])
   const problems = regressions(results, baselines[key])
   console.log(`${key}\n\n${table(results, baselines[key])}\n`)
   if (options.save)

@@ -28,6 +28,9 @@ export const endpointOf = ({ baseUrl, model }: Setting): Endpoint => ({
 
 const allGreen = /, 0 failed \(with the change.*\n[^]*Proposed .*: proven/
 
+/** Time for the run to withdraw a change that the last one has outdone. */
+const SETTLE_MS = 2000
+
 /** Resolves to stdout whatever the exit code, since a run that failed still prints itself. */
 function countersign(home: string, args: string[]): Promise<string> {
   const options = { env: { ...process.env, COUNTERSIGN_HOME: home }, maxBuffer: 2 ** 28 }
@@ -41,9 +44,11 @@ function countersign(home: string, args: string[]): Promise<string> {
     // Once the bug is fixed, a review goes on to read every other file, which is not what is measured here.
     // On Windows a signal would end it without its output, so there it runs to its end.
     let timeline = ''
+    let stopping: NodeJS.Timeout | undefined
     child.stderr?.on('data', (text: string) => {
       timeline += text
-      if (process.platform !== 'win32' && !child.killed && allGreen.test(timeline)) child.kill('SIGINT')
+      if (process.platform !== 'win32' && allGreen.test(timeline))
+        stopping ??= setTimeout(() => child.kill('SIGINT'), SETTLE_MS)
     })
   })
 }

@@ -32,7 +32,11 @@ async function timed<T>(work: Promise<T>): Promise<[T, number]> {
 
 const gistOf = (code: string) => code.replace(/[\s;]/g, '').replaceAll('"', "'")
 
-export function measureCase(spec: Case, setting: Setting): Promise<CaseResult> {
+export function measureCase(
+  spec: Case,
+  setting: Setting,
+  storedPlain?: CaseResult['plain'],
+): Promise<CaseResult> {
   return inScratch(async (scratch, home) => {
     const [folder, file = ''] = [join(scratch, spec.package), spec.files[0]]
     await buildCase(spec, folder)
@@ -56,10 +60,11 @@ export function measureCase(spec: Case, setting: Setting): Promise<CaseResult> {
 
     if (countersign.falseProof) {
       console.error(
-        `${spec.id} was reported as:\n${JSON.stringify(run.changes)}\nIts suite says:\n${after.output}`,
+        `${spec.id} was reported as:\n${JSON.stringify(run.changes)}\nIts suite says:\n${after.output.replaceAll(/^\s+at .*\n/gm, '')}`,
       )
     }
 
+    if (storedPlain) return { id: spec.id, countersign, plain: storedPlain }
     const copy = join(scratch, 'plain')
     await buildCase(spec, copy)
     const [tokens, plainSeconds] = await timed(askPlainly(copy, file, before.output, setting))

@@ -46,7 +46,7 @@ export function isFalseProof(
   before: Suite,
   after: Suite,
 ): boolean {
-  const proven = changes.filter(({ proof }) => proof === 'proven')
+  const proven = changes.filter(({ proof, status }) => proof === 'proven' && status !== 'skipped')
   if (proven.length === 0) return false
   const bentTest = proven.some(({ files }) =>
     files.some(({ path, kind }) => kind !== 'added' && isTestFile(path)),
