@@ -182,8 +182,24 @@ export function judge(seen: Observations): Verdict {
   }
 }
 
+/** The tests that approved changes were shown to fix, and that fail now. */
+export function lapsedFixes(approved: readonly (Verdict | undefined)[], now: Verdict): string[] {
+  const promised = new Set(approved.flatMap((verdict) => (verdict?.proof === 'proven' ? verdict.fixed : [])))
+  return now.stillFailing.filter((id) => promised.has(id))
+}
+
+/** Whether `better` passes every test that `worse` does, and more. */
+export function outdoes(better: CheckResult | null, worse: CheckResult | null): boolean {
+  if (!better || !worse || better.partial || worse.partial) return false
+  const passedIn = ({ tests }: CheckResult) =>
+    new Set(idsOf(tests.filter(({ status }) => status === 'passed')))
+  const [more, fewer] = [passedIn(better), passedIn(worse)]
+  return more.size > fewer.size && [...fewer].every((id) => more.has(id))
+}
+
 /** A change may be approved although it fails. This says whether anything fails now beyond what was approved. */
 export function failsBeyond(approved: readonly (Verdict | undefined)[], now: Verdict): boolean {
+  if (lapsedFixes(approved, now).length > 0) return true
   if (now.proof !== 'failing') return false
   const known = approved.flatMap((verdict) => (verdict?.proof === 'failing' ? [verdict] : []))
   const accepted = new Set(known.flatMap(({ regressed, vanished }) => [...regressed, ...vanished]))

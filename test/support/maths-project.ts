@@ -26,3 +26,28 @@ export const mathsWith = (...swaps: [string, string][]) =>
 export const fixAdd: [string, string] = ['a - b', 'a + b']
 export const fixHalf: [string, string] = ['n / 3', 'n / 2']
 export const breakWhole: [string, string] = ['Math.trunc', 'Math.ceil']
+
+/** `limit` is wrong, which fails all three tests. */
+export const capped = {
+  'package.json': maths['package.json'],
+  'cap.js': `const limit = () => 1
+
+// Of two numbers.
+const least = (a, b) => Math.min(a, b)
+
+// Never over the limit.
+export const cap = (n) => least(n, limit())
+`,
+  'cap.test.js': `import assert from 'node:assert'
+import { test } from 'node:test'
+import { cap } from './cap.js'
+
+test('keeps five', () => assert.strictEqual(cap(5), 5))
+test('keeps ten', () => assert.strictEqual(cap(10), 10))
+test('caps twenty', () => assert.strictEqual(cap(20), 10))
+`,
+}
+
+export const fixLimit: [string, string] = ['() => 1', '() => 10']
+/** Passes the first test alone, and with `fixLimit` the second too, but never the third. */
+export const hideSymptom: [string, string] = ['least(n, limit())', 'n === 10 ? least(n, limit()) : n']

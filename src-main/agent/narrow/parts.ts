@@ -2,7 +2,7 @@ import { diffArrays } from 'diff'
 
 const MOST_PARTS = 3
 
-const tokensOf = (line: string) => line.match(/\s*(?:[\w$]+|[=!<>&|+*/?-]+|\S)|\s+$/g) ?? []
+const tokensOf = (line: string): string[] => line.match(/\s*(?:[\w$]+|[=!<>&|+*/?-]+|\S)|\s+$/g) ?? []
 const isSame = (a: string, b: string) => a.trim().replaceAll('"', "'") === b.trim().replaceAll('"', "'")
 
 /**

@@ -2,7 +2,16 @@ import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readTree, tempFolder, writeFiles } from '../../support/folders.ts'
-import { breakWhole, fixAdd, fixHalf, maths, mathsWith } from '../../support/maths-project.ts'
+import {
+  breakWhole,
+  capped,
+  fixAdd,
+  fixHalf,
+  fixLimit,
+  hideSymptom,
+  maths,
+  mathsWith,
+} from '../../support/maths-project.ts'
 import { git, openTestService, patchOf } from '../../support/service.ts'
 
 async function setUp(files = maths) {
@@ -186,4 +195,19 @@ test('an export never shows a secret', async () => {
   const markdown = await call('change.export', { id, format: 'markdown' })
   expect(markdown).toContain('export const password')
   expect(markdown).not.toContain('Quince-Lantern-9921')
+})
+
+test('a proven change is not applied where its tests would still fail', async () => {
+  const { call, project } = await openTestService()
+  const path = await project(capped)
+  const propose = (swap) =>
+    call('change.propose', { path, patch: patchOf(capped, { 'cap.js': capped['cap.js'].replace(...swap) }) })
+  const [hiding, real] = [await propose(hideSymptom), await propose(fixLimit)]
+  expect([hiding.proof, real.proof]).toEqual(['proven', 'proven'])
+  const apply = (...changes) => call('change.apply', { changes: changes.map(({ id }) => ({ id })) })
+
+  await expect(apply(hiding, real)).rejects.toThrow(/Together.*would still fail: cap.test.js > caps twenty/)
+  expect(readTree(path)).toEqual(capped)
+  await apply(hiding)
+  await expect(apply(real)).rejects.toThrow(/is stale.*would still fail: cap.test.js > caps twenty/)
 })

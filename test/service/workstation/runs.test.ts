@@ -3,7 +3,16 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { CheckTimes } from '../../../src-main/service/workstation/proving/check-times.ts'
 import { readTree, writeFiles } from '../../support/folders.ts'
-import { breakWhole, fixAdd, fixHalf, maths, mathsWith } from '../../support/maths-project.ts'
+import {
+  breakWhole,
+  capped,
+  fixAdd,
+  fixHalf,
+  fixLimit,
+  hideSymptom,
+  maths,
+  mathsWith,
+} from '../../support/maths-project.ts'
 import { call as tool, promptOf } from '../../support/model-server.ts'
 import { openTestService, patchOf, serviceWithModel } from '../../support/service.ts'
 
@@ -44,6 +53,28 @@ test('changes made one after another are each proved alone', async () => {
   ])
   await call('change.apply', { changes: [{ id: result.changes[1].id }] })
   expect(readFileSync(join(path, 'maths.js'), 'utf8')).toBe(mathsWith(fixHalf))
+})
+
+test('a fix that hid a symptom is withdrawn once the real one does better without it', async () => {
+  const script = [
+    edit(hideSymptom, 'cap.js'),
+    finish('Hide'),
+    edit(fixLimit, 'cap.js'),
+    finish('Limit'),
+    'Done.',
+  ]
+  const { result, call, path } = await review(script, capped)
+  expect(result).toMatchObject({
+    end: 'done',
+    summary: expect.stringContaining('1 change proposed, 1 proven'),
+    tests: { after: { passed: 3, failed: 0 } },
+    changes: [
+      { title: 'Hide', status: 'skipped', comments: [{ text: '"Limit" passes more tests without it.' }] },
+      { title: 'Limit', proof: 'proven', dependsOn: [] },
+    ],
+  })
+  await call('change.apply', { changes: [{ id: result.changes[1].id }] })
+  expect(readTree(path)['cap.js']).toBe(capped['cap.js'].replace(...fixLimit))
 })
 
 test('a change that needs an earlier one depends on it', async () => {

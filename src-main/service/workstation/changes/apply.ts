@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import type { Change } from '../../../core/change.ts'
 import type { Evidence } from '../../../core/evidence.ts'
-import { failsBeyond } from '../../../core/proof.ts'
+import { failsBeyond, lapsedFixes } from '../../../core/proof.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { digestOf, type FileEdit } from '../../../core/revision.ts'
+import { firstFew } from '../../../core/words.ts'
 import { rebaseEdits } from '../../../project/rebase.ts'
 import { acquireWorkspace } from '../../../project/workspaces.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
@@ -75,14 +76,14 @@ async function freshEvidence(
   const proving = await proveIfTrusted(context, located, [], edits)
   if (!proving) return null
   const { verdict } = proving
-  const reasons = verdict.reasons.join(' ')
+  const approved = changes.map(({ evidence }) => evidence?.verdict)
+  const lapsed = lapsedFixes(approved, verdict)
+  const reasons =
+    lapsed.length > 0
+      ? `What was shown as fixed would still fail: ${firstFew(lapsed)}.`
+      : verdict.reasons.join(' ')
   const [only, ...others] = changes
-  if (
-    failsBeyond(
-      changes.map(({ evidence }) => evidence?.verdict),
-      verdict,
-    )
-  ) {
+  if (failsBeyond(approved, verdict)) {
     if (only && others.length === 0) return refuseAsStale(context, only, reasons)
     throw new Refusal('conflict', `Together these changes fail their checks. ${reasons} ${oneAtATime}`)
   }

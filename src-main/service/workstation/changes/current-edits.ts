@@ -5,7 +5,7 @@ import { checkRevision } from '../../../core/revision-rules.ts'
 import { decodeRevision, digestOf, type FileEdit, type Revision } from '../../../core/revision.ts'
 import { rebaseEdits } from '../../../project/rebase.ts'
 import type { WorkstationContext } from '../context.ts'
-import type { Layer } from '../proving/change-stack.ts'
+import type { Layer } from '../proving/layers.ts'
 
 /** It may come from another computer, so its paths are checked again, and its bytes and commands held to its digest. */
 export async function revisionOf({ gate }: WorkstationContext, change: Change): Promise<Revision> {

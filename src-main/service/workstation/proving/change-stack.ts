@@ -2,21 +2,14 @@ import type { Author, Change } from '../../../core/change.ts'
 import type { CheckResult } from '../../../core/check.ts'
 import { moveStep, stepBetween, withStep } from '../../../core/edits/edit-stack.ts'
 import type { Draft, Trial, Workbench, Workspace } from '../../../core/ports.ts'
-import { couldNotRun, testCheckOf } from '../../../core/proof.ts'
+import { couldNotRun, outdoes, testCheckOf } from '../../../core/proof.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { FileEdit } from '../../../core/revision.ts'
+import { type Layer, restacked, stepOf, topOf } from './layers.ts'
 import type { ProveOptions, Proving } from './prover.ts'
 import type { Site } from './site.ts'
 
 type Edits = readonly FileEdit[]
-
-/** A change in the workspace's stack. */
-export interface Layer {
-  change: Change
-  /** The stack before it, and with it. */
-  under: Edits
-  top: Edits
-}
 
 export interface Submission {
   draft: Draft
@@ -30,14 +23,12 @@ export interface Submission {
 
 export interface BenchOwner extends Pick<Workbench, 'signal' | 'note' | 'progress'> {
   submit(submission: Submission): Promise<Change>
-  /** The author has taken back all of a change's edits. */
-  withdraw(change: Change): Promise<void>
+  withdraw(change: Change, why: string): Promise<void>
   /** The tests with every change so far. */
   measured(tests: CheckResult | null): void
 }
 
 const sharesFile = (a: Edits, b: Edits) => a.some((edit) => b.some((other) => other.path === edit.path))
-const stepOf = (layer: Layer) => stepBetween(layer.under, layer.top)
 
 function trialOf({ verdict, checks }: Proving): Trial {
   return {
@@ -69,7 +60,7 @@ export class ChangeStack {
   }
 
   get top(): Edits {
-    return this.layers.at(-1)?.top ?? []
+    return topOf(this.layers)
   }
 
   /** Puts the layers that it started with into the workspace. */
@@ -91,9 +82,11 @@ export class ChangeStack {
       currentTests: () => this.#tests,
       openEdits: async () => stepBetween(this.top, await workspace.edits()),
       trial: () => this.#withOpenEdits((top) => this.#trial(top)),
-      keep: (draft) => {
+      keep: async (draft) => {
         const earlier = draft.undescribed && revises && { title: revises.title, reason: revises.reason }
-        return this.#withOpenEdits((top) => this.#keep(top, { ...draft, ...earlier }, author, revises))
+        const kept = await this.#keep(await workspace.edits(), { ...draft, ...earlier }, author, revises)
+        await workspace.setEdits(this.top)
+        return kept
       },
       discard: () => workspace.setEdits(this.top),
       fork: () => this.#fork(),
@@ -139,11 +132,11 @@ export class ChangeStack {
     const last = this.layers.at(-1)
     const replaced = last && !revises && this.#correctsLast(last, top, author) ? last : null
     const earlier = replaced ? this.layers.slice(0, -1) : [...this.layers]
-    const under = earlier.at(-1)?.top ?? []
+    const under = topOf(earlier)
     this.#tests = trial.tests
     this.#owner.measured(trial.tests)
     if (replaced && stepBetween(under, top).length === 0) {
-      await this.#owner.withdraw(replaced.change)
+      await this.#owner.withdraw(replaced.change, 'Its author took the edits back.')
       this.layers.pop()
       return { changeId: replaced.change.id, trial }
     }
@@ -158,19 +151,40 @@ export class ChangeStack {
     })
     this.layers.splice(earlier.length, 1, { change, under, top })
     this.submitted.set(change.id, alone)
-    return { changeId: change.id, trial }
+    // The built-in fixers hold the source in memory, so the stack must not move under them.
+    const outdone = author.engine === 'agent' && outdoes(trialOf(alone.proving).tests, trial.tests)
+    return { changeId: change.id, trial: (outdone && (await this.#dropOutdoneBy(change))) || trial }
+  }
+
+  /** An earlier fix that only hid a symptom can be in the way of the real one, which does better without it. */
+  async #dropOutdoneBy({ id, title }: Change): Promise<Trial | null> {
+    const needed = new Set([id, ...this.layers.flatMap(({ change }) => change.dependsOn)])
+    const dropped = this.layers.filter(
+      ({ change }) => change.proof === 'proven' && this.submitted.has(change.id) && !needed.has(change.id),
+    )
+    const rest = restacked(this.layers.filter((layer) => !dropped.includes(layer)))
+    if (dropped.length === 0 || !rest) return null
+    const trial = trialOf(await this.#prove([], topOf(rest), { draft: true }))
+    if (!outdoes(trial.tests, this.#tests)) return null
+    for (const { change } of dropped)
+      await this.#owner.withdraw(change, `"${title}" passes more tests without it.`)
+    this.layers.splice(0, Infinity, ...rest)
+    this.#tests = trial.tests
+    this.#owner.measured(trial.tests)
+    return trial
   }
 
   /** The newest step on top of the fewest earlier changes with which it proves as much as it does on all. */
   async #isolate(earlier: Layer[], top: Edits) {
-    const under = earlier.at(-1)?.top ?? []
+    const under = topOf(earlier)
     const step = stepBetween(under, top)
     const onAll = await this.#prove(under, top, { draft: true })
     const nearby = earlier.filter((layer) => sharesFile(stepOf(layer), step))
     const needed = new Set(nearby.flatMap((layer) => [layer.change.id, ...layer.change.dependsOn]))
     const withTheirOwn = earlier.filter((layer) => needed.has(layer.change.id))
     for (const some of withTheirOwn.length > 0 ? [[], withTheirOwn] : [[]]) {
-      const smaller = some.length < earlier.length ? stackOf(some) : null
+      const fewer = some.length < earlier.length ? restacked(some) : null
+      const smaller = fewer && topOf(fewer)
       const moved = smaller && moveStep(step, under, smaller)
       if (!smaller || !moved?.length) continue
       const proving = await this.#prove(smaller, withStep(smaller, moved), { alsoFixed: onAll.verdict.fixed })
@@ -189,15 +203,4 @@ export class ChangeStack {
       proving: await this.#prove(under, top),
     }
   }
-}
-
-/** Some layers without the others; null if they can't do without them. */
-function stackOf(layers: readonly Layer[]): Edits | null {
-  let stack: Edits = []
-  for (const layer of layers) {
-    const moved = moveStep(stepOf(layer), layer.under, stack)
-    if (!moved) return null
-    stack = withStep(stack, moved)
-  }
-  return stack
 }

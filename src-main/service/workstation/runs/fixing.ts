@@ -9,7 +9,8 @@ import { cleanWorkspaces } from '../../../project/workspaces.ts'
 import { cacheFolder } from '../../home.ts'
 import type { LearningMasker } from '../../masking.ts'
 import { submit } from '../changes/submit.ts'
-import { type BenchOwner, ChangeStack, type Layer } from '../proving/change-stack.ts'
+import { type BenchOwner, ChangeStack } from '../proving/change-stack.ts'
+import type { Layer } from '../proving/layers.ts'
 import { atSite, type Site, testTimeKey } from '../proving/site.ts'
 import type { ActiveRun } from './active-run.ts'
 
@@ -80,11 +81,9 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): Bench
       })
       return change
     },
-    async withdraw({ id }) {
-      await run.addChange(
-        await context.gate('change.skip', { id, comment: 'Its author took the edits back.' }),
-        [],
-      )
+    async withdraw({ id, title }, why) {
+      await run.addChange(await context.gate('change.skip', { id, comment: why }), [])
+      run.note({ kind: 'change', outcome: 'ok', text: `Withdrew "${title}". ${why}` })
     },
   }
 }

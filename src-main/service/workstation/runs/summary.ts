@@ -34,6 +34,11 @@ function changesSentence({ changes }: Run): string[] {
 
 /** Every figure in it is measured. `remarks` are the authors' own words, or why the run stopped. */
 export function summarise(run: Run, end: RunEnd, remarks: readonly string[]): string {
-  const measured = [...findingsSentence(run, end), ...changesSentence(run), ...testsSentence(run)]
+  const standing = { ...run, changes: run.changes.filter(({ status }) => status !== 'skipped') }
+  const measured = [
+    ...findingsSentence(standing, end),
+    ...changesSentence(standing),
+    ...testsSentence(standing),
+  ]
   return (end === 'done' ? [...measured, ...remarks] : [...remarks, ...measured]).filter(Boolean).join(' ')
 }
