@@ -13,7 +13,7 @@ const ROUNDS = 5
 const manifest = (test: string) => JSON.stringify({ name: 'shop', type: 'module', scripts: { test } })
 const valueLine = (expression: string) => `export const value = ${expression}`
 
-/** Each keeps a core busy for a set time, so that the suite takes about 2 s on any computer. */
+/** Each keeps a core busy for a set time, so that the suite takes 2 to 3 s on any computer. */
 const testFile = (index: number) => `import assert from 'node:assert'
 import test from 'node:test'
 import { value } from '../${modulePath(index)}'
