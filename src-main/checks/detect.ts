@@ -1,4 +1,4 @@
-import { readdir } from 'node:fs/promises'
+import { glob, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type CheckKind, checkKinds, type CheckSettings } from '../core/check.ts'
 import { exists, readText } from './files.ts'
@@ -53,6 +53,9 @@ async function likelyTestFiles(root: string): Promise<string[]> {
 async function usesPytest(root: string, files: string[]): Promise<boolean> {
   if (files.some((file) => /(^|[\\/])(test_.*|.*_test|conftest)\.py$|^pytest\.(ini|toml)$/.test(file)))
     return true
+  // Many packages keep their tests inside themselves.
+  const nested = glob('{*,src/*}/{test,tests}/{test_*,*_test}.py', { cwd: root })
+  if ((await Array.fromAsync(nested)).length > 0) return true
   const settings = await Promise.all(
     [...pythonProjectFiles, 'tox.ini'].map((file) => readText(join(root, file))),
   )

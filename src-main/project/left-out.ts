@@ -33,13 +33,17 @@ export function reasonByName(path: string, size: number): string | null {
 
 /** Most of it is in very long lines. One long string in an ordinary source is not enough. */
 function isMinified(bytes: Buffer): boolean {
-  let [lines, inLongLines] = [0, 0]
+  let [lines, longLines, inLongLines] = [0, 0, 0]
   for (let start = 0, end; start < bytes.length; start = end + 1, lines++) {
     end = bytes.indexOf(0x0a, start)
     if (end < 0) end = bytes.length
-    if (end - start > MINIFIED_LINE) inLongLines += end - start
+    if (end - start <= MINIFIED_LINE) continue
+    longLines += 1
+    inLongLines += end - start
   }
-  return inLongLines > bytes.length * 0.9 && bytes.length / lines > MINIFIED_LINE / 2
+  // A bundle that is minified module by module has a short line or two between each of them.
+  const [share, meanLine] = longLines >= 5 ? [0.75, MINIFIED_LINE / 4] : [0.9, MINIFIED_LINE / 2]
+  return inLongLines > bytes.length * share && bytes.length / lines > meanLine
 }
 
 export function reasonByContent(path: string, bytes: Buffer): string | null {

@@ -37,6 +37,8 @@ test.each([
     { test: expect.stringMatching(/ pytest$/) },
     'uv sync',
   ],
+  [{ 'shop/tests/test_cart.py': '' }, { test: expect.stringMatching(/ pytest$/) }, null],
+  [{ 'src/shop/test/cart_test.py': '' }, { test: expect.stringMatching(/ pytest$/) }, null],
   [{ Makefile: 'test: all\n\t./run\n' }, { test: 'make test' }, null],
 ])('detects the checks and the install command of %j', async (files, commands, install) => {
   const root = tempFolder(files)

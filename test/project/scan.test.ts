@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, realpathSync, symlinkSync, utimesSync, write
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { sha256 } from '../../src-main/core/bytes.ts'
+import { reasonByContent } from '../../src-main/project/left-out.ts'
 import { listFiles, scanProject } from '../../src-main/project/scan.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
 import { never, raw, repository } from './support.ts'
@@ -117,4 +118,9 @@ test("leaves out Countersign's own folder where a project holds it", async () =>
   const root = realpathSync(tempFolder({ 'a.js': '', '.state.js': '', '.state/audit/signing-key.pem': '' }))
   const { files } = await scanProject(root, { signal: never, home: join(root, '.state') })
   expect(files.map(({ path }) => path)).toEqual(['.state.js', 'a.js'])
+})
+
+test('a bundle that is minified module by module is left out', () => {
+  const part = `${'var a=1;'.repeat(500)}\n\n${'var b=2;'.repeat(100)}\n\n},{}],2:[function(require){\n`
+  expect(reasonByContent('dist/lib.js', Buffer.from(part.repeat(8)))).toBe('minified')
 })
