@@ -39,7 +39,9 @@ export function mergeReadings(
     .map(({ scope, status, message, ...test }): TestResult => {
       const file = relative(test.file)
       const name = shorten(test.name)
-      const base = [scope ?? file, name].filter(Boolean).join(' > ')
+      const place = scope ?? file
+      // Go calls the package at the top of a module ".".
+      const base = place && place !== '.' ? `${place} > ${name}` : name
       const use = (uses.get(base) ?? 0) + 1
       uses.set(base, use)
       const explanation = status === 'failed' && message ? { message: tidy(message) } : {}

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { pathShortener } from '../../src-main/checks/results.ts'
+import { emptyReading } from '../../src-main/checks/readers/reading.ts'
+import { mergeReadings, pathShortener } from '../../src-main/checks/results.ts'
 
 test.each([
   ['at f (/app/src/a.js:1:2)', 'at f (src/a.js:1:2)'],
@@ -11,4 +12,10 @@ test.each([
   ],
 ])('only whole paths are shortened in %s', (text, shortened) => {
   expect(pathShortener(['/home/café (1)', '/app'])(text)).toBe(shortened)
+})
+
+test('a test at the top of a Go module goes by its name alone', () => {
+  const tests = ['.', 'cart'].map((file) => ({ name: 'TestAdd', file, status: 'passed' }))
+  const merged = mergeReadings([{ ...emptyReading('go'), tests }], { roots: [], exitCode: 0, output: '' })
+  expect(merged.tests.map(({ id }) => id)).toEqual(['TestAdd', 'cart > TestAdd'])
 })
