@@ -5,7 +5,7 @@ import { checkRevision } from '../../../core/revision-rules.ts'
 import { decodeRevision, digestOf, type FileEdit, type Revision } from '../../../core/revision.ts'
 import { rebaseEdits } from '../../../project/rebase.ts'
 import type { WorkstationContext } from '../context.ts'
-import type { Layer } from '../proving/layers.ts'
+import { type Layer, topOf } from '../proving/layers.ts'
 
 /** It may come from another computer, so its paths are checked again, and its bytes and commands held to its digest. */
 export async function revisionOf({ gate }: WorkstationContext, change: Change): Promise<Revision> {
@@ -46,7 +46,7 @@ export async function layersUnder(
   const open = needed.filter((other) => !['applied', 'rejected', 'skipped', 'undone'].includes(other.status))
   const layers: Layer[] = []
   for (const other of inOrder(open)) {
-    const under = layers.at(-1)?.top ?? []
+    const under = topOf(layers)
     const top = await stackOn(root, under, (await revisionOf(context, other)).edits)
     layers.push({ change: other, under, top })
   }

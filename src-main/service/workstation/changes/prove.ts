@@ -7,6 +7,7 @@ import { digestOf, type FileEdit } from '../../../core/revision.ts'
 import { readPatch } from '../../../project/patch-read.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
+import { topOf } from '../proving/layers.ts'
 import type { Proving } from '../proving/prover.ts'
 import { atSite } from '../proving/site.ts'
 import { stoppable } from '../stoppable.ts'
@@ -48,7 +49,7 @@ export async function refit(
   edits: FileEdit[],
 ) {
   const layers = await layersUnder(context, change, located.project.path)
-  const under = layers.at(-1)?.top ?? []
+  const under = topOf(layers)
   const top = await stackOn(located.project.path, under, edits)
   return {
     ...located,

@@ -10,6 +10,7 @@ import { revisable } from '../changes/prove.ts'
 import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { type LearningMasker, maskRevision } from '../../masking.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
+import { topOf } from '../proving/layers.ts'
 import { ActiveRun } from './active-run.ts'
 import { agentOf, endingOf, runMasker } from './agent.ts'
 import { fixing } from './fixing.ts'
@@ -25,7 +26,7 @@ async function startingPoint(
 ) {
   const { edits } = await revisionOf(context, change)
   const layers = await layersUnder(context, change, root)
-  const under = layers.at(-1)?.top ?? []
+  const under = topOf(layers)
   const top = await stackOn(root, under, edits).catch((error: unknown) => {
     if (error instanceof Refusal) return under
     throw error
