@@ -4,6 +4,7 @@ import { partsOf } from '../../src-main/agent/narrow/parts.ts'
 test.each([
   ['one edit', '  return a - b', 'return a + b', ['  return a + b']],
   ['an added word', '\tsum(a)', 'return sum(a)', ['\treturn sum(a)']],
+  ['a word added after a bracket', 'f(load())', 'f(await load())', ['f(await load())']],
   ['a removed word', '  await sum(a)', 'sum(a)', ['  sum(a)']],
   ['only spacing and quotes', "f(a, 'x')", 'f( a,"x" )', []],
   ['an edit among changed quotes', "if (a !== 'x')", 'if(a === "x")', ["if (a === 'x')"]],

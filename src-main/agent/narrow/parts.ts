@@ -5,6 +5,10 @@ const MOST_PARTS = 3
 const tokensOf = (line: string): string[] => line.match(/\s*(?:[\w$]+|[=!<>&|+*/?-]+|\S)|\s+$/g) ?? []
 const isSame = (a: string, b: string) => a.trim().replaceAll('"', "'") === b.trim().replaceAll('"', "'")
 
+/** A word that is put before another must not run into it. */
+const joined = (left: string, right: string) =>
+  left + (/[\w$]$/.test(left) && /^[\w$]/.test(right) ? ' ' : '') + right
+
 /**
  * A small model often mends one place in a line and spoils another. This gives the line with each of its
  * edits alone, and then with all of them. What it left alone keeps the file's own spacing and quotes.
@@ -28,7 +32,7 @@ export function partsOf(original: string, answer: string): string[] {
     indent +
     chosen
       .reduceRight((tokens, { from, to, text }) => tokens.toSpliced(from, to - from, text), old)
-      .join('')
+      .reduce(joined, '')
       .trim()
   const alone = edits.length > 1 && edits.length <= MOST_PARTS ? edits.map((edit) => lineWith([edit])) : []
   return edits.length > 0 ? [...alone, lineWith(edits)] : []
