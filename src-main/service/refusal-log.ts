@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Refusal, type RefusalCode } from '../core/refusal.ts'
+import { type Attempt, attempts } from './attempts.ts'
 import { maskText } from './masking.ts'
 import type { WorkstationContext } from './workstation/context.ts'
 
@@ -17,7 +18,7 @@ export const isWorthLogging = (error: unknown): error is Refusal =>
 /** Names the change that it was about, if any, so that it shows in that change's timeline. */
 export async function logRefusal(
   context: WorkstationContext,
-  useCase: string,
+  useCase: Attempt,
   input: unknown,
   refusal: Refusal,
 ) {
@@ -25,7 +26,7 @@ export async function logRefusal(
   const change = id ? await context.gate('change.show', { id }).catch(() => null) : null
   await context.report({
     action: 'action.refused',
-    summary: `Refused ${useCase}: ${await maskText(context.home, refusal.message)}`,
+    summary: `Refused to ${attempts[useCase]}: ${await maskText(context.home, refusal.message)}`,
     changeId: change?.id ?? null,
     projectId: change?.project?.id ?? null,
     data: { useCase, code: refusal.code },

@@ -45,7 +45,8 @@ export async function recordStatus(
 ): Promise<void> {
   if (from === change.status) return
   const data = { from, to: change.status, cause, approvals: change.approvals.map(({ actor }) => actor) }
-  await recordOn(tx, change, 'change.status', `"${change.title}": ${from ?? 'new'} → ${change.status}`, data)
+  const move = `${from ?? 'new'} → ${change.status}`.replaceAll('_', ' ')
+  await recordOn(tx, change, 'change.status', `"${change.title}": ${move}`, data)
 }
 
 const substance = (decision: Decision) => canonicalJson({ ...decisionData(decision), policyVersion: 0 })

@@ -47,7 +47,7 @@ export async function makePlan(
   const { mode, score } = decision
   await context.record({
     action: 'plan.made',
-    summary: `Made a plan, which the gate expects to be ${mode}, score ${score}`,
+    summary: `Made a plan. The gate expects: ${mode.replace('_', ' ')}, score ${score}`,
     projectId,
     data: { planId: id, model: endpoint.model, paths: asked.paths, mode, score },
   })

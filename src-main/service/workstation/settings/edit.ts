@@ -29,6 +29,12 @@ export const modelSchema = z.object({
     .default(null),
 }) satisfies z.ZodType<ModelSettings>
 
+const settingNames: Record<string, string> = {
+  traceEndpoint: 'trace endpoint',
+  apiKey: 'model key',
+  tavilyKey: 'Tavily key',
+}
+
 async function describeSettings(context: WorkstationContext) {
   const settings = await settingsOf(context)
   const model = settings.model && (await context.keys.find(modelKey(settings.model.baseUrl)))
@@ -75,7 +81,7 @@ export const set = workstationUseCase({
     await context.report(
       {
         action: 'settings.edited',
-        summary: `Edited settings: ${edited.join(', ')}`,
+        summary: `Edited settings: ${edited.map((name) => settingNames[name] ?? name).join(', ')}`,
         data: { edited, ...(input.model && describeModel(input.model)) },
       },
       (db) => saveSettings(db, { ...plain, engines: engines && { ...before.engines, ...engines } }),
