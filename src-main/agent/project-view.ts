@@ -14,6 +14,12 @@ export const holdsCredentials: (path: string) => boolean = picomatch(
   { dot: true, nocase: true, ignore: ['**/*.{example,sample,template,dist}'] },
 )
 
+export function refuseCredentials(path: string): void {
+  if (holdsCredentials(path)) {
+    throw new Refusal('forbidden', `${path} holds credentials, so a model may neither read nor change it.`)
+  }
+}
+
 /** A file as the model sees it: masked, with LF line ends and no BOM. */
 export interface FileView {
   path: string
@@ -47,9 +53,7 @@ export class ProjectView {
   }
 
   async show(path: string, bytes: Uint8Array): Promise<FileView> {
-    if (holdsCredentials(path)) {
-      throw new Refusal('forbidden', `${path} holds credentials, so a model may neither read nor change it.`)
-    }
+    refuseCredentials(path)
     if (bytes.length > limits.fileBytes) throw new Refusal('too_large', `${path} is too large to read.`)
     if (!isText(bytes)) {
       throw new Refusal('invalid', `${path} is not UTF-8 text, so a model may neither read nor change it.`)

@@ -6,7 +6,7 @@ import { touchedTests } from '../core/test-files.ts'
 import { matchFileStyle } from '../core/edits/text-edit.ts'
 import type { Desk } from './desk.ts'
 import { placeholderIn } from './elision.ts'
-import { withLf } from './project-view.ts'
+import { refuseCredentials, withLf } from './project-view.ts'
 import { syntaxError } from './syntax.ts'
 
 async function guardTests(
@@ -74,6 +74,7 @@ export async function removeFile(desk: Desk, given: string): Promise<boolean> {
   const path = await workspace.resolve(given)
   const current = await workspace.read(path)
   if (!current) return false
+  refuseCredentials(path)
   await guardTests(desk, path, current, null)
   await workspace.write(path, null)
   return true

@@ -126,6 +126,13 @@ test('tests can be neither bent nor escaped, whatever a file says', async () => 
   expect(JSON.stringify(requests)).not.toContain('private words')
 })
 
+test('a file of credentials cannot be deleted', async () => {
+  expect(await afterCall({ '.env': 'MODE=private\n' }, call('delete_file', { path: '.env' }))).toEqual({
+    told: expect.stringContaining('holds credentials'),
+    files: undefined,
+  })
+})
+
 test('no secret is sent, and no marker is written', async () => {
   const inSource = `ghp_${'a1B2c3'.repeat(6)}`
   const inEnv = 'orchard-lantern-5521'
