@@ -1,6 +1,14 @@
 import { describe, expect, test } from 'vitest'
 import { readTree, tempFolder } from '../support/folders.ts'
-import { call, chunk, httpReply, promptOf, streamReply, toolsOf } from '../support/model-server.ts'
+import {
+  call,
+  type ChatRequest,
+  chunk,
+  httpReply,
+  promptOf,
+  streamReply,
+  toolsOf,
+} from '../support/model-server.ts'
 import { calculator, lastMessage, modelServer, reviewFolder, reviewWith } from './harness.ts'
 
 const edit = (old: string, replacement: string) =>
@@ -184,6 +192,22 @@ test('a model that makes no call is asked for single lines, which the tests judg
   )
   const files = { 'src/math.js': calculator['src/math.js'].replace('a - b', 'a + b') }
   expect(kept).toMatchObject([{ proof: 'proven', files }])
+})
+
+test('a guess at a line that is off limits does not end the run', async () => {
+  const guess = (request: ChatRequest) =>
+    lastMessage(request).includes('cause:\nexport default') ? 'export default { retry: 1 }' : 'return a + b'
+  const { outcome, kept } = await reviewWith(
+    { ...calculator, 'vitest.config.js': 'export default { retry: 0 }\n' },
+    (request) => (request.tools ? 'Done.' : guess(request)),
+    {
+      suspects: [
+        { path: 'vitest.config.js', line: 1, score: 1 },
+        { path: 'src/math.js', line: 2, score: 0.5 },
+      ],
+    },
+  )
+  expect([outcome.end, kept]).toMatchObject(['done', [{ proof: 'proven' }]])
 })
 
 test('of an answer that mends one place and spoils another, the mend is kept', async () => {

@@ -15,15 +15,25 @@ const MOST_QUESTIONS = 200
 /** When its first answers hold no line of code, the model won't play along. */
 const PATIENCE = { small: 10, other: 3 }
 
+/** False when it changes nothing, or a guard refuses it. */
+async function saveLine(desk: Desk, { path, lines, index }: Place, candidate: string): Promise<boolean> {
+  try {
+    return await saveText(desk, path, lines.with(index, candidate).join('\n'))
+  } catch (error) {
+    if (error instanceof Refusal) return false
+    throw error
+  }
+}
+
 /** Keeps the line if it makes a failing test pass and breaks none. */
-async function tryLine(desk: Desk, { path, lines, index }: Place, candidate: string): Promise<boolean> {
+async function tryLine(desk: Desk, place: Place, candidate: string): Promise<boolean> {
   const { bench, keeper } = desk
   try {
-    if (!(await saveText(desk, path, lines.with(index, candidate).join('\n')))) return false
+    if (!(await saveLine(desk, place, candidate))) return false
     const { verdict } = await bench.trial()
     if (verdict.proof !== 'proven') return false
     keeper.described = {
-      title: `Correct line ${index + 1} of ${path}`,
+      title: `Correct line ${place.index + 1} of ${place.path}`,
       reason: `The model rewrote a line that the failing tests point at. ${verdict.reasons.join(' ')}`,
       modelRisk: {
         level: 'high',
@@ -32,9 +42,6 @@ async function tryLine(desk: Desk, { path, lines, index }: Place, candidate: str
     }
     await keeper.keep()
     return true
-  } catch (error) {
-    if (error instanceof Refusal && error.code === 'invalid') return false
-    throw error
   } finally {
     // A guess is not work to be kept when the run ends early.
     await bench.discard()
