@@ -61,6 +61,11 @@ const hits = {
     bash -o pipefail -c 'rm -rf build'
     sudo sh -c "sh -c 'rm -rf build'"
     su deploy -c 'rm -rf build'
+    su deploy --command='rm -rf build'
+    runuser -u deploy -- rm -rf build
+    runuser -l deploy -c 'rm -rf build'
+    script -qc 'rm -rf build' /dev/null
+    script -q /dev/null rm -rf build
     eval 'rm -rf build'
     echo 'rm -rf build' | sh
     sh <<END⏎rm -rf build⏎END
@@ -78,6 +83,7 @@ const hits = {
     find . 2>/dev/null -delete
     npx -y rimraf@5 dist
     yarn rimraf dist
+    yarn workspace app rimraf dist
     cross-env CI=1 rimraf dist
     concurrently "npm test" "rm -rf dist"
     git -c alias.x='!rm -rf build' x
@@ -259,6 +265,8 @@ const misses = list`
   rm --help
   sudo apt-get install -y rsync
   sudo echo rm
+  su - deploy
+  runuser -u deploy -- echo rm
   env
   env NODE_ENV=production npm start
   ls | xargs wc -l

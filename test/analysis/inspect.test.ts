@@ -37,6 +37,7 @@ describe.each(Object.entries(asSaved))('a new file with %s', (_, save) => {
       'FROM node\nRUN apt-get update \\\n  # tidy\n  && rm -rf /var/lib/apt/lists/*\nRUN curl https://get.example | sh\n',
       [5],
     ],
+    ['Dockerfile', 'RUN <<-END\n\tnpm ci\n\tnpm publish\n\tEND\n', [3]],
     ['web.Dockerfile', 'CMD ["sh", "-c", "dropdb shop"]\nRUN <<END\nnpm ci\nnpm publish\nEND\n', [1, 4]],
     [
       '.github/workflows/a.yml',

@@ -101,7 +101,8 @@ export function dockerfileCommands(text: string): Script[] {
     const words = parsedJson(command.replaceAll('\\\n', ''))
     if (Array.isArray(words)) return { text: quoted(words), line }
     const delimiter = /<<-?["']?(\w+)/.exec(command)?.[1]
-    const body = delimiter ? lines.slice(line, lines.indexOf(delimiter, line) + 1) : []
+    const end = lines.findIndex((other, index) => index >= line && other.replace(/^\t+/, '') === delimiter)
+    const body = lines.slice(line, end + 1)
     const script = command.startsWith('<<') ? ['', ...body.slice(0, -1)] : [command, ...body]
     return {
       text: script

@@ -15,6 +15,8 @@ interface Wrapper {
   joins?: boolean
 }
 
+const commandOption = /^(-[a-z]*c|--command)$/
+
 const packageRunner: Wrapper = {
   values: /^(-[pw]|--(package|workspace|prefix|from|with))$/,
   script: /^(-c|--call)$/,
@@ -29,7 +31,8 @@ const container: Wrapper = {
 const wrappers = new Map<string, Wrapper>(
   Object.entries<Wrapper>({
     'sudo|doas|pkexec': { values: /^(-[A-Za-z]*[ugCDprtTU]|--(user|group|chdir|prompt|host))$/ },
-    'su|runuser|script': { values: /^-[ugs]$/, script: /^(-[a-z]*c|--command)$/ },
+    runuser: { values: /^(-[ugG]|--(user|group))$/ },
+    script: { script: commandOption, skip: 1 },
     'env|cross-env': { values: /^(-[uCP]|--(unset|chdir))$/, script: /^(-S|--split-string)$/ },
     'command|builtin|nohup|setsid|busybox|shx|coproc|caffeinate|unbuffer|corepack|!': {},
     'exec|time|nice|ionice|stdbuf|strace|xvfb-run|dotenv|nyc|c8': {
@@ -44,7 +47,6 @@ const wrappers = new Map<string, Wrapper>(
     'bundle exec|poetry run|pipenv run|pipx run|uv run|git bisect run': packageRunner,
     // These run a dependency's program when no script has its name.
     'yarn|pnpm': { values: /^(-[FC]|--(filter|dir|cwd))$/ },
-    'yarn workspace': { skip: 1 },
     'docker exec|docker run|podman exec|podman run|docker compose exec|docker compose run|docker-compose exec|docker-compose run':
       container,
   }).flatMap(([names, wrapper]) => names.split('|').map((name) => [name, wrapper] as const)),
@@ -107,7 +109,13 @@ export function innerCommands(program: string, args: string[]): Inner[] {
       after(args, /^-e(c|nc\w*)?$/i).length > 0 ? UNKNOWN : after(args, /^-c(ommand)?$/i).join(' '),
     ])
   if (/^(kubectl|oc)$/.test(program)) return [{ words: after(args, /^--$/) }]
-  if (/^(su|runuser)$/.test(program)) return asScripts(after(args, /^(-[a-z]*c|--command)$/).slice(0, 1))
+  if (/^(su|runuser)$/.test(program)) {
+    const apart = args.flatMap((arg) => /^(--command)=([^]*)/.exec(arg)?.slice(1) ?? arg)
+    const [script] = after(apart, commandOption)
+    if (script !== undefined) return [{ script }]
+  }
+  if (program === 'yarn' && operands[0] === 'workspace')
+    return [{ words: ['yarn', ...after(args, /^workspace$/).slice(1)] }]
   if (program === 'git' && args[0] === '-c' && args[1]?.startsWith('alias.')) {
     const body = args[1].slice(args[1].indexOf('=') + 1)
     return asScripts([body.startsWith('!') ? body.slice(1) : `git ${body}`])
@@ -117,8 +125,6 @@ export function innerCommands(program: string, args: string[]): Inner[] {
     const wrapper = wrappers.get([program, ...subcommand].join(' '))
     if (!wrapper) continue
     const rest = depth === 0 ? args : args.slice(args.indexOf(subcommand.at(-1) ?? '') + 1)
-    if (program === 'yarn' && depth === 1 && subcommand[0] === 'workspace')
-      return [{ words: ['yarn', ...rest.slice(1)] }]
     const inner = unwrap(wrapper, rest)
     return /^(xargs|parallel)$/.test(program) ? inner.map((each) => withItems(each, args)) : inner
   }
