@@ -40,6 +40,13 @@ const secretProblem = ({ start, end, kind, label }: Secret): Problem => ({
   end,
 })
 
+/** Hides the longest first, since one secret may hold another. */
+function hiderOf(secrets: Secret[], text: string): (shown: string) => string {
+  const values = [...new Set(secrets.map(({ start, end }) => text.slice(start, end)))]
+  values.sort((a, b) => b.length - a.length)
+  return (shown) => values.reduce((rest, value) => rest.replaceAll(value, '•••'), shown)
+}
+
 async function replacementsFor(
   path: string,
   text: string,
@@ -76,8 +83,7 @@ export async function analyseFile(
   const analysis: FileAnalysis = { findings: [], replacements: {}, globals }
   if (problems.length === 0) return analysis
 
-  const values = [...new Set(secrets.map(({ start, end }) => text.slice(start, end)))]
-  const hide = (shown: string) => values.reduce((rest, value) => rest.replaceAll(value, '•••'), shown)
+  const hide = hiderOf(secrets, text)
   const [place, lines, role] = [lineIndex(text), text.split('\n'), roleOf(path)]
   const replacements = await replacementsFor(path, text, problems)
   const occurrences = new Map<string, number>()

@@ -1,4 +1,4 @@
-import { mkdtemp, realpath, rm } from 'node:fs/promises'
+import { access, mkdtemp, realpath, rm } from 'node:fs/promises'
 import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { workerFile } from '../core/app-files.ts'
@@ -32,6 +32,13 @@ async function cached(cache: Cache, key: string): Promise<Analyses> {
   } catch {
     return new Map()
   }
+}
+
+/** A file outside this review's scope still declares its globals, but only while it exists. */
+async function forgetDeleted(root: string, analyses: Analyses, files: SourceFile[]): Promise<void> {
+  const inScope = new Set(files.map(({ path }) => path))
+  const others = [...analyses.keys()].filter((path) => !inScope.has(path))
+  await Promise.all(others.map((path) => access(join(root, path)).catch(() => analyses.delete(path))))
 }
 
 async function analyseInChild(root: string, paths: string[], signal: AbortSignal): Promise<Analyses> {
@@ -116,6 +123,7 @@ export async function analyse(
 ): Promise<{ findings: Finding[]; checked: string[]; fixes: LintFix[] }> {
   const key = cacheKey(root)
   const analyses = await cached(cache, key)
+  await forgetDeleted(root, analyses, files)
   const changed = files.filter(({ path, hash }) => analyses.get(path)?.hash !== hash).map(({ path }) => path)
   if (changed.length > 0) {
     for (const path of changed) analyses.delete(path)

@@ -188,6 +188,15 @@ test('neither a finding nor the cache holds a secret', async () => {
   expect(JSON.stringify([findings, [...cache.entries]])).not.toMatch(new RegExp(`${password}|${githubToken}`))
 })
 
+test('a secret that starts with another is hidden whole', async () => {
+  const url = `'postgres://shop:${password}-Walnut@db'`
+  const root = tempFolder({
+    'a.js': `export const password = '${password}'\nexport const a = { ${url}: 1, ${url}: 2 }`,
+  })
+  const { findings } = await analyseFolder(root)
+  expect(findings.find(({ rule }) => rule === 'no-dupe-keys')?.message).toContain('shop:•••@db')
+})
+
 test('safe fixes keep a BOM and CRLF, and leave tests alone', async () => {
   const body = (...lines) =>
     `\uFEFFexport function é(a, b) {\r\n${lines.map((line) => `  ${line}\r\n`).join('')}}\r\n`
@@ -231,6 +240,16 @@ test('reads again only what changed, and an id survives edits above it', async (
   const second = await analyse(root, files, { signal, cache })
   expect(second.findings).toEqual([{ ...first.findings[0], line: 3, endLine: 3 }, first.findings[1]])
   expect(second.checked[0]).toMatch(/^2 JavaScript or TypeScript files/)
+})
+
+test('a global is known from a file outside the scope, until that file is deleted', async () => {
+  const cache = memoryCache()
+  const root = tempFolder({ 'helpers.js': 'function shared() {}', 'app.js': 'shared()' })
+  await analyseFolder(root, cache)
+  const scope = (await scanProject(root, { signal })).files.filter(({ path }) => path === 'app.js')
+  expect((await analyse(root, scope, { signal, cache })).findings).toEqual([])
+  rmSync(join(root, 'helpers.js'))
+  expect((await analyseFolder(root, cache)).findings).toMatchObject([{ path: 'app.js', rule: 'no-undef' }])
 })
 
 test('one file that defeats a parser is a finding, and the rest are still read', () =>
