@@ -46,7 +46,7 @@ function nextRequest(
  * helps. Whatever is open at the end stays open. Returns the model's last words.
  */
 export async function attemptUntilDone(conversation: Conversation, desk: Desk, aim: Aim): Promise<string> {
-  const { bench, masker, keeper, line } = desk
+  const { bench, masker, keeper, channel } = desk
   const initial = await conversation.state()
   let lastTold: string | null = null
   let failures = 0
@@ -66,7 +66,7 @@ export async function attemptUntilDone(conversation: Conversation, desk: Desk, a
     const state = await conversation.state()
     const request = nextRequest(desk, aim, open, state !== initial, lastTold !== null)
     // The checks take a while, and the requester may have spoken meanwhile.
-    if (request === null && line.steering.length > 0) continue
+    if (request === null && channel.steering.length > 0) continue
     if (request === null) return words
 
     const idle = state === lastTold
@@ -76,10 +76,10 @@ export async function attemptUntilDone(conversation: Conversation, desk: Desk, a
     else if (idle || failures >= FAILED_BEFORE_GIVING_UP) return words
 
     const specs = conversation.tools.map(({ spec }) => spec)
-    const room = Math.min((await line.model()).room(specs) / 4, MOST_FEEDBACK_TOKENS)
+    const room = Math.min((await channel.model()).room(specs) / 4, MOST_FEEDBACK_TOKENS)
     const measured = `Countersign ran the checks. ${await describeChecks(open, bench, masker, room)}`
     // Some servers drop the tools without a word, so a model that has made no call may not know of them.
-    const reminder = line.callsTools ? '' : `\n\n${describeTextProtocol(specs)}`
+    const reminder = channel.callsTools ? '' : `\n\n${describeTextProtocol(specs)}`
     conversation.say(`${measured}\n\n${request}${reminder}`, request)
     lastTold = state
   }

@@ -55,7 +55,7 @@ export class Conversation {
 
   /** Runs to the end of the model's turn, and returns its last reply. */
   async turn(): Promise<Reply> {
-    const { line, keeper } = this.#desk
+    const { channel, keeper } = this.#desk
     const watch = new LoopWatch()
     const started = { replies: this.replies, kept: keeper.kept }
     for (;;) {
@@ -64,20 +64,20 @@ export class Conversation {
       }
       const reply = await this.#ask()
       if (reply.calls.length > 0) await this.#carryOut(reply, watch)
-      else if (this.#manner.aside || line.steering.length === 0) return reply
+      else if (this.#manner.aside || channel.steering.length === 0) return reply
     }
   }
 
   async #ask(): Promise<Reply> {
-    const { line, bench, masker } = this.#desk
-    for (const text of this.#manner.aside ? [] : line.steering.splice(0))
+    const { channel, bench, masker } = this.#desk
+    for (const text of this.#manner.aside ? [] : channel.steering.splice(0))
       this.say(`The requester adds: ${text}`)
-    const model = await line.model()
+    const model = await channel.model()
     const reply = await model.complete({
       messages: this.messages,
       tools: this.tools.map(({ spec }) => spec),
       whole: this.#manner.whole && this.replies === 0,
-      maxTokens: model.facts.small && !line.callsTools ? SMALL_MODEL_REPLY_TOKENS : undefined,
+      maxTokens: model.facts.small && !channel.callsTools ? SMALL_MODEL_REPLY_TOKENS : undefined,
     })
     this.replies += 1
     this.onlyCutOff &&= reply.cutOff && reply.calls.length === 0
@@ -96,15 +96,15 @@ export class Conversation {
   }
 
   async #carryOut({ calls }: Reply, watch: LoopWatch): Promise<void> {
-    const { line } = this.#desk
-    const room = (await line.model()).room(this.tools.map(({ spec }) => spec))
+    const { channel } = this.#desk
+    const room = (await channel.model()).room(this.tools.map(({ spec }) => spec))
     const share = Math.max(Math.min(room / 2 / calls.length, MOST_RESULT_TOKENS), 400)
     let stuck: string | null = null
     for (const call of calls) {
-      line.signal.throwIfAborted()
+      channel.signal.throwIfAborted()
       const result = await runCall(call, this.tools, this.#desk, share)
       this.messages.push({ role: 'tool', callId: call.id, content: result.text, files: result.files })
-      line.callsTools ||= result.outcome === 'ok'
+      channel.callsTools ||= result.outcome === 'ok'
       stuck ??= watch.observe(call, result, this.#manner.aside ? '' : await this.state())
     }
     if (stuck) throw new Stuck(stuck)

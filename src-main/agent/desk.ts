@@ -2,12 +2,12 @@ import type { Plan } from '../core/model.ts'
 import type { Masker, Workbench } from '../core/ports.ts'
 import type { FindingLog } from './findings.ts'
 import { Keeper } from './keeper.ts'
-import type { Line } from './line.ts'
+import type { Channel } from './channel.ts'
 import { ProjectView } from './project-view.ts'
 
 /** All that the tools can reach. It is set before the model speaks, and nothing that it reads can change it. */
 export interface Desk {
-  readonly line: Line
+  readonly channel: Channel
   readonly bench: Workbench
   readonly masker: Masker
   readonly view: ProjectView
@@ -23,17 +23,17 @@ interface Terms {
   openedTests?: string[]
 }
 
-export function setDesk(line: Line, bench: Workbench, terms: Terms): Desk {
+export function setDesk(channel: Channel, bench: Workbench, terms: Terms): Desk {
   const { findings, plan = null, oneChange = false, openedTests } = terms
-  const { masker } = line.options
-  line.notice = (text) => bench.note({ kind: 'model', outcome: 'failed', text })
+  const { masker } = channel.options
+  channel.notice = (text) => bench.note({ kind: 'model', outcome: 'failed', text })
   return {
-    line,
+    channel,
     bench,
     masker,
     view: new ProjectView(bench.workspace, masker),
     findings,
-    keeper: new Keeper(bench, findings, { oneChange, plan, author: () => line.escalatedTo }),
+    keeper: new Keeper(bench, findings, { oneChange, plan, author: () => channel.escalatedTo }),
     openedTests: new Set(openedTests),
   }
 }

@@ -1,6 +1,6 @@
 import { Refusal } from '../core/refusal.ts'
 import type { Question } from './api.ts'
-import type { Line } from './line.ts'
+import type { Channel } from './channel.ts'
 import { holdsCredentials } from './project-view.ts'
 import { governancePrompt, sections } from './prompts.ts'
 import { clip } from './tokens.ts'
@@ -36,9 +36,9 @@ function recordOf({ change, policy }: Question): string {
 }
 
 /** The model gets no tool, so it can only explain. */
-export async function answerQuestion(line: Line, asked: Question): Promise<string> {
-  const { masker } = line.options
-  const model = await line.model()
+export async function answerQuestion(channel: Channel, asked: Question): Promise<string> {
+  const { masker } = channel.options
+  const model = await channel.model()
   const paths = asked.change.files.map(({ path }) => path)
   // In a diff, a line of an env file no longer looks like one, and so might not be masked.
   const diff = paths.some(holdsCredentials)

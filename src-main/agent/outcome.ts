@@ -20,8 +20,8 @@ export interface Trail {
 
 const MOST_HISTORY_TOKENS = 60_000
 
-function endOf(error: unknown, { line, bench }: Desk): { end: RunEnd; problem: string | null } {
-  if (line.options.signal.aborted || bench.signal.aborted) return { end: 'cancelled', problem: null }
+function endOf(error: unknown, { channel, bench }: Desk): { end: RunEnd; problem: string | null } {
+  if (channel.options.signal.aborted || bench.signal.aborted) return { end: 'cancelled', problem: null }
   if (error instanceof OverBudget) return { end: 'over_budget', problem: error.message }
   if (error instanceof Stuck) return { end: 'stuck', problem: error.message }
   if (error instanceof Refusal) return { end: 'failed', problem: error.message }
@@ -29,8 +29,8 @@ function endOf(error: unknown, { line, bench }: Desk): { end: RunEnd; problem: s
 }
 
 /** Without reasoning, which belongs to one endpoint, and without calls that were never answered. */
-async function historyOf({ line }: Desk, conversation: Conversation | null): Promise<Json> {
-  const masked = await line.mask(conversation?.messages.filter(({ role }) => role !== 'system') ?? [])
+async function historyOf({ channel }: Desk, conversation: Conversation | null): Promise<Json> {
+  const masked = await channel.mask(conversation?.messages.filter(({ role }) => role !== 'system') ?? [])
   const answered = new Set(masked.flatMap((message) => (message.role === 'tool' ? [message.callId] : [])))
   const messages = masked.map((message): Message => {
     if (message.role !== 'assistant') return message

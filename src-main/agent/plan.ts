@@ -2,7 +2,7 @@ import type { Plan } from '../core/model.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { PlanInput } from './api.ts'
 import { excerpts } from './excerpt.ts'
-import type { Line } from './line.ts'
+import type { Channel } from './channel.ts'
 import { planJsonSchema, readPlan } from './plan-reading.ts'
 import { holdsCredentials, withLf } from './project-view.ts'
 import { guidanceSection, plannerPrompt, sections } from './prompts.ts'
@@ -23,7 +23,7 @@ function byRelevance(paths: readonly string[], request: string): string[] {
   return [...near, ...far]
 }
 
-async function question({ options: { masker } }: Line, input: PlanInput, room: number): Promise<Message> {
+async function question({ options: { masker } }: Channel, input: PlanInput, room: number): Promise<Message> {
   const { request, context, files, guidance } = input
   const views = []
   for (const ref of context.filter(({ path }) => !holdsCredentials(path))) {
@@ -44,11 +44,11 @@ async function question({ options: { masker } }: Line, input: PlanInput, room: n
   return { role: 'user', content, short, files: attached.files }
 }
 
-export async function makePlan(line: Line, input: PlanInput): Promise<Plan> {
-  const model = await line.model()
+export async function makePlan(channel: Channel, input: PlanInput): Promise<Plan> {
+  const model = await channel.model()
   const messages: Message[] = [
     { role: 'system', content: plannerPrompt },
-    await question(line, input, model.room()),
+    await question(channel, input, model.room()),
   ]
   let problem = ''
   for (let tried = 0; tried < TRIES; tried++) {
@@ -68,7 +68,7 @@ export async function makePlan(line: Line, input: PlanInput): Promise<Plan> {
       },
     )
   }
-  if (line.escalate()) return makePlan(line, input)
+  if (channel.escalate()) return makePlan(channel, input)
   throw new Refusal(
     'unavailable',
     `${model.name} gave no valid plan in ${TRIES} tries (${problem}). Nothing was changed. Reword the task, or choose a stronger model in Settings.`,

@@ -6,7 +6,7 @@ import { type Desk, setDesk } from './desk.ts'
 import { excerpts } from './excerpt.ts'
 import { describeChecks, isFailing } from './failures.ts'
 import { FindingLog } from './findings.ts'
-import type { Line } from './line.ts'
+import type { Channel } from './channel.ts'
 import { runToOutcome } from './outcome.ts'
 import { guidanceSection, sections, taskPrompt } from './prompts.ts'
 import { fileList } from './tools/list-files.ts'
@@ -60,13 +60,13 @@ async function opening(desk: Desk, input: WorkInput, continued: boolean, room: n
   return { role: 'user', content, short, files: attached.files }
 }
 
-export async function work(line: Line, bench: Workbench, input: WorkInput): Promise<Outcome> {
+export async function work(channel: Channel, bench: Workbench, input: WorkInput): Promise<Outcome> {
   const openedTests = await Promise.all(input.openedTests.map((path) => bench.workspace.resolve(path)))
-  const desk = setDesk(line, bench, { ...input, openedTests, findings: new FindingLog(input.onFinding) })
+  const desk = setDesk(channel, bench, { ...input, openedTests, findings: new FindingLog(input.onFinding) })
   return runToOutcome(desk, async (trail) => {
     const history = Array.isArray(input.history) ? (input.history as Message[]) : []
     const tools = toolsFor(desk, { edit: true })
-    const model = await line.model()
+    const model = await channel.model()
     bench.progress({ phase: 'agent', label: `${model.name} is working on the task` })
     const first = await opening(desk, input, history.length > 0, model.room(tools.map(({ spec }) => spec)))
     trail.conversation = new Conversation(desk, tools, [

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { findLocalServers, listModels, testConnection } from '../../src-main/agent/endpoint.ts'
-import { Line } from '../../src-main/agent/line.ts'
+import { Channel } from '../../src-main/agent/channel.ts'
 import { readFile } from '../../src-main/agent/tools/read-file.ts'
 import type { Ask, Message } from '../../src-main/agent/wire/messages.ts'
 import { streamCompletion } from '../../src-main/agent/wire/stream.ts'
@@ -30,8 +30,8 @@ async function modelOn(
   serverOptions?: Parameters<typeof modelServer>[1],
 ) {
   const server = await modelServer(script, serverOptions)
-  const line = new Line(agentAt(server.baseUrl, settings).options)
-  return { ...server, model: await line.model(), line }
+  const channel = new Channel(agentAt(server.baseUrl, settings).options)
+  return { ...server, model: await channel.model(), channel }
 }
 
 const refusal = (status: number, message: string, more = {}) =>
@@ -137,7 +137,7 @@ describe('failures that pass', () => {
   ])('%s', async ([, failure], { onTestFinished: after }) => {
     const server = await startModelServer([failure, 'Whole'])
     after(() => server.close())
-    const model = await new Line(agentAt(server.baseUrl).options).model()
+    const model = await new Channel(agentAt(server.baseUrl).options).model()
     expect((await model.complete(ask)).text).toBe('Whole')
   })
 
@@ -333,9 +333,9 @@ test.each([
 
 test('money is counted at the listed price', async () => {
   const models = [{ id: 'scripted', pricing: { prompt: '0.000002', completion: '0' } }]
-  const { model, line } = await modelOn([{ text: 'OK', promptTokens: 1000 }], {}, { models })
+  const { model, channel } = await modelOn([{ text: 'OK', promptTokens: 1000 }], {}, { models })
   await model.complete(ask)
-  expect(line.meter.usage.dollars).toBeCloseTo(0.002)
+  expect(channel.meter.usage.dollars).toBeCloseTo(0.002)
 })
 
 test('OPENAI_* variables reach no server', async () => {

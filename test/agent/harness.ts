@@ -2,7 +2,7 @@
 import { onTestFinished } from 'vitest'
 import type { AgentEvent, AgentOptions, Endpoint, ReviewInput, WorkInput } from '../../src-main/agent/api.ts'
 import { defaultBudget } from '../../src-main/agent/budget.ts'
-import { createAgent } from '../../src-main/agent/session.ts'
+import { createAgent } from '../../src-main/agent/create-agent.ts'
 import { createMasker } from '../../src-main/analysis/secrets/masker.ts'
 import { detectChecks } from '../../src-main/checks/detect.ts'
 import { createCheckRunner } from '../../src-main/checks/runner.ts'

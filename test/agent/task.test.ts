@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { setDesk } from '../../src-main/agent/desk.ts'
 import { FindingLog } from '../../src-main/agent/findings.ts'
-import { Line } from '../../src-main/agent/line.ts'
+import { Channel } from '../../src-main/agent/channel.ts'
 import { webSearch } from '../../src-main/agent/tools/web-search.ts'
 import { startTraceExport } from '../../src-main/agent/trace-export.ts'
 import { createMasker } from '../../src-main/analysis/secrets/masker.ts'
@@ -109,7 +109,7 @@ test('web search is offered with a key, masks its query, and stops at a spent pl
   ])
   const { options } = agentAt(url, { masker: createMasker(['orchard-lantern-5521']) })
   const { bench } = await benchOn(tempFolder(notes))
-  const desk = setDesk(new Line(options), bench, { findings: new FindingLog(() => {}) })
+  const desk = setDesk(new Channel(options), bench, { findings: new FindingLog(() => {}) })
   const tool = webSearch('tavily-key', url)
   const search = () => tool.run({ query: `orchard-lantern-5521 ${'word '.repeat(200)}` }, desk, 1000)
   expect((await search()).text).toBe('Title\nhttps://example.com\nSnippet')

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { Line } from '../../src-main/agent/line.ts'
+import { Channel } from '../../src-main/agent/channel.ts'
 import { editFile } from '../../src-main/agent/tools/edit-file.ts'
 import { readFile } from '../../src-main/agent/tools/read-file.ts'
 import { runTests } from '../../src-main/agent/tools/run-tests.ts'
@@ -12,10 +12,10 @@ const messages: Message[] = [{ role: 'user', content: 'Go.' }]
 
 async function receive(...replies: Reply[]) {
   const server = await modelServer(replies)
-  const line = new Line(agentAt(server.baseUrl).options)
-  const model = await line.model()
+  const channel = new Channel(agentAt(server.baseUrl).options)
+  const model = await channel.model()
   const reply = await model.complete({ messages, tools })
-  return { ...reply, called: reply.calls.map(({ name, args }) => [name, args]), model, line, server }
+  return { ...reply, called: reply.calls.map(({ name, args }) => [name, args]), model, channel, server }
 }
 
 const deltas = (...all: object[][]) =>
@@ -143,10 +143,10 @@ describe('streamed tool calls', () => {
       choices: [],
       usage: { prompt_tokens: 9, completion_tokens: completion },
     })
-    const { line } = await receive(
+    const { channel } = await receive(
       streamReply([chunk({ content: 'a' }), usage(1), chunk({}, 'stop'), usage(4)]),
     )
-    expect(line.meter.usage).toEqual({ inputTokens: 9, outputTokens: 4 })
+    expect(channel.meter.usage).toEqual({ inputTokens: 9, outputTokens: 4 })
   })
 })
 

@@ -51,8 +51,8 @@ async function tryLine(desk: Desk, place: Place, candidate: string): Promise<boo
 const keyOf = ({ path, index }: Place) => `${path}:${index + 1}`
 
 export async function fixLineByLine(desk: Desk, suspects: readonly Suspect[]): Promise<void> {
-  const { bench, masker, line } = desk
-  const model = await line.model()
+  const { bench, masker, channel } = desk
+  const model = await channel.model()
   const { small } = model.facts
   const size = small ? 'small' : 'other'
   const samples = new Map<string, number>()

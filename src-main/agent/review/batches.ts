@@ -18,8 +18,8 @@ export const CUT_OFF = "The model's reply on it was cut off. The next review tri
 
 /** Shows the model every one of `files`, several batches at a time. Batches only read and report. */
 export async function readInBatches(desk: Desk, list: ReadingList, files: SourceFile[], guidance?: string) {
-  const { line, bench, view, findings } = desk
-  let model = await line.model()
+  const { channel, bench, view, findings } = desk
+  let model = await channel.model()
   const room = () => Math.min(model.room(batchTools.map(({ spec }) => spec)) * 0.65, MOST_BATCH_TOKENS)
   const linesRead = new Map<string, number>()
   const total = list.pendingCount
@@ -51,7 +51,7 @@ export async function readInBatches(desk: Desk, list: ReadingList, files: Source
   }
 
   async function read(batch: Piece[]): Promise<void> {
-    const hadEscalated = line.escalatedTo !== undefined
+    const hadEscalated = channel.escalatedTo !== undefined
     try {
       const { cutOff } = await conversationOn(batch).turn()
       for (const { file, lines, linesInFile } of batch) {
@@ -64,8 +64,8 @@ export async function readInBatches(desk: Desk, list: ReadingList, files: Source
     } catch (error) {
       if (error instanceof Stuck && !hadEscalated) {
         // Another batch may have turned to the stronger model meanwhile.
-        if (line.escalatedTo || escalate(desk, 'is stuck')) {
-          model = await line.model()
+        if (channel.escalatedTo || escalate(desk, 'is stuck')) {
+          model = await channel.model()
           return read(batch)
         }
       }

@@ -7,7 +7,7 @@ import { Conversation, Stuck } from '../conversation.ts'
 import { type Desk, setDesk } from '../desk.ts'
 import { isFailing } from '../failures.ts'
 import { FindingLog } from '../findings.ts'
-import type { Line } from '../line.ts'
+import type { Channel } from '../channel.ts'
 import { fixLineByLine } from '../narrow/fix-line-by-line.ts'
 import { runToOutcome, type Trail } from '../outcome.ts'
 import { holdsCredentials } from '../project-view.ts'
@@ -36,7 +36,7 @@ interface Review {
 }
 
 const roomOf = async ({ desk, tools }: Review) =>
-  (await desk.line.model()).room(tools.map(({ spec }) => spec))
+  (await desk.channel.model()).room(tools.map(({ spec }) => spec))
 
 const hasTestsToFix = ({ desk, input }: Review) => input.fix && isFailing(desk.bench.currentTests())
 
@@ -61,7 +61,11 @@ async function fixIn(conversation: Conversation, { desk, trail }: Review, aim: A
 }
 
 async function showProgress({ desk }: Review, doing: string, counts?: { done: number; total: number }) {
-  desk.bench.progress({ phase: 'agent', label: `${(await desk.line.model()).name} is ${doing}`, ...counts })
+  desk.bench.progress({
+    phase: 'agent',
+    label: `${(await desk.channel.model()).name} is ${doing}`,
+    ...counts,
+  })
 }
 
 /** Reads and fixes in one conversation. False, with nothing done, when the project turns out too large for that. */
@@ -124,7 +128,7 @@ async function fixFailingTests(review: Review): Promise<void> {
 /** A finding is tried once for the same file and model, so that a later review does not pay for it again. */
 async function fixFindings(review: Review): Promise<void> {
   const { desk, input } = review
-  const { options } = desk.line
+  const { options } = desk.channel
   const files = new Map(input.files.map((file) => [file.path, file]))
   const untried: (Finding & { key: string })[] = []
   for (const finding of findingsToFix(review)) {
@@ -148,11 +152,11 @@ async function fixFindings(review: Review): Promise<void> {
 
 async function reviewInSteps(review: Review): Promise<void> {
   const { desk, input, list, guidance } = review
-  const { small } = (await desk.line.model()).facts
+  const { small } = (await desk.channel.model()).facts
   const askNarrowly = async (suits: boolean) => {
     if (suits && hasTestsToFix(review)) await fixLineByLine(desk, input.suspects)
   }
-  const fallBack = () => askNarrowly(!small && !desk.line.callsTools)
+  const fallBack = () => askNarrowly(!small && !desk.channel.callsTools)
 
   await askNarrowly(small)
   if (await reviewAtOnce(review)) return fallBack()
@@ -173,11 +177,11 @@ async function reviewInSteps(review: Review): Promise<void> {
   await fixFindings(review)
 }
 
-export function review(line: Line, bench: Workbench, input: ReviewInput): Promise<Outcome> {
+export function review(channel: Channel, bench: Workbench, input: ReviewInput): Promise<Outcome> {
   const findings = new FindingLog(input.onFinding, input.findings, input.dismissedIds)
-  const desk = setDesk(line, bench, { findings })
+  const desk = setDesk(channel, bench, { findings })
   return runToOutcome(desk, async (trail) => {
-    const list = await ReadingList.of(line.options, input.files)
+    const list = await ReadingList.of(channel.options, input.files)
     trail.unread = () => list.unread
     for (const finding of [...list.remembered.values()].flat()) findings.add(finding)
     const guidance = (await desk.view.readIfPossible('AGENTS.md'))?.text

@@ -28,7 +28,7 @@ export const reportFinding = defineTool(
   }),
   async (
     { path, line, quote, category, severity, message, why = '', rule = '' },
-    { bench, view, findings, line: models },
+    { bench, view, findings, channel },
   ) => {
     const current = await view.read(path)
     if (!current) throw noSuchFile(path)
@@ -52,7 +52,7 @@ export const reportFinding = defineTool(
         severity,
         message: message.slice(0, LONGEST_TEXT),
         why: why.slice(0, LONGEST_TEXT),
-        source: (await models.model()).name,
+        source: (await channel.model()).name,
       }),
     )
     return { text: 'Recorded.', detail: `${severity} ${category} at line ${place}` }

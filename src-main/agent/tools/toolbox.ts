@@ -24,8 +24,8 @@ const editing = [editFile, writeFile, addTest, deleteFile, discardEdits, runTest
 /** Batches run side by side and are many, so they get few tools. */
 export const batchTools = [readFile, search, reportFinding]
 
-export function toolsFor({ line }: Desk, { edit }: { edit: boolean }): Tool[] {
-  const { tavilyKey } = line.options
+export function toolsFor({ channel }: Desk, { edit }: { edit: boolean }): Tool[] {
+  const { tavilyKey } = channel.options
   return [...reading, ...(edit ? editing : []), ...(tavilyKey ? [webSearch(tavilyKey)] : [])]
 }
 
@@ -66,7 +66,7 @@ async function attempt(
     }
     return { ...(await tool.run(args, desk, room)), outcome: 'ok' }
   } catch (error) {
-    desk.line.signal.throwIfAborted()
+    desk.channel.signal.throwIfAborted()
     if (error instanceof Mistake) return { outcome: 'failed', text: error.message, detail: error.detail }
     if (error instanceof Refusal) {
       return {
@@ -107,7 +107,7 @@ export function runCall(
     const path = typeof args?.path === 'string' ? await label(args.path) : null
     const detail = await label(result.detail)
     desk.bench.note({ kind: 'tool', outcome, text: path ? `${name} ${path}` : name, detail })
-    await desk.line.options.onEvent({ type: 'tool', name, path, outcome, detail })
+    await desk.channel.options.onEvent({ type: 'tool', name, path, outcome, detail })
     return result
   })
 }

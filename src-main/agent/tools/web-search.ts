@@ -28,14 +28,14 @@ export function webSearch(key: string, url = TAVILY_URL): Tool {
     'web_search',
     'Search the web for documentation. Never put code from the project in the query.',
     z.object({ query: z.string().trim().min(1) }),
-    async (args, { masker, line }, room) => {
+    async (args, { masker, channel }, room) => {
       if (lasting) throw lasting
       const query = (await masker.mask(args.query)).slice(0, LONGEST_QUERY)
       const response = await fetch(url, {
         method: 'POST',
         headers: headersFor(key),
         body: JSON.stringify({ query, max_results: 5, search_depth: 'basic' }),
-        signal: AbortSignal.any([line.signal, AbortSignal.timeout(SEARCH_MS)]),
+        signal: AbortSignal.any([channel.signal, AbortSignal.timeout(SEARCH_MS)]),
       })
         .then(async (sent) => ({ status: sent.status, body: parseJson(await sent.text()) }))
         .catch(() => Promise.reject(failed('Tavily could not be reached')))

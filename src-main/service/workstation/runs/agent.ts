@@ -1,5 +1,5 @@
 import type { Agent, AgentEvent, Endpoint, Outcome } from '../../../agent/api.ts'
-import { createAgent } from '../../../agent/session.ts'
+import { createAgent } from '../../../agent/create-agent.ts'
 import type { Masker } from '../../../core/ports.ts'
 import type { Project } from '../../../core/project.ts'
 import { count } from '../../../core/words.ts'

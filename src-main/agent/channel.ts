@@ -3,8 +3,8 @@ import { Meter } from './budget.ts'
 import { conversationMasker } from './wire/masking.ts'
 import { Model } from './wire/model.ts'
 
-/** A run's line to its endpoint: the model in use, the budget, and what the requester says meanwhile. */
-export class Line {
+/** A run's channel to its endpoint: the model in use, the budget, and what the requester says meanwhile. */
+export class Channel {
   readonly options: AgentOptions
   readonly meter: Meter
   /** Aborted when the run is cancelled or its time is up. */

@@ -3,7 +3,7 @@ import { traced } from '../core/tracing.ts'
 import type { Agent, AgentOptions } from './api.ts'
 import { OverBudget } from './budget.ts'
 import { answerQuestion } from './governance.ts'
-import { Line } from './line.ts'
+import { Channel } from './channel.ts'
 import { makePlan } from './plan.ts'
 import { estimateReview } from './review/reading-list.ts'
 import { review } from './review/review.ts'
@@ -15,7 +15,7 @@ function refuseOverBudget(error: unknown): never {
 }
 
 export function createAgent(options: AgentOptions): Agent {
-  const line = new Line(options)
+  const channel = new Channel(options)
   const invoke = <T>(name: string, job: () => Promise<T>) => {
     const attributes = {
       'gen_ai.operation.name': 'invoke_agent',
@@ -23,15 +23,16 @@ export function createAgent(options: AgentOptions): Agent {
       'gen_ai.provider.name': options.endpoint.provider,
       'gen_ai.request.model': options.endpoint.model,
     }
-    return traced(`invoke_agent ${name}`, attributes, () => line.meter.timed(job))
+    return traced(`invoke_agent ${name}`, attributes, () => channel.meter.timed(job))
   }
   return {
-    review: (bench, input) => invoke('review', () => review(line, bench, input)),
-    plan: (input) => invoke('plan', () => makePlan(line, input)).catch(refuseOverBudget),
-    work: (bench, input) => invoke('task', () => work(line, bench, input)),
-    answer: (question) => invoke('governance', () => answerQuestion(line, question)).catch(refuseOverBudget),
-    steer: (text) => void line.steering.push(text),
-    usage: () => line.meter.usage,
+    review: (bench, input) => invoke('review', () => review(channel, bench, input)),
+    plan: (input) => invoke('plan', () => makePlan(channel, input)).catch(refuseOverBudget),
+    work: (bench, input) => invoke('task', () => work(channel, bench, input)),
+    answer: (question) =>
+      invoke('governance', () => answerQuestion(channel, question)).catch(refuseOverBudget),
+    steer: (text) => void channel.steering.push(text),
+    usage: () => channel.meter.usage,
     estimateReview: (files) => estimateReview(options, files),
   }
 }
