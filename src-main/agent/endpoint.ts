@@ -4,7 +4,7 @@ import { defaultBudget, Meter } from './budget.ts'
 import { presets } from './presets.ts'
 import { hostOf, ModelFailure, type Target } from './wire/failure.ts'
 import { send } from './wire/http.ts'
-import { isObject, parseJson } from './wire/messages.ts'
+import { isObject, parseJson } from './wire/json.ts'
 import { Model } from './wire/model.ts'
 
 const LIST_MS = 15_000

@@ -1,3 +1,4 @@
+import { count } from '../core/words.ts'
 import { type FileView, splitLines } from './project-view.ts'
 import { thoseThatFit, tokensIn } from './tokens.ts'
 
@@ -51,4 +52,10 @@ export function excerpts(files: readonly (FileView & { focus: number[] })[], tok
     left -= tokensIn(block)
   }
   return { text: blocks.join('\n'), files: files.slice(0, blocks.length).map(({ path }) => path) }
+}
+
+export function fileList(paths: readonly string[], tokens: number): string {
+  const shown = thoseThatFit(paths, tokens)
+  const rest = paths.length - shown.length
+  return [...shown, ...(rest > 0 ? [`[and ${count(rest, 'more file')}]`] : [])].join('\n')
 }

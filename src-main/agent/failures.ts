@@ -72,15 +72,3 @@ export async function describeChecks(trial: Trial | null, bench: Workbench, mask
       : noTests
   return [...(trial?.verdict.reasons ?? []), state, listFailures(entries.flat(), tokens)].join('\n').trim()
 }
-
-/** Files of the project that a text names, with the lines that it names in each, in order of appearance. */
-export function placesIn(text: string, known: ReadonlySet<string>): Map<string, number[]> {
-  const places = new Map<string, number[]>()
-  for (const [, found = '', line] of text.matchAll(
-    /(?<![\w@./\\-])([\w@./\\-]+\.\w+)(?:(?::|", line )(\d+))?/g,
-  )) {
-    const path = found.replaceAll('\\', '/').replace(/^\.\//, '')
-    if (known.has(path)) places.set(path, [...(places.get(path) ?? []), ...(line ? [Number(line)] : [])])
-  }
-  return places
-}

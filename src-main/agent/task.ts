@@ -1,34 +1,17 @@
 import type { Workbench } from '../core/ports.ts'
-import type { ContextRef, Outcome, WorkInput } from './api.ts'
+import type { Outcome, WorkInput } from './api.ts'
 import { attemptUntilDone } from './attempts.ts'
 import { Conversation } from './conversation.ts'
 import { type Desk, setDesk } from './desk.ts'
-import { excerpts } from './excerpt.ts'
+import { excerpts, fileList } from './excerpt.ts'
 import { describeChecks, isFailing } from './failures.ts'
 import { FindingLog } from './findings.ts'
 import type { Channel } from './channel.ts'
 import { runToOutcome } from './outcome.ts'
 import { guidanceSection, sections, taskPrompt } from './prompts.ts'
-import { fileList } from './tools/list-files.ts'
+import { describeSelections, selectedLines } from './selections.ts'
 import { toolsFor } from './tools/toolbox.ts'
 import type { Message } from './wire/messages.ts'
-
-const MOST_SELECTED_LINES = 2000
-
-export function selectedLines({ startLine, endLine = startLine }: ContextRef): number[] {
-  if (startLine === undefined || endLine === undefined) return []
-  return Array.from(
-    { length: Math.min(endLine - startLine + 1, MOST_SELECTED_LINES) },
-    (_, i) => startLine + i,
-  )
-}
-
-export function describeSelections(context: readonly ContextRef[]): string {
-  const named = context.map(({ path, startLine, endLine = startLine }) =>
-    startLine === undefined ? path : `${path} lines ${startLine} to ${endLine}`,
-  )
-  return named.length > 0 ? `The requester points at: ${named.join(', ')}.` : ''
-}
 
 async function opening(desk: Desk, input: WorkInput, continued: boolean, room: number): Promise<Message> {
   const { bench, view, masker, openedTests } = desk

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readPlan } from '../../src-main/agent/plan-reading.ts'
+import { readPlan } from '../../src-main/agent/planning/read-plan.ts'
 import { agentAt, lastMessage, modelServer } from '../agent/harness.ts'
 import { httpReply, promptOf } from '../support/model-server.ts'
 

@@ -1,4 +1,4 @@
-import { likeness } from '../replace.ts'
+import { likeness } from '../editing/replace.ts'
 import { clip } from '../tokens.ts'
 import type { Ask, Message } from '../wire/messages.ts'
 import type { Place } from './places.ts'

@@ -5,10 +5,22 @@ import type { Suspect } from '../../core/ports.ts'
 import type { SourceFile } from '../../core/project.ts'
 import { isTestFile } from '../../core/test-files.ts'
 import type { Desk } from '../desk.ts'
-import { failuresOf, isFailing, placesIn } from '../failures.ts'
+import { failuresOf, isFailing } from '../failures.ts'
 
 /** Files, likeliest first, each with its likeliest lines. */
 export type Leads = Map<string, number[]>
+
+/** Files of the project that a text names, with the lines that it names in each, in order of appearance. */
+function placesIn(text: string, known: ReadonlySet<string>): Map<string, number[]> {
+  const places = new Map<string, number[]>()
+  for (const [, found = '', line] of text.matchAll(
+    /(?<![\w@./\\-])([\w@./\\-]+\.\w+)(?:(?::|", line )(\d+))?/g,
+  )) {
+    const path = found.replaceAll('\\', '/').replace(/^\.\//, '')
+    if (known.has(path)) places.set(path, [...(places.get(path) ?? []), ...(line ? [Number(line)] : [])])
+  }
+  return places
+}
 
 function importsOf(path: string, text: string, known: ReadonlySet<string>): string[] {
   return [...text.matchAll(/(?:from|import|require)\s*\(?\s*['"](\.[^'"]*)['"]/g)].flatMap(

@@ -4,7 +4,7 @@ import type { LeftOut, SourceFile } from '../../core/project.ts'
 import type { AgentOptions, Estimate } from '../api.ts'
 import { holdsCredentials } from '../project-view.ts'
 import { readerPrompt } from '../prompts.ts'
-import { parseJson } from '../wire/messages.ts'
+import { parseJson } from '../wire/json.ts'
 
 type Store = Pick<AgentOptions, 'endpoint' | 'cache'>
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { isTestFile } from '../../core/test-files.ts'
-import { saveText } from '../save.ts'
+import { saveText } from '../editing/save.ts'
 import { defineTool, Mistake } from './tool.ts'
 
 export const addTest = defineTool(

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { removeFile } from '../save.ts'
+import { removeFile } from '../editing/save.ts'
 import { defineTool, noSuchFile } from './tool.ts'
 
 export const deleteFile = defineTool(

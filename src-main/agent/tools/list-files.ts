@@ -1,13 +1,7 @@
 import { z } from 'zod'
 import { count } from '../../core/words.ts'
-import { thoseThatFit } from '../tokens.ts'
+import { fileList } from '../excerpt.ts'
 import { defineTool } from './tool.ts'
-
-export function fileList(paths: readonly string[], tokens: number): string {
-  const shown = thoseThatFit(paths, tokens)
-  const rest = paths.length - shown.length
-  return [...shown, ...(rest > 0 ? [`[and ${count(rest, 'more file')}]`] : [])].join('\n')
-}
 
 export const listFiles = defineTool(
   'list_files',

@@ -1,5 +1,6 @@
 import type { ModelFailure } from './failure.ts'
-import type { Ask, JsonObject, Message } from './messages.ts'
+import type { JsonObject } from './json.ts'
+import type { Ask, Message } from './messages.ts'
 import { callAsText, describeTextProtocol } from './text-calls.ts'
 
 /** Fields that a request can do without, and the words by which a server objects to each. */

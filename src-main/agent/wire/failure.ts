@@ -1,5 +1,5 @@
 import { errorCode, messageOf, Refusal } from '../../core/refusal.ts'
-import { isObject } from './messages.ts'
+import { isObject } from './json.ts'
 
 export type FailureKind =
   | 'key'

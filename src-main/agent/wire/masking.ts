@@ -1,6 +1,7 @@
 import type { Json } from '../../core/audit/audit-event.ts'
 import type { Masker } from '../../core/ports.ts'
-import { isObject, type JsonObject, type Message } from './messages.ts'
+import { isObject, type JsonObject } from './json.ts'
+import type { Message } from './messages.ts'
 
 async function maskJson(masker: Masker, value: Json | undefined): Promise<Json | undefined> {
   if (typeof value === 'string') return masker.mask(value)

@@ -1,7 +1,5 @@
-import type { Json } from '../../core/audit/audit-event.ts'
 import { tokensIn } from '../tokens.ts'
-
-export type JsonObject = { [key: string]: Json | undefined }
+import type { JsonObject } from './json.ts'
 
 export type ToolCall = {
   id: string
@@ -45,18 +43,6 @@ export interface Reply {
   reasoning?: Reasoning
   /** It ran into the output limit. */
   cutOff: boolean
-}
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-
-/** undefined when the text is not JSON. */
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json
-  } catch {
-    return undefined
-  }
 }
 
 const TOKENS_AROUND_A_MESSAGE = 6

@@ -2,7 +2,7 @@ import { Refusal } from '../../core/refusal.ts'
 import { Assembly, type Chunk } from './assembly.ts'
 import { failureFromBody, failureFromNetwork, ModelFailure, type Target } from './failure.ts'
 import { send } from './http.ts'
-import { isObject, parseJson } from './messages.ts'
+import { isObject, parseJson } from './json.ts'
 
 async function* linesOf(response: Response, onData: () => void): AsyncGenerator<string> {
   let unfinished = ''

@@ -1,7 +1,8 @@
 // Tool calls that a model writes into its text, and the protocol for a model that can do nothing else.
 import type { Json } from '../../core/audit/audit-event.ts'
 import { argumentsFrom, newCallId } from './assembly.ts'
-import { isObject, parseJson, type ToolCall, type ToolSpec } from './messages.ts'
+import { endOfObject, isObject, parseJson } from './json.ts'
+import type { ToolCall, ToolSpec } from './messages.ts'
 
 export function describeTextProtocol(tools: readonly ToolSpec[]): string {
   const lines = tools.map(
@@ -35,20 +36,6 @@ function xmlCallAt(text: string, start: number, tools: readonly ToolSpec[]): Fou
   )
   const args = closed ? Object.fromEntries(entries) : null
   return { start, end: start + whole.length, calls: [{ id: newCallId(), name: tool.name, args }] }
-}
-
-/** Where the JSON object that opens at `start` closes, or null if it never does. */
-export function endOfObject(text: string, start: number): number | null {
-  let depth = 0
-  let quoted = false
-  for (let at = start; at < text.length; at++) {
-    const character = text[at]
-    if (quoted && character === '\\') at++
-    else if (character === '"') quoted = !quoted
-    else if (!quoted && character === '{') depth++
-    else if (!quoted && character === '}' && --depth === 0) return at + 1
-  }
-  return null
 }
 
 /** Small models put real line breaks and tabs inside JSON strings. */

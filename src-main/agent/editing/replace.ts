@@ -1,5 +1,5 @@
-import { numbered } from './excerpt.ts'
-import { splitLines } from './project-view.ts'
+import { numbered } from '../excerpt.ts'
+import { splitLines } from '../project-view.ts'
 
 const wordsOf = (line: string): string[] => line.match(/\w+|[^\w\s]/g) ?? []
 

@@ -1,10 +1,9 @@
 import { posix } from 'node:path'
 import { jsonrepair } from 'jsonrepair'
 import { z } from 'zod'
-import { limits } from '../core/limits.ts'
-import type { Plan } from '../core/model.ts'
-import { isObject, type JsonObject, parseJson } from './wire/messages.ts'
-import { endOfObject } from './wire/text-calls.ts'
+import { limits } from '../../core/limits.ts'
+import type { Plan } from '../../core/model.ts'
+import { endOfObject, isObject, type JsonObject, parseJson } from '../wire/json.ts'
 
 const sentence = z.string().trim().min(1)
 const insideProject = (path: string) => !/^(\/|[a-z]:|~|\.\.(\/|$))/i.test(path)

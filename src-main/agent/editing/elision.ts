@@ -1,4 +1,4 @@
-import { splitLines } from './project-view.ts'
+import { splitLines } from '../project-view.ts'
 
 const comment = /(?:^|\s)(?:\/\/|#|\{?\/\*|<!--|--)(.*)|^\s*(\.{3}.*|….*|[[(].*[\])])\s*$/
 const standsForCode = new RegExp(

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { messageOf } from '../core/refusal.ts'
+import { messageOf } from '../../core/refusal.ts'
 
 const scripts: Record<string, 'jsx' | 'ts' | 'tsx'> = {
   '.js': 'jsx',
