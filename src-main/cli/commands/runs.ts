@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import { isOpen } from '../../core/approvals/change-state.ts'
 import { atLeast, severities, type Severity } from '../../core/finding.ts'
 import type { Scope } from '../../core/project.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
@@ -31,7 +32,7 @@ interface ReviewOptions extends RunOptions {
 
 async function applyReady(session: Session, run: Run): Promise<Run> {
   const ready = readyToApply(run.changes)
-  const left = run.changes.length - ready.length
+  const left = run.changes.filter(isOpen).length - ready.length
   const messages =
     left > 0
       ? [`${count(left, 'change')} can't be applied yet. "countersign show ID" says what is needed.`]
@@ -71,7 +72,8 @@ async function conclude(session: Session, ended: Run, options: RunOptions): Prom
   const applied = new Set(run.changes.filter(({ status }) => status === 'applied').map(({ id }) => id))
   const open = run.findings.filter(({ dismissed, changeId }) => !dismissed && !applied.has(changeId ?? ''))
   const tooSevere = failOn !== undefined && open.some(({ severity }) => atLeast(severity, failOn))
-  const cameToNothing = run.kind === 'task' && run.end !== 'done' && run.changes.length === 0
+  const cameToNothing =
+    run.kind === 'task' && run.end !== 'done' && run.changes.every(({ status }) => status === 'skipped')
   if (stopped && session.options.json) console.error(plain(run.summary))
   return { json: run, text: runText(run), failed: stopped || tooSevere || cameToNothing || !written }
 }

@@ -57,6 +57,7 @@ test('changes made one after another are each proved alone', async () => {
 
 test('a fix that hid a symptom is withdrawn once the real one does better without it', async () => {
   const script = [
+    tool('report_finding', { path: 'cap.js', line: 7, quote: hideSymptom[0], message: 'It caps too low.' }),
     edit(hideSymptom, 'cap.js'),
     finish('Hide'),
     edit(fixLimit, 'cap.js'),
@@ -73,8 +74,18 @@ test('a fix that hid a symptom is withdrawn once the real one does better withou
       { title: 'Limit', proof: 'proven', dependsOn: [] },
     ],
   })
-  await call('change.apply', { changes: [{ id: result.changes[1].id }] })
+  const [withdrawn, kept] = result.changes
+  expect(result.findings.map(({ line, changeId }) => [line, changeId])).toEqual([[7, undefined]])
+  const report = await call('run.report', { id: result.id, format: 'markdown' })
+  expect([report.includes(withdrawn.id), report.includes(kept.id)]).toEqual([false, true])
+  await call('change.apply', { changes: [{ id: kept.id }] })
   expect(readTree(path)['cap.js']).toBe(capped['cap.js'].replace(...fixLimit))
+})
+
+test("a change that a person skips after the run stays in the run's report", async () => {
+  const { result, call } = await review([edit(fixAdd), edit(fixHalf), 'Done.'])
+  const { id } = await call('change.skip', { id: result.changes[0].id })
+  expect(await call('run.report', { id: result.id, format: 'markdown' })).toContain(id)
 })
 
 test('a change that needs an earlier one depends on it', async () => {

@@ -10,7 +10,7 @@ import { addActivities, saveRun, type StoredRun } from '../../../store/workstati
 import type { WorkstationContext } from '../context.ts'
 import { maskText } from '../../masking.ts'
 import { refuseDuringIncident, stoppable } from '../stoppable.ts'
-import { summarise } from './summary.ts'
+import { summariseRun } from './summary.ts'
 import { withTraceExport } from './traces.ts'
 
 const PUBLISH_EVERY_MS = 100
@@ -128,7 +128,7 @@ export class ActiveRun {
   }
 
   /** Adds the change, or its new revision, and saves the run so that a crash does not lose it. */
-  async addChange(change: Change, findingIds: readonly string[]): Promise<void> {
+  async addChange(change: Change, findingIds: readonly string[] = []): Promise<void> {
     const { changes, findings } = this.state
     const index = changes.findIndex(({ id }) => id === change.id)
     this.update({
@@ -138,6 +138,17 @@ export class ActiveRun {
       ),
     })
     await this.context.write(({ db }) => saveRun(db, this.#stored(), this.context))
+  }
+
+  /** Takes in a change that the run has skipped, which leaves its findings without a fix. */
+  withdrawChange(skipped: Change): Promise<void> {
+    this.update({
+      findings: this.state.findings.map((finding) => {
+        const { changeId, ...unfixed } = finding
+        return changeId === skipped.id ? unfixed : finding
+      }),
+    })
+    return this.addChange(skipped)
   }
 
   /** Marks the findings that the user has dismissed, now or in an earlier run. */
@@ -170,7 +181,7 @@ export class ActiveRun {
 
   async #carryOut(work: Work): Promise<void> {
     const { end, remarks } = await this.#attempt(work)
-    const summary = await maskText(this.context.home, summarise(this.state, end, remarks))
+    const summary = await maskText(this.context.home, summariseRun(this.state, end, remarks))
     const last = {
       end,
       summary,

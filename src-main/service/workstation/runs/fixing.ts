@@ -82,7 +82,7 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): Bench
       return change
     },
     async withdraw({ id, title }, why) {
-      await run.addChange(await context.gate('change.skip', { id, comment: why }), [])
+      await run.withdrawChange(await context.gate('change.skip', { id, comment: why }))
       run.note({ kind: 'change', outcome: 'ok', text: `Withdrew "${title}". ${why}` })
     },
   }
@@ -107,7 +107,7 @@ async function proveTogether(run: ActiveRun, site: Site, stack: ChangeStack): Pr
         ? await site.prover.prove(alone.under, alone.top)
         : { ...alone.proving, scope: 'batch' as const, checks: together.checks }
     const evidence = { ...proving, digest: change.digest }
-    await run.addChange(await run.context.gate('gate.attachEvidence', { id: change.id, evidence }), [])
+    await run.addChange(await run.context.gate('gate.attachEvidence', { id: change.id, evidence }))
   }
 }
 

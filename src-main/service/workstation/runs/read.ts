@@ -10,6 +10,7 @@ import { folderPath, someId, type WorkstationContext, workstationUseCase } from 
 import { maskText } from '../../masking.ts'
 import { openProject } from '../projects/open.ts'
 import { withDismissals } from './active-run.ts'
+import { withoutWithdrawn } from './withdrawn.ts'
 
 const byId = z.object({ id: someId })
 
@@ -77,7 +78,7 @@ export const report = workstationUseCase({
       runId: run.id,
       data: { format },
     })
-    if (format === 'markdown') return maskText(context.home, runReport(run))
+    if (format === 'markdown') return maskText(context.home, runReport(withoutWithdrawn(run)))
     return `${JSON.stringify(toSarif(run.findings, version), null, 2)}\n`
   },
 })

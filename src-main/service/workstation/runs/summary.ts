@@ -1,5 +1,6 @@
 import type { Run, RunEnd } from '../../../core/run.ts'
 import { count } from '../../../core/words.ts'
+import { withoutWithdrawn } from './withdrawn.ts'
 
 function testsSentence({ tests: { before, after }, changes }: Run): string[] {
   if (!before) return []
@@ -23,7 +24,8 @@ function findingsSentence({ kind, findings, changes, checked, filesScanned }: Ru
   const files = count(filesScanned, 'file')
   if (open.length > 0) return [`${count(open.length, 'finding')} in ${files}.`]
   const cameToNothing = end === 'done' && changes.length === 0
-  return [`No findings in ${files}.`, ...(cameToNothing ? [`Checked: ${checked.join('; ')}.`] : [])]
+  // In brackets, since a full stop straight after a command reads as part of it.
+  return [`No findings in ${files}${cameToNothing ? ` (checked: ${checked.join('; ')})` : ''}.`]
 }
 
 function changesSentence({ changes }: Run): string[] {
@@ -33,8 +35,8 @@ function changesSentence({ changes }: Run): string[] {
 }
 
 /** Every figure in it is measured. `remarks` are the authors' own words, or why the run stopped. */
-export function summarise(run: Run, end: RunEnd, remarks: readonly string[]): string {
-  const standing = { ...run, changes: run.changes.filter(({ status }) => status !== 'skipped') }
+export function summariseRun(run: Run, end: RunEnd, remarks: readonly string[]): string {
+  const standing = withoutWithdrawn(run)
   const measured = [
     ...findingsSentence(standing, end),
     ...changesSentence(standing),
