@@ -67,6 +67,7 @@ export function contextFor(around: Surroundings, caller: Caller): WorkstationCon
   const context: WorkstationContext = {
     ...parts,
     ...caller,
+    signal: caller.signal ? AbortSignal.any([caller.signal, around.closing]) : around.closing,
     write,
     record: (event) => write((tx) => tx.record(event)),
     emit: (event) => events.emit(event),

@@ -93,13 +93,12 @@ export async function callTeam(
   link: TeamLink,
   name: string,
   input: unknown,
-  context: Context & { closing: AbortSignal },
+  context: Context,
 ): Promise<unknown> {
   if (name === 'actor.me') return link.whoAmI()
   const body = (await completed(link, name, input, context)) ?? {}
   // Only waiting is ever cut short: a write that was sent is always heard out.
   if (!waiting.includes(name))
     return link.call(name, body, name === 'gate.submit' ? { timeLimitMs: LONG_MS } : {})
-  const signal = AbortSignal.any([context.closing, ...(context.signal ? [context.signal] : [])])
-  return link.call(name, body, { timeLimitMs: LONG_MS, signal })
+  return link.call(name, body, { timeLimitMs: LONG_MS, signal: context.signal })
 }

@@ -13,9 +13,9 @@ const seq = z
 const waitSeconds = (usual: number) =>
   z.number().min(0).max(240).default(usual).describe('How long to wait for news before answering without')
 
-/** Reads again whenever the log grows, until the answer is `news`, the time is up or the caller has gone. */
+/** Reads again whenever the log grows, until the answer is `news`, the time is up or the caller has signal. */
 async function readUntil<T>(
-  { subscribe, closing, signal }: WorkstationContext,
+  { subscribe, signal }: WorkstationContext,
   seconds: number,
   read: () => Promise<T>,
   news: (answer: T) => boolean,
@@ -28,19 +28,18 @@ async function readUntil<T>(
     moved.resolve()
   }
   const timer = setTimeout(end, seconds * 1000)
-  const gone = AbortSignal.any(signal ? [closing, signal] : [closing])
-  gone.addEventListener('abort', end)
+  signal.addEventListener('abort', end)
   const unsubscribe = subscribe(({ type }) => type === 'changed' && moved.resolve())
   try {
     for (;;) {
       const answer = await read()
-      if (news(answer) || over || gone.aborted) return answer
+      if (news(answer) || over || signal.aborted) return answer
       await moved.promise
       moved = Promise.withResolvers()
     }
   } finally {
     clearTimeout(timer)
-    gone.removeEventListener('abort', end)
+    signal.removeEventListener('abort', end)
     unsubscribe()
   }
 }

@@ -35,7 +35,9 @@ export interface WorkstationContext extends Context {
   cache: Cache
   modelOverride: ModelOverride
   runs: Map<string, ActiveRun>
-  /** Aborted when the service closes. */
+  /** Aborted when the door no longer waits for the answer, or the service closes. */
+  signal: AbortSignal
+  /** Aborted when the service closes. For work that outlives its call. */
   closing: AbortSignal
 }
 

@@ -9,10 +9,9 @@ export async function refuseDuringIncident({ gate }: WorkstationContext): Promis
   if (incident.enabled) throw new Refusal('conflict', incidentMessage(incident))
 }
 
-/** Runs work that stops when incident mode is switched on in any process, the service closes, or `stop` aborts. */
+/** Runs work that stops with the context's signal, or when incident mode is switched on in any process. */
 export async function stoppable<T>(
   context: WorkstationContext,
-  stop: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   await refuseDuringIncident(context)
@@ -24,7 +23,7 @@ export async function stoppable<T>(
     })
   }, POLL_MS)
   try {
-    return await work(AbortSignal.any([incident.signal, context.closing, ...(stop ? [stop] : [])]))
+    return await work(AbortSignal.any([incident.signal, context.signal]))
   } finally {
     clearInterval(timer)
   }

@@ -33,7 +33,7 @@ export async function makePlan(
     throw new Refusal('unavailable', `A plan needs a model, and none is set. ${next}`)
   }
   const masker = await newMasker(context.home, endpoint.apiKey ? [endpoint.apiKey] : [])
-  const plan = await stoppable(context, context.signal, async (signal) =>
+  const plan = await stoppable(context, async (signal) =>
     (await loggedAgent(context, { endpoint, masker, signal, ids: { projectId } })).plan(input),
   )
   // Not through `context.gate`: an agent may not try paths at will, and may still have its own plan's decision.

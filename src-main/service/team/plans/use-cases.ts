@@ -57,7 +57,7 @@ async function awaited(
   seconds: number,
   context: WorkstationContext,
 ): Promise<Answer> {
-  const made = await plans.wait(id, seconds, context.signal ?? context.closing)
+  const made = await plans.wait(id, seconds, context.signal)
   return made ? { id, status: 'done', ...made } : { id, status: 'queued', workers: await plans.workers() }
 }
 

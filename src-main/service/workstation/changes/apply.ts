@@ -53,7 +53,7 @@ async function alreadyProved(
 ) {
   const evidence = changes.length === 1 ? changes[0]?.evidence : null
   if (evidence?.scope !== 'full' || evidence.reportedByAgent) return false
-  const workspace = await acquireWorkspace(context.home, root, context.closing)
+  const workspace = await acquireWorkspace(context.home, root, context.signal)
   try {
     await workspace.setEdits(edits)
     return (await workspace.treeHash()) === evidence.treeHash

@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import type { Change } from '../../../core/change.ts'
-
 import { someId, someText, workstationUseCase } from '../context.ts'
 import { maskRevision, newMasker } from '../../masking.ts'
 import { loggedAgent } from '../runs/agent.ts'
@@ -43,11 +42,10 @@ export const ask = workstationUseCase({
     const { policy } = await context.gate('policy.show', { projectId })
     const masker = await newMasker(context.home)
     const { diff } = await maskRevision(masker, await revisionOf(context, change))
-    const signal = context.signal ?? context.closing
     const agent = await loggedAgent(context, {
       endpoint,
       masker,
-      signal,
+      signal: context.signal,
       ids: { projectId, changeId: change.id },
     })
     return { answer: await agent.answer({ question, history, change, policy, diff }), by: 'model' }

@@ -23,7 +23,7 @@ export async function proveIfTrusted(
   top: readonly FileEdit[],
 ): Promise<Proving | null> {
   if (!project.trusted) return null
-  return stoppable(context, context.signal, (signal) =>
+  return stoppable(context, (signal) =>
     atSite(context, project, { signal, testCommand }, ({ prover }) => prover.prove(under, top)),
   )
 }

@@ -25,7 +25,7 @@ export async function runInProject(
 ): Promise<number | null> {
   refuseUntrusted(project)
   const terminal = terminalOf(context, project)
-  const { exitCode } = await stoppable(context, context.signal, (signal) => {
+  const { exitCode } = await stoppable(context, (signal) => {
     terminal.heading(`$ ${command}`)
     return runInFolder(command, project.path, { signal, onOutput: terminal.print })
   })

@@ -70,7 +70,7 @@ export class ActiveRun {
 
   private constructor(context: WorkstationContext, project: Project, state: Run) {
     // A run outlives the call that started it.
-    this.context = { ...context, signal: this.#cancel.signal }
+    this.context = { ...context, signal: AbortSignal.any([this.#cancel.signal, context.closing]) }
     this.project = project
     this.state = state
   }
@@ -169,7 +169,7 @@ export class ActiveRun {
   }
 
   async #attempt(work: Work): Promise<Ending> {
-    return stoppable(this.context, this.#cancel.signal, async (signal): Promise<Ending> => {
+    return stoppable(this.context, async (signal): Promise<Ending> => {
       const name = this.state.kind
       const failed = (error: unknown): Ending => ({ end: 'failed', remarks: [messageOf(error)] })
       const ending = await withTraceExport(this.context, () =>

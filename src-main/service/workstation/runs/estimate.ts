@@ -15,7 +15,7 @@ export const estimate = workstationUseCase({
   input: z.object({ path: folderPath, scope: scopeSchema }),
   async handler({ path, scope }, context) {
     const project = await openProject(context, path)
-    const signal = context.signal ?? context.closing
+    const { signal } = context
     const { files } = await scanProject(project.path, {
       signal,
       scope,
