@@ -35,7 +35,7 @@ export async function reportSource(
     return found.flat(2).sort((a, b) => a.seq - b.seq)
   }
 
-  async function readChange(id: string): Promise<ChangeRecord | null> {
+  async function changeRecord(id: string): Promise<ChangeRecord | null> {
     const change = await showChange.handler({ id }, context).catch((error: unknown) => {
       if (error instanceof Refusal && error.code === 'not_found') return null
       throw error
@@ -55,9 +55,9 @@ export async function reportSource(
     projectName: projectId ? await projectName(store.db, projectId) : null,
     events: pages(scope),
     async readChange(id) {
-      const record = await readChange(id)
+      const record = await changeRecord(id)
       // It may only have moved on between the reading of its row and of its events.
-      return record && differencesFromLog(record).length > 0 ? readChange(id) : record
+      return record && differencesFromLog(record).length > 0 ? changeRecord(id) : record
     },
     policyEdits: policyEdits.filter((edit) => !projectId || [null, projectId].includes(edit.projectId)),
     roleHistory: await all(

@@ -4,13 +4,13 @@ import { Refusal } from '../../core/refusal.ts'
 import { permissions, roleLabels, whyNot } from '../../core/approvals/roles.ts'
 import { listActors, updateActor } from '../../store/gate/actors.ts'
 import type { Store } from '../../store/store.ts'
-import { gateUseCase } from '../use-case.ts'
+import { gateUseCase, parseInput } from '../use-case.ts'
 import { identityOf } from './identity.ts'
 import { actorId, key, line } from './inputs.ts'
 import { hashPassphrase, newPassphrase } from './passphrase.ts'
 import { reconsiderOpenChanges } from './reconsider.ts'
 import { record } from './record.ts'
-import { actorAmong, dismiss, enrol, enrolAgent, issueToken, retireDemoActors } from './roster.ts'
+import { actorAmong, removeWithAgents, enrol, enrolAgent, issueToken, retireDemoActors } from './roster.ts'
 
 const name = line(200).min(1)
 
@@ -128,7 +128,7 @@ export const removeActor = gateUseCase({
       const actors = await listActors(tx.db)
       const actor = actorAmong(actors, id)
       requireAnotherAdmin(actors, actor)
-      await dismiss(tx, [id], `An Admin removed ${id}.`)
+      await removeWithAgents(tx, [id], `An Admin removed ${id}.`)
       await reconsiderOpenChanges(tx, team, 'roles')
       return actor
     }),
@@ -141,9 +141,7 @@ export async function createFirstAdmin(
   store: Store,
   input: z.input<typeof firstAdmin>,
 ): Promise<{ actor: Actor; token: string }> {
-  const parsed = firstAdmin.safeParse(input)
-  if (!parsed.success) throw new Refusal('invalid', z.prettifyError(parsed.error))
-  const { id, name = id, passphrase } = parsed.data
+  const { id, name = id, passphrase } = parseInput(firstAdmin, input)
   const actor: Actor = { id, name, role: 'admin', demo: false, owner: null }
   const hash = passphrase ? await hashPassphrase(passphrase) : null
   return store.write({ actor, door: 'cli' }, async (tx) => {

@@ -6,19 +6,20 @@ import type { FileEdit } from '../../core/revision.ts'
 import { gateUseCase } from '../use-case.ts'
 import { findChange } from './find-change.ts'
 import { changeId } from './inputs.ts'
-import { revisionNumber, revisionOf } from './read.ts'
-import { summarise } from './summarise.ts'
+import { revisionNumber, numberedRevision } from './read.ts'
+import { summariseEdits } from './summarise.ts'
 
 const SHOWN_BYTES = 5 * 1024 * 1024
 
 /** From the files as one revision leaves them to the files as another does. */
 function editsBetween(from: FileEdit[], to: FileEdit[]): FileEdit[] {
-  const [older, newer] = [from, to].map((edits) => new Map(edits.map((edit) => [edit.path, edit])))
+  const byPath = (edits: FileEdit[]) => new Map(edits.map((edit) => [edit.path, edit]))
+  const [older, newer] = [byPath(from), byPath(to)]
   const left = (edit: FileEdit | undefined, other: FileEdit) =>
     edit ? { bytes: edit.next, mode: edit.mode } : { bytes: other.base, mode: other.baseMode }
-  return [...new Map([...older!, ...newer!])]
+  return [...new Map([...older, ...newer])]
     .map(([path, either]) => {
-      const [before, after] = [left(older!.get(path), either), left(newer!.get(path), either)]
+      const [before, after] = [left(older.get(path), either), left(newer.get(path), either)]
       return { path, base: before.bytes, baseMode: before.mode, next: after.bytes, mode: after.mode }
     })
     .filter(
@@ -27,7 +28,7 @@ function editsBetween(from: FileEdit[], to: FileEdit[]): FileEdit[] {
 }
 
 async function fileDiffs(edits: FileEdit[]): Promise<FileDiff[]> {
-  return (await summarise(edits)).map(({ summary, hunks }, index) => {
+  return (await summariseEdits(edits)).map(({ summary, hunks }, index) => {
     const { base, next } = edits[index]!
     const oversized = Math.max(base?.length ?? 0, next?.length ?? 0) > SHOWN_BYTES
     const hidden = summary.binary ? 'binary' : oversized ? 'oversized' : null
@@ -42,8 +43,8 @@ export const showDiff = gateUseCase({
   input: z.object({ id: changeId, revision: revisionNumber.optional(), against: revisionNumber.optional() }),
   async handler({ id, revision, against }, { store: { db }, actor }) {
     const change = await findChange(db, id, actor)
-    const { edits } = await revisionOf(db, change, revision)
+    const { edits } = await numberedRevision(db, change, revision)
     if (against === undefined) return fileDiffs(foldRenames(edits))
-    return fileDiffs(editsBetween((await revisionOf(db, change, against)).edits, edits))
+    return fileDiffs(editsBetween((await numberedRevision(db, change, against)).edits, edits))
   },
 })

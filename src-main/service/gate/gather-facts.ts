@@ -3,7 +3,7 @@ import type { Facts } from '../../core/decisions/facts.ts'
 import { foldRenames } from '../../core/edits/line-diff.ts'
 import type { FileEdit, Revision } from '../../core/revision.ts'
 import type { Masker } from '../../core/ports.ts'
-import { summarise } from './summarise.ts'
+import { summariseEdits } from './summarise.ts'
 
 export type ContentFacts = Pick<Facts, 'files' | 'commands' | 'madeExecutable' | 'inspection'>
 
@@ -21,7 +21,10 @@ export async function gatherFacts(
 ): Promise<ContentFacts> {
   const { inspectRevision } = await import('../../analysis/inspect.ts')
   const folded = foldRenames(edits)
-  const [summarised, found] = await Promise.all([summarise(folded), inspectRevision({ edits, commands })])
+  const [summarised, found] = await Promise.all([
+    summariseEdits(folded),
+    inspectRevision({ edits, commands }),
+  ])
   const maskHit = async (hit: Hit): Promise<Hit> => ({
     ...hit,
     detail: await mask(hit.detail),

@@ -1,4 +1,5 @@
-import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto'
+import { randomBytes, scrypt, type ScryptOptions, timingSafeEqual } from 'node:crypto'
+import { promisify } from 'node:util'
 import { z } from 'zod'
 
 export const newPassphrase = z.string().min(8, 'A passphrase needs at least 8 characters').max(1000)
@@ -6,14 +7,10 @@ export const newPassphrase = z.string().min(8, 'A passphrase needs at least 8 ch
 // 32 MB and about a quarter of a second for each guess.
 const COST = { N: 2 ** 15, r: 8, p: 3 }
 
-function derive(passphrase: string, salt: string, cost: typeof COST): Promise<Buffer> {
-  const { promise, resolve, reject } = Promise.withResolvers<Buffer>()
-  const options = { ...cost, maxmem: 256 * cost.N * cost.r }
-  scrypt(passphrase.normalize('NFKC'), salt, 32, options, (error, key) =>
-    error ? reject(error) : resolve(key),
-  )
-  return promise
-}
+const scryptAsync = promisify<string, string, number, ScryptOptions, Buffer>(scrypt)
+
+const derive = (passphrase: string, salt: string, cost: typeof COST) =>
+  scryptAsync(passphrase.normalize('NFKC'), salt, 32, { ...cost, maxmem: 256 * cost.N * cost.r })
 
 /** The cost is stored with the hash, so that it can be raised later. */
 export async function hashPassphrase(passphrase: string): Promise<string> {

@@ -15,7 +15,7 @@ import { readSituation } from './situation.ts'
 
 export const revisionNumber = z.int().min(1)
 
-export function revisionOf(db: Db, change: ChangeState, number = change.revision): Promise<Revision> {
+export function numberedRevision(db: Db, change: ChangeState, number = change.revision): Promise<Revision> {
   if (number <= change.revision) return readRevision(db, change.id, number)
   throw new Refusal(
     'not_found',
@@ -77,5 +77,5 @@ export const showRevision = gateUseCase({
   needs: 'read_own',
   input: z.object({ id: changeId, revision: revisionNumber.optional() }),
   handler: async ({ id, revision }, { store, actor }) =>
-    encodeRevision(await revisionOf(store.db, await findChange(store.db, id, actor), revision)),
+    encodeRevision(await numberedRevision(store.db, await findChange(store.db, id, actor), revision)),
 })

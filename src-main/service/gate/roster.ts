@@ -71,7 +71,7 @@ export async function revoke(tx: Transaction, token: TokenRecord): Promise<Token
 }
 
 /** Removes these actors, the agents that they own, and the tokens of them all. */
-export async function dismiss(tx: Transaction, ids: string[], reason: string): Promise<void> {
+export async function removeWithAgents(tx: Transaction, ids: string[], reason: string): Promise<void> {
   const tokens = await listTokens(tx.db)
   for (const actor of await listActors(tx.db)) {
     if (!ids.some((id) => id === actor.id || id === actor.owner)) continue
@@ -85,6 +85,6 @@ export async function dismiss(tx: Transaction, ids: string[], reason: string): P
 export async function retireDemoActors(tx: Transaction): Promise<void> {
   const ids = (await listActors(tx.db)).flatMap(({ id, demo }) => (demo ? [id] : []))
   if (ids.length === 0) return
-  await dismiss(tx, ids, 'A real admin was set up.')
+  await removeWithAgents(tx, ids, 'A real admin was set up.')
   for (const token of await listTokens(tx.db)) await revoke(tx, token)
 }

@@ -71,7 +71,7 @@ async function free(
   }
 }
 
-async function end(
+async function endLease(
   tx: Transaction,
   lease: Lease,
   ending: Ending,
@@ -120,7 +120,7 @@ export const settle = gateUseCase({
         )
       }
       requireUnsettled(lease, outcome)
-      return end(tx, lease, outcome, text, context)
+      return endLease(tx, lease, outcome, text, context)
     })
   },
 })
@@ -134,7 +134,7 @@ export const release = gateUseCase({
     return context.write(async (tx) => {
       const lease = await leaseNamed(tx.db, leaseId)
       requireUnsettled(lease, 'released')
-      return end(tx, lease, 'released', text, context)
+      return endLease(tx, lease, 'released', text, context)
     })
   },
 })

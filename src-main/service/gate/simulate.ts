@@ -35,10 +35,8 @@ const outcomeOf = ({ mode, score, approvalsNeeded, rationale }: Decision): Outco
 
 function difference(change: ChangeState, policy: Policy): Simulation['changes'] {
   const { id, title, status, approvals } = change
-  const [before, after] = [
-    outcomeOf(change.decision),
-    outcomeOf(decide(change.facts, { policy, version: 0 })),
-  ]
+  const before = outcomeOf(change.decision)
+  const after = outcomeOf(decide(change.facts, { policy, version: 0 }))
   const selfApproved = approvals.filter(({ actor }) => isRequester(change, actor)).length
   const losesApproval =
     !policy.requesterMayApprove && selfApproved > 0 && approvals.length - selfApproved < after.approvalsNeeded

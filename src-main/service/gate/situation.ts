@@ -36,11 +36,9 @@ export function policyAmong(records: PolicyRecord[], projectId: string | null, t
 }
 
 export async function readSituation(db: Db, team: boolean): Promise<Situation> {
-  const [actors, policies, incident] = [
-    await listActors(db),
-    await latestPolicies(db),
-    await readIncident(db),
-  ]
+  const actors = await listActors(db)
+  const policies = await latestPolicies(db)
+  const incident = await readIncident(db)
   const policyOf: Situation['policyOf'] = (projectId) => policyAmong(policies, projectId ?? null, team)
   return { actors, policyOf, around: ({ project }) => ({ policy: policyOf(project?.id).policy, incident }) }
 }

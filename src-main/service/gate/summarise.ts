@@ -14,7 +14,7 @@ export const summariseWithHunks = (edits: FileEdit[]): Summarised[] =>
   edits.map((edit) => ({ summary: summariseEdit(edit), hunks: isBinaryEdit(edit) ? [] : hunksOf(edit) }))
 
 /** Takes edits from `foldRenames`. */
-export async function summarise(edits: FileEdit[]): Promise<Summarised[]> {
+export async function summariseEdits(edits: FileEdit[]): Promise<Summarised[]> {
   const size = edits.reduce((sum, { base, next }) => sum + (base?.length ?? 0) + (next?.length ?? 0), 0)
   if (size <= INLINE_BYTES) return summariseWithHunks(edits)
   const worker = new Worker(workerFile(import.meta.url, 'summarise'), { workerData: edits, execArgv: [] })

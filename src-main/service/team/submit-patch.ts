@@ -2,16 +2,15 @@ import { availableParallelism } from 'node:os'
 import { z } from 'zod'
 import { bytesOf } from '../../core/bytes.ts'
 import type { Change } from '../../core/change.ts'
-import { limits } from '../../core/limits.ts'
 import type { Project } from '../../core/project.ts'
 import { digestOf, encodeRevision } from '../../core/revision.ts'
 import { readPatch } from '../../project/patch-read.ts'
 import { changeId, digest, key, line, prose } from '../gate/inputs.ts'
 import { evidenceSchema } from '../gate/submission-schemas.ts'
+import { changeCommands } from '../workstation/changes/propose.ts'
 import { proveIfTrusted, revisable } from '../workstation/changes/prove.ts'
 import { submit } from '../workstation/changes/submit.ts'
 import { type WorkstationContext, workstationUseCase } from '../workstation/context.ts'
-import { shellCommand } from '../workstation/projects/check-settings.ts'
 import { openProject } from '../workstation/projects/open.ts'
 import { atMost } from './at-most.ts'
 import { namedProject, projectName } from './named-project.ts'
@@ -24,11 +23,7 @@ const input = z.object({
   title: line(2000).min(1),
   patch: z.string().min(1).describe('A git or unified diff'),
   reason: prose(100_000).optional().describe('Why, for the reviewers'),
-  commands: z
-    .array(shellCommand)
-    .max(limits.commandsInChange)
-    .default([])
-    .describe('Run after it is applied'),
+  commands: changeCommands,
   project: projectName.optional(),
   baseFiles: z
     .record(z.string(), z.string())
@@ -42,7 +37,7 @@ const input = z.object({
 
 type Request = z.output<typeof input>
 
-function describe(
+function aboutChange(
   request: Request,
   revises: Change | null,
   reason: string | null,
@@ -65,7 +60,7 @@ async function provedHere(
 ) {
   const { edits, reason } = await readPatch(bytesOf(request.patch), project.path)
   return submit(context, {
-    ...describe(request, revises, reason, context),
+    ...aboutChange(request, revises, reason, context),
     project,
     edits,
     commands: request.commands,
@@ -85,7 +80,7 @@ async function asItCame(
   const { patch, baseFiles, commands, evidence } = request
   const { edits, bare, reason } = await reading(() => readPatch(bytesOf(patch), null, baseFiles))
   const revision = { edits, commands, git: null, barePatch: bare ? patch : null }
-  const { retry, ...about } = describe(request, revises, reason, context)
+  const { retry, ...about } = aboutChange(request, revises, reason, context)
   return context.gate('gate.submit', {
     ...about,
     ...retry,

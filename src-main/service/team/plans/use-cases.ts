@@ -33,14 +33,17 @@ const input = z.object({
   waitSeconds: waitSeconds(120),
 })
 
-async function maskedInput(
-  { task, context, files }: z.output<typeof input>,
-  home: string,
-): Promise<PlanInput> {
-  const attached = Array.isArray(context) ? context : []
+type Request = z.output<typeof input>
+
+function attachedAndNotes(given: Request['context']) {
+  if (Array.isArray(given)) return { attached: given, notes: '' }
+  return { attached: [], notes: typeof given === 'string' ? given : JSON.stringify(given) }
+}
+
+async function maskedInput({ task, context, files }: Request, home: string): Promise<PlanInput> {
+  const { attached, notes } = attachedAndNotes(context)
   const masker = await newMasker(home)
   for (const file of attached) await masker.learn(file.path, file.text)
-  const notes = Array.isArray(context) ? '' : typeof context === 'string' ? context : JSON.stringify(context)
   return {
     request: await masker.mask(task),
     context: await Promise.all(

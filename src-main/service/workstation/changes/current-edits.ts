@@ -1,3 +1,4 @@
+import { isOpen } from '../../../core/approvals/change-state.ts'
 import type { Change } from '../../../core/change.ts'
 import { stepBetween } from '../../../core/edits/edit-stack.ts'
 import { Refusal } from '../../../core/refusal.ts'
@@ -22,6 +23,10 @@ export async function revisionOf({ gate }: WorkstationContext, change: Change): 
   )
 }
 
+export function refuseBare({ bare }: Change): void {
+  if (bare) throw new Refusal('conflict', 'This change is a bare patch. Prove it in its project first.')
+}
+
 /** The changes, each after those among them that it depends on, and otherwise oldest first. */
 export function inOrder(changes: readonly Change[]): Change[] {
   const ordered = new Set<Change>()
@@ -43,9 +48,8 @@ export async function layersUnder(
   root: string,
 ): Promise<Layer[]> {
   const needed = await Promise.all(change.dependsOn.map((id) => context.gate('change.show', { id })))
-  const open = needed.filter((other) => !['applied', 'rejected', 'skipped', 'undone'].includes(other.status))
   const layers: Layer[] = []
-  for (const other of inOrder(open)) {
+  for (const other of inOrder(needed.filter(isOpen))) {
     const under = topOf(layers)
     const top = await stackOn(root, under, (await revisionOf(context, other)).edits)
     layers.push({ change: other, under, top })

@@ -7,13 +7,12 @@ import { mailPatch } from '../../../project/patch-write.ts'
 import { pullRequestMarkdown } from '../../../reports/pull-request.ts'
 import { someId, workstationUseCase } from '../context.ts'
 import { diffOf, maskRevision, newMasker } from '../../masking.ts'
-import { revisionOf } from './current-edits.ts'
+import { refuseBare, revisionOf } from './current-edits.ts'
 
 /** A patch must be exact to be of use, so one that would have to be masked is refused. */
 async function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string): Promise<string> {
   const instead = 'Apply the change here, or export it as Markdown.'
-  if (change.bare)
-    throw new Refusal('conflict', 'This change is a bare patch. Prove it in its project first.')
+  refuseBare(change)
   const foreign = edits.find(({ base, next }) =>
     [base, next].some((bytes) => bytes && !bytes.includes(0) && !isText(bytes)),
   )

@@ -26,13 +26,12 @@ export async function locate(context: WorkstationContext, change: Change, given?
   const clones = change.project ? await foldersOfProject(context.store.db, change.project.id) : []
   const path =
     given ?? [origin, ...clones].map((row) => row?.path).find((known) => known && existsSync(known))
-  const name = change.project?.name ?? 'its project'
   if (!path) throw folderUnknown(change)
   const project = await openProject(context, path)
   if (change.project && project.id !== change.project.id) {
     throw new Refusal(
       'conflict',
-      `"${change.title}" belongs to ${name}, and ${project.path} holds another project.`,
+      `"${change.title}" belongs to ${change.project.name}, and ${project.path} holds another project.`,
     )
   }
   return { project, testCommand: origin?.test_command ?? null, conversation: origin?.conversation ?? null }

@@ -14,6 +14,12 @@ import { stackOn } from './current-edits.ts'
 import { proveIfTrusted } from './prove.ts'
 import { submit } from './submit.ts'
 
+export const changeCommands = z
+  .array(shellCommand)
+  .max(limits.commandsInChange)
+  .default([])
+  .describe('Run after it is applied')
+
 const input = z.object({
   path: folderPath,
   patch: z.string().optional().describe('A git or unified diff'),
@@ -21,24 +27,21 @@ const input = z.object({
   gitRange: z.string().min(1).optional().describe('BASE..HEAD, in place of a patch'),
   title: z.string().trim().min(1).max(200).optional(),
   reason: someText.optional(),
-  commands: z
-    .array(shellCommand)
-    .max(limits.commandsInChange)
-    .default([])
-    .describe('Run after it is applied'),
+  commands: changeCommands,
   verify: z.boolean().default(true).describe("Run the project's checks on it"),
   revises: someId.optional().describe('The change that this is a new revision of'),
 })
 
 type Request = z.output<typeof input>
 
-async function editsOf(root: string, { patch, patchBase64, gitRange }: Request) {
-  const bytes =
-    patchBase64 === undefined
-      ? patch === undefined
-        ? null
-        : bytesOf(patch)
-      : Buffer.from(patchBase64, 'base64')
+function patchBytesOf({ patch, patchBase64 }: Request): Uint8Array | null {
+  if (patchBase64 !== undefined) return Buffer.from(patchBase64, 'base64')
+  return patch === undefined ? null : bytesOf(patch)
+}
+
+async function editsOf(root: string, request: Request) {
+  const { gitRange } = request
+  const bytes = patchBytesOf(request)
   if (bytes && !gitRange) return readPatch(bytes, root)
   if (bytes || !gitRange) throw new Refusal('invalid', 'Give either a patch or a git range.')
   const range = await editsInRange(root, gitRange)
@@ -46,15 +49,10 @@ async function editsOf(root: string, { patch, patchBase64, gitRange }: Request) 
 }
 
 function titleFor(edits: readonly FileEdit[]): string {
-  const verb = edits.every(({ base }) => base === null)
-    ? 'Add'
-    : edits.every(({ next }) => next === null)
-      ? 'Delete'
-      : 'Edit'
-  return `${verb} ${firstFew(
-    edits.map(({ path }) => path),
-    2,
-  )}`
+  const paths = edits.map(({ path }) => path)
+  const named = firstFew(paths, 2)
+  if (edits.every(({ base }) => base === null)) return `Add ${named}`
+  return edits.every(({ next }) => next === null) ? `Delete ${named}` : `Edit ${named}`
 }
 
 export async function proposePatch(request: Request, context: WorkstationContext): Promise<Change> {

@@ -7,7 +7,7 @@ import { Refusal } from '../../../core/refusal.ts'
 import type { FileEdit } from '../../../core/revision.ts'
 import { matchFileStyle } from '../../../core/edits/text-edit.ts'
 import { someId, workstationUseCase } from '../context.ts'
-import { revisionOf } from './current-edits.ts'
+import { refuseBare, revisionOf } from './current-edits.ts'
 import { locate } from './locate.ts'
 import { refit, revisable } from './prove.ts'
 import { submit } from './submit.ts'
@@ -38,8 +38,7 @@ export const revise = workstationUseCase({
   input: z.object({ id: someId, digest: someId, files: z.array(fileRevision).min(1) }),
   async handler({ id, digest, files }, context) {
     const change = await revisable(context, id, digest)
-    if (change.bare)
-      throw new Refusal('conflict', 'This change is a bare patch. Prove it in its project first.')
+    refuseBare(change)
     const edits = files.reduce(reviseFile, (await revisionOf(context, change)).edits).filter(changesSomething)
     if (edits.length === 0)
       throw new Refusal('invalid', 'That leaves nothing of the change. Skip it instead.')

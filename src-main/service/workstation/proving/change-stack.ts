@@ -11,7 +11,7 @@ import type { Site } from './site.ts'
 
 type Edits = readonly FileEdit[]
 
-export interface Submission {
+interface ProvedDraft {
   draft: Draft
   author: Author
   edits: FileEdit[]
@@ -22,7 +22,7 @@ export interface Submission {
 }
 
 export interface BenchOwner extends Pick<Workbench, 'signal' | 'note' | 'progress'> {
-  submit(submission: Submission): Promise<Change>
+  submit(proved: ProvedDraft): Promise<Change>
   withdraw(change: Change, why: string): Promise<void>
   /** The tests with every change so far. */
   measured(tests: CheckResult | null): void

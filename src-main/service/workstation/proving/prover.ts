@@ -38,7 +38,7 @@ export class Prover {
     this.baseline = baseline
   }
 
-  /** What going from the stack `under` to the stack `top` does.  */
+  /** What going from the stack `under` to the stack `top` does. */
   async prove(
     under: Edits,
     top: Edits,

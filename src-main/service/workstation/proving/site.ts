@@ -27,7 +27,6 @@ export interface SiteOptions {
   timeLimitSeconds?: number | undefined
   masker?: LearningMasker
   runId?: string
-  changeId?: string
   note?: (activity: Omit<Activity, 'at'>) => void
 }
 
@@ -41,7 +40,15 @@ export interface Site {
   another(): Promise<Workspace>
 }
 
-export const testTimeKey = (project: Project): string => `test-time/${project.path}`
+const testTimeKey = (project: Project) => `test-time/${project.path}`
+
+/** How long the project's tests took when they were last measured. */
+export async function lastTestMs(
+  { cache }: WorkstationContext,
+  project: Project,
+): Promise<number | undefined> {
+  return Number(await cache.get(testTimeKey(project))) || undefined
+}
 
 /** Failing tests are a result like any other. Only a check that gave none is marked as failed. */
 function activityOf({ outcome, problem }: CheckResult, text: string): Omit<Activity, 'at'> {
@@ -72,7 +79,6 @@ function observers(
         summary,
         projectId: project.id,
         runId: options.runId ?? null,
-        changeId: options.changeId ?? null,
         data: {
           kind,
           command,

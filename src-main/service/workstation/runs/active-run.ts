@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Agent } from '../../../agent/api.ts'
 import type { Change } from '../../../core/change.ts'
+import type { Finding } from '../../../core/finding.ts'
 import type { Project } from '../../../core/project.ts'
 import { messageOf, Refusal } from '../../../core/refusal.ts'
 import type { Activity, Notice, Progress, Run, RunEnd } from '../../../core/run.ts'
@@ -127,6 +128,11 @@ export class ActiveRun {
     this.context.emit({ type: 'activity', runId: this.state.id, activity: dated })
   }
 
+  addFinding(finding: Finding): void {
+    const { findings } = this.state
+    if (!findings.some(({ id }) => id === finding.id)) this.update({ findings: [...findings, finding] })
+  }
+
   /** Adds the change, or its new revision, and saves the run so that a crash does not lose it. */
   async addChange(change: Change, findingIds: readonly string[] = []): Promise<void> {
     const { changes, findings } = this.state
@@ -210,10 +216,7 @@ export class ActiveRun {
   }
 }
 
-export function withDismissals(
-  findings: Run['findings'],
-  dismissals: Awaited<ReturnType<typeof dismissalsOf>>,
-) {
+export function withDismissals(findings: Finding[], dismissals: Awaited<ReturnType<typeof dismissalsOf>>) {
   return findings.map(({ dismissed: _earlier, ...finding }) => {
     const dismissed = dismissals.get(finding.id)
     return dismissed ? { ...finding, dismissed } : finding

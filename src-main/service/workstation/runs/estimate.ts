@@ -3,10 +3,10 @@ import { scanProject } from '../../../project/scan.ts'
 import { cacheFolder } from '../../home.ts'
 import { folderPath, workstationUseCase } from '../context.ts'
 import { openProject } from '../projects/open.ts'
-import { testTimeKey } from '../proving/site.ts'
+import { lastTestMs } from '../proving/site.ts'
 import { describeModel, endpointOf } from '../settings/current.ts'
 import { loggedAgent, runMasker } from './agent.ts'
-import { scopeSchema } from './review.ts'
+import { scopeSchema } from './inputs.ts'
 
 export const estimate = workstationUseCase({
   summary:
@@ -22,7 +22,7 @@ export const estimate = workstationUseCase({
       cacheFolder: cacheFolder(context.home),
       home: context.home,
     })
-    const testMs = Number(await context.cache.get(testTimeKey(project))) || null
+    const testMs = (await lastTestMs(context, project)) ?? null
     const endpoint = await endpointOf(context)
     if (!endpoint) return { filesScanned: files.length, testMs, model: null }
     const masker = await runMasker(context, project, endpoint)

@@ -11,7 +11,7 @@ import type { LearningMasker } from '../../masking.ts'
 import { submit } from '../changes/submit.ts'
 import { type BenchOwner, ChangeStack } from '../proving/change-stack.ts'
 import type { Layer } from '../proving/layers.ts'
-import { atSite, type Site, testTimeKey } from '../proving/site.ts'
+import { atSite, type Site, lastTestMs } from '../proving/site.ts'
 import type { ActiveRun } from './active-run.ts'
 
 export interface FixingOptions {
@@ -58,7 +58,7 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): Bench
     progress: (progress) => run.progress(progress),
     measured: (tests) =>
       run.update({ tests: { ...run.state.tests, after: tests?.partial ? null : countsOf(tests) } }),
-    async submit({ draft, revises, ...submission }) {
+    async submit({ draft, revises, ...proved }) {
       const { title, reason, commands = revises?.commands ?? [], modelRisk, findingIds = [] } = draft
       const proposal = {
         project,
@@ -70,9 +70,9 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): Bench
         testCommand,
         runId: run.state.id,
       }
-      const unchanged = revises?.digest === digestOf({ edits: submission.edits, commands, barePatch: null })
+      const unchanged = revises?.digest === digestOf({ edits: proved.edits, commands, barePatch: null })
       if (unchanged && !revises.stale) return revises
-      const change = await submit(context, { ...proposal, ...submission })
+      const change = await submit(context, { ...proposal, ...proved })
       await run.addChange(change, findingIds)
       run.note({
         kind: 'change',
@@ -121,7 +121,7 @@ export async function fixing<T>(
   const sandbox = await sandboxStatus()
   if (sandbox.kind === 'none')
     run.notice('no_sandbox', `Checks run without a sandbox. ${sandbox.problem ?? ''}`.trim())
-  const estimateMs = Number(await context.cache.get(testTimeKey(project))) || undefined
+  const estimateMs = await lastTestMs(context, project)
   run.progress({ phase: 'baseline', label: "Running the project's checks", estimateMs })
   await Promise.all([cleanWorkspaces(context.home), pruneCache(cacheFolder(context.home))])
   return atSite(

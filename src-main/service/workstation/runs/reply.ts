@@ -3,19 +3,17 @@ import type { Json } from '../../../core/audit/audit-event.ts'
 import type { Change } from '../../../core/change.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { Run } from '../../../core/run.ts'
-
-import { layersUnder, revisionOf, stackOn } from '../changes/current-edits.ts'
+import { layersUnder, refuseBare, revisionOf, stackOn } from '../changes/current-edits.ts'
 import { locate } from '../changes/locate.ts'
 import { revisable } from '../changes/prove.ts'
 import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { type LearningMasker, maskRevision } from '../../masking.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { topOf } from '../proving/layers.ts'
+import { requiredEndpoint } from '../settings/current.ts'
 import { ActiveRun } from './active-run.ts'
 import { agentOf, endingOf, runMasker } from './agent.ts'
 import { fixing } from './fixing.ts'
-import { addFinding } from './review.ts'
-import { requiredEndpoint } from './task.ts'
 
 /** The change on top of what it depends on. One that no longer fits the folder starts again from nothing. */
 async function startingPoint(
@@ -38,8 +36,7 @@ async function startingPoint(
 
 async function startReply(context: WorkstationContext, changeId: string, text: string): Promise<Run> {
   const change = await revisable(context, changeId)
-  if (change.bare)
-    throw new Refusal('conflict', 'This change is a bare patch. Prove it in its project first.')
+  refuseBare(change)
   const endpoint = await requiredEndpoint(context)
   const { project, testCommand, conversation } = await locate(context, change)
   refuseUntrusted(project)
@@ -62,7 +59,7 @@ async function startReply(context: WorkstationContext, changeId: string, text: s
             : [],
         oneChange: true,
         ...(conversation && { history: JSON.parse(conversation) as Json }),
-        onFinding: (finding) => addFinding(run, finding),
+        onFinding: (finding) => run.addFinding(finding),
       })
       return endingOf(run, outcome)
     })

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import type { Endpoint } from '../../../agent/api.ts'
 import { analyse } from '../../../analysis/analyse.ts'
-import type { Finding } from '../../../core/finding.ts'
 import type { Scope } from '../../../core/project.ts'
 import { count } from '../../../core/words.ts'
 import { scanProject } from '../../../project/scan.ts'
@@ -17,17 +16,7 @@ import { ActiveRun, type Ending } from './active-run.ts'
 import { agentOf, endingOf, runMasker } from './agent.ts'
 import { keepLintFixes, repairTests } from './fixers.ts'
 import { fixing } from './fixing.ts'
-
-export const scopeSchema = z
-  .discriminatedUnion('kind', [
-    z.object({ kind: z.literal('all') }),
-    z.object({ kind: z.literal('folder'), path: z.string().min(1) }),
-    z.object({ kind: z.literal('uncommitted') }),
-    z.object({ kind: z.literal('since'), ref: z.string().min(1) }),
-  ])
-  .default({ kind: 'all' }) satisfies z.ZodType<Scope>
-
-export const timeLimit = z.number().positive().max(86_400).optional()
+import { scopeSchema, timeLimit } from './inputs.ts'
 
 const input = z.object({
   path: folderPath,
@@ -42,11 +31,6 @@ const done: Ending = { end: 'done', remarks: [] }
 
 const noModel =
   'No model is set, so only the built-in engines ran. A model would also read each file for logic and security faults that no rule or test catches, and write fixes longer than a line.'
-
-export function addFinding(run: ActiveRun, finding: Finding): void {
-  if (run.state.findings.some(({ id }) => id === finding.id)) return
-  run.update({ findings: [...run.state.findings, finding] })
-}
 
 /** Reads the project without running any of it. Returns null when there is nothing to read. */
 async function scanAndAnalyse(run: ActiveRun, scope: Scope, signal: AbortSignal) {
@@ -123,7 +107,7 @@ async function reviewProject(
       suspects,
       fix,
       dismissedIds,
-      onFinding: (finding) => addFinding(run, finding),
+      onFinding: (finding) => run.addFinding(finding),
     })
     await run.applyDismissals()
     return endingOf(run, outcome)

@@ -8,16 +8,16 @@ import type { Workbench } from '../../../core/ports.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { readProjectFile } from '../../../project/files.ts'
 import { listFiles } from '../../../project/scan.ts'
-import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { folderPath, someId, someText, workstationUseCase } from '../context.ts'
 import { shellCommand } from '../projects/check-settings.ts'
 import { openProject } from '../projects/open.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
-import { endpointOf, howToSetModel } from '../settings/current.ts'
+import { requiredEndpoint } from '../settings/current.ts'
 import { ActiveRun, type Ending } from './active-run.ts'
 import { agentOf, endingOf, runMasker } from './agent.ts'
 import { findingWithId } from './findings.ts'
 import { fixing } from './fixing.ts'
-import { addFinding, timeLimit } from './review.ts'
+import { timeLimit } from './inputs.ts'
 
 const lineNumber = z.int().positive().optional()
 
@@ -41,13 +41,6 @@ const input = z.object({
 })
 
 type Request = z.output<typeof input>
-
-export async function requiredEndpoint(context: WorkstationContext): Promise<Endpoint> {
-  const endpoint = await endpointOf(context)
-  if (!endpoint)
-    throw new Refusal('invalid', `This needs a model, and none is set. ${howToSetModel(context.door)}`)
-  return endpoint
-}
 
 async function withText(root: string, reference: ContextRef) {
   const bytes = await readProjectFile(root, reference.path)
@@ -74,7 +67,7 @@ async function planInput(
 }
 
 /** Asks for a plan and shows what the gate would say to it, before any edit is made. */
-async function makePlan(run: ActiveRun, agent: Agent, planning: PlanInput): Promise<Plan> {
+async function planTask(run: ActiveRun, agent: Agent, planning: PlanInput): Promise<Plan> {
   run.progress({ phase: 'plan', label: 'Planning' })
   run.update({ filesScanned: planning.files.length })
   const plan = await agent.plan(planning).catch((error: unknown) => {
@@ -129,8 +122,8 @@ async function doTask(
   const { testCommand = null, timeLimitSeconds } = request
   const masker = await runMasker(context, project, endpoint)
   const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })
-  if (finding) addFinding(run, finding)
-  const plan = await makePlan(
+  if (finding) run.addFinding(finding)
+  const plan = await planTask(
     run,
     agent,
     await planInput(project.path, request.request, request.context, signal),
@@ -145,7 +138,7 @@ async function doTask(
       context: request.context,
       openedTests: request.openedTests,
       oneChange: true,
-      onFinding: (found) => addFinding(run, found),
+      onFinding: (found) => run.addFinding(found),
     })
     return endingOf(run, outcome)
   })

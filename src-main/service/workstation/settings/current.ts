@@ -52,6 +52,13 @@ export async function endpointOf(context: WorkstationContext): Promise<Endpoint 
   return { ...settings, apiKey: await context.keys.get(modelKey(baseUrl)) }
 }
 
+export async function requiredEndpoint(context: WorkstationContext): Promise<Endpoint> {
+  const endpoint = await endpointOf(context)
+  if (!endpoint)
+    throw new Refusal('invalid', `This needs a model, and none is set. ${howToSetModel(context.door)}`)
+  return endpoint
+}
+
 export const describeModel = ({ model, baseUrl }: ModelSettings) => ({
   name: model,
   host: new URL(baseUrl).host,
