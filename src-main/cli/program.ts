@@ -1,17 +1,23 @@
 import { Command } from 'commander'
 import { version } from '../core/version.ts'
+import { addActorCommands } from './commands/actors.ts'
+import { addApplyCommands } from './commands/apply.ts'
 import { addAuditCommands } from './commands/audit.ts'
 import { addChangeCommands } from './commands/changes.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
+import { addIncidentCommand } from './commands/incident.ts'
+import { addLeaseCommands } from './commands/leases.ts'
+import { addModelCommand } from './commands/model.ts'
 import { addOpenCommand } from './commands/open.ts'
-import { addPeopleCommands } from './commands/people.ts'
 import { addPolicyCommands } from './commands/policy.ts'
 import { addProjectCommands } from './commands/project.ts'
 import { addProposeCommand } from './commands/propose.ts'
-import { addRunCommands } from './commands/runs.ts'
+import { addReviewCommands } from './commands/review.ts'
 import { addServerCommands } from './commands/server.ts'
+import { addTaskCommands } from './commands/task.ts'
 import { addTeamCommands } from './commands/team.ts'
-import { addVerdictCommands } from './commands/verdicts.ts'
+import { addTokenCommands } from './commands/tokens.ts'
+import { addVoteCommands } from './commands/votes.ts'
 import { examples } from './options.ts'
 
 export function createProgram(): Command {
@@ -35,16 +41,22 @@ export function createProgram(): Command {
 Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
     )
   addOpenCommand(program)
-  addRunCommands(program.commandsGroup('Find and fix:'))
+  addReviewCommands(program.commandsGroup('Find and fix:'))
+  addTaskCommands(program)
   addProposeCommand(program)
   addChangeCommands(program.commandsGroup('Read changes:'))
-  addVerdictCommands(program.commandsGroup('Decide and apply:'))
+  addVoteCommands(program.commandsGroup('Decide and apply:'))
+  addApplyCommands(program)
+  addLeaseCommands(program)
   addPolicyCommands(program.commandsGroup('Govern:'))
-  addPeopleCommands(program)
+  addIncidentCommand(program)
+  addActorCommands(program)
+  addTokenCommands(program)
   addAuditCommands(program)
   addServerCommands(program.commandsGroup('Teams and other agents:'))
   addTeamCommands(program)
-  addProjectCommands(program.commandsGroup('Set up:'))
+  addModelCommand(program.commandsGroup('Set up:'))
+  addProjectCommands(program)
   addDoctorCommand(program)
   return program
 }

@@ -55,25 +55,21 @@ function nextStep({ changes }: Run): string[] {
   ]
 }
 
+function noteLines({ notices, leftOut, model, usage }: Run): string[] {
+  const lines = notices.map(({ code, message }) => message + (flagHints[code] ?? ''))
+  if (leftOut.length > 0)
+    lines.push(`${count(leftOut.length, 'file')} not read; --report FILE says which and why.`)
+  const tokens = `${count(usage.inputTokens, 'token')} in, ${usage.outputTokens.toLocaleString('en-US')} out`
+  if (model) lines.push(`${model.name} at ${model.host}: ${tokens}.`)
+  return lines.map(plain)
+}
+
 export function runText(run: Run): string {
-  const { model, usage, leftOut } = run
   return [
     ...planText(run),
     ...section('Findings', findingLines(run.findings)),
     ...section('Changes', run.changes.length > 0 ? [changeTable(run.changes)] : []),
-    ...section('Notes', [
-      ...run.notices.map(({ code, message }) => plain(message) + (flagHints[code] ?? '')),
-      ...(leftOut.length > 0
-        ? [`${count(leftOut.length, 'file')} not read; --report FILE says which and why.`]
-        : []),
-      ...(model
-        ? [
-            plain(
-              `${model.name} at ${model.host}: ${count(usage.inputTokens, 'token')} in, ${usage.outputTokens} out.`,
-            ),
-          ]
-        : []),
-    ]),
+    ...section('Notes', noteLines(run)),
     ...section(`Ended: ${run.end?.replace('_', ' ')}`, [plain(run.summary)]),
     ...nextStep(run),
   ].join('\n\n')

@@ -7,7 +7,7 @@ import { may } from '../core/approvals/roles.ts'
 import type { Service, ServiceOptions } from '../service/service.ts'
 import type { Input, Output, UseCaseName } from '../service/use-cases.ts'
 import { databaseUrl } from './team-environment.ts'
-import { prompt } from './terminal.ts'
+import { askSecret } from './terminal.ts'
 
 export interface GlobalOptions {
   as?: string
@@ -53,10 +53,7 @@ export async function signIn(service: Service, actor: string | undefined): Promi
     const wantsPassphrase =
       error instanceof Refusal && error.message.includes('passphrase') && !credentials.passphrase
     if (!actor || !wantsPassphrase || !process.stdin.isTTY) throw error
-    return service.signIn(
-      { actor, passphrase: await prompt(`Passphrase for ${actor}: `, { hidden: true }) },
-      'cli',
-    )
+    return service.signIn({ actor, passphrase: await askSecret(`Passphrase for ${actor}: `) }, 'cli')
   }
 }
 

@@ -21,15 +21,15 @@ export function table(rows: string[][]): string {
   return rows.map((row) => plain(line(row).trimEnd())).join('\n')
 }
 
-/** Asks on the terminal. With `hidden`, what is typed is not shown. */
-export async function prompt(question: string, { hidden = false } = {}): Promise<string> {
-  const output = hidden ? new Writable({ write: (_chunk, _encoding, done) => done() }) : process.stderr
-  const reader = createInterface({ input: process.stdin, output, terminal: true })
-  if (hidden) process.stderr.write(question)
+/** Asks on the terminal, without showing what is typed. */
+export async function askSecret(question: string): Promise<string> {
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
+  const reader = createInterface({ input: process.stdin, output: nowhere, terminal: true })
+  process.stderr.write(question)
   try {
     return await reader.question(question)
   } finally {
     reader.close()
-    if (hidden) process.stderr.write('\n')
+    process.stderr.write('\n')
   }
 }

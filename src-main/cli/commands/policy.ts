@@ -1,4 +1,5 @@
-import { Argument, type Command } from 'commander'
+import type { Command } from 'commander'
+import type { Decision } from '../../core/decisions/decision.ts'
 import type { PolicyVersion } from '../../core/decisions/policy.ts'
 import { count } from '../../core/words.ts'
 import { decisionText, section } from '../change-text.ts'
@@ -24,12 +25,12 @@ const withProject = (
 
 async function simulate({ call }: Session, projectId: string | undefined, file: string): Promise<Answer> {
   const json = await call('policy.simulate', { projectId, text: await readInputText(file) })
+  const outcomeText = ({ mode, approvalsNeeded }: Pick<Decision, 'mode' | 'approvalsNeeded'>) =>
+    `${mode} (${count(approvalsNeeded, 'approval')})`
   const rows = json.changes.map(({ id, title, before, after }) => [
     id,
-    ...[before, after].map(
-      ({ mode, approvalsNeeded }, index) =>
-        `${index ? '→ ' : ''}${mode} (${count(approvalsNeeded, 'approval')})`,
-    ),
+    outcomeText(before),
+    `→ ${outcomeText(after)}`,
     title,
   ])
   const text = [
@@ -38,26 +39,6 @@ async function simulate({ call }: Session, projectId: string | undefined, file: 
     ...section('Looser than the policy in force', json.loosened.map(plain)),
   ]
   return { json, text: text.join('\n\n') }
-}
-
-function addIncident(program: Command): void {
-  program
-    .command('incident')
-    .description('switch incident mode, which stops running work and refuses runs, approvals and applies')
-    .addArgument(new Argument('[state]', 'leave it out to see the state').choices(['on', 'off']))
-    .option('--reason <text>')
-    .addHelpText('after', examples('incident on --reason "Leaked deploy key"', 'incident off'))
-    .action((state: string | undefined, { reason }: { reason?: string }, command: Command) =>
-      inSession(command, async ({ call }) => {
-        const json = await (state
-          ? call('incident.set', { enabled: state === 'on', reason })
-          : call('incident.show', {}))
-        return {
-          json,
-          text: plain(json.enabled ? `Incident mode is on. ${json.reason ?? ''}` : 'Incident mode is off.'),
-        }
-      }),
-    )
 }
 
 export function addPolicyCommands(program: Command): void {
@@ -135,5 +116,4 @@ export function addPolicyCommands(program: Command): void {
         savedAnswer(await call('policy.rollBack', { projectId, version: Number(version) })),
       ),
     )
-  addIncident(program)
 }

@@ -4,7 +4,7 @@ import type { CheckSettings } from '../../core/check.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import { examples, readInputText } from '../options.ts'
 import { withProgress } from '../progress.ts'
-import { type GlobalOptions, inSession, openToRun, type Session } from '../session.ts'
+import { inSession, openToRun, type Session } from '../session.ts'
 import { plain } from '../terminal.ts'
 
 async function editChecks({ call }: Session, path: string, file: string) {
@@ -19,39 +19,7 @@ async function editChecks({ call }: Session, path: string, file: string) {
   return call('project.setChecks', { path, settings: { ...settings, ...given } })
 }
 
-function addModel(program: Command): void {
-  program
-    .command('model')
-    .description('show the saved model, or save the one given by --base-url and --model')
-    .option('--escalate-to <name>', 'a stronger model at the same endpoint, for when the first is stuck')
-    .option('--clear', 'go back to having no model')
-    .addHelpText('after', examples('model --base-url http://localhost:11434/v1 --model qwen3-coder'))
-    .action((options: { escalateTo?: string; clear?: boolean }, command: Command) => {
-      const { baseUrl, model } = command.optsWithGlobals<GlobalOptions>()
-      if (Boolean(baseUrl) !== Boolean(model))
-        command.error('error: a model needs both --base-url and --model')
-      return inSession(command, async ({ call }) => {
-        const chosen =
-          baseUrl && model
-            ? { provider: 'custom', baseUrl, model, escalationModel: options.escalateTo }
-            : null
-        if (chosen) console.error(plain((await call('model.test', { model: chosen })).message))
-        const json = (
-          await (chosen || options.clear
-            ? call('settings.set', { model: chosen })
-            : call('settings.show', {}))
-        ).model
-        return {
-          json,
-          text: json ? plain(`Reviews send code to ${json.model} at ${json.baseUrl}.`) : 'No model is set.',
-        }
-      })
-    })
-}
-
 export function addProjectCommands(program: Command): void {
-  addModel(program)
-
   program
     .command('trust [dir]')
     .description("let a folder's code be run")

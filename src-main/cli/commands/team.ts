@@ -5,12 +5,12 @@ import type { Output } from '../../service/use-cases.ts'
 import { section } from '../change-text.ts'
 import { examples, readInputText } from '../options.ts'
 import { inSession, print, signIn, withService } from '../session.ts'
-import { paint, plain, prompt } from '../terminal.ts'
+import { askSecret, paint, plain } from '../terminal.ts'
 
 /** Never an argument, which other programs could read. */
 async function givenToken(): Promise<string> {
   if (process.env.COUNTERSIGN_TOKEN) return process.env.COUNTERSIGN_TOKEN
-  return process.stdin.isTTY ? prompt('Token: ', { hidden: true }) : readInputText('-')
+  return process.stdin.isTTY ? askSecret('Token: ') : readInputText('-')
 }
 
 function coverageText({

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander'
 import { type Actor, type Role, roles } from '../../core/actor.ts'
 import { examples, readInputText } from '../options.ts'
 import { type Answer, credentialsFor, inSession } from '../session.ts'
-import { prompt, table } from '../terminal.ts'
+import { askSecret, table } from '../terminal.ts'
 
 const actorRow = ({ id, role, name, demo, owner }: Actor) => [
   id,
@@ -14,12 +14,12 @@ const actorRow = ({ id, role, name, demo, owner }: Actor) => [
 const actorAnswer = (actor: Actor): Answer => ({ json: actor, text: table([actorRow(actor)]) })
 
 /** Never an argument, which other programs could read. */
-export async function newPassphrase(id: string): Promise<string> {
-  if (process.stdin.isTTY) return prompt(`New passphrase for ${id}: `, { hidden: true })
+async function newPassphrase(id: string): Promise<string> {
+  if (process.stdin.isTTY) return askSecret(`New passphrase for ${id}: `)
   return (await readInputText('-')).replace(/\r?\n$/, '')
 }
 
-function addActors(program: Command): void {
+export function addActorCommands(program: Command): void {
   const actor = program
     .command('actor')
     .description('manage actors. A new passphrase is asked for, or read from stdin')
@@ -75,7 +75,7 @@ function addActors(program: Command): void {
       inSession(command, async ({ call, actor: { id } }) => {
         const current =
           credentialsFor(id).passphrase ??
-          (process.stdin.isTTY ? await prompt('Current passphrase: ', { hidden: true }) : '')
+          (process.stdin.isTTY ? await askSecret('Current passphrase: ') : '')
         const json = await call('actor.changePassphrase', { current, passphrase: await newPassphrase(id) })
         return { json, text: 'Your passphrase is changed.' }
       }),
@@ -89,53 +89,4 @@ function addActors(program: Command): void {
         text: `Removed ${id}.`,
       })),
     )
-}
-
-function addTokens(program: Command): void {
-  const token = program
-    .command('token')
-    .description('manage tokens for the API, MCP and COUNTERSIGN_TOKEN')
-    .addHelpText('after', examples('token create --for developer', 'token create --for agent'))
-
-  token
-    .command('create')
-    .description('create a token. It is shown this once')
-    .requiredOption('--for <actor>', 'an actor; "agent", or a new id with --owner, adds an agent')
-    .option('--owner <actor>', 'the person whom a new agent belongs to')
-    .option('--label <text>')
-    .action((options: { for: string; owner?: string; label?: string }, command: Command) =>
-      inSession(command, async ({ call }) => {
-        const json = await call('token.create', options)
-        return { json, text: json.token }
-      }),
-    )
-  token
-    .command('list')
-    .description('list the tokens, without their secrets')
-    .action((_options: object, command: Command) =>
-      inSession(command, async ({ call }) => {
-        const json = await call('token.list', {})
-        const rows = json.map((entry) => [
-          entry.id,
-          entry.for,
-          entry.revokedAt ? 'revoked' : 'active',
-          entry.label,
-        ])
-        return { json, text: table(rows) || 'There are no tokens.' }
-      }),
-    )
-  token
-    .command('revoke <id>')
-    .description('revoke a token')
-    .action((id: string, _options: object, command: Command) =>
-      inSession(command, async ({ call }) => ({
-        json: await call('token.revoke', { id }),
-        text: 'The token is revoked.',
-      })),
-    )
-}
-
-export function addPeopleCommands(program: Command): void {
-  addActors(program)
-  addTokens(program)
 }

@@ -1,0 +1,57 @@
+import type { Command } from 'commander'
+import { collect, examples } from '../options.ts'
+import { type RunOptions, runToEnd, withRunOptions } from '../run-to-end.ts'
+import { inSession, openToRun } from '../session.ts'
+
+interface TaskOptions extends RunOptions {
+  file?: string[]
+  openTest?: string[]
+  finding?: string
+  planOnly?: boolean
+}
+
+/** `src/cart.js`, or `src/cart.js:10-20` for a selection. */
+function contextOf(reference: string) {
+  const [, path = reference, start, end = start] = /^(.+):(\d+)(?:-(\d+))?$/.exec(reference) ?? []
+  return start ? { path, startLine: Number(start), endLine: Number(end) } : { path }
+}
+
+export function addTaskCommands(program: Command): void {
+  withRunOptions(
+    program.command('task <text> [dir]').description('have the agent plan, make and prove a change'),
+  )
+    .option('--file <path[:from-to]>', 'give a file or some of its lines as context', collect)
+    .option('--open-test <path>', 'let the agent edit this existing test', collect)
+    .option('--finding <id>', 'the finding that it is to fix')
+    .option('--plan-only', 'show the plan and its expected decision, and stop')
+    .addHelpText(
+      'after',
+      examples(
+        'task "add validation to the signup form" --file src/signup.js',
+        'task "rename total to sum" --open-test test/cart.test.js',
+      ),
+    )
+    .action((request: string, folder: string | undefined, options: TaskOptions, command: Command) =>
+      inSession(command, async (session) => {
+        const input = {
+          path: await openToRun(session, folder),
+          request,
+          context: options.file?.map(contextOf),
+          openedTests: options.openTest,
+          findingId: options.finding,
+          planOnly: options.planOnly,
+          testCommand: options.testCommand,
+          timeLimitSeconds: options.timeLimit,
+        }
+        return runToEnd(session, () => session.call('run.task', input), options)
+      }),
+    )
+
+  program
+    .command('reply <id> <text>')
+    .description('tell the agent what to do differently in a change')
+    .addHelpText('after', examples('reply 3fa4c1 "keep the old name as an alias"'))
+    .action((changeId: string, text: string, _options: object, command: Command) =>
+      inSession(command, (session) => runToEnd(session, () => session.call('run.reply', { changeId, text }))),
+    )
+}
