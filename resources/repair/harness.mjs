@@ -1,9 +1,10 @@
 // A warm process that runs a project's tests again and again, each time on other source text.
-// It reads one JSON request a line, and answers on lines that start with MARK. See src-main/repair/testers.
+// src-main/repair/testers/harness-process.ts starts it and sends the requests.
 import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { checkpoint, realTimers, trackTimers } from './isolation.mjs'
 import { createLoader, projectRequire } from './modules.mjs'
+import { jsonLine, MARK } from './protocol.mjs'
 import { mochaGlobals } from './runners/mocha.mjs'
 import { nodeTest } from './runners/node-test.mjs'
 import { tapeStandIn } from './runners/tape.mjs'
@@ -11,14 +12,13 @@ import { runGroup, startSuite } from './suite.mjs'
 import { TestRun } from './test-run.mjs'
 import { sighting } from './value-kinds.cjs'
 
-const MARK = '\u001e'
 /** How long a file's timers may go on after its last test, in case one of them fails it late. */
 const LINGER_MS = 250
 
-const { stringify, parse } = JSON
+const { parse } = JSON
 const write = process.stdout.write.bind(process.stdout)
 const exit = process.exit.bind(process)
-const send = (message) => write(`\n${MARK}${stringify(message)}\n`)
+const send = (message) => write(`\n${MARK}${jsonLine(message)}`)
 
 let suite = null
 let sources = new Map()

@@ -13,7 +13,9 @@ const longestMessage = 8000
 const undoPatches = []
 let descriptor = null
 
-const write = (record) => writeSync(descriptor, `${stringify(record)}\n`)
+/** JSON leaves these two separators unescaped, and the reader would end a line at them. */
+const oneLine = (json) => json.replace(/\u2028/g, '\\u2028').replace(/\u2029/g, '\\u2029')
+const write = (record) => writeSync(descriptor, `${oneLine(stringify(record))}\n`)
 
 /** Keeps the preload out of the processes that tests start. */
 function leave() {

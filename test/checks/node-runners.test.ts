@@ -100,6 +100,15 @@ describe('node:test', () => {
     expect(await project.run()).toMatchObject({ command: 'node --test', tests: [] })
   })
 
+  test('a Unicode line separator in a name or a message loses no result', async () => {
+    const project = await openProject({
+      'a.test.js': nodeTest(`test('a\\u2028b', () => {})\ntest('c', () => assert.fail('d\\u2029e'))`),
+    })
+    const result = await project.run()
+    expect(statuses(result)).toEqual({ 'a.test.js > a\u2028b': 'passed', 'a.test.js > c': 'failed' })
+    expect(result.tests[1]?.message).toContain('d\u2029e')
+  })
+
   test('a runner that a test starts is left alone', async () => {
     const project = await openProject({
       'fixture.js': nodeTest(`test('inner', () => assert.fail())`),

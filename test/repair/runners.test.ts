@@ -115,6 +115,28 @@ describe('in a warm process', () => {
     expect(changes[0].proof).toBe('proven')
   })
 
+  test('Unicode line separators in the source and in a failure', async () => {
+    const { titles, realRuns } = await repair({
+      'lib.js': 'exports.wrap = (text) => text.toLowerCase() + "\u2028"\n',
+      'lib.test.js': nodeTests(`test('wraps', () => assert.ok(lib.wrap('a') === 'A\\u2028', lib.wrap('a')))`),
+    })
+    expect({ titles, realRuns }).toEqual({
+      titles: ['Replace toLowerCase with toUpperCase in exports.wrap'],
+      realRuns: 0,
+    })
+  })
+
+  test('a command that names its folder as ./', async () => {
+    const { titles, realRuns } = await repair(
+      {
+        'lib.js': 'exports.area = (w, h) => w / h\n',
+        'lib.test.js': `it('area', () => require('assert').equal(require('./lib').area(3, 4), 12))`,
+      },
+      { test: 'mocha ./', tools: ['mocha'] },
+    )
+    expect({ titles, realRuns }).toEqual({ titles: ['Replace / with * in exports.area'], realRuns: 0 })
+  })
+
   test('a suite that hangs', async () => {
     const { titles, outcome } = await repair(
       {

@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline'
+import { jsonLine, MARK } from '../../../resources/repair/protocol.mjs'
 import { appFile } from '../../core/app-files.ts'
 import type { SandboxedProcess, Workbench, Workspace } from '../../core/ports.ts'
 import type { Edit } from '../edit.ts'
 import type { Suite } from './suite.ts'
 import type { ObservedTest, PreparedSource } from './tester.ts'
 
-const MARK = '\u001e'
 const START_LIMIT_MS = 30_000
 /** Modules that were reloaded are never all freed, so a process that has grown this large is replaced. */
 const MEMORY_LIMIT_BYTES = 700 * 1024 * 1024
@@ -109,7 +109,7 @@ export class HarnessProcess {
       steps.push(...(reply?.steps ?? []))
       if (!reply || reply.last) resolve(reply ?? 'died')
     }
-    child.stdin.write(`${JSON.stringify({ ...request, ...news })}\n`)
+    child.stdin.write(jsonLine({ ...request, ...news }))
     const last = await promise
     clearTimeout(timer)
     this.#onReply = () => void this.close()

@@ -49,7 +49,9 @@ async function mochaWords(workspace: Workspace): Promise<string[]> {
 
 /** The test files that the command names, or else those that its runner would pick. */
 function listedFiles(scripts: string[], words: string[], framework: Framework): string[] {
-  const patterns = words.filter((word) => /^[\w.*]/.test(word)).map((word) => word.replace(/^\.\/|\/$/g, ''))
+  const patterns = words
+    .filter((word) => /^[\w.*]/.test(word))
+    .map((word) => word.replace(/^\.\/|\/$/g, '') || '.')
   const inFolder = words.includes('--recursive') ? '**/*.{js,cjs,mjs}' : '*.{js,cjs,mjs}'
   const isNamed = picomatch(patterns.flatMap((word) => [word, `${word}.js`, `${word}/${inFolder}`]))
   const named = scripts.filter((path) => isNamed(path))
