@@ -2,8 +2,8 @@ import { glob, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type CheckKind, checkKinds, type CheckSettings } from '../core/check.ts'
 import { exists, readText } from './files.ts'
-import { type Package, type PackageManager, packageManager, readPackages } from './packages.ts'
-import { pytestCommandFor, pythonProjectFiles } from './python.ts'
+import { type Package, type PackageManager, packageManager, programOf, readPackages } from './packages.ts'
+import { pytestCommandFor, readPythonProject } from './python.ts'
 
 type Commands = CheckSettings['commands']
 
@@ -23,15 +23,15 @@ const inEveryPackage: Record<PackageManager, (script: string) => string> = {
 }
 
 function hasScript({ manifest }: Package, name: string): boolean {
-  const script = manifest.scripts?.[name]
-  return typeof script === 'string' && script.trim() !== '' && !script.includes('no test specified')
+  const script = manifest.scripts[name] ?? ''
+  return script.trim() !== '' && !script.includes('no test specified')
 }
 
 async function packageCommands(root: string): Promise<Commands> {
   const [top, ...members] = await readPackages(root)
   if (!top) return {}
   const manager = await packageManager(top)
-  const program = manager.replace('-berry', '')
+  const program = programOf(manager)
   const commands: Commands = {}
   for (const kind of checkKinds) {
     const own = scriptNames[kind].find((name) => hasScript(top, name))
@@ -56,9 +56,7 @@ async function usesPytest(root: string, files: string[]): Promise<boolean> {
   // Many packages keep their tests inside themselves.
   const nested = glob('{*,src/*}/{test,tests}/{test_*,*_test}.py', { cwd: root })
   if ((await Array.fromAsync(nested)).length > 0) return true
-  const settings = await Promise.all(
-    [...pythonProjectFiles, 'tox.ini'].map((file) => readText(join(root, file))),
-  )
+  const settings = [...(await readPythonProject(root)).values(), await readText(join(root, 'tox.ini'))]
   return settings.some((text) => text?.includes('pytest'))
 }
 

@@ -2,10 +2,10 @@
 import { dirname, join } from 'node:path'
 import type { CheckResult } from '../core/check.ts'
 import { firstFew } from '../core/words.ts'
-import { exists, readText } from './files.ts'
+import { exists } from './files.ts'
 import { installCommand } from './install.ts'
 import { declaredPackages, type Package } from './packages.ts'
-import { pythonProjectFiles } from './python.ts'
+import { readPythonProject } from './python.ts'
 
 type Failure = Pick<CheckResult, 'tests' | 'loadErrors' | 'output' | 'exitCode'>
 
@@ -33,23 +33,21 @@ async function missingPackages(text: string, packages: Package[]): Promise<strin
 }
 
 /** Distributions whose module has another name, beyond a `py` or `python-` in front. */
-const distributions: Record<string, string> = {
-  PIL: 'pillow',
-  bs4: 'beautifulsoup4',
-  sklearn: 'scikit-learn',
-  cv2: 'opencv-python',
-  attr: 'attrs',
-}
+const distributions = new Map([
+  ['PIL', 'pillow'],
+  ['bs4', 'beautifulsoup4'],
+  ['sklearn', 'scikit-learn'],
+  ['cv2', 'opencv-python'],
+  ['attr', 'attrs'],
+])
 
 async function missingPythonModules(text: string, root: string): Promise<string[]> {
   const names = captures(text, /No module named '?(\w+)(?:'|$)/gm)
   if (names.length === 0) return []
-  const declared = (await Promise.all(pythonProjectFiles.map((file) => readText(join(root, file))))).join(
-    '\n',
-  )
+  const declared = [...(await readPythonProject(root)).values()].join('\n')
   const requirement = (name: string) =>
     new RegExp(
-      `(^\\s*|["'])(py|python[-_])?${(distributions[name] ?? name).replaceAll('_', '[-_.]')}(-binary)?\\s*($|["'<>=~!;[@])`,
+      `(^\\s*|["'])(py|python[-_])?${(distributions.get(name) ?? name).replaceAll('_', '[-_.]')}(-binary)?\\s*($|["'<>=~!;[@])`,
       'im',
     )
   return names.filter((name) => name === 'pytest' || requirement(name).test(declared))

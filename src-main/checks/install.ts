@@ -1,25 +1,26 @@
 import { join } from 'node:path'
-import { exists, readText } from './files.ts'
-import { declaredPackages, packageManager, readPackages } from './packages.ts'
-import { findVenv, pythonProjectFiles, venvPrograms } from './python.ts'
+import { exists } from './files.ts'
+import { declaredPackages, packageManager, programOf, readPackages } from './packages.ts'
+import { findVenv, pythonProgram, readPythonProject, venvPrograms } from './python.ts'
 
 async function pythonInstall(root: string): Promise<string | null> {
-  const texts = await Promise.all(pythonProjectFiles.map((file) => readText(join(root, file))))
-  const present = pythonProjectFiles.filter((_, index) => texts[index] !== null)
-  if (present.length === 0) return null
+  const files = await readPythonProject(root)
+  if (files.size === 0) return null
   if (await exists(join(root, 'uv.lock'))) return 'uv sync'
-  const wanted = present.filter((file) => file.startsWith('requirements')).map((file) => `-r ${file}`)
-  if (present.includes('setup.py') || /^\[(project|build-system)\]/m.test(texts[0] ?? '')) {
-    const extras = /^\[project\.optional-dependencies\][^]*?^(test|tests|testing|dev)\s*=/m.exec(
-      texts[0] ?? '',
-    )
-    wanted.push(extras ? `-e ".[${extras[1]}]"` : '-e .')
+  const wanted = [...files.keys()]
+    .filter((file) => file.startsWith('requirements'))
+    .map((file) => `-r ${file}`)
+  const pyproject = files.get('pyproject.toml') ?? ''
+  if (files.has('setup.py') || /^\[(project|build-system)\]/m.test(pyproject)) {
+    const extra = /^\[project\.optional-dependencies\][^]*?^(test|tests|testing|dev)\s*=/m.exec(
+      pyproject,
+    )?.[1]
+    wanted.push(extra ? `-e ".[${extra}]"` : '-e .')
   }
   const venv = await findVenv(root)
-  const install = [join(venv ?? '.venv', venvPrograms, 'python'), '-m pip install', ...wanted, 'pytest'].join(
-    ' ',
-  )
-  return venv ? install : `${process.platform === 'win32' ? 'python' : 'python3'} -m venv .venv && ${install}`
+  const python = join(venv ?? '.venv', venvPrograms, 'python')
+  const install = [python, '-m pip install', ...wanted, 'pytest'].join(' ')
+  return venv ? install : `${pythonProgram} -m venv .venv && ${install}`
 }
 
 /** The command that installs the project's dependencies in its folder, or null when it declares none. */
@@ -28,7 +29,7 @@ export async function installCommand(root: string): Promise<string | null> {
   const [top] = packages
   const needsPackages = top && packages.flatMap(declaredPackages).length > 0
   const commands = [
-    needsPackages && `${(await packageManager(top)).replace('-berry', '')} install`,
+    needsPackages && `${programOf(await packageManager(top))} install`,
     (await exists(join(root, 'go.mod'))) && 'go mod download',
     (await exists(join(root, 'Cargo.toml'))) && 'cargo fetch',
     await pythonInstall(root),

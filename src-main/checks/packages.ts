@@ -1,32 +1,38 @@
 import { glob } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { z } from 'zod'
 import { messageOf } from '../core/refusal.ts'
 import { exists, readText } from './files.ts'
 
-export interface Manifest {
-  name?: string
-  main?: string
-  packageManager?: string
-  scripts?: Record<string, string>
-  dependencies?: Record<string, string>
-  devDependencies?: Record<string, string>
-  workspaces?: string[] | { packages?: string[] }
-}
+// What has the wrong shape is passed over, and the rest of the file still counts.
+const text = z.string().catch('')
+const table = z.record(z.string(), text).catch({})
+const patternList = z.array(text).transform((all) => all.filter(Boolean))
+const listingPackages = z.object({ packages: patternList }).transform(({ packages }) => packages)
+
+const manifestSchema = z.object({
+  name: text,
+  packageManager: text,
+  scripts: table,
+  dependencies: table,
+  devDependencies: table,
+  workspaces: patternList.or(listingPackages).catch([]),
+})
 
 export interface Package {
   /** Absolute. */
   folder: string
-  manifest: Manifest
+  manifest: z.infer<typeof manifestSchema>
 }
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry'
 
-const readManifest = async (folder: string) =>
-  JSON.parse((await readText(join(folder, 'package.json'))) ?? 'null') as Manifest | null
+const readManifest = async (folder: string): Promise<unknown> =>
+  JSON.parse((await readText(join(folder, 'package.json'))) ?? 'null')
 
 async function readPackage(folder: string): Promise<Package | null> {
-  const manifest = await readManifest(folder).catch(() => null)
-  return manifest && { folder, manifest }
+  const { data: manifest } = manifestSchema.safeParse(await readManifest(folder).catch(() => null))
+  return manifest ? { folder, manifest } : null
 }
 
 /** Why the project's package.json was passed over, if it was. */
@@ -38,11 +44,15 @@ export const manifestProblem = (root: string): Promise<string | null> =>
       `package.json is not valid JSON${/ \(line \d+ column \d+\)$/.exec(messageOf(error))?.[0] ?? ''}.`,
   )
 
-async function workspacePatterns({ folder, manifest: { workspaces } }: Package): Promise<string[]> {
+async function workspacePatterns({ folder, manifest }: Package): Promise<string[]> {
   const pnpm = await readText(join(folder, 'pnpm-workspace.yaml'))
-  if (pnpm === null) return (Array.isArray(workspaces) ? workspaces : workspaces?.packages) ?? []
+  if (pnpm === null) return manifest.workspaces
   const { parseDocument } = await import('yaml')
-  return (parseDocument(pnpm).toJS() as { packages?: string[] } | null)?.packages ?? []
+  try {
+    return listingPackages.parse(parseDocument(pnpm).toJS())
+  } catch {
+    return []
+  }
 }
 
 /** The project's own package, then those of its npm, pnpm or yarn workspaces. Empty without a package.json. */
@@ -66,7 +76,7 @@ export const declaredPackages = ({ manifest }: Package): string[] =>
 
 export async function packageManager({ folder, manifest }: Package): Promise<PackageManager> {
   const has = (file: string) => exists(join(folder, file))
-  const named = String(manifest.packageManager)
+  const named = manifest.packageManager
   if (named.startsWith('npm@')) return 'npm'
   if (named.startsWith('yarn@')) return named.startsWith('yarn@1.') ? 'yarn' : 'yarn-berry'
   if (named.startsWith('pnpm@') || (await has('pnpm-lock.yaml')) || (await has('pnpm-workspace.yaml')))
@@ -74,3 +84,5 @@ export async function packageManager({ folder, manifest }: Package): Promise<Pac
   if (await has('yarn.lock')) return (await has('.yarnrc.yml')) ? 'yarn-berry' : 'yarn'
   return 'npm'
 }
+
+export const programOf = (manager: PackageManager): string => (manager === 'yarn-berry' ? 'yarn' : manager)

@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
-import { userPath } from './environment.ts'
-import { exists, pathInside } from './files.ts'
+import { type Environment, userPath } from './environment.ts'
+import { exists, pathInside, readText } from './files.ts'
 
-export const pythonProjectFiles = [
+const projectFiles = [
   'pyproject.toml',
   'setup.cfg',
   'setup.py',
@@ -14,6 +14,17 @@ export const pythonProjectFiles = [
   'requirements-test.txt',
   'Pipfile',
 ]
+
+/** The text of each file in which the project may declare Python dependencies, by its name. */
+export async function readPythonProject(root: string): Promise<Map<string, string>> {
+  const found = projectFiles.map(async (file) => {
+    const text = await readText(join(root, file))
+    return text === null ? [] : [[file, text] as const]
+  })
+  return new Map((await Promise.all(found)).flat())
+}
+
+export const pythonProgram = process.platform === 'win32' ? 'python' : 'python3'
 
 export const venvPrograms = process.platform === 'win32' ? 'Scripts' : 'bin'
 
@@ -43,9 +54,8 @@ mapped = [os.path.dirname(path) for finder in finders for path in getattr(finder
 print(json.dumps([os.path.realpath(path) for path in sys.path + mapped if path]))`
 
 /** The folders of the project, relative to it, from which its Python imports editable installs. */
-export async function editableFolders(root: string, env: Record<string, string>): Promise<string[]> {
-  const python = process.platform === 'win32' ? 'python' : 'python3'
-  const printed = await promisify(execFile)(python, ['-B', '-c', printImportRoots], {
+export async function editableFolders(root: string, env: Environment): Promise<string[]> {
+  const printed = await promisify(execFile)(pythonProgram, ['-B', '-c', printImportRoots], {
     cwd: tmpdir(),
     env,
     timeout: 30_000,

@@ -22,7 +22,7 @@ function expand(command: string, scripts: Record<string, string>, callers: strin
   return command.replace(scriptCall, (call, name: string) => {
     if (!Object.hasOwn(scripts, name) || callers.includes(name)) return call
     return [`pre${name}`, name, `post${name}`]
-      .filter((step) => typeof scripts[step] === 'string')
+      .filter((step) => Object.hasOwn(scripts, step))
       .map((step) => expand(scripts[step] ?? '', scripts, [...callers, name]))
       .join(' && ')
   })
@@ -60,10 +60,8 @@ async function textBehind(script: string, root: string, packages: Package[]): Pr
     return file[1] === 'sh' ? source : (source.match(/(?:from |require\()['"][\w:]+['"]/g)?.join(' ') ?? '')
   if (!acrossPackages.test(script) && !/\b(npm-run-all|run-[sp]|concurrently)\b/.test(script)) return ''
   return packages
-    .flatMap(({ manifest: { scripts = {} } }) =>
-      Object.entries(scripts).map(([name, text]) =>
-        name.includes('test') ? expand(String(text), scripts) : '',
-      ),
+    .flatMap(({ manifest: { scripts } }) =>
+      Object.entries(scripts).map(([name, text]) => (name.includes('test') ? expand(text, scripts) : '')),
     )
     .join('\n')
 }
@@ -77,7 +75,7 @@ export async function describeTestCommand(
   const script = expand(command, packages[0]?.manifest.scripts ?? {})
   const hasTape = /\bnode\b/.test(script) && packages.flatMap(declaredPackages).includes('tape')
   const runner =
-    runnerIn(script) ?? runnerIn(await textBehind(script, root, packages)) ?? runnerIn(hasTape ? 'tape' : '')
+    runnerIn(script) ?? runnerIn(await textBehind(script, root, packages)) ?? (hasTape ? 'tape' : undefined)
   const framework = runner === 'tape' ? 'tap' : (runner ?? 'exit-code')
   return { command, script, framework, reportsToFile: runner !== undefined && runner !== 'tap' }
 }

@@ -30,6 +30,21 @@ test.each([
     { test: 'yarn test' },
     'yarn install',
   ],
+  [scripts({ test: 'a', lint: null }, { workspaces: { packages: 'a/*' } }), { test: 'npm test' }, null],
+  [
+    { ...scripts({ test: 'a' }), 'pnpm-workspace.yaml': 'packages:\n  - **/a\n' },
+    { test: 'pnpm test' },
+    null,
+  ],
+  [
+    {
+      ...scripts({}),
+      'pnpm-workspace.yaml': 'packages:\n  - a\n  -\n',
+      'a/package.json': json({ scripts: { test: 'a' } }),
+    },
+    { test: 'pnpm --recursive --no-bail run test' },
+    null,
+  ],
   [{ 'go.mod': 'module a' }, { test: 'go test ./...', lint: 'go vet ./...' }, 'go mod download'],
   [{ 'Cargo.toml': '[workspace]\n' }, { test: 'cargo test --workspace' }, 'cargo fetch'],
   [
@@ -132,6 +147,15 @@ test.each([
   expect(statuses(after)).toEqual({ [id('a')]: 'passed', [id('b')]: 'passed' })
 })
 
+test("a package whose scripts are null does not hide the others' runner", async () => {
+  const { runner } = await openProject({
+    ...workspaces,
+    'packages/a/package.json': json({ scripts: null }),
+    'packages/b/package.json': json({ scripts: { test: 'jest' } }),
+  })
+  expect(runner.test?.framework).toBe('jest')
+})
+
 test('everything runs when no test is seen to import the changed file', async () => {
   const files = {
     'data.json': '1',
@@ -195,4 +219,12 @@ test.each([
   const result = await (await openProject(files, { test: command })).run()
   expect(result.outcome).toBe(outcome)
   expect(String(result.problem)).toMatch(problem)
+})
+
+test('a missing Python module may have the name of a property that every object has', async () => {
+  const project = await openProject(
+    { 'requirements.txt': 'constructor>=3\n' },
+    { test: `echo "No module named 'constructor'"; false` },
+  )
+  expect((await project.run()).problem).toMatch(/^Not installed: constructor\./)
 })
