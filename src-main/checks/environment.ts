@@ -24,6 +24,9 @@ const harmless = new RegExp(
 const countersignsOwn =
   /^(npm_|COUNTERSIGN_|ELECTRON_|VITEST|TAVILY_|(NODE_TEST_CONTEXT|NODE_OPTIONS|INIT_CWD|PATH)$)/i
 
+/** Nobody is there to scroll a pager. */
+export const terminalVariables: Environment = { TERM: 'xterm-256color', PAGER: 'cat', GIT_PAGER: 'cat' }
+
 function inherited(wanted: (name: string) => boolean): Environment {
   const entries = Object.entries(process.env).filter(([name, value]) => value !== undefined && wanted(name))
   return Object.fromEntries(entries) as Environment
@@ -85,9 +88,7 @@ export async function minimalEnvironment(): Promise<Environment> {
     ...inherited((name) => harmless.test(name)),
     PATH: await userPath(),
     CI: 'true',
-    TERM: 'xterm-256color',
-    PAGER: 'cat',
-    GIT_PAGER: 'cat',
+    ...terminalVariables,
     GIT_TERMINAL_PROMPT: '0',
     // Python trusts cached bytecode when the size and the second match, as they may for two quick edits.
     PYTHONDONTWRITEBYTECODE: '1',

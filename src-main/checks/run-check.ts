@@ -4,7 +4,7 @@ import { firstFew } from '../core/words.ts'
 import { missingDependencies, unreachableService } from './diagnose.ts'
 import { instrument, type Instrumented } from './instrument.ts'
 import { type Launch, prepareLaunch, type Site } from './launch.ts'
-import { keptOutput, throttled } from './output.ts'
+import { recordOutput } from './output.ts'
 import type { Package } from './packages.ts'
 import { describeStop, type Ending, runInPty } from './pty.ts'
 import { emptyReading } from './readers/reading.ts'
@@ -26,8 +26,8 @@ export interface Check {
 
 type Conclusion = Pick<CheckResult, 'outcome' | 'problem'>
 
-const defaultTimeLimitSeconds = 15 * 60
-const tearDownLimitMs = 30_000
+const DEFAULT_TIME_LIMIT_SECONDS = 15 * 60
+const TEAR_DOWN_LIMIT_MS = 30_000
 
 const notReady = (problem: string): Conclusion => ({ outcome: 'environment_not_ready', problem })
 
@@ -66,7 +66,7 @@ async function runWithServices(
     using second = await supervise(site, launch, { command: tearDown })
     await runInPty(second.program, {
       signal: new AbortController().signal,
-      timeLimitMs: tearDownLimitMs,
+      timeLimitMs: TEAR_DOWN_LIMIT_MS,
       onData,
     })
   }
@@ -80,7 +80,7 @@ export async function runCheck(
   options: CheckOptions,
 ): Promise<CheckResult> {
   const { kind, command, test, selection } = check
-  const { signal, onOutput = () => {} } = options
+  const { signal } = options
   const { junitFile, timeLimitSeconds } = site.settings
   const unstarted: CheckResult = {
     kind,
@@ -101,14 +101,10 @@ export async function runCheck(
   if (obstacle) return { ...unstarted, ...notReady(obstacle) }
 
   await using launch = await prepareLaunch(site, workspace, options)
-  const kept = keptOutput()
-  using live = throttled(onOutput)
-  const show = (data: string) => {
-    kept.add(data)
-    live.add(data)
-  }
+  using recorded = recordOutput(options.onOutput)
+  const show = recorded.add
   const instrumented = test && (await instrument(test, launch, { junitFile, selection, show }))
-  const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? defaultTimeLimitSeconds) * 1000
+  const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS) * 1000
   const started = performance.now()
   const job = instrumented ?? { command, env: {}, onData: show }
   const { exitCode, stop, setUp } = await runWithServices(site, launch, job, {
@@ -120,7 +116,7 @@ export async function runCheck(
 
   const readings = (await instrumented?.readings()) ?? []
   const roots = [launch.cwd, site.root]
-  const output = pathShortener(roots)(kept.text())
+  const output = pathShortener(roots)(recorded.text())
   const partial = instrumented?.partial ?? false
   // A runner that should have written a report, and did not, never got as far as its tests.
   if (readings.length === 0 && test?.reportsToFile && (exitCode !== 0 || !partial)) {

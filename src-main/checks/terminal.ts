@@ -1,26 +1,21 @@
-import { userEnvironment } from './environment.ts'
-import { keptOutput, throttled } from './output.ts'
+import { terminalVariables, userEnvironment } from './environment.ts'
+import { recordOutput } from './output.ts'
 import { describeStop, runInPty, shellArgv } from './pty.ts'
 
-const timeLimitMs = 60 * 60_000
+const TIME_LIMIT_MS = 60 * 60_000
 
 /** Runs a command that the user asked for, as their terminal would: in their folder, with no sandbox. */
 export async function runInFolder(
   command: string,
   cwd: string,
-  { signal, onOutput = () => {} }: { signal: AbortSignal; onOutput?: (data: string) => void },
+  { signal, onOutput }: { signal: AbortSignal; onOutput?: (data: string) => void },
 ): Promise<{ exitCode: number | null; output: string }> {
-  const output = keptOutput()
-  using live = throttled(onOutput)
-  const onData = (data: string) => {
-    output.add(data)
-    live.add(data)
-  }
-  const env = { ...(await userEnvironment()), TERM: 'xterm-256color', PAGER: 'cat', GIT_PAGER: 'cat' }
+  using output = recordOutput(onOutput)
+  const env = { ...(await userEnvironment()), ...terminalVariables }
   const { exitCode, stop } = await runInPty(
     { argv: shellArgv(command), cwd, env },
-    { signal, timeLimitMs, onData },
+    { signal, timeLimitMs: TIME_LIMIT_MS, onData: output.add },
   )
-  if (stop) onData(`\r\n${describeStop(stop, timeLimitMs)}\r\n`)
+  if (stop) output.add(`\r\n${describeStop(stop, TIME_LIMIT_MS)}\r\n`)
   return { exitCode, output: output.text() }
 }
