@@ -1,5 +1,4 @@
-import { byteString, fromByteString } from '../core/edits/byte-lines.ts'
-import { isText } from '../core/bytes.ts'
+import { hasCrlf, withLineEnds } from '../core/edits/byte-lines.ts'
 import { limits } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
 import { EXECUTABLE_FILE, type FileEdit, REGULAR_FILE } from '../core/revision.ts'
@@ -67,12 +66,6 @@ async function readBlobs(root: string, sides: Side[]): Promise<Map<string, Uint8
   return blobs
 }
 
-const hasCrlf = (bytes: Uint8Array | null | undefined) =>
-  !!bytes && isText(bytes) && byteString(bytes).includes('\r\n')
-
-const toCrlf = (bytes: Uint8Array | null) =>
-  bytes && fromByteString(byteString(bytes).replace(/\r?\n/g, '\r\n'))
-
 const permissions = ({ mode }: Side) => (mode === '100755' ? EXECUTABLE_FILE : REGULAR_FILE)
 
 /** What changed in the project's part of the repository between two commits. */
@@ -90,9 +83,14 @@ export async function editsBetween(root: string, from: string, to: string): Prom
     ])
     let [base, next] = [blobs.get(before.blob) ?? null, blobs.get(after.blob) ?? null]
     // With core.autocrlf, git stores LF and checks out CRLF.
-    if (base && !hasCrlf(base) && !hasCrlf(next) && hasCrlf((await readResolved(root, source))?.bytes)) {
-      base = toCrlf(base)
-      next = toCrlf(next)
+    if (
+      base &&
+      !hasCrlf(base) &&
+      !hasCrlf(next) &&
+      hasCrlf((await readResolved(root, source))?.bytes ?? null)
+    ) {
+      base = withLineEnds(base, '\r\n')
+      next = withLineEnds(next, '\r\n')
     }
     const [baseMode, mode] = [permissions(base ? before : after), permissions(next ? after : before)]
     if (source === path) edits.push({ path, base, next, baseMode, mode })

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { changedPaths, editsInRange, gitPosition } from '../../src-main/project/git.ts'
 import { identifyFolder } from '../../src-main/project/identify.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
-import { commit, git, readable, repository, snapshot } from './support.ts'
+import { commit, git, raw, readable, repository, snapshot } from './support.ts'
 
 test('an id is the same in a clone and after a move, and differs for a sub-folder', async () => {
   const [root, elsewhere] = [repository({ 'app/a': '' }), tempFolder({ 'plain/a': '' })]
@@ -81,6 +81,17 @@ test('a range follows a checkout that has CRLF', async () => {
   const root = branched()
   writeFiles(root, { 'app/a': 'a\r\n' })
   expect(readable((await editsInRange(root, 'main..topic')).edits)['app/a']).toEqual(['a\r\n', 'A\r\n'])
+})
+
+test.each([
+  ['binary content keeps its bytes', 'a\n', 'A\0\n\0', ['a\r\n', 'A\0\n\0']],
+  ['text that is not UTF-8 gets CRLF too', '\xE9\n', '\xE8\n', ['\xE9\r\n', '\xE8\r\n']],
+])('in a checkout that has CRLF, %s', async (_name, stored, next, sides) => {
+  const root = repository({ a: raw(stored) })
+  writeFiles(root, { a: raw(next) })
+  commit(root)
+  writeFiles(root, { a: raw(sides[0]) })
+  expect(readable((await editsInRange(root, 'HEAD~1..')).edits)).toEqual({ a: sides })
 })
 
 test('a range that cannot be a change is refused with the reason', async () => {

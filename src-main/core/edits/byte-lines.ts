@@ -1,5 +1,3 @@
-import { linesOf } from './line-diff.ts'
-
 // Latin-1 maps each byte to one character and back, so a file in any encoding keeps its bytes.
 
 export const BOM = '\xEF\xBB\xBF'
@@ -9,7 +7,23 @@ export const byteString = (bytes: Uint8Array): string =>
 
 export const fromByteString = (text: string): Uint8Array => new Uint8Array(Buffer.from(text, 'latin1'))
 
-export interface ByteLines {
+/** Lines with their endings, so that joining them gives the text back. */
+export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? []
+
+/** The lines of a file as byte strings; none if it does not exist. */
+export const linesIn = (bytes: Uint8Array | null): string[] => (bytes ? linesOf(byteString(bytes)) : [])
+
+/** As git judges it. Text that is not UTF-8 still has lines. */
+export const isBinary = (bytes: Uint8Array | null): boolean => bytes?.includes(0) === true
+
+export const hasCrlf = (bytes: Uint8Array | null): boolean =>
+  bytes !== null && !isBinary(bytes) && byteString(bytes).includes('\r\n')
+
+/** Binary content stays as it is. */
+export const withLineEnds = (bytes: Uint8Array | null, end: '\n' | '\r\n'): Uint8Array | null =>
+  bytes && !isBinary(bytes) ? fromByteString(byteString(bytes).replace(/\r?\n/g, end)) : bytes
+
+interface ByteLines {
   bom: string
   /** With their line ends. */
   lines: string[]

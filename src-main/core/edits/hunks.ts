@@ -1,5 +1,5 @@
-import { byteString, fromByteString } from './byte-lines.ts'
-import { hunksOf, linesOf } from './line-diff.ts'
+import { fromByteString, linesIn } from './byte-lines.ts'
+import { hunksOf } from './line-diff.ts'
 import { Refusal } from '../refusal.ts'
 import type { FileEdit } from '../revision.ts'
 import { count } from '../words.ts'
@@ -15,7 +15,6 @@ export function keepHunks(edit: FileEdit, indexes: number[]): FileEdit {
   const kept = new Set(indexes)
   if (kept.size === hunks.length) return edit
   if (kept.size === 0) return { ...edit, next: edit.base }
-  const linesIn = (bytes: Uint8Array | null) => (bytes ? linesOf(byteString(bytes)) : [])
   const [before, after] = [linesIn(edit.base), linesIn(edit.next)]
   const parts: string[][] = []
   let at = 0

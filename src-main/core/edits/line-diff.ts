@@ -1,14 +1,12 @@
 import { diffArrays } from 'diff'
-import { isText, textOf } from '../bytes.ts'
+import { isBinary, linesIn } from './byte-lines.ts'
+import { isText } from '../bytes.ts'
 import type { FileSummary, Hunk } from '../change.ts'
 import type { FileEdit } from '../revision.ts'
 import { isTestFile, touchedTests } from '../test-files.ts'
 
 /** Beyond this many edited lines, an exact diff is too slow and the file counts as rewritten. */
 const MAX_EDIT_LENGTH = 4000
-
-/** Lines with their endings, so that joining them gives the text back. */
-export const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? []
 
 function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] {
   const parts = diffArrays([...before], [...after], { maxEditLength: MAX_EDIT_LENGTH })
@@ -43,8 +41,6 @@ export function foldRenames(edits: readonly FileEdit[]): FileEdit[] {
 export const isBinaryEdit = ({ base, next }: FileEdit): boolean =>
   [base, next].some((bytes) => bytes !== null && !isText(bytes))
 
-const linesIn = (bytes: Uint8Array | null) => (bytes ? linesOf(textOf(bytes)) : [])
-
 export const hunksOf = (edit: FileEdit): Hunk[] => hunksBetween(linesIn(edit.base), linesIn(edit.next))
 
 /** The numbers of the lines that the edit adds, counting from 1 in the new file. */
@@ -60,11 +56,15 @@ function kindOf({ base, next, renamedFrom }: FileEdit): FileSummary['kind'] {
   return next === null ? 'deleted' : 'modified'
 }
 
+/** A rename also takes the file away from its old name, where the test runner may have read it. */
+function touchesTests({ path, base, next, renamedFrom }: FileEdit): boolean {
+  if (touchedTests({ path, base, next }) !== null) return true
+  return renamedFrom !== undefined && touchedTests({ path: renamedFrom, base, next: null }) !== null
+}
+
 /** Takes an edit from `foldRenames`. */
 export function summariseEdit(edit: FileEdit): FileSummary {
-  const hunks = [edit.base, edit.next].some((bytes) => bytes?.includes(0)) ? [] : hunksOf(edit)
-  const touchesTests =
-    touchedTests(edit) !== null || (edit.renamedFrom !== undefined && isTestFile(edit.renamedFrom))
+  const hunks = [edit.base, edit.next].some(isBinary) ? [] : hunksOf(edit)
   const newTest = isTestFile(edit.path) ? 'new' : null
   return {
     path: edit.path,
@@ -73,6 +73,6 @@ export function summariseEdit(edit: FileEdit): FileSummary {
     added: hunks.reduce((sum, hunk) => sum + hunk.newLines, 0),
     removed: hunks.reduce((sum, hunk) => sum + hunk.oldLines, 0),
     binary: isBinaryEdit(edit),
-    test: touchesTests ? 'existing' : newTest,
+    test: touchesTests(edit) ? 'existing' : newTest,
   }
 }

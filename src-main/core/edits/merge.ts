@@ -1,5 +1,5 @@
 import { alignLines } from './align-lines.ts'
-import { joinBytes, splitBytes } from './byte-lines.ts'
+import { isBinary, joinBytes, splitBytes } from './byte-lines.ts'
 import { sameBytes } from '../bytes.ts'
 
 type Side = 'ours' | 'theirs'
@@ -79,7 +79,7 @@ function mergeRegion(base: string[], region: Region): string[] | null {
 export function mergeBytes(base: Uint8Array, ours: Uint8Array, theirs: Uint8Array): Uint8Array | null {
   if (sameBytes(base, ours)) return theirs
   if (sameBytes(base, theirs) || sameBytes(ours, theirs)) return ours
-  if ([base, ours, theirs].some((bytes) => bytes.includes(0))) return null
+  if ([base, ours, theirs].some(isBinary)) return null
   const [old, our, their] = [splitBytes(base), splitBytes(ours), splitBytes(theirs)]
   const splices = [...splicesOf('ours', old.lines, our.lines), ...splicesOf('theirs', old.lines, their.lines)]
   const parts: string[][] = []

@@ -1,7 +1,6 @@
 import { alignLines, type Replacement } from './align-lines.ts'
-import { byteString, fromByteString } from './byte-lines.ts'
+import { fromByteString, hasCrlf, isBinary, linesIn, withLineEnds } from './byte-lines.ts'
 import { sameBytes, sha256, textOf } from '../bytes.ts'
-import { linesOf } from './line-diff.ts'
 import { mergeBytes } from './merge.ts'
 import type { FileEdit } from '../revision.ts'
 
@@ -34,11 +33,6 @@ type Step = Version & { changeIds: string[]; distance: number }
 const PATIENCE = 60
 
 const isExecutable = (mode: number) => (mode & 0o100) !== 0
-const lines = ({ bytes }: Version) => (bytes ? linesOf(byteString(bytes)) : [])
-const isBinary = (bytes: Uint8Array | null) => bytes?.includes(0) === true
-const hasCrlf = (bytes: Uint8Array | null) => bytes !== null && byteString(bytes).includes('\r\n')
-const withLf = (bytes: Uint8Array | null) =>
-  bytes && !isBinary(bytes) ? fromByteString(byteString(bytes).replaceAll('\r\n', '\n')) : bytes
 
 /** The version with the edit merged in, as applying it would; null if it does not fit. */
 function withEdit(version: Version, { base, next, baseMode, mode }: FileEdit): Version | null {
@@ -50,7 +44,7 @@ function withEdit(version: Version, { base, next, baseMode, mode }: FileEdit): V
 }
 
 function distance(from: Version, to: Version): number {
-  const spans = alignLines(lines(from), lines(to))
+  const spans = alignLines(linesIn(from.bytes), linesIn(to.bytes))
   const differing = spans.reduce((sum, span) => sum + span.end - span.start + span.newEnd - span.newStart, 0)
   return (
     differing +
@@ -95,7 +89,7 @@ function differences(path: string, signed: Version, actual: Version): Uncovered[
   if (isBinary(signed.bytes) || isBinary(actual.bytes))
     return [...mode, ...whole('its binary content differs')]
   if (signed.bytes === null && actual.bytes.length === 0) return whole('an empty file is added')
-  const [before, after] = [lines(signed), lines(actual)]
+  const [before, after] = [linesIn(signed.bytes), linesIn(actual.bytes)]
   const quote = (text: string) => textOf(fromByteString(text)).replace(/\n$/, '')
   const ofSpan = ({ start, end, newStart, newEnd }: Replacement) => [
     ...before.slice(start, end).map((text) => ({ path, line: newStart + 1, problem: `-${quote(text)}` })),
@@ -114,7 +108,7 @@ export function coverEdit({ path, base, next, baseMode, mode }: FileEdit, signed
       ? signed
       : signed.map(({ changeId, edit }) => ({
           changeId,
-          edit: { ...edit, base: withLf(edit.base), next: withLf(edit.next) },
+          edit: { ...edit, base: withLineEnds(edit.base, '\n'), next: withLineEnds(edit.next, '\n') },
         }))
   const goal = { bytes: next, executable: next !== null && isExecutable(mode) }
   const found = closest({ bytes: base, executable: base !== null && isExecutable(baseMode) }, goal, asStored)

@@ -1,5 +1,4 @@
-import { BOM, byteString, endedLike, fromByteString, withLf } from '../../core/edits/byte-lines.ts'
-import { linesOf } from '../../core/edits/line-diff.ts'
+import { BOM, endedLike, fromByteString, linesIn, withLf } from '../../core/edits/byte-lines.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { PatchHunk } from './parse.ts'
 
@@ -53,7 +52,7 @@ function inFileStyle(hunk: PatchHunk, file: string[], start: number): string[] {
 }
 
 export function applyHunks(path: string, bytes: Uint8Array, hunks: PatchHunk[]): Uint8Array {
-  const file = linesOf(byteString(bytes))
+  const file = linesIn(bytes)
   const loose = file.map(comparable)
   const parts: string[][] = []
   let [done, offset] = [0, 0]

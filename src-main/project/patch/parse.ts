@@ -1,5 +1,4 @@
-import { withLf } from '../../core/edits/byte-lines.ts'
-import { linesOf } from '../../core/edits/line-diff.ts'
+import { linesOf, withLf } from '../../core/edits/byte-lines.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { refuseLinkOrSubmodule } from '../edit-rules.ts'
 import type { Mail } from './mail.ts'
