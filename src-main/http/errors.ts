@@ -12,10 +12,12 @@ export const statusOf = {
   unavailable: 503,
 } as const satisfies Record<RefusalCode, number>
 
+export const refusalBody = ({ code, message }: Refusal) => ({ error: { code, message } })
+
 export function answerError(error: unknown, http: Context): Response {
   if (error instanceof Refusal) {
     if (error.code === 'unauthenticated') http.header('WWW-Authenticate', 'Bearer')
-    return http.json({ error: { code: error.code, message: error.message } }, statusOf[error.code])
+    return http.json(refusalBody(error), statusOf[error.code])
   }
   if (!http.req.raw.signal.aborted) console.error(error)
   return http.json(

@@ -69,19 +69,14 @@ function operationOf(route: Route) {
   }
 }
 
+/** A GET that no use case is behind. */
+function simplePath(path: string, summary: string, more = {}) {
+  const responses = { 200: { description: 'Done.' } }
+  const get = { operationId: operationId({ method: 'GET', path }), summary, responses, ...more }
+  return [path, { get }] as const
+}
+
 export function openApiDocument() {
-  const plain = (path: string, summary: string, more = {}) =>
-    [
-      path,
-      {
-        get: {
-          operationId: operationId({ method: 'GET', path }),
-          summary,
-          responses: { 200: { description: 'Done.' } },
-          ...more,
-        },
-      },
-    ] as const
   const byPath = Map.groupBy(routes, ({ path }) => path.replace(/:(\w+)/g, '{$1}'))
   const methods = (same: Route[]) =>
     Object.fromEntries(same.map((route) => [route.method.toLowerCase(), operationOf(route)]))
@@ -95,9 +90,9 @@ export function openApiDocument() {
     paths: Object.fromEntries([
       ...[...byPath].map(([path, same]) => [path, methods(same)] as const),
       ...healthPaths.map((path) =>
-        plain(path, 'Say whether the server can read its store.', { security: [] }),
+        simplePath(path, 'Say whether the server can read its store.', { security: [] }),
       ),
-      ...openApiPaths.map((path) => plain(path, 'Give this document.')),
+      ...openApiPaths.map((path) => simplePath(path, 'Give this document.')),
     ]),
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },

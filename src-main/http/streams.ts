@@ -3,6 +3,7 @@ import { streamSSE } from 'hono/streaming'
 import { Refusal } from '../core/refusal.ts'
 import { SIGNER_HEADER } from '../service/audit/download.ts'
 import type { Output } from '../service/use-cases.ts'
+import { refusalBody } from './errors.ts'
 
 type Batch = Output<'change.events'>
 
@@ -18,22 +19,21 @@ export function eventStream(
 ): Response {
   http.header('X-Accel-Buffering', 'no')
   return streamSSE(http, async (stream) => {
+    let batch = first
     let cursor = {}
     try {
-      for (let { events, ...change } = first; !signal.aborted && !stream.aborted;) {
+      while (!signal.aborted && !stream.aborted) {
+        const { events, ...change } = batch
         if (events.length === 0) await stream.write(': waiting\n\n')
         for (const event of events) {
           await stream.writeSSE({ id: String(event.seq), data: JSON.stringify({ ...event, change }) })
           cursor = { after: event.seq }
         }
-        ;({ events, ...change } = await next({ ...cursor, waitSeconds: KEEP_ALIVE_SECONDS }))
+        batch = await next({ ...cursor, waitSeconds: KEEP_ALIVE_SECONDS })
       }
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
-      await stream.writeSSE({
-        event: 'error',
-        data: JSON.stringify({ error: { code: error.code, message: error.message } }),
-      })
+      await stream.writeSSE({ event: 'error', data: JSON.stringify(refusalBody(error)) })
     }
   })
 }

@@ -7,7 +7,7 @@ import { type UseCaseName, useCases } from '../service/use-cases.ts'
 const OUTPUT_CHARACTERS = 8000
 const FAILURES_SHOWN = 30
 
-export interface Tool {
+interface Tool {
   useCase: UseCaseName
   description: string
   input: z.ZodObject
@@ -25,42 +25,25 @@ const tool = (useCase: UseCaseName, shape: Tool['shape'], more: Partial<Tool> = 
   ...more,
 })
 
-function briefChange(change: Change) {
-  const {
-    id,
-    title,
-    status,
-    stale,
-    revision,
-    digest,
-    project,
-    bare,
-    proof,
-    files,
-    commands,
-    approvals,
-    comments,
-  } = change
-  const { mode, score, approvalsNeeded, rationale, matchedRules, guardrails } = change.decision
-  return {
-    id,
-    title,
-    status,
-    stale,
-    revision,
-    digest,
-    project,
-    bare,
-    proof,
-    files,
-    commands,
-    proofReasons: change.evidence?.verdict.reasons ?? [],
-    decision: { mode, score, approvalsNeeded, rationale, matchedRules, guardrails },
-    approvals,
-    comments,
-    stillNeeded: change.requirements.filter(({ met }) => !met).map(({ detail }) => detail),
-  }
+function pick<T, Key extends keyof T>(whole: T, ...keys: Key[]) {
+  return Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<T, Key>
 }
+
+const briefChange = (change: Change) => ({
+  ...pick(change, 'id', 'title', 'status', 'stale', 'revision', 'digest', 'project', 'bare', 'proof'),
+  ...pick(change, 'files', 'commands', 'approvals', 'comments'),
+  proofReasons: change.evidence?.verdict.reasons ?? [],
+  decision: pick(
+    change.decision,
+    'mode',
+    'score',
+    'approvalsNeeded',
+    'rationale',
+    'matchedRules',
+    'guardrails',
+  ),
+  stillNeeded: change.requirements.filter(({ met }) => !met).map(({ detail }) => detail),
+})
 
 function briefEvidence(evidence: Evidence | null) {
   const checks = evidence?.checks.map(({ tests, output, ...check }) => ({
@@ -71,14 +54,8 @@ function briefEvidence(evidence: Evidence | null) {
   return { evidence: evidence && { ...evidence, checks } }
 }
 
-const listed = (changes: Change[]) => ({
-  changes: changes.map(({ id, title, status, proof, updatedAt }) => ({
-    id,
-    title,
-    status,
-    proof,
-    updatedAt,
-  })),
+const briefList = (changes: Change[]) => ({
+  changes: changes.map((change) => pick(change, 'id', 'title', 'status', 'proof', 'updatedAt')),
 })
 
 const submission = useCases['patch.submit'].input.pick({
@@ -98,7 +75,7 @@ export const tools: Record<string, Tool> = {
   }),
   get_change: tool('change.show', briefChange),
   get_evidence: tool('change.evidence', briefEvidence),
-  list_changes: tool('change.list', listed, {
+  list_changes: tool('change.list', briefList, {
     input: useCases['change.list'].input.pick({ status: true, limit: true }),
   }),
   wait_for_verdict: tool('change.wait', briefChange),
