@@ -3,9 +3,10 @@ import { type Conversation, Stuck } from './conversation.ts'
 import type { Desk } from './desk.ts'
 import { escalate } from './escalate.ts'
 import { describeChecks, isFailing } from './failures.ts'
+import { specsOf } from './tools/tool.ts'
 import { describeTextProtocol } from './wire/text-calls.ts'
 
-/** What the model is there for: to make failing tests pass, or to make some other edit and break nothing. */
+/** What the model must do: make the failing tests pass, make some edit, or only reply. None may break a check. */
 export type Aim = 'tests' | 'edits' | 'reply'
 
 const FAILED_BEFORE_ESCALATION = 2
@@ -20,20 +21,21 @@ async function keepIfSound({ keeper }: Desk, trial: Trial | null): Promise<boole
   return true
 }
 
-/** What the model is asked to do next, or null when nothing is left. `again` is set after the first time. */
-function nextRequest(
-  desk: Desk,
-  aim: Aim,
-  open: Trial | null,
-  edited: boolean,
-  again: boolean,
-): string | null {
+interface Standing {
+  /** The trial of the edits that are still open. */
+  open: Trial | null
+  edited: boolean
+  toldBefore: boolean
+}
+
+/** What the model is asked to do next, or null when nothing is left. */
+function nextRequest(desk: Desk, aim: Aim, { open, edited, toldBefore }: Standing): string | null {
   if (open?.verdict.proof === 'failing')
     return 'Your open edits make things worse. Correct them, or call discard_edits.'
   const failing = isFailing(open ? open.tests : desk.bench.currentTests())
   if (aim === 'tests') return failing ? 'Find the cause and fix it with edit_file.' : null
   if (!edited)
-    return aim === 'edits' && !again
+    return aim === 'edits' && !toldBefore
       ? 'No file has changed. Make the edits with the tools, or say why none is needed.'
       : null
   return failing && open
@@ -64,7 +66,7 @@ export async function attemptUntilDone(conversation: Conversation, desk: Desk, a
     const trial = await keeper.trial()
     const open = (await keepIfSound(desk, trial)) ? null : trial
     const state = await conversation.state()
-    const request = nextRequest(desk, aim, open, state !== initial, lastTold !== null)
+    const request = nextRequest(desk, aim, { open, edited: state !== initial, toldBefore: lastTold !== null })
     // The checks take a while, and the requester may have spoken meanwhile.
     if (request === null && channel.steering.length > 0) continue
     if (request === null) return words
@@ -75,11 +77,10 @@ export async function attemptUntilDone(conversation: Conversation, desk: Desk, a
     if (failures >= FAILED_BEFORE_ESCALATION && escalate(desk, 'did not get the checks to pass')) failures = 0
     else if (idle || failures >= FAILED_BEFORE_GIVING_UP) return words
 
-    const specs = conversation.tools.map(({ spec }) => spec)
-    const room = Math.min((await channel.model()).room(specs) / 4, MOST_FEEDBACK_TOKENS)
+    const room = Math.min((await channel.room(conversation.tools)) / 4, MOST_FEEDBACK_TOKENS)
     const measured = `Countersign ran the checks. ${await describeChecks(open, bench, masker, room)}`
     // Some servers drop the tools without a word, so a model that has made no call may not know of them.
-    const reminder = channel.callsTools ? '' : `\n\n${describeTextProtocol(specs)}`
+    const reminder = channel.callsTools ? '' : `\n\n${describeTextProtocol(specsOf(conversation.tools))}`
     conversation.say(`${measured}\n\n${request}${reminder}`, request)
     lastTold = state
   }

@@ -1,9 +1,10 @@
-import type { AgentOptions } from './api.ts'
+import type { AgentOptions, Endpoint } from './api.ts'
 import { Meter } from './budget.ts'
+import { specsOf, type Tool } from './tools/tool.ts'
 import { conversationMasker } from './wire/masking.ts'
 import { Model } from './wire/model.ts'
 
-/** A run's channel to its endpoint: the model in use, the budget, and what the requester says meanwhile. */
+/** A run's way to its endpoint: the model in use, the budget, and what the requester says meanwhile. */
 export class Channel {
   readonly options: AgentOptions
   readonly meter: Meter
@@ -28,6 +29,11 @@ export class Channel {
     return (this.#model ??= this.#open(this.options.endpoint))
   }
 
+  /** The tokens that the model in use has left for messages, beside these tools. */
+  async room(tools: readonly Tool[]): Promise<number> {
+    return (await this.model()).room(specsOf(tools))
+  }
+
   /** Hands the rest of the run to the stronger model. False when there is none left to turn to. */
   escalate(): boolean {
     const { endpoint } = this.options
@@ -38,7 +44,7 @@ export class Channel {
     return true
   }
 
-  #open(endpoint: AgentOptions['endpoint']): Promise<Model> {
+  #open(endpoint: Endpoint): Promise<Model> {
     const { signal, meter, mask, options } = this
     return Model.open(endpoint, {
       signal,

@@ -2,7 +2,7 @@ import { digestOf } from '../core/revision.ts'
 import type { Desk } from './desk.ts'
 import { LoopWatch } from './loop-watch.ts'
 import { clip } from './tokens.ts'
-import type { Tool } from './tools/tool.ts'
+import { specsOf, type Tool } from './tools/tool.ts'
 import { runCall } from './tools/toolbox.ts'
 import type { Message, Reply } from './wire/messages.ts'
 
@@ -75,7 +75,7 @@ export class Conversation {
     const model = await channel.model()
     const reply = await model.complete({
       messages: this.messages,
-      tools: this.tools.map(({ spec }) => spec),
+      tools: specsOf(this.tools),
       whole: this.#manner.whole && this.replies === 0,
       maxTokens: model.facts.small && !channel.callsTools ? SMALL_MODEL_REPLY_TOKENS : undefined,
     })
@@ -97,7 +97,7 @@ export class Conversation {
 
   async #carryOut({ calls }: Reply, watch: LoopWatch): Promise<void> {
     const { channel } = this.#desk
-    const room = (await channel.model()).room(this.tools.map(({ spec }) => spec))
+    const room = await channel.room(this.tools)
     const share = Math.max(Math.min(room / 2 / calls.length, MOST_RESULT_TOKENS), 400)
     let stuck: string | null = null
     for (const call of calls) {

@@ -29,8 +29,9 @@ async function withinTime<T>(
 export function listModels(target: Target, timeLimitMs = LIST_MS): Promise<string[]> {
   return withinTime(target, timeLimitMs, async (signal) => {
     const body = parseJson(await (await send(target, '/models', signal)).text())
+    const listed = isObject(body) ? body.data : body
     // Ollama with no model pulled gives null for its list.
-    const listed = isObject(body) && body.data === null ? [] : isObject(body) ? body.data : body
+    if (listed === null) return []
     if (!Array.isArray(listed)) throw new ModelFailure('address', target)
     const ids = listed.flatMap((entry) => (isObject(entry) && typeof entry.id === 'string' ? [entry.id] : []))
     return [...new Set(ids)].sort()

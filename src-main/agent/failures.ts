@@ -9,9 +9,11 @@ import { clip, thoseThatFit } from './tokens.ts'
 export const isFailing = (tests: CheckResult | null): tests is CheckResult =>
   tests !== null && !couldNotRun(tests) && tests.outcome !== 'passed'
 
-function failureCount(tests: CheckResult): string {
+function describeTests(tests: CheckResult | null): string {
+  if (!tests || couldNotRun(tests)) return tests?.problem ?? 'The project has no tests that can run.'
+  if (tests.outcome === 'passed') return 'No test fails.'
   const failed = tests.tests.filter(({ status }) => status === 'failed').length
-  return failed > 0 ? count(failed, 'test fails', 'tests fail') : 'the test command fails'
+  return `Now ${failed > 0 ? count(failed, 'test fails', 'tests fail') : 'the test command fails'}.`
 }
 
 const foreignFrame = /^\s*at .*(node:|node_modules|<anonymous>\)$).*\n?/gm
@@ -64,11 +66,7 @@ export async function describeChecks(trial: Trial | null, bench: Workbench, mask
   const entries = await Promise.all(
     broken.map((check) => failuresOf(check, bench, masker, trial?.verdict.regressed)),
   )
-  const noTests = tests?.problem ?? 'The project has no tests that can run.'
-  const state = isFailing(tests)
-    ? `Now ${failureCount(tests)}.`
-    : tests && !couldNotRun(tests)
-      ? 'No test fails.'
-      : noTests
-  return [...(trial?.verdict.reasons ?? []), state, listFailures(entries.flat(), tokens)].join('\n').trim()
+  return [...(trial?.verdict.reasons ?? []), describeTests(tests), listFailures(entries.flat(), tokens)]
+    .join('\n')
+    .trim()
 }

@@ -7,6 +7,9 @@ const LINE_SLACK = 3
 
 type Claim = Pick<Finding, 'rule' | 'category' | 'severity' | 'message' | 'why' | 'source'>
 
+const quotedLines = (quote: string) =>
+  splitLines(withLf(quote).trim()).map((line) => line.replace(/^\d+\| ?/, '').trim())
+
 /** Where a quote starts in a file, as line numbers. Indentation and copied line numbers do not matter. */
 export function linesQuoted(text: string, quote: string): number[] {
   const wanted = quotedLines(quote)
@@ -14,9 +17,6 @@ export function linesQuoted(text: string, quote: string): number[] {
   const matchesAt = (index: number) => wanted.every((part, offset) => lines[index + offset]?.includes(part))
   return wanted[0] ? lines.flatMap((_, index) => (matchesAt(index) ? [index + 1] : [])) : []
 }
-
-const quotedLines = (quote: string) =>
-  splitLines(withLf(quote).trim()).map((line) => line.replace(/^\d+\| ?/, '').trim())
 
 /** The place that a report means, or null when its quote is not there. */
 export function placeOf(places: readonly number[], stated: number | undefined): number | null {

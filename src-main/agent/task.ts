@@ -51,7 +51,7 @@ export async function work(channel: Channel, bench: Workbench, input: WorkInput)
     const tools = toolsFor(desk, { edit: true })
     const model = await channel.model()
     bench.progress({ phase: 'agent', label: `${model.name} is working on the task` })
-    const first = await opening(desk, input, history.length > 0, model.room(tools.map(({ spec }) => spec)))
+    const first = await opening(desk, input, history.length > 0, await channel.room(tools))
     trail.conversation = new Conversation(desk, tools, [
       { role: 'system', content: taskPrompt },
       ...history,

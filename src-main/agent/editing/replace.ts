@@ -7,8 +7,14 @@ const wordsOf = (line: string): string[] => line.match(/\w+|[^\w\s]/g) ?? []
 export function likeness(a: string, b: string): number {
   const [mine, theirs] = [wordsOf(a), wordsOf(b)]
   const total = mine.length + theirs.length
-  const shared = mine.filter((word) => theirs.includes(word) && theirs.splice(theirs.indexOf(word), 1))
-  return total === 0 ? 0 : (2 * shared.length) / total
+  let shared = 0
+  for (const word of mine) {
+    const index = theirs.indexOf(word)
+    if (index === -1) continue
+    theirs.splice(index, 1)
+    shared += 1
+  }
+  return total === 0 ? 0 : (2 * shared) / total
 }
 
 const MOST_LINES_COMPARED = 20_000

@@ -5,6 +5,7 @@ import { escalate } from '../escalate.ts'
 import { describeFinding } from '../findings.ts'
 import { guidanceSection, readerPrompt, sections } from '../prompts.ts'
 import { thoseThatFit } from '../tokens.ts'
+import { specsOf } from '../tools/tool.ts'
 import { batchTools } from '../tools/toolbox.ts'
 import { isOverflow } from '../wire/failure.ts'
 import { batchesOf, blockOf, halves, type Piece } from './pieces.ts'
@@ -20,7 +21,7 @@ export const CUT_OFF = "The model's reply on it was cut off. The next review tri
 export async function readInBatches(desk: Desk, list: ReadingList, files: SourceFile[], guidance?: string) {
   const { channel, bench, view, findings } = desk
   let model = await channel.model()
-  const room = () => Math.min(model.room(batchTools.map(({ spec }) => spec)) * 0.65, MOST_BATCH_TOKENS)
+  const room = () => Math.min(model.room(specsOf(batchTools)) * 0.65, MOST_BATCH_TOKENS)
   const linesRead = new Map<string, number>()
   const total = list.pendingCount
   const showProgress = () =>
@@ -62,12 +63,10 @@ export async function readInBatches(desk: Desk, list: ReadingList, files: Source
       }
       showProgress()
     } catch (error) {
-      if (error instanceof Stuck && !hadEscalated) {
-        // Another batch may have turned to the stronger model meanwhile.
-        if (channel.escalatedTo || escalate(desk, 'is stuck')) {
-          model = await channel.model()
-          return read(batch)
-        }
+      // Another batch may have turned to the stronger model meanwhile.
+      if (error instanceof Stuck && !hadEscalated && (channel.escalatedTo || escalate(desk, 'is stuck'))) {
+        model = await channel.model()
+        return read(batch)
       }
       const smaller = isOverflow(error) && halves(batch)
       if (!smaller) throw error

@@ -6,7 +6,7 @@ import { holdsCredentials } from '../project-view.ts'
 import { readerPrompt } from '../prompts.ts'
 import { parseJson } from '../wire/json.ts'
 
-type Store = Pick<AgentOptions, 'endpoint' | 'cache'>
+type Memory = Pick<AgentOptions, 'endpoint' | 'cache'>
 
 /** Few enough that a model attends to each, and that a file which changes costs little to read again. */
 export const FILES_IN_A_BATCH = 12
@@ -15,7 +15,7 @@ const LOOKUPS_AT_ONCE = 32
 
 /** What is remembered holds for these bytes, this model and these instructions. */
 export function cacheKey(
-  { endpoint }: Store,
+  { endpoint }: Memory,
   kind: 'findings' | 'attempt',
   { path, hash }: SourceFile,
   id = '',
@@ -35,22 +35,23 @@ function whyNotSent({ path, size }: SourceFile): string | null {
 
 /** Which files a review still has to show the model. A file that has been read is remembered at once. */
 export class ReadingList {
-  readonly #store: Store
+  readonly #memory: Memory
   readonly #pending = new Map<string, SourceFile>()
-  readonly #skipped: LeftOut[] = []
+  /** The reason, by path. */
+  readonly #skipped = new Map<string, string>()
   /** For each file that an earlier review read: what it found there. */
   readonly remembered = new Map<string, Finding[]>()
 
-  private constructor(store: Store) {
-    this.#store = store
+  private constructor(memory: Memory) {
+    this.#memory = memory
   }
 
-  static async of(store: Store, files: readonly SourceFile[]): Promise<ReadingList> {
-    const list = new ReadingList(store)
+  static async of(memory: Memory, files: readonly SourceFile[]): Promise<ReadingList> {
+    const list = new ReadingList(memory)
     for (let start = 0; start < files.length; start += LOOKUPS_AT_ONCE) {
       const some = files.slice(start, start + LOOKUPS_AT_ONCE)
       const entries = await Promise.all(
-        some.map((file) => store.cache.get(cacheKey(store, 'findings', file))),
+        some.map((file) => memory.cache.get(cacheKey(memory, 'findings', file))),
       )
       for (const [index, file] of some.entries()) {
         const reason = whyNotSent(file)
@@ -74,18 +75,20 @@ export class ReadingList {
   /** With null, the file is read for now but will be read again next time. */
   async markRead(file: SourceFile, findings: Finding[] | null): Promise<void> {
     if (!this.#pending.delete(file.path) || !findings) return
-    await this.#store.cache.set(cacheKey(this.#store, 'findings', file), JSON.stringify(findings))
+    await this.#memory.cache.set(cacheKey(this.#memory, 'findings', file), JSON.stringify(findings))
   }
 
   skip({ path }: SourceFile, reason: string): void {
-    if (this.#pending.delete(path) || !this.#skipped.some((entry) => entry.path === path)) {
-      this.#skipped.push({ path, reason })
-    }
+    this.#pending.delete(path)
+    this.#skipped.set(path, reason)
   }
 
   get unread(): LeftOut[] {
-    const reason = 'The run ended before the model read it. The next review goes on from here.'
-    return [...this.#skipped, ...this.pending.map(({ path }) => ({ path, reason }))]
+    const ended = 'The run ended before the model read it. The next review goes on from here.'
+    return [
+      ...Array.from(this.#skipped, ([path, reason]) => ({ path, reason })),
+      ...this.pending.map(({ path }) => ({ path, reason: ended })),
+    ]
   }
 }
 
@@ -94,8 +97,8 @@ const BYTES_PER_TOKEN = 3.2
 const TOKENS_AROUND_A_BATCH = 450
 
 /** What reading costs. Fixing comes on top, and depends on what is found. */
-export async function estimateReview(store: Store, files: readonly SourceFile[]): Promise<Estimate> {
-  const { pending, remembered } = await ReadingList.of(store, files)
+export async function estimateReview(memory: Memory, files: readonly SourceFile[]): Promise<Estimate> {
+  const { pending, remembered } = await ReadingList.of(memory, files)
   const bytes = pending.reduce((sum, { path, size }) => sum + size + path.length + 24, 0)
   return {
     files: pending.map(({ path }) => path),

@@ -35,8 +35,7 @@ interface Review {
   guidance: string | undefined
 }
 
-const roomOf = async ({ desk, tools }: Review) =>
-  (await desk.channel.model()).room(tools.map(({ spec }) => spec))
+const roomOf = ({ desk, tools }: Review) => desk.channel.room(tools)
 
 const hasTestsToFix = ({ desk, input }: Review) => input.fix && isFailing(desk.bench.currentTests())
 
@@ -153,12 +152,15 @@ async function fixFindings(review: Review): Promise<void> {
 async function reviewInSteps(review: Review): Promise<void> {
   const { desk, input, list, guidance } = review
   const { small } = (await desk.channel.model()).facts
-  const askNarrowly = async (suits: boolean) => {
-    if (suits && hasTestsToFix(review)) await fixLineByLine(desk, input.suspects)
+  const askNarrowly = async () => {
+    if (hasTestsToFix(review)) await fixLineByLine(desk, input.suspects)
   }
-  const fallBack = () => askNarrowly(!small && !desk.channel.callsTools)
+  /** A small model is asked for single lines first; any other only once it has failed to call a tool. */
+  const fallBack = async () => {
+    if (!small && !desk.channel.callsTools) await askNarrowly()
+  }
 
-  await askNarrowly(small)
+  if (small) await askNarrowly()
   if (await reviewAtOnce(review)) return fallBack()
 
   let stuck: Stuck | undefined

@@ -32,13 +32,8 @@ export const editFile = defineTool(
         `old occurs ${lines.length} times in ${path}, at lines ${firstFew(lines.map(String), 8)}. Include the lines around it, or set all.`,
       )
     }
-    if (
-      !(await saveText(
-        desk,
-        path,
-        text.replaceAll(old, () => replacement),
-      ))
-    ) {
+    const edited = text.replaceAll(old, () => replacement)
+    if (!(await saveText(desk, path, edited))) {
       throw new Mistake('it changes nothing', 'old and new are the same, so nothing changed.')
     }
     const detail = lines.length === 1 ? `line ${lines[0]}` : count(lines.length, 'place')

@@ -17,6 +17,8 @@ export interface Tool {
   run(args: unknown, desk: Desk, room: number): Promise<ToolResult>
 }
 
+export const specsOf = (tools: readonly Tool[]): ToolSpec[] => tools.map(({ spec }) => spec)
+
 /** The model got something wrong and can put it right. What it may not do at all is a Refusal. */
 export class Mistake extends Error {
   override readonly name = 'Mistake'

@@ -89,7 +89,7 @@ export class Model {
       const body = this.#dialect.body(fitted, Math.min(ask.maxTokens ?? Infinity, this.#replyTokens))
       try {
         const reply = await this.#exchange(fitted, body, span)
-        if (this.facts.notLoaded) await this.#askAgain()
+        if (this.facts.notLoaded) await this.#refreshFacts()
         return reply
       } catch (failure) {
         if (!(failure instanceof ModelFailure)) throw failure
@@ -107,7 +107,7 @@ export class Model {
     }
   }
 
-  async #askAgain(): Promise<void> {
+  async #refreshFacts(): Promise<void> {
     this.facts = { ...(await askForFacts(this.#endpoint, this.#context.signal)), notLoaded: false }
     this.#window = this.facts.contextTokens ?? this.#window
   }
@@ -139,12 +139,13 @@ export class Model {
       'gen_ai.usage.output_tokens': usage.outputTokens,
       'gen_ai.response.finish_reasons': assembly.finishReason ? [assembly.finishReason] : [],
     })
-    return this.#checked(assembly, ask, sent.length)
+    return this.#checkedReply(assembly, ask, sent.length)
   }
 
-  #checked(assembly: Assembly, ask: Ask, sentCharacters: number): Reply {
+  #checkedReply(assembly: Assembly, ask: Ask, sentCharacters: number): Reply {
     const reply = replyFrom(assembly, this.name, ask.tools ?? [])
     const empty = reply.text === '' && reply.calls.length === 0 && !reply.cutOff
+    // LM Studio answers a prompt that is too long with nothing at all.
     if (empty && this.#endpoint.provider === 'lmstudio') throw new ModelFailure('overflow', this.#endpoint)
     if (!assembly.complete) throw new ModelFailure('outage', this.#endpoint, { said: 'its reply broke off' })
     if (assembly.finishReason === 'content_filter') {

@@ -18,9 +18,8 @@ export const callAsText = ({ name, args }: ToolCall): string =>
   `<tool_call>${JSON.stringify({ name, arguments: args ?? {} })}</tool_call>`
 
 interface Found {
-  start: number
   end: number
-  calls: ToolCall[]
+  call: ToolCall
 }
 
 function xmlCallAt(text: string, start: number, tools: readonly ToolSpec[]): Found | null {
@@ -35,7 +34,7 @@ function xmlCallAt(text: string, start: number, tools: readonly ToolSpec[]): Fou
     },
   )
   const args = closed ? Object.fromEntries(entries) : null
-  return { start, end: start + whole.length, calls: [{ id: newCallId(), name: tool.name, args }] }
+  return { end: start + whole.length, call: { id: newCallId(), name: tool.name, args } }
 }
 
 /** Small models put real line breaks and tabs inside JSON strings. */
@@ -57,7 +56,7 @@ function jsonCallAt(text: string, start: number, tools: readonly ToolSpec[]): Fo
   const tool = tools.find((offered) => offered.name === name)
   if (!tool) return null
   const args = isObject(value) ? argumentsFrom(value.arguments ?? value.parameters ?? {}) : null
-  return { start, end, calls: [{ id: newCallId(), name: tool.name, args }] }
+  return { end, call: { id: newCallId(), name: tool.name, args } }
 }
 
 const wrappers = /<\/?tool_call>|<\/?tools>|\[(END_)?TOOL_REQUEST\]|```\w*|^[\s,[\]]+$/gm
@@ -74,8 +73,8 @@ export function splitTextCalls(
     if (index < done) continue
     const found = (opening === '<function=' ? xmlCallAt : jsonCallAt)(text, index, tools)
     if (!found) continue
-    prose += text.slice(done, found.start)
-    calls.push(...found.calls)
+    prose += text.slice(done, index)
+    calls.push(found.call)
     done = found.end
   }
   if (calls.length === 0) return { text, calls }
