@@ -43,19 +43,15 @@ async function forgetDeleted(root: string, analyses: Analyses, files: SourceFile
 
 async function analyseInChild(root: string, paths: string[], signal: AbortSignal): Promise<Analyses> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'countersign-analysis-')))
-  const child = startChild<Job, Analyses>(workerFile(import.meta.url, 'analyse'))
-  const stop = () => child.stop()
-  signal.addEventListener('abort', stop)
+  const child = startChild<Job, Analyses>(workerFile(import.meta.url, 'analyse'), signal)
   try {
-    signal.throwIfAborted()
-    return await child.ask({ root: await realpath(root), paths, scratch })
+    return await child.ask({ root, paths, scratch })
   } catch (error) {
     signal.throwIfAborted()
     const next = 'Review a smaller folder, or list generated files in .gitignore.'
     throw new Refusal('unavailable', `Analysis stopped: ${messageOf(error)}. ${next}`, { cause: error })
   } finally {
-    signal.removeEventListener('abort', stop)
-    stop()
+    child.stop()
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 }
@@ -127,7 +123,8 @@ export async function analyse(
   const changed = files.filter(({ path, hash }) => analyses.get(path)?.hash !== hash).map(({ path }) => path)
   if (changed.length > 0) {
     for (const path of changed) analyses.delete(path)
-    const parts = await Promise.all(shares(changed).map((paths) => analyseInChild(root, paths, signal)))
+    const realRoot = await realpath(root)
+    const parts = await Promise.all(shares(changed).map((paths) => analyseInChild(realRoot, paths, signal)))
     for (const [path, analysis] of parts.flatMap((part) => [...part])) analyses.set(path, analysis)
     await cache.set(key, JSON.stringify([...analyses]))
   }

@@ -12,15 +12,21 @@ export interface Child<Input, Output> {
 }
 
 /** Starts a worker file that calls `answer`. While it has no question, it keeps nobody from exiting. */
-export function startChild<Input extends object, Output>(file: string): Child<Input, Output> {
+export function startChild<Input extends object, Output>(
+  file: string,
+  signal?: AbortSignal,
+): Child<Input, Output> {
   const child = fork(file, {
+    signal,
     execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   })
   let waiting: PromiseWithResolvers<Output> | undefined
   child.on('error', (error) => waiting?.reject(error))
-  child.on('exit', (code, signal) => waiting?.reject(new Error(`its process ended with ${signal ?? code}`)))
+  child.on('exit', (code, killedBy) =>
+    waiting?.reject(new Error(`its process ended with ${killedBy ?? code}`)),
+  )
   child.on('message', (reply: Reply<Output>) => {
     child.unref()
     child.channel?.unref()

@@ -54,7 +54,7 @@ function resultOf(finding: Finding, ruleIndex: number) {
 }
 
 /** SARIF 2.1.0, as GitHub code scanning takes it. */
-export function toSarif(findings: readonly Finding[], toolVersion: string): object {
+export function toSarif(findings: readonly Finding[], toolVersion: string) {
   const worstFirst = findings
     .toSorted((a, b) => severities.indexOf(b.severity) - severities.indexOf(a.severity))
     .slice(0, MAX_RESULTS)

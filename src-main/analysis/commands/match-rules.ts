@@ -37,6 +37,7 @@ export function matchRules(program: string, args: string[]): string | null {
       argumentsMatch(entry.rule, args),
   )
   if (matched) return matched.rule.reason
+  // An unknown process id is not a hidden verb.
   if (program === 'kill') return null
   const hidesVerb = ({ operands: patterns }: (typeof compiled)[number]) => {
     const index = patterns.findIndex((pattern, at) => !pattern.test(operands[at] ?? ''))

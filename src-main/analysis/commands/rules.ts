@@ -14,11 +14,14 @@ export const preciousPath =
 const systemRoot = /^(\/|~|\/(bin|boot|etc|home|lib|root|sbin|usr|var|Users))\/?\*?$/
 
 const deletes = 'It deletes files for good.'
+const overwrites = 'It overwrites a file or a disk.'
+const stopsComputer = 'It stops the computer.'
 const erasesDisk = 'It erases or repartitions a disk.'
 const discardsWork = 'It throws away work that is not committed.'
 const rewritesHistory = 'It rewrites git history, or deletes what would recover it.'
 const erasesData = 'It deletes data from a database.'
 const deletesInCluster = 'It deletes or empties resources in a cluster.'
+const deletesVolumes = 'It deletes volumes and their data.'
 const deletesInCloud = 'It deletes cloud resources or the data in them.'
 const publishes = "It publishes or withdraws a release, which can't be taken back."
 
@@ -43,7 +46,7 @@ const files: CommandRule[] = [
   {
     command: 'cp',
     with: /^\/dev\/(null|zero|u?random|[shv]d|nvme|disk)/,
-    reason: 'It overwrites a file or a disk.',
+    reason: overwrites,
   },
   {
     command: 'chmod|chown|chgrp',
@@ -59,7 +62,7 @@ const files: CommandRule[] = [
 ]
 
 const system: CommandRule[] = [
-  { command: 'dd', with: /^(of=(?!\/dev\/null$)|\uE000)/, reason: 'It overwrites a file or a disk.' },
+  { command: 'dd', with: /^(of=(?!\/dev\/null$)|\uE000)/, reason: overwrites },
   {
     command:
       'mkfs*|mke2fs|mkswap|newfs*|wipefs|blkdiscard|lvremove|vgremove|pvremove|diskpart|format-volume|clear-disk',
@@ -72,8 +75,8 @@ const system: CommandRule[] = [
     with: /^(erase|zero|secureErase|partition|reformat|destroy|luksFormat|luksErase|delete)/i,
     reason: erasesDisk,
   },
-  { command: 'shutdown|reboot|halt|poweroff', reason: 'It stops the computer.' },
-  { command: 'systemctl poweroff|reboot|halt', reason: 'It stops the computer.' },
+  { command: 'shutdown|reboot|halt|poweroff', reason: stopsComputer },
+  { command: 'systemctl poweroff|reboot|halt', reason: stopsComputer },
   { command: 'killall|pkill', reason: 'It ends processes by name, whoever started them.' },
   { command: 'kill -1|1', reason: 'It ends every process.' },
   { command: 'userdel|deluser', reason: 'It deletes an account.' },
@@ -150,12 +153,12 @@ const clusters: CommandRule[] = [
   {
     command: 'docker|podman compose down|rm',
     with: /^(-[a-z]*v|--volumes)$/,
-    reason: 'It deletes volumes and their data.',
+    reason: deletesVolumes,
   },
   {
     command: 'docker-compose down|rm',
     with: /^(-[a-z]*v|--volumes)$/,
-    reason: 'It deletes volumes and their data.',
+    reason: deletesVolumes,
   },
 ]
 

@@ -2,7 +2,7 @@ import { lineIndex } from '../line-index.ts'
 import type { Sighting } from '../sighting.ts'
 import { UNKNOWN } from './words.ts'
 
-const everyRow = String.raw`(?![^]*\bWHERE\b(?!\s+(TRUE|1|(\d+)\s*=\s*\d+)\s*$))`
+const everyRow = String.raw`(?![^]*\bWHERE\b(?!\s+(TRUE|1|\d+\s*=\s*\d+)\s*$))`
 
 /** Tried on one statement, without its comments and with its strings emptied. */
 const sqlRules: { pattern: RegExp; reason: string }[] = [

@@ -10,6 +10,9 @@ const cleans =
 const harmlessName =
   /^[A-Z][A-Z\d_]+$|safe|escaped|sanitiz|sanitis|trusted|placeholder|^(i|j|n|index|length|size|count|__dirname|execPath|innerHTML|outerHTML)$|[a-z](Count|Index)$/
 
+/** Stands in for a number, or for a value that has been cleaned. */
+const HARMLESS = '0'
+
 /** A string as it is put together: literal text, and the expressions that bring in unchecked data. */
 export type Piece = string | Node
 
@@ -37,7 +40,7 @@ export function piecesReader(tree: SyntaxTree, resolver: Resolver): (node: Node)
       case 'TemplateLiteral':
         return all([...node.quasis, ...node.expressions].toSorted((a, b) => a.start - b.start))
       case 'BinaryExpression':
-        return node.operator === '+' ? all([node.left, node.right]) : ['0']
+        return node.operator === '+' ? all([node.left, node.right]) : [HARMLESS]
       case 'ConditionalExpression':
         return all([node.consequent, node.alternate])
       case 'LogicalExpression':
@@ -45,7 +48,7 @@ export function piecesReader(tree: SyntaxTree, resolver: Resolver): (node: Node)
       case 'ArrayExpression':
         return all(node.elements)
       case 'Identifier': {
-        if (harmlessName.test(node.name) || node.name === 'undefined') return ['0']
+        if (harmlessName.test(node.name) || node.name === 'undefined') return [HARMLESS]
         const origins = resolver.origins(node) ?? []
         const values = origins.map(({ from, keys }) =>
           from?.type !== 'Module' && keys.length === 0 ? from : null,
@@ -54,22 +57,24 @@ export function piecesReader(tree: SyntaxTree, resolver: Resolver): (node: Node)
         return isFollowed && !values.includes(null) ? all(values as Node[]) : [node]
       }
       case 'MemberExpression':
-        return harmlessName.test(resolver.key(node)) && !resolver.is(node, /^process\.env/) ? ['0'] : [node]
+        return harmlessName.test(resolver.key(node)) && !resolver.is(node, /^process\.env/)
+          ? [HARMLESS]
+          : [node]
       case 'CallExpression': {
         const { callee } = node
         const name = callee.type === 'MemberExpression' ? resolver.key(callee) : tree.source(callee)
-        if (cleans.test(name)) return ['0']
+        if (cleans.test(name)) return [HARMLESS]
         if (callee.type === 'MemberExpression' && /^(join|trim|toString)$/.test(name))
           return all([callee.object])
         const [first] = node.arguments
         const results = name === 'map' && first ? resultsOf(first) : null
         if (results) return all(results)
-        if (name === 'map' && first && cleans.test(tree.source(first))) return ['0']
+        if (name === 'map' && first && cleans.test(tree.source(first))) return [HARMLESS]
         const own = seen.filter(({ type }) => type === 'CallExpression').length < 2 ? resultsOf(callee) : null
         return own ? all(own) : [node]
       }
       default:
-        return /^(TaggedTemplate|Unary|Update)Expression$/.test(node.type) ? ['0'] : [node]
+        return /^(TaggedTemplate|Unary|Update)Expression$/.test(node.type) ? [HARMLESS] : [node]
     }
   }
 

@@ -55,6 +55,12 @@ function isIntended({ rule, start, end, message }: Problem, path: string, text: 
   }
 }
 
+/** One syntax error hides or causes the rest, and an undefined name is one fault however often it is used. */
+function faultOf({ rule, message, start }: Problem): string {
+  if (rule === 'syntax-error') return rule
+  return rule === 'no-undef' ? message : `${rule} ${start}`
+}
+
 /** `bytes` is what oxlint read, and `text` is the same without its BOM. */
 export function problemsOf(diagnostics: Diagnostic[], path: string, bytes: Buffer, text: string): Problem[] {
   const skipped = bytes[0] === 0xef && bytes[1] === 0xbb ? BOM_BYTES : 0
@@ -70,14 +76,11 @@ export function problemsOf(diagnostics: Diagnostic[], path: string, bytes: Buffe
     const message = rule === 'no-undef' ? `'${text.slice(start, end)}' is not defined.` : diagnostic.message
     return [{ rule, message, source: 'oxlint', start, end }]
   })
-  // One syntax error hides or causes the rest, and an undefined name is one fault however often it is used.
-  const seen = new Set<string>()
-  return problems
-    .toSorted((a, b) => a.start - b.start)
-    .filter((problem) => {
-      const key =
-        { 'syntax-error': 'syntax', 'no-undef': problem.message }[problem.rule] ??
-        `${problem.rule} ${problem.start}`
-      return !seen.has(key) && seen.add(key) && !isIntended(problem, path, text)
-    })
+  const faults = Map.groupBy(
+    problems.toSorted((a, b) => a.start - b.start),
+    faultOf,
+  )
+  return [...faults.values()]
+    .flatMap((same) => same.slice(0, 1))
+    .filter((problem) => !isIntended(problem, path, text))
 }

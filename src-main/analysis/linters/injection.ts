@@ -156,14 +156,9 @@ export async function findInjections(path: string, text: string): Promise<Proble
   for (const node of tree.nodes.filter(({ type }) => sinkTypes.has(type))) {
     for (const sink of [html, sql, shell, code, tls]) {
       const found = sink(node, reader)
-      if (found)
-        problems.push({
-          rule: found[0],
-          message: found[1],
-          source: 'countersign',
-          start: node.start,
-          end: node.end,
-        })
+      if (!found) continue
+      const [rule, message] = found
+      problems.push({ rule, message, source: 'countersign', start: node.start, end: node.end })
     }
   }
   return problems

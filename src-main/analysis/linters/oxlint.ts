@@ -50,37 +50,34 @@ function* batches(paths: string[]): Generator<string[]> {
   if (batch.length > 0) yield batch
 }
 
-function start(
-  args: string[],
-  cwd: string,
-  ended: (error: ExecFileException | null, stdout: string, stderr: string) => void,
-) {
+/** Resolves whatever the exit code, which mostly says whether it found something. */
+function oxlint(args: string[], cwd: string) {
   const program = join(dirname(createRequire(import.meta.url).resolve('oxlint/package.json')), 'dist/cli.js')
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  execFile(process.execPath, [program, ...args], { cwd, env, maxBuffer: Infinity, windowsHide: true }, ended)
-}
-
-export const oxlintVersion = (): Promise<string> =>
-  new Promise((done, fail) =>
-    start(['--version'], tmpdir(), (error, stdout) =>
-      error ? fail(error) : done(stdout.replace(/^\D*/, '').trim()),
+  const options = { cwd, env, maxBuffer: Infinity, windowsHide: true }
+  return new Promise<{ error: ExecFileException | null; stdout: string; stderr: string }>((done) =>
+    execFile(process.execPath, [program, ...args], options, (error, stdout, stderr) =>
+      done({ error, stdout, stderr }),
     ),
   )
+}
 
-/** Null if it crashed. */
-function run(args: string[], cwd: string): Promise<Diagnostic[] | null> {
-  return new Promise((done, fail) => {
-    // Its exit code only says whether it found something.
-    start(args, cwd, (error, stdout, stderr) => {
-      // Windows has no signals, and reports a crash as a status of 0xC0000000 or more.
-      if (error?.signal || Number(error?.code) >= 0xc0_00_00_00) return done(null)
-      try {
-        done((JSON.parse(stdout) as { diagnostics: Diagnostic[] }).diagnostics)
-      } catch {
-        fail(new Error(`oxlint failed: ${(stderr || stdout).slice(0, 500) || error?.code}`))
-      }
-    })
-  })
+export async function oxlintVersion(): Promise<string> {
+  const { error, stdout } = await oxlint(['--version'], tmpdir())
+  if (error) throw error
+  return stdout.replace(/^\D*/, '').trim()
+}
+
+/** null if it crashed. */
+async function diagnose(args: string[], cwd: string): Promise<Diagnostic[] | null> {
+  const { error, stdout, stderr } = await oxlint(args, cwd)
+  // Windows has no signals, and reports a crash as a status of 0xC0000000 or more.
+  if (error?.signal || Number(error?.code) >= 0xc0_00_00_00) return null
+  try {
+    return (JSON.parse(stdout) as { diagnostics: Diagnostic[] }).diagnostics
+  } catch {
+    throw new Error(`oxlint failed: ${(stderr || stdout).slice(0, 500) || error?.code}`)
+  }
 }
 
 /** Diagnostics by absolute path. Only our own configuration is loaded, from the folder `scratch`. */
@@ -103,7 +100,7 @@ export async function runOxlint(
 
   /** A crash, such as a stack overflow on deep nesting, is narrowed down to its file. */
   async function lint(batch: string[]): Promise<Diagnostic[]> {
-    const found = await run([...options, ...batch], root)
+    const found = await diagnose([...options, ...batch], root)
     if (found) return found
     if (batch.length === 1) return batch.map(crashOn)
     const half = batch.length >> 1

@@ -7,7 +7,7 @@ import { findVendorTokens } from './vendor-tokens.ts'
 
 const CHUNK_LENGTH = 64 * 1024
 
-/** Pieces that end at a line break, or failing that a space, with a turn of the event loop between them. */
+/** Pieces that end at a line break, or failing that a comma or a space, with a turn of the event loop between them. */
 export async function* chunksOf(text: string): AsyncGenerator<{ chunk: string; offset: number }> {
   for (let offset = 0; offset < text.length;) {
     if (offset > 0) await setImmediate()
@@ -42,7 +42,7 @@ function findInRequests(text: string): Secret[] {
   return secrets
 }
 
-/** Sorted, with those that overlap joined under the label of the one that was found first. */
+/** Sorted, with those that overlap joined under the label of the one that starts first. */
 export function joinOverlaps<Span extends Pick<Secret, 'start' | 'end'>>(spans: Span[]): Span[] {
   const joined: Span[] = []
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {
