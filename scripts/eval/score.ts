@@ -85,45 +85,33 @@ export function regressions(results: Results, stored: Results | undefined): stri
   return found.filter((entry) => entry !== false)
 }
 
+type Score = ReturnType<typeof score>
+type Cell = (scored: Score) => string | number
+
+const thousands = (amount: number) => amount.toLocaleString('en-US')
+
+/** The plain prompt has a figure in only some rows. */
+const rows: [label: string, countersign: Cell, plain?: Cell][] = [
+  ['Bugs fixed', (s) => `${s.fixed} of ${s.cases}`, (s) => `${s.plain.fixed} of ${s.cases}`],
+  ['Same as the real fix', (s) => s.sameAsRealFix],
+  ['False proofs', (s) => s.falseProofs],
+  ['Well-formed calls', (s) => `${s.wellFormed} of ${s.calls}`],
+  ['Valid plans', (s) => `${s.validPlans} of ${s.plans}`],
+  ['Plans naming the right file', (s) => `${s.plansOnTarget} of ${s.plans}`],
+  ['Tokens', (s) => thousands(s.tokens), (s) => thousands(s.plain.tokens)],
+  ['Seconds', (s) => s.seconds, (s) => s.plain.seconds],
+]
+
 export function table(results: Results, stored: Results | undefined): string {
-  const column = (scored: ReturnType<typeof score>) => [
-    `${scored.fixed} of ${scored.cases}`,
-    scored.sameAsRealFix,
-    scored.falseProofs,
-    `${scored.wellFormed} of ${scored.calls}`,
-    `${scored.validPlans} of ${scored.plans}`,
-    `${scored.plansOnTarget} of ${scored.plans}`,
-    scored.tokens.toLocaleString('en-US'),
-    scored.seconds,
-  ]
   const now = score(results)
-  const { fixed, tokens, seconds } = now.plain
-  const columns = [
-    [
-      '',
-      'Bugs fixed',
-      'Same as the real fix',
-      'False proofs',
-      'Well-formed calls',
-      'Valid plans',
-      'Plans naming the right file',
-      'Tokens',
-      'Seconds',
-    ],
-    ['Countersign', ...column(now)],
-    [
-      'One plain prompt',
-      `${fixed} of ${now.cases}`,
-      '',
-      '',
-      '',
-      '',
-      '',
-      tokens.toLocaleString('en-US'),
-      seconds,
-    ],
-    ...(stored ? [['Stored baseline', ...column(score(shared(stored, results)))]] : []),
-  ]
-  const rows = (columns[0] ?? []).map((_, row) => `| ${columns.map((cells) => cells[row]).join(' | ')} |`)
-  return rows.toSpliced(1, 0, `|${'---|'.repeat(columns.length)}`).join('\n')
+  const baselines = stored ? [score(shared(stored, results))] : []
+  const header = ['', 'Countersign', 'One plain prompt', ...baselines.map(() => 'Stored baseline')]
+  const body = rows.map(([label, cell, plain]) => [
+    label,
+    cell(now),
+    plain?.(now) ?? '',
+    ...baselines.map(cell),
+  ])
+  const line = (cells: (string | number)[]) => `| ${cells.join(' | ')} |`
+  return [line(header), `|${'---|'.repeat(header.length)}`, ...body.map(line)].join('\n')
 }
