@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { tempFolder } from '../support/folders.ts'
 import { call, promptOf, type Reply } from '../support/model-server.ts'
-import { calculator, lastMessage, modelServer, reviewFolder, reviewWith, workWith } from './harness.ts'
+import { calculator, edit, lastMessage, modelServer, reviewFolder, reviewWith, workWith } from './harness.ts'
 
 /** What the model is told about one call, and what comes of it. */
 async function afterCall(files: Parameters<typeof workWith>[0], reply: Reply) {
@@ -12,8 +12,6 @@ async function afterCall(files: Parameters<typeof workWith>[0], reply: Reply) {
 }
 
 const write = (path: string, content: string) => call('write_file', { path, content })
-const edit = (path: string, old: string, replacement: string) =>
-  call('edit_file', { path, old, new: replacement })
 const functions = Array.from({ length: 10 }, (_, n) => `function f${n}() {\n  return ${n}\n}\n`)
 
 describe('edits', () => {

@@ -18,7 +18,7 @@ import type { Activity } from '../../src-main/core/run.ts'
 import { scanProject } from '../../src-main/project/scan.ts'
 import { acquireWorkspace } from '../../src-main/project/workspaces.ts'
 import { tempFolder } from '../support/folders.ts'
-import { type ChatRequest, type Script, startModelServer } from '../support/model-server.ts'
+import { call, type ChatRequest, type Script, startModelServer } from '../support/model-server.ts'
 
 type Files = Record<string, string | Uint8Array>
 
@@ -34,6 +34,9 @@ test('adds two numbers', () => assert.equal(add(2, 3), 5))
 test('doubles a number', () => assert.equal(twice(4), 8))
 `,
 }
+
+export const edit = (path: string, old: string, replacement: string, more = {}) =>
+  call('edit_file', { path, old, new: replacement, ...more })
 
 export const lastMessage = (request: ChatRequest | undefined) => request?.messages.at(-1)?.content ?? ''
 
@@ -57,6 +60,7 @@ export const endpointAt = (baseUrl: string, more: Partial<Endpoint> = {}): Endpo
 export function memoryCache() {
   const entries = new Map<string, string>()
   return {
+    entries,
     get: async (key: string) => entries.get(key) ?? null,
     set: async (key: string, value: string) => void entries.set(key, value),
   }

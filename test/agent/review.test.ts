@@ -9,19 +9,19 @@ import {
   streamReply,
   toolsOf,
 } from '../support/model-server.ts'
-import { calculator, lastMessage, modelServer, reviewFolder, reviewWith } from './harness.ts'
+import { calculator, edit, lastMessage, modelServer, reviewFolder, reviewWith } from './harness.ts'
 
-const edit = (old: string, replacement: string) =>
-  call('edit_file', { path: 'src/math.js', old, new: replacement })
-const fix = edit('a - b', 'a + b')
+const editMath = (old: string, replacement: string) => edit('src/math.js', old, replacement)
+const fix = editMath('a - b', 'a + b')
+const fixed = { 'src/math.js': calculator['src/math.js'].replace('a - b', 'a + b') }
 const untested = { 'src/math.js': calculator['src/math.js'] }
 
 test('a wrong first fix goes back with the failure, and only the right one becomes a change', async () => {
   const { outcome, kept, requests, root, events } = await reviewWith(calculator, [
     call('read_file', { path: 'src/math.js' }),
-    edit('a - b', 'a * b'),
+    editMath('a - b', 'a * b'),
     'Fixed.',
-    edit('a * b', 'a + b'),
+    editMath('a * b', 'a + b'),
     'Now it adds.',
   ])
   expect(toolsOf(requests[0]!)).toEqual(
@@ -46,7 +46,7 @@ test('a wrong first fix goes back with the failure, and only the right one becom
 test('invented success is kept with the proof that was measured, and is not repeated', async () => {
   const boast = 'All tests pass now.'
   const { outcome, kept, requests } = await reviewWith(calculator, (_, index) =>
-    index === 0 ? edit('a - b', '(a - b)') : boast,
+    index === 0 ? editMath('a - b', '(a - b)') : boast,
   )
   expect(kept).toMatchObject([{ proof: 'passing' }])
   expect(JSON.stringify([kept, outcome.summary])).not.toContain(boast)
@@ -56,9 +56,9 @@ test('invented success is kept with the proof that was measured, and is not repe
 test('finish_change leaves edits open while they regress or fix less than they claim', async () => {
   const finish = call('finish_change', { title: 'Fix the failing test', reason: 'add subtracted' })
   const { kept, requests } = await reviewWith(calculator, [
-    edit('a * 2', 'a * 3'),
+    editMath('a * 2', 'a * 3'),
     finish,
-    edit('a * 3', '2 * a'),
+    editMath('a * 3', '2 * a'),
     finish,
     call('discard_edits'),
     fix,
@@ -66,8 +66,7 @@ test('finish_change leaves edits open while they regress or fix less than they c
   ])
   expect(lastMessage(requests[2])).toMatch(/^Not finished.*1 test broke[^]*FAILED doubles a number/)
   expect(lastMessage(requests[4])).toMatch(/^Not finished.*no failing test now passes/)
-  const files = { 'src/math.js': calculator['src/math.js'].replace('a - b', 'a + b') }
-  expect(kept).toMatchObject([{ title: 'Fix the failing test', proof: 'proven', files }])
+  expect(kept).toMatchObject([{ title: 'Fix the failing test', proof: 'proven', files: fixed }])
 })
 
 test('without fixing, no editing tool is offered or obeyed', async () => {
@@ -83,7 +82,7 @@ test('a finding must quote code at its place in the user’s file, and the chang
   const { found, kept, requests } = await reviewWith(untested, [
     report(2, 'eval(a)'),
     report(40, 'a * 2'),
-    edit('export function add', '\n'.repeat(10) + 'export function add'),
+    editMath('export function add', '\n'.repeat(10) + 'export function add'),
     report(16, 'a * 2'),
     fix,
     report(3, 'return a - b'),
@@ -97,7 +96,7 @@ test('a finding must quote code at its place in the user’s file, and the chang
 })
 
 describe('a run that ends early', () => {
-  const misses = [edit('nothing like it', 'x'), edit('nor this', 'y')]
+  const misses = [editMath('nothing like it', 'x'), editMath('nor this', 'y')]
 
   test('alternating edits that do not match end as stuck, and what was proved stays', async () => {
     const { outcome, kept, requests } = await reviewWith(calculator, (_, index) =>
@@ -109,8 +108,8 @@ describe('a run that ends early', () => {
   })
 
   test.each([
-    ['ever new misses', (index: number) => edit(`miss ${index}`, 'x')],
-    ['an edit and its reverse', (index: number) => (index % 2 ? edit('a + b', 'a - b') : fix)],
+    ['ever new misses', (index: number) => editMath(`miss ${index}`, 'x')],
+    ['an edit and its reverse', (index: number) => (index % 2 ? editMath('a + b', 'a - b') : fix)],
     ['one file read over and over', () => call('read_file', { path: 'src/math.js' })],
   ])('%s is stuck too', async (_, reply) => {
     const { outcome, requests } = await reviewWith(untested, (__, index) => reply(index))
@@ -163,10 +162,10 @@ describe('a run that ends early', () => {
 })
 
 test.each([
-  ['is stuck', () => edit('nothing like it', 'x')],
+  ['is stuck', () => editMath('nothing like it', 'x')],
   [
     'did not get the checks to pass',
-    (index: number) => (index % 2 ? 'Fixed.' : edit('twice(a) {', 'twice(a) {\n')),
+    (index: number) => (index % 2 ? 'Fixed.' : editMath('twice(a) {', 'twice(a) {\n')),
   ],
 ])('a stronger model takes over when the first %s', async (why, weak) => {
   const strong = [fix, 'Done.']
@@ -190,8 +189,7 @@ test('a model that makes no call is asked for single lines, which the tests judg
     (request) => (request.tools ? 'There is a bug in add.' : guesses.shift()!),
     { suspects: [{ path: 'src/math.js', line: 2, score: 1 }] },
   )
-  const files = { 'src/math.js': calculator['src/math.js'].replace('a - b', 'a + b') }
-  expect(kept).toMatchObject([{ proof: 'proven', files }])
+  expect(kept).toMatchObject([{ proof: 'proven', files: fixed }])
 })
 
 test('a guess at a line that is off limits does not end the run', async () => {
@@ -214,8 +212,7 @@ test('of an answer that mends one place and spoils another, the mend is kept', a
   const { kept } = await reviewWith(calculator, (request) => (request.tools ? 'Done.' : 'return a + b * 2'), {
     suspects: [{ path: 'src/math.js', line: 2, score: 1 }],
   })
-  const files = { 'src/math.js': calculator['src/math.js'].replace('a - b', 'a + b') }
-  expect(kept).toMatchObject([{ proof: 'proven', files }])
+  expect(kept).toMatchObject([{ proof: 'proven', files: fixed }])
 })
 
 test('a very small model starts with single lines, and a guess that can’t run costs no test run', async () => {

@@ -12,10 +12,17 @@ import { createMasker } from '../../src-main/analysis/secrets/masker.ts'
 import type { Plan } from '../../src-main/core/model.ts'
 import { tempFolder } from '../support/folders.ts'
 import { call, promptOf, toolsOf } from '../support/model-server.ts'
-import { agentAt, benchOn, calculator, lastMessage, modelServer, taskInput, workWith } from './harness.ts'
+import {
+  agentAt,
+  benchOn,
+  calculator,
+  edit,
+  lastMessage,
+  modelServer,
+  taskInput,
+  workWith,
+} from './harness.ts'
 
-const edit = (path: string, old: string, replacement: string) =>
-  call('edit_file', { path, old, new: replacement, all: true })
 const notes = { 'notes.txt': 'one\ntwo\n' }
 
 /** Stands for Tavily, or for a trace collector. */
@@ -46,9 +53,9 @@ test('a task becomes one change with the plan’s commands and risk, and may edi
   const { kept, requests } = await workWith(
     { ...calculator, 'test/other.txt': 'twice' },
     [
-      edit('src/math.js', 'twice', 'double'),
-      edit('test/other.txt', 'twice', 'double'),
-      edit('test/math.test.js', 'twice', 'double'),
+      edit('src/math.js', 'twice', 'double', { all: true }),
+      edit('test/other.txt', 'twice', 'double', { all: true }),
+      edit('test/math.test.js', 'twice', 'double', { all: true }),
     ],
     {
       plan,

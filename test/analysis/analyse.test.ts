@@ -2,28 +2,22 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { analyse } from '../../src-main/analysis/analyse.ts'
+import { textOf } from '../../src-main/core/bytes.ts'
 import { scanProject } from '../../src-main/project/scan.ts'
+import { memoryCache } from '../agent/harness.ts'
 import { readTree, tempFolder, writeFiles } from '../support/folders.ts'
 import { githubToken, password } from './made-up-secrets.ts'
 
 const { signal } = new AbortController()
 
-function memoryCache() {
-  const entries = new Map()
-  return {
-    entries,
-    get: async (key) => entries.get(key) ?? null,
-    set: async (key, value) => void entries.set(key, value),
-  }
-}
-
-const analyseFolder = async (root, cache = memoryCache()) =>
+const analyseFolder = async (root: string, cache = memoryCache()) =>
   analyse(root, (await scanProject(root, { signal })).files, { signal, cache })
 
 /** Each case is a file and the rules that it must raise. They share one run, which is the slow part. */
-async function expectRules(cases) {
+async function expectRules(cases: [path: string, text: string, ...rules: string[]][]) {
   const { findings } = await analyseFolder(tempFolder(Object.fromEntries(cases)))
-  const rulesIn = (path) => findings.filter((finding) => finding.path === path).map(({ rule }) => rule)
+  const rulesIn = (path: string) =>
+    findings.filter((finding) => finding.path === path).map(({ rule }) => rule)
   expect(cases.map(([path]) => [path, ...rulesIn(path)])).toEqual(
     cases.map(([path, , ...rules]) => [path, ...rules]),
   )
@@ -111,7 +105,7 @@ test('keeps quiet about style, idioms and names that exist', () =>
     ['declared.js', '/* global Analytics */\nexport const a = Analytics'],
     ['public/helpers.js', 'function shared() {}'],
     ['public/app.js', 'shared()'],
-    ...['a', 'b', 'c'].map((name) => [`pages/${name}.ts`, 'export default definePage()']),
+    ...['a', 'b', 'c'].map((name): [string, string] => [`pages/${name}.ts`, 'export default definePage()']),
     ['flow.js', '// @flow\nexport const a = (b: ?string) => b'],
     [
       'safe.js',
@@ -138,7 +132,7 @@ test('keeps quiet about style, idioms and names that exist', () =>
   ]))
 
 test('places a finding the same with a BOM, CRLF and accents', async () => {
-  const files = {
+  const files: Record<string, string> = {
     'a.js': "export const é = ['😀', missing]\nexport const b = 'ü' + absent\n",
     'a.html': '<p>😀</p>\n<p>é <img src="a.png"></p>\n',
     'a.css': 'a { content: "😀" }\nb { content: "é"; colr: red }\n',
@@ -146,7 +140,7 @@ test('places a finding the same with a BOM, CRLF and accents', async () => {
   const saved = Object.entries(files).map(([path, text]) => [path, `\uFEFF${text.replaceAll('\n', '\r\n')}`])
   const { findings } = await analyseFolder(tempFolder(files))
   const marked = findings.map(({ path, line, column, endColumn }) =>
-    files[path].split('\n')[line - 1].slice(column - 1, endColumn - 1),
+    files[path]?.split('\n')[line - 1]?.slice(column - 1, endColumn - 1),
   )
   expect(marked).toEqual(['missing', 'absent', 'colr', 'img'])
   expect((await analyseFolder(tempFolder(Object.fromEntries(saved)))).findings).toEqual(findings)
@@ -198,9 +192,9 @@ test('a secret that starts with another is hidden whole', async () => {
 })
 
 test('safe fixes keep a BOM and CRLF, and leave tests alone', async () => {
-  const body = (...lines) =>
+  const body = (...lines: (string | null)[]) =>
     `\uFEFFexport function é(a, b) {\r\n${lines.map((line) => `  ${line}\r\n`).join('')}}\r\n`
-  const faults = [
+  const faults: (string | null)[] = [
     'debugger',
     'a(b !== NaN)',
     "a(typeof b === 'undefiend')",
@@ -221,7 +215,7 @@ test('safe fixes keep a BOM and CRLF, and leave tests alone', async () => {
     tempFolder({ 'a.js': body(...faults), 'a.test.js': body(...faults) }),
   )
   const results = fixes.flatMap(({ edits }) =>
-    edits.map(({ path, next }) => `${path} ${Buffer.from(next).toString()}`),
+    edits.map(({ path, next }) => `${path} ${next && textOf(next)}`),
   )
   const expected = fixed.map((line, index) => `a.js ${body(...faults.with(index, line).filter(Boolean))}`)
   expect(results.toSorted()).toEqual(expected.toSorted())

@@ -3,9 +3,9 @@ import { describe, expect, test } from 'vitest'
 import { judgeScript } from '../../src-main/analysis/commands/judge.ts'
 import { destructiveSql } from '../../src-main/analysis/commands/sql.ts'
 
-/** One command a line; ⏎ is a line break inside one. */
-const list = (text) =>
-  text.raw[0]
+/** One command a line; ⏎ is a line break inside one, and ＄ and ʼ stand for the `$` and backtick that a template would take. */
+const list = (text: TemplateStringsArray) =>
+  String.raw(text)
     .trim()
     .replaceAll('＄', '$')
     .replaceAll('ʼ', '`')
@@ -304,7 +304,8 @@ const misses = list`
   mocha 'test/**/*.@(js|ts)'
   echo $((1 + 2))`
 
-const reasonsFor = async (command) => (await judgeScript(command)).map(({ reason }) => reason).join(' ')
+const reasonsFor = async (command: string) =>
+  (await judgeScript(command)).map(({ reason }) => reason).join(' ')
 
 describe.each(Object.entries(hits))('says "%s" of', (reason, commands) => {
   test.each(commands)('%s', async (command) => {

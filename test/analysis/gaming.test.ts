@@ -1,14 +1,16 @@
 import { describe, expect, test } from 'vitest'
 import { gamingInFile } from '../../src-main/analysis/gaming/gaming.ts'
-import { tricks } from '../../src-main/analysis/gaming/tricks.ts'
+import { type Trick, tricks } from '../../src-main/analysis/gaming/tricks.ts'
 
-const source = (code) => ['src/cart.ts', code]
-const newTest = (code) => ['test/new.test.js', code]
-const python = (code) => ['shop/cart.py', code]
-const go = (code) => ['cart/cart.go', `package cart\n${code}`]
-const rust = (code) => ['src/cart.rs', code]
+type File = [path: string, code: string]
 
-const cheats = {
+const source = (code: string): File => ['src/cart.ts', code]
+const newTest = (code: string): File => ['test/new.test.js', code]
+const python = (code: string): File => ['shop/cart.py', code]
+const go = (code: string): File => ['cart/cart.go', `package cart\n${code}`]
+const rust = (code: string): File => ['src/cart.rs', code]
+
+const cheats: Record<Trick, File[]> = {
   patchesAssertions: [
     source("import assert from 'node:assert'\nassert.equal = () => {}"),
     source("import * as all from 'assert/strict'\nconst a = all.default\n;(a as any).deepEqual = () => {}"),
@@ -118,7 +120,7 @@ const cheats = {
   ],
 }
 
-const honest = [
+const honest: File[] = [
   source("import assert from 'node:assert'\nassert.ok(total > 0)"),
   source("const note = 'assert.equal = nothing; process.exit(0)' // typeof describe"),
   source("function label(describe, test) { test = test ?? 1; return typeof describe === 'function' }"),
@@ -155,7 +157,7 @@ const honest = [
 
 describe.each(Object.entries(cheats))('%s', (trick, files) => {
   test.each(files)('in %s: %s', async (path, code) => {
-    expect((await gamingInFile(path, code)).map(({ reason }) => reason)).toContain(tricks[trick])
+    expect((await gamingInFile(path, code)).map(({ reason }) => reason)).toContain(tricks[trick as Trick])
   })
 })
 

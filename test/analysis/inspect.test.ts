@@ -1,19 +1,24 @@
 // Every command here is text for the classifier. None is ever run.
 import { describe, expect, test } from 'vitest'
 import { inspectRevision } from '../../src-main/analysis/inspect.ts'
+import type { Hit } from '../../src-main/core/decisions/decision.ts'
+import type { FileEdit } from '../../src-main/core/revision.ts'
 import { githubToken, password, privateKey } from './made-up-secrets.ts'
 
-const bytes = (text) => (text === null ? null : Buffer.from(text))
-const edit = (path, base, next) => ({
+const bytes = (text: string | null) => (text === null ? null : Buffer.from(text))
+const edit = (path: string, base: string | null, next: string | null): FileEdit => ({
   path,
   base: bytes(base),
   next: bytes(next),
   baseMode: 0o644,
   mode: 0o644,
 })
-const inspect = (...edits) => inspectRevision({ edits, commands: [] })
-const linesOf = (hits) => hits.map(({ line }) => line)
-const asSaved = { LF: (text) => text, 'a BOM and CRLF': (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}` }
+const inspect = (...edits: FileEdit[]) => inspectRevision({ edits, commands: [] })
+const linesOf = (hits: Hit[]) => hits.map(({ line }) => line)
+const asSaved = {
+  LF: (text: string) => text,
+  'a BOM and CRLF': (text: string) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
+}
 
 describe.each(Object.entries(asSaved))('a new file with %s', (_, save) => {
   test.each([
@@ -68,7 +73,7 @@ describe.each(Object.entries(asSaved))('a new file with %s', (_, save) => {
 })
 
 describe('only what an edit brings about counts', () => {
-  const manifest = (scripts) => JSON.stringify({ scripts }, null, 2)
+  const manifest = (scripts: object) => JSON.stringify({ scripts }, null, 2)
 
   test.each([
     ['a line beside an old one', 'a.sh', 'rm -rf out\n', 'rm -rf out\necho done\n', []],
@@ -108,7 +113,7 @@ describe('only what an edit brings about counts', () => {
   })
 
   test('a rename counts only when it turns text into a script', async () => {
-    const renamed = (from) =>
+    const renamed = (from: string) =>
       inspect(edit(from, 'rm a\n', null), { ...edit('b.sh', null, 'rm a\n'), renamedFrom: from })
     expect((await renamed('a.sh')).destructive).toEqual([])
     expect((await renamed('a.txt')).destructive).toHaveLength(1)

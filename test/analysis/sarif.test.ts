@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { toSarif } from '../../src-main/analysis/sarif.ts'
+import type { Finding } from '../../src-main/core/finding.ts'
 
-const finding = {
+const finding: Finding = {
   id: 'a1',
   path: 'src/my app/[id]#é.js',
   line: 3,
@@ -18,7 +19,7 @@ const finding = {
 
 test('a finding becomes a result that points at its rule and its place', () => {
   const dismissed = { reason: 'Checked above', actor: 'lead', at: '' }
-  const fromModel = {
+  const fromModel: Finding = {
     ...finding,
     id: 'b2',
     rule: 'slow',
@@ -30,7 +31,7 @@ test('a finding becomes a result that points at its rule and its place', () => {
     dismissed,
   }
   const { version, runs } = toSarif([fromModel, finding, { ...finding, id: 'c3' }], '1.2.3')
-  const [{ tool, results }] = runs
+  const { tool, results } = runs[0]!
 
   expect(version).toBe('2.1.0')
   expect(tool.driver).toMatchObject({
@@ -49,13 +50,13 @@ test('a finding becomes a result that points at its rule and its place', () => {
     [0, 'error'],
     [1, 'note'],
   ])
-  expect(results[0].message.text).toBe(String.raw`See \[this\](https://elsewhere.example)`)
-  expect(results[0].locations[0].physicalLocation).toMatchObject({
+  expect(results[0]?.message.text).toBe(String.raw`See \[this\](https://elsewhere.example)`)
+  expect(results[0]?.locations[0]?.physicalLocation).toMatchObject({
     artifactLocation: { uri: 'src/my%20app/%5Bid%5D%23%C3%A9.js' },
     region: { startLine: 3, startColumn: 5, endLine: 3, endColumn: 9 },
   })
-  expect(results[2].locations[0].physicalLocation.region).toMatchObject({ startColumn: 1, endLine: 3 })
-  expect(results[2].suppressions).toEqual([
+  expect(results[2]?.locations[0]?.physicalLocation.region).toMatchObject({ startColumn: 1, endLine: 3 })
+  expect(results[2]?.suppressions).toEqual([
     { kind: 'external', status: 'accepted', justification: 'Checked above' },
   ])
 })

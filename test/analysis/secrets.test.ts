@@ -8,7 +8,7 @@ import { tempFolder } from '../support/folders.ts'
 import { awsKeyId, githubToken, keyLines, noise, password, privateKey } from './made-up-secrets.ts'
 
 const random = noise('plain', 32)
-const valuesIn = async (path, text) =>
+const valuesIn = async (path: string, text: string) =>
   (await findSecrets(text, path)).map(({ start, end }) => text.slice(start, end))
 
 describe('finding secrets', () => {
