@@ -1,5 +1,5 @@
 const KB = 1024
-const MB = 1024 * KB
+export const MB = 1024 * KB
 
 /** Stated in docs/limits.md. */
 export const limits = {
@@ -15,3 +15,5 @@ export const limits = {
   outputBytes: 512 * MB,
   policyBytes: 1 * MB,
 } as const
+
+export const inMegabytes = (bytes: number): string => `${bytes / MB} MB`

@@ -1,11 +1,8 @@
-import { sameBytes } from './bytes.ts'
-import { limits } from './limits.ts'
+import { inMegabytes, limits } from './limits.ts'
 import { normalPath } from './decisions/path-rules.ts'
 import { Refusal } from './refusal.ts'
-import type { FileEdit, Revision } from './revision.ts'
+import { changesSomething, type FileEdit, type Revision } from './revision.ts'
 import { count } from './words.ts'
-
-const MB = 1024 * 1024
 
 // macOS ignores these invisible characters in a name, and Windows knows .git as git~1 and by its streams.
 const isGitFolder = (name: string) => /^(\.git|git~1)(:|$)/i.test(name.replace(/\p{Cf}/gu, ''))
@@ -36,7 +33,7 @@ function checkEdit({ path, base, next, renamedFrom }: FileEdit, edits: Map<strin
   if (Math.max(base?.length ?? 0, next?.length ?? 0) > limits.fileBytes) {
     throw new Refusal(
       'too_large',
-      `${path} is over the limit of ${limits.fileBytes / MB} MB. Change it by hand.`,
+      `${path} is over the limit of ${inMegabytes(limits.fileBytes)}. Change it by hand.`,
     )
   }
 }
@@ -51,7 +48,7 @@ function checkSize({ edits, commands, barePatch }: Revision): void {
   if (commands.length > limits.commandsInChange)
     throw over(count(commands.length, 'command'), limits.commandsInChange)
   if (Buffer.byteLength(barePatch ?? '') > limits.patchBytes)
-    throw over('a patch', `${limits.patchBytes / MB} MB`)
+    throw over('a patch', inMegabytes(limits.patchBytes))
 }
 
 /** Refuses a revision that is too large, changes nothing, or names a file that no project may have changed. */
@@ -71,10 +68,7 @@ export function checkRevision(revision: Revision): void {
       )
     }
   }
-  if (
-    commands.length === 0 &&
-    edits.every((edit) => sameBytes(edit.base, edit.next) && edit.mode === edit.baseMode)
-  ) {
+  if (commands.length === 0 && !edits.some(changesSomething)) {
     throw new Refusal('invalid', 'The revision changes nothing. To drop a change, skip it.')
   }
 }

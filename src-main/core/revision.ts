@@ -1,4 +1,4 @@
-import { canonicalJson, sha256 } from './bytes.ts'
+import { canonicalJson, sameBytes, sha256 } from './bytes.ts'
 
 export const REGULAR_FILE = 0o644
 export const EXECUTABLE_FILE = 0o755
@@ -16,6 +16,11 @@ export interface FileEdit {
   mode: number
   renamedFrom?: string
 }
+
+export const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0
+
+export const changesSomething = ({ base, next, baseMode, mode }: FileEdit): boolean =>
+  !sameBytes(base, next) || (next !== null && mode !== baseMode)
 
 export interface GitPosition {
   commit: string
@@ -43,7 +48,7 @@ export function digestOf({ edits, commands, barePatch }: Omit<Revision, 'git'>):
   return sha256(canonicalJson(['revision/v1', files, commands, barePatch]))
 }
 
-export type EncodedEdit = Omit<FileEdit, 'base' | 'next'> & { base: string | null; next: string | null }
+type EncodedEdit = Omit<FileEdit, 'base' | 'next'> & { base: string | null; next: string | null }
 
 /** A revision as JSON carries it, with its bytes in base64. */
 export type EncodedRevision = Omit<Revision, 'edits'> & { edits: EncodedEdit[] }

@@ -2,8 +2,8 @@ import { realpath } from 'node:fs/promises'
 import { join } from 'node:path'
 import { sameBytes, sha256 } from '../core/bytes.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
-import type { FileEdit } from '../core/revision.ts'
-import { changesNothing, modeAfter } from './edit-rules.ts'
+import { changesSomething, type FileEdit } from '../core/revision.ts'
+import { modeAfter } from './edit-rules.ts'
 import { readExactly } from './files.ts'
 import {
   beginJournal,
@@ -90,7 +90,7 @@ export async function applyEdits(
 ): Promise<void> {
   const root = await realpath(folder).catch(nullIfMissing)
   if (root === null) throw folderGone(folder)
-  const real = edits.filter((edit) => !changesNothing(edit))
+  const real = edits.filter(changesSomething)
   await withLock(home, journalLock(journalId), () =>
     withLock(home, projectLock(root), async () => {
       await recoverProject(home, root)

@@ -1,12 +1,14 @@
-import { sameBytes } from '../core/bytes.ts'
-import { limits } from '../core/limits.ts'
+import { inMegabytes, limits } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
-import type { FileEdit } from '../core/revision.ts'
+import { type FileEdit, isExecutable, REGULAR_FILE } from '../core/revision.ts'
 import { count } from '../core/words.ts'
-import { isExecutable } from './files.ts'
+import type { FileState } from './files.ts'
 
-export const changesNothing = ({ base, next, baseMode, mode }: FileEdit): boolean =>
-  sameBytes(base, next) && (next === null || baseMode === mode)
+/** The edit that leaves a file, or its absence, as it is. */
+export function unchanged(path: string, file: FileState | null): FileEdit {
+  const { bytes, mode } = file ?? { bytes: null, mode: REGULAR_FILE }
+  return { path, base: bytes, next: bytes, baseMode: mode, mode }
+}
 
 /** The mode that an edit gives to a file that now has `current`. Only what the edit changes is changed. */
 export function modeAfter(
@@ -35,7 +37,7 @@ export function refuseTooManyFiles(files: number): void {
 export const changeTooLarge = (what: string): Refusal =>
   new Refusal(
     'too_large',
-    `${what} is over the ${limits.patchBytes / 1024 / 1024} MB limit for one change. Split it up.`,
+    `${what} is over the ${inMegabytes(limits.patchBytes)} limit for one change. Split it up.`,
   )
 
 export function refuseLinkOrSubmodule(path: string, gitMode: string): void {

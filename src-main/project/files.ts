@@ -1,7 +1,7 @@
 import { constants, type Stats } from 'node:fs'
 import { lstat, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { limits } from '../core/limits.ts'
+import { inMegabytes, limits } from '../core/limits.ts'
 import { errorCode, Refusal } from '../core/refusal.ts'
 import { REGULAR_FILE } from '../core/revision.ts'
 import { nullIfMissing } from './missing.ts'
@@ -12,19 +12,18 @@ export interface FileState {
   mode: number
 }
 
-export const SIZE_LIMIT = `${limits.fileBytes / 1024 / 1024} MB`
-
 /** Windows has no permission bits to keep. */
 export const modeOf = (stats: Stats): number =>
   process.platform === 'win32' ? REGULAR_FILE : stats.mode & 0o777
-
-export const isExecutable = (mode: number): boolean => (mode & 0o100) !== 0
 
 export const notAFile = (path: string): Refusal =>
   new Refusal('invalid', `${path || '.'} is a folder, a link or a device, not a file. Name a file instead.`)
 
 export const tooLarge = (path: string): Refusal =>
-  new Refusal('too_large', `${path} is over the ${SIZE_LIMIT} limit for one file. Work on it by hand.`)
+  new Refusal(
+    'too_large',
+    `${path} is over the ${inMegabytes(limits.fileBytes)} limit for one file. Work on it by hand.`,
+  )
 
 /** Reads a path from `resolveInProject`. null when nothing is there. */
 export async function readResolved(root: string, path: string): Promise<FileState | null> {

@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { limits } from '../core/limits.ts'
-import { SIZE_LIMIT } from './files.ts'
+import { inMegabytes, limits } from '../core/limits.ts'
 
 const byName: [RegExp, string][] = [
   [
@@ -28,7 +27,7 @@ const SOURCE_MAP_FOOTER = /(^|\n)\/[/*]# sourceMappingURL=\S+( \*\/)?\s*$/
 /** Why a file is not worth reading, as far as its name and size tell. */
 export function reasonByName(path: string, size: number): string | null {
   const named = byName.find(([pattern]) => pattern.test(path))
-  return named?.[1] ?? (size > limits.fileBytes ? `over ${SIZE_LIMIT}` : null)
+  return named?.[1] ?? (size > limits.fileBytes ? `over ${inMegabytes(limits.fileBytes)}` : null)
 }
 
 /** Most of it is in very long lines. One long string in an ordinary source is not enough. */

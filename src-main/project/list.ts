@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path'
 import { exists, folderGone, VIRTUALENV_FILE } from './paths.ts'
-import { OWN_FILES, ripgrep, STANDING_ALONE } from './ripgrep.ts'
+import { ripgrepFiles, STANDING_ALONE } from './ripgrep.ts'
 
 /** The nearest folder, from `folder` upwards, that holds `name`. */
 export async function nearestWith(folder: string, name: string): Promise<string | null> {
@@ -9,9 +9,7 @@ export async function nearestWith(folder: string, name: string): Promise<string 
 }
 
 async function listWith(flags: string[], root: string, signal?: AbortSignal): Promise<string[]> {
-  const paths: string[] = []
-  const args = ['--files', '--null', '--path-separator=/', ...OWN_FILES, ...flags]
-  await ripgrep(args, { cwd: root, signal, separator: '\0', onRecords: (found) => paths.push(...found) >= 0 })
+  const paths = await ripgrepFiles(root, flags, signal)
   const virtualenvs = paths
     .filter((path) => path.endsWith(`/${VIRTUALENV_FILE}`))
     .map((path) => path.slice(0, -VIRTUALENV_FILE.length))

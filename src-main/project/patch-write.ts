@@ -2,9 +2,7 @@ import { alignLines, type Replacement } from '../core/edits/align-lines.ts'
 import { byteString, linesOf } from '../core/edits/byte-lines.ts'
 import { bytesOf, sameBytes, textOf } from '../core/bytes.ts'
 import { foldRenames, isBinaryEdit } from '../core/edits/line-diff.ts'
-import type { FileEdit } from '../core/revision.ts'
-import { changesNothing } from './edit-rules.ts'
-import { isExecutable } from './files.ts'
+import { changesSomething, type FileEdit, isExecutable } from '../core/revision.ts'
 import { blobId, encodeLiteral } from './patch/binary.ts'
 import { END_OF_MESSAGE } from './patch/mail.ts'
 import { quote } from './patch/names.ts'
@@ -79,7 +77,7 @@ function fileDiff(edit: FileEdit, complete: boolean): string {
 }
 
 const diffOf = (edits: readonly FileEdit[], complete: boolean) =>
-  foldRenames(edits.filter((edit) => !changesNothing(edit)))
+  foldRenames(edits.filter(changesSomething))
     .map((edit) => fileDiff(edit, complete))
     .join('')
 

@@ -1,7 +1,7 @@
 import { sameBytes } from '../core/bytes.ts'
 import { Refusal } from '../core/refusal.ts'
-import type { FileEdit } from '../core/revision.ts'
-import { changesNothing, modeAfter } from './edit-rules.ts'
+import { changesSomething, type FileEdit } from '../core/revision.ts'
+import { modeAfter, unchanged } from './edit-rules.ts'
 import { readExactly } from './files.ts'
 import { foldersAbove } from './paths.ts'
 import { withWorker } from './workers.ts'
@@ -30,14 +30,13 @@ async function mergedBytes(
 
 async function asItIs(root: string, { path, mode }: FileEdit): Promise<FileEdit> {
   const file = await readExactly(root, path)
-  const bytes = file?.bytes ?? null
-  return { path, base: bytes, next: bytes, baseMode: file?.mode ?? mode, mode: file?.mode ?? mode }
+  return { ...unchanged(path, file), ...(!file && { baseMode: mode, mode }) }
 }
 
-async function mergeInto(sofar: FileEdit, edit: FileEdit): Promise<FileEdit> {
-  const next = await mergedBytes(edit, sofar.next)
-  const mode = sofar.next === null ? edit.mode : edit.base === null ? sofar.mode : modeAfter(edit, sofar.mode)
-  return { ...sofar, next, mode, ...(edit.renamedFrom !== undefined && { renamedFrom: edit.renamedFrom }) }
+async function mergeInto(soFar: FileEdit, edit: FileEdit): Promise<FileEdit> {
+  const next = await mergedBytes(edit, soFar.next)
+  const mode = soFar.next === null ? edit.mode : edit.base === null ? soFar.mode : modeAfter(edit, soFar.mode)
+  return { ...soFar, next, mode, ...(edit.renamedFrom !== undefined && { renamedFrom: edit.renamedFrom }) }
 }
 
 /** Merges each list in turn into the files as they are now. Edits that are already there drop out. */
@@ -60,5 +59,5 @@ export async function rebaseEdits(
       if (file) return { conflict: { index, path, reason: `${file} would be both a file and a folder.` } }
     }
   }
-  return { edits: [...merged.values()].filter((edit) => !changesNothing(edit)) }
+  return { edits: [...merged.values()].filter(changesSomething) }
 }

@@ -42,3 +42,16 @@ export async function ripgrep(
     child.on('close', (exitCode) => resolve(exitCode === 2 ? complaint.trim() : ''))
   })
 }
+
+/** The files that ripgrep would search with these flags, outside `.git` and `node_modules`. */
+export async function ripgrepFiles(root: string, flags: string[], signal?: AbortSignal): Promise<string[]> {
+  const paths: string[] = []
+  const onRecords = (found: string[]) => {
+    paths.push(...found)
+    return true
+  }
+  // A later glob wins, so the exclusions come last.
+  const args = ['--files', '--null', '--path-separator=/', ...flags, ...OWN_FILES]
+  await ripgrep(args, { cwd: root, signal, separator: '\0', onRecords })
+  return paths
+}

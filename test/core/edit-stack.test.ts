@@ -1,16 +1,10 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { bytesOf, textOf } from '../../src-main/core/bytes.ts'
-import { changesSomething, moveStep, stepBetween, withStep } from '../../src-main/core/edits/edit-stack.ts'
+import { textOf } from '../../src-main/core/bytes.ts'
+import { moveStep, stepBetween, withStep } from '../../src-main/core/edits/edit-stack.ts'
+import { changesSomething } from '../../src-main/core/revision.ts'
+import { edit } from '../project/support.ts'
 
-const bytes = (text) => (text === null ? null : bytesOf(text))
-const edit = (path, base, next) => ({
-  path,
-  base: bytes(base),
-  next: bytes(next),
-  baseMode: 0o644,
-  mode: 0o644,
-})
 const sorted = (edits) => edits.toSorted((a, b) => a.path.localeCompare(b.path))
 
 test('the step between two stacks leads from the one to the other', async () => {

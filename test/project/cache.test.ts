@@ -23,3 +23,11 @@ test('entries that have long gone unused are forgotten, at most once a week', as
   expect(await pruneAfter(1)).toEqual(['a', 'b'])
   expect(await pruneAfter(7)).toEqual([null, 'b'])
 })
+
+test('the cache takes any key, and only forgets when it cannot write', async () => {
+  const folder = tempFolder({ file: '' })
+  await folderCache(folder).set('../k', 'é')
+  expect([await folderCache(folder).get('../k'), await folderCache(folder).get('k')]).toEqual(['é', null])
+  await folderCache(join(folder, 'file')).set('k', 'v')
+  expect(await folderCache(join(folder, 'file')).get('k')).toBeNull()
+})

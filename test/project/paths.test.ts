@@ -1,7 +1,6 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { folderCache } from '../../src-main/project/cache.ts'
 import { readProjectFile } from '../../src-main/project/files.ts'
 import { resolveInProject } from '../../src-main/project/paths.ts'
 import { tempFolder } from '../support/folders.ts'
@@ -58,12 +57,4 @@ test('reads only files of a sensible size', async () => {
   await expect(readProjectFile(root, 'a')).rejects.toThrow('not a file')
   await expect(readProjectFile(root, 'pipe')).rejects.toThrow('not a file')
   await expect(readProjectFile(root, 'big')).rejects.toMatchObject({ code: 'too_large' })
-})
-
-test('the cache takes any key, and only forgets when it cannot write', async () => {
-  const folder = tempFolder({ file: '' })
-  await folderCache(folder).set('../k', 'é')
-  expect([await folderCache(folder).get('../k'), await folderCache(folder).get('k')]).toEqual(['é', null])
-  await folderCache(join(folder, 'file')).set('k', 'v')
-  expect(await folderCache(join(folder, 'file')).get('k')).toBeNull()
 })

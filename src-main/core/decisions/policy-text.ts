@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify, visit, type Document } from 'yaml'
 import { z } from 'zod'
-import { limits } from '../limits.ts'
+import { inMegabytes, limits } from '../limits.ts'
 import { pathRuleSchema } from './policy-rules.ts'
 import type { Policy, PolicyVersion } from './policy.ts'
 import { messageOf, Refusal } from '../refusal.ts'
@@ -69,7 +69,10 @@ const QUOTE_GLOBS = 'a value that starts with * must be in quotes, as in glob: "
 /** Reads YAML or JSON. Missing keys come from `defaults`. */
 export function parsePolicy(text: string, defaults: Policy): Policy {
   if (Buffer.byteLength(text) > limits.policyBytes) {
-    throw new Refusal('too_large', 'The policy is over 1 MB. Cover many paths with one glob.')
+    throw new Refusal(
+      'too_large',
+      `The policy is over ${inMegabytes(limits.policyBytes)}. Cover many paths with one glob.`,
+    )
   }
   if (text.includes('\0')) throw refused(1, 'it is not UTF-8 text; save it as UTF-8')
   const lineCounter = new LineCounter()

@@ -1,14 +1,11 @@
 // Changes made one after another. A "stack" is their sum, as edits against the project.
 import { sameBytes } from '../bytes.ts'
 import { mergeBytes } from './merge.ts'
-import type { FileEdit } from '../revision.ts'
+import { changesSomething, type FileEdit } from '../revision.ts'
 
 type Edits = readonly FileEdit[]
 
 const byPath = (edits: Edits) => new Map(edits.map((edit) => [edit.path, edit]))
-
-export const changesSomething = (edit: FileEdit): boolean =>
-  !sameBytes(edit.base, edit.next) || (edit.next !== null && edit.mode !== edit.baseMode)
 
 /** The step that leads from one stack to another. */
 export function stepBetween(from: Edits, to: Edits): FileEdit[] {

@@ -2,7 +2,7 @@ import { alignLines, type Replacement } from './align-lines.ts'
 import { fromByteString, hasCrlf, isBinary, linesIn, withLineEnds } from './byte-lines.ts'
 import { sameBytes, sha256, textOf } from '../bytes.ts'
 import { mergeBytes } from './merge.ts'
-import type { FileEdit } from '../revision.ts'
+import { type FileEdit, isExecutable } from '../revision.ts'
 
 export interface SignedEdit {
   changeId: string
@@ -31,8 +31,6 @@ type Step = Version & { changeIds: string[]; distance: number }
 
 /** How many versions in a row may bring the search no closer before it gives up. */
 const PATIENCE = 60
-
-const isExecutable = (mode: number) => (mode & 0o100) !== 0
 
 /** The version with the edit merged in, as applying it would; null if it does not fit. */
 function withEdit(version: Version, { base, next, baseMode, mode }: FileEdit): Version | null {

@@ -1,5 +1,6 @@
 import { linesOf, withLf } from '../../core/edits/byte-lines.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { isExecutable } from '../../core/revision.ts'
 import { refuseLinkOrSubmodule } from '../edit-rules.ts'
 import type { Mail } from './mail.ts'
 import { pathInGitLine, pathsInPlainDiff, readFileLine, unquote } from './names.ts'
@@ -151,7 +152,7 @@ class Parser {
       kind: moved ?? stated ?? plain?.kind ?? 'modify',
       paths: [path],
       source: moved ? unquote(headers.get(`${moved} from`)!) : null,
-      executable: newMode === undefined ? null : (parseInt(newMode, 8) & 0o100) !== 0,
+      executable: newMode === undefined ? null : isExecutable(parseInt(newMode, 8)),
       hunks: plain?.hunks ?? [],
       binary,
     }

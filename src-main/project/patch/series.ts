@@ -1,7 +1,7 @@
 import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { type FileEdit, REGULAR_FILE } from '../../core/revision.ts'
-import { changeTooLarge, refuseLinkOrSubmodule, withExecutable } from '../edit-rules.ts'
+import { changeTooLarge, refuseLinkOrSubmodule, unchanged, withExecutable } from '../edit-rules.ts'
 import { type FileState, tooLarge } from '../files.ts'
 import { applyHunks } from './apply-hunks.ts'
 import { applyBinary } from './binary.ts'
@@ -102,10 +102,7 @@ export class Series {
   }
 
   async #editOf(path: string): Promise<FileEdit> {
-    if (!this.#edits.has(path)) {
-      const { bytes, mode } = (await this.#source.read(path)) ?? { bytes: null, mode: REGULAR_FILE }
-      this.#edits.set(path, { path, base: bytes, next: bytes, baseMode: mode, mode })
-    }
+    if (!this.#edits.has(path)) this.#edits.set(path, unchanged(path, await this.#source.read(path)))
     return this.#edits.get(path)!
   }
 }

@@ -1,6 +1,6 @@
 import { Refusal } from '../../core/refusal.ts'
-import type { FileEdit } from '../../core/revision.ts'
-import { changesNothing, refuseTooManyFiles } from '../edit-rules.ts'
+import { changesSomething, type FileEdit } from '../../core/revision.ts'
+import { refuseTooManyFiles } from '../edit-rules.ts'
 import { bareEdits } from './bare.ts'
 import { splitMails } from './mail.ts'
 import { parseFiles } from './parse.ts'
@@ -40,7 +40,7 @@ export async function patchToEdits(
 
   const series = new Series(root === null ? givenSource(baseFiles) : await projectSource(root, paths))
   for (const diff of diffs) await series.apply(diff)
-  const edits = series.edits().filter((edit) => !changesNothing(edit))
+  const edits = series.edits().filter(changesSomething)
   if (edits.length === 0)
     throw new Refusal('invalid', 'The patch leaves every file as it is. Check that it is the right one.')
   return { edits, bare: false, ...about }

@@ -4,7 +4,7 @@ import { foldersAbove } from '../paths.ts'
 import { settledStampOf } from '../stamp.ts'
 import { packagesLeadingBack } from './back-references.ts'
 import { entriesOf, hashFile, ifReadable, statsOf } from './disk.ts'
-import { copyOf, FOLDER, type Place, repointed } from './layout.ts'
+import { copyOf, FOLDER, linkToFile, type Place, repointed } from './layout.ts'
 import type { Manifest } from './manifest.ts'
 import type { Survey } from './survey.ts'
 
@@ -46,14 +46,13 @@ export function linkDependencies(place: Place, { layout, linkedFolders }: Survey
     return hash
   }
 
-  function addFile(path: string, inCopiedPackage: boolean, isPackageFolder: boolean) {
+  function addFile(path: string, inCopiedPackage: boolean, copiedIfSmall: boolean) {
     const stats = statsOf(absolute(path))
     if (!stats?.isFile()) return
     const small = stats.size <= SMALL_FILE_BYTES
-    if (inCopiedPackage || (small && isPackageFolder)) {
+    if (inCopiedPackage || (small && copiedIfSmall)) {
       layout.set(path, copyOf(stats, { relocate: small && NAMES_PROJECT.test(path) }))
-    } else
-      layout.set(path, { kind: 'link', target: absolute(path), identity: `${stats.size}:${stats.mtimeMs}` })
+    } else layout.set(path, linkToFile(absolute(path), stats))
   }
 
   function linkAll(copied: ReadonlySet<string>) {

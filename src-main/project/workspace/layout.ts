@@ -48,6 +48,10 @@ export function copyOf(stats: Stats, { noise = false, relocate = false } = {}): 
   return { kind: 'copy', stamp: settledStampOf(stats), mode: modeOf(stats), noise, relocate }
 }
 
+export function linkToFile(target: string, { size, mtimeMs }: Stats): Link {
+  return { kind: 'link', target, identity: `${size}:${mtimeMs}` }
+}
+
 /** Where a link of the project points, and that place's project path if it is inside. */
 export function destinationOf(
   projectRoot: string,

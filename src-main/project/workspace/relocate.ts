@@ -4,7 +4,7 @@ import { bytesOf, isText, textOf } from '../../core/bytes.ts'
 export function relocate(bytes: Uint8Array, from: string, to: string): Uint8Array {
   if (!isText(bytes)) return bytes
   const move = (text: string, old: string, now: string) =>
-    text.replace(new RegExp(`${old.replace(/[^\w/]/g, '\\$&')}(?![\\w.-])`, 'g'), () => now)
+    text.replace(new RegExp(`${RegExp.escape(old)}(?![\\w.-])`, 'g'), () => now)
   const asLiteral = (path: string) => path.replaceAll('\\', '\\\\')
   let text = move(textOf(bytes), from, to)
   if (from.includes('\\')) text = move(text, asLiteral(from), asLiteral(to))

@@ -1,9 +1,8 @@
 import { type Dirent, statSync } from 'node:fs'
+import { MB } from '../../core/limits.ts'
 import { foldersAbove, pathWithin, VIRTUALENV_FILE } from '../paths.ts'
 import { childPath, entriesOf, ifReadable, statsOf } from './disk.ts'
-import { copyOf, FOLDER, type Layout, type Place, repointed } from './layout.ts'
-
-const MB = 1024 * 1024
+import { copyOf, FOLDER, type Layout, linkToFile, type Place, repointed } from './layout.ts'
 
 /** Ignored files and folders beyond these are linked, not copied. */
 const LARGE_FILE_BYTES = 100 * MB
@@ -62,25 +61,25 @@ export function surveyProject(place: Place, listed: ReadonlySet<string>): Survey
     const ignored = !listed.has(path)
     const noise = ignored && NOISE.test(path)
     if (!ignored || stats.size <= LARGE_FILE_BYTES) layout.set(path, copyOf(stats, { noise }))
-    else if (!noise)
-      layout.set(path, { kind: 'link', target: absolute(path), identity: `${stats.size}:${stats.mtimeMs}` })
+    else if (!noise) layout.set(path, linkToFile(absolute(path), stats))
   }
 
-  function addFolder(path: string, measured: boolean) {
+  function addFolder(path: string, insideIgnored: boolean) {
     const ignored = !listedFolders.has(path)
     if (path === ownData || (ignored && CACHE_FOLDER.test(path))) return
     const entries = entriesOf(absolute(path))
     const holds = (name: string) => entries.some((entry) => entry.name === name)
     if (holds(VIRTUALENV_FILE)) return addLinked(path)
     if (ignored && holds('CACHEDIR.TAG')) return
-    if (ignored && !measured && isLarge(absolute(path))) {
+    // The outermost ignored folder was measured with all that is in it.
+    if (ignored && !insideIgnored && isLarge(absolute(path))) {
       return NOISE.test(`${path}/`) ? void layout.set(path, FOLDER) : addLinked(path)
     }
     layout.set(path, FOLDER)
     addEntries(path, entries, ignored)
   }
 
-  function addEntries(folder: string, entries: Dirent[], measured: boolean) {
+  function addEntries(folder: string, entries: Dirent[], insideIgnored: boolean) {
     const target = childPath(folder, 'target')
     const isCargoOutput = !listedFolders.has(target) || statsOf(absolute(`${target}/CACHEDIR.TAG`)) !== null
     if (isCargoOutput && entries.some(({ name }) => name === 'Cargo.toml'))
@@ -90,7 +89,7 @@ export function surveyProject(place: Place, listed: ReadonlySet<string>): Survey
       if (entry.name === '.git' || entry.name === '__pycache__' || layout.has(path)) continue
       if (entry.name === 'node_modules' && ifReadable(() => statSync(absolute(path)))?.isDirectory())
         addLinked(path)
-      else if (entry.isDirectory()) addFolder(path, measured)
+      else if (entry.isDirectory()) addFolder(path, insideIgnored)
       else if (!entry.isSymbolicLink()) addFile(path)
       else {
         const link = repointed(place, path)

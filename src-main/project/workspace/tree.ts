@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs'
 import { sha256 } from '../../core/bytes.ts'
 import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
-import { type FileEdit, REGULAR_FILE } from '../../core/revision.ts'
-import { changesNothing, modeAfter } from '../edit-rules.ts'
-import { type FileState, isExecutable, notAFile, tooLarge } from '../files.ts'
+import { changesSomething, type FileEdit, isExecutable } from '../../core/revision.ts'
+import { modeAfter, unchanged } from '../edit-rules.ts'
+import { type FileState, notAFile, tooLarge } from '../files.ts'
 import { listUnsorted } from '../list.ts'
 import { foldersAbove, tidyPath } from '../paths.ts'
 import { linkDependencies } from './dependencies.ts'
@@ -58,13 +58,11 @@ export class WorkspaceTree {
   }
 
   edits(): FileEdit[] {
-    return [...this.#touched.values()]
-      .filter((edit) => !changesNothing(edit))
-      .sort((a, b) => (a.path < b.path ? -1 : 1))
+    return [...this.#touched.values()].filter(changesSomething).sort((a, b) => (a.path < b.path ? -1 : 1))
   }
 
   write(path: string, next: Uint8Array | null): void {
-    const { renamedFrom, ...known } = this.#touched.get(path) ?? this.#untouched(path)
+    const { renamedFrom, ...known } = this.#touched.get(path) ?? unchanged(path, this.#original(path))
     const edit = { ...known, next, ...(next && renamedFrom !== undefined && { renamedFrom }) }
     this.#refuseUnfit(edit, this.#touched)
     this.#put(edit)
@@ -79,7 +77,7 @@ export class WorkspaceTree {
     }
     for (const edit of edits) {
       const path = tidyPath(edit.path)
-      const { base, baseMode } = touched.get(path) ?? this.#untouched(path)
+      const { base, baseMode } = touched.get(path) ?? unchanged(path, this.#original(path))
       const mode = base ? modeAfter(edit, baseMode) : edit.mode
       touched.set(path, { ...edit, path, base, baseMode, mode })
     }
@@ -119,12 +117,6 @@ export class WorkspaceTree {
       }
     }
     return layout
-  }
-
-  #untouched(path: string): FileEdit {
-    const original = this.#original(path)
-    const [base, mode] = [original?.bytes ?? null, original?.mode ?? REGULAR_FILE]
-    return { path, base, next: base, baseMode: mode, mode }
   }
 
   #original(path: string): FileState | null {
