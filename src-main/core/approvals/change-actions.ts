@@ -42,9 +42,9 @@ const underReview: Rule = ({ status, decision }) =>
   (status === 'blocked' && `It is blocked, and no vote changes that. ${decision.rationale[0]}`) ||
   (status === 'changes_requested' && 'Changes were requested. Wait for a new revision.')
 
-const calm: Rule = (_, __, { incident }) => incident.enabled && incidentMessage(incident)
+const noIncident: Rule = (_, __, { incident }) => incident.enabled && incidentMessage(incident)
 
-const fresh: Rule = ({ stale }) => stale !== null && `It is stale. Wait for a new revision. ${stale}`
+const notStale: Rule = ({ stale }) => stale !== null && `It is stale. Wait for a new revision. ${stale}`
 
 const firstApproval: Rule = ({ approvals }, { id }) =>
   approvals.some(({ actor }) => actor === id) &&
@@ -67,7 +67,7 @@ const nothingBuiltOnIt: Rule = ({ dependents, applyId }) => {
 const rules: Record<ChangeAction, { who: Rule[]; when: Rule[] }> = {
   approve: {
     who: [role('approve'), mayApproveOwn],
-    when: [open, notLeased, calm, underReview, fresh, firstApproval],
+    when: [open, notLeased, noIncident, underReview, notStale, firstApproval],
   },
   reject: { who: [role('reject')], when: [open, notLeased] },
   request_changes: { who: [role('reject')], when: [open, notLeased, underReview] },
@@ -78,12 +78,11 @@ const rules: Record<ChangeAction, { who: Rule[]; when: Rule[] }> = {
 }
 
 function objection(list: Rule[], ...given: Parameters<Rule>): string | null {
-  return (
-    list
-      .values()
-      .map((rule) => rule(...given) || null)
-      .find(Boolean) ?? null
-  )
+  for (const rule of list) {
+    const message = rule(...given)
+    if (message) return message
+  }
+  return null
 }
 
 /** Throws what `Change.refusals` shows, so the two can't disagree. */

@@ -56,7 +56,7 @@ function reasonsForWarning(facts: Facts, policy: Policy, score: number, failed: 
   ]
 }
 
-function rule(
+function rulingOn(
   facts: Facts,
   policy: Policy,
   score: number,
@@ -119,7 +119,7 @@ export function decide(facts: Facts, { policy, version }: PolicyInForce): Decisi
   const factors = riskFactors(facts, policy, matchedRules)
   const score = factors.reduce((sum, { points }) => sum + points, 0)
   const failed = guardrails.filter(({ passed }) => !passed)
-  const ruling = rule(facts, policy, score, matchedRules, failed)
+  const ruling = rulingOn(facts, policy, score, matchedRules, failed)
   const decision = { ...ruling, score, factors, matchedRules, guardrails, policyVersion: version }
   return facts.local ? stricterOf(decision, facts.local) : decision
 }

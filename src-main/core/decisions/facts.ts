@@ -63,10 +63,11 @@ function mergeFiles(files: FileSummary[]): FileSummary[] {
 
 const riskLevels = ['low', 'medium', 'high']
 
-/** Several revisions as if they were one. Its evidence is the weakest of theirs. */
+/** Several revisions as if they were one. Its evidence is that of the first proof that any of them fits. */
 export function uniteFacts(parts: readonly Facts[]): Facts {
   const all = <T>(pick: (part: Facts) => T[]) => parts.flatMap(pick)
-  const strength = (part: Facts) => proofs.indexOf(proofOf(part)) - (part.evidence ? 0 : 0.5)
+  // Skipped checks come between `failing` and `untested`.
+  const rank = (part: Facts) => proofs.indexOf(proofOf(part)) - (part.evidence ? 0 : 0.5)
   const risks = all(({ modelRisk }) => (modelRisk ? [modelRisk] : []))
   return {
     files: mergeFiles(all((part) => part.files)),
@@ -79,7 +80,7 @@ export function uniteFacts(parts: readonly Facts[]): Facts {
     },
     engines: [...new Set(all((part) => part.engines))],
     bare: parts.some((part) => part.bare),
-    evidence: parts.toSorted((a, b) => strength(a) - strength(b))[0]?.evidence ?? null,
+    evidence: parts.toSorted((a, b) => rank(a) - rank(b))[0]?.evidence ?? null,
     modelRisk: risks.toSorted((a, b) => riskLevels.indexOf(b.level) - riskLevels.indexOf(a.level))[0] ?? null,
     // Each part already has to meet its own workstation's decision.
     local: null,

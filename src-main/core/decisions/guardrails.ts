@@ -13,7 +13,7 @@ const labels: Record<GuardrailId, string> = {
   verification: 'Verification',
 }
 
-const placeOf = ({ path, line, command, detail }: Hit): string =>
+export const placeOf = ({ path, line, command, detail }: Hit): string =>
   path ? `${path}${line ? `:${line}` : ''}` : (command ?? detail)
 
 export const placesOf = (hits: readonly Hit[]): string => firstFew([...new Set(hits.map(placeOf))])

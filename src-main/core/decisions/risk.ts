@@ -1,14 +1,15 @@
 import { posix } from 'node:path'
+import type { FileSummary } from '../change.ts'
 import type { Factor, MatchedRule } from './decision.ts'
 import { changedLines, proofOf, type Facts } from './facts.ts'
-import { placesOf, proofSummary } from './guardrails.ts'
+import { placeOf, proofSummary } from './guardrails.ts'
 import type { Policy } from './policy.ts'
 import { count, firstFew } from '../words.ts'
 
 const MAX_SCORE = 100
 const POINTS_AT_LIMIT = 15
 
-const manifests =
+const MANIFEST =
   /^(package\.json|requirements.*\.txt|pyproject\.toml|setup\.py|go\.mod|cargo\.toml|gemfile)$/i
 
 const factor = (id: string, label: string, points: number, detail: string): Factor => ({
@@ -49,49 +50,27 @@ function sizeFactors(facts: Facts, { maxFiles, maxChangedLines }: Policy): Facto
 function fileFactors({ files, madeExecutable }: Facts, rules: MatchedRule[]): Factor[] {
   const ruled = (effect: MatchedRule['effect']) =>
     rules.flatMap((rule) => (rule.effect === effect ? rule.paths : []))
-  const where = (test: (file: Facts['files'][number]) => boolean) =>
-    files.filter(test).map((file) => file.path)
+  const where = (holds: (file: FileSummary) => boolean) => files.filter(holds).map((file) => file.path)
+  const tests = where((file) => file.test === 'existing')
+  const deleted = where((file) => file.kind === 'deleted')
+  const binary = where((file) => file.binary)
+  const manifests = where((file) => MANIFEST.test(posix.basename(file.path)))
   return [
     forAny('denied_path', 'Denied path', MAX_SCORE, ruled('deny')),
     forAny('protected_path', 'Protected path', 40, ruled('protect')),
-    forAny(
-      'tests_touched',
-      'Changes existing tests',
-      25,
-      where((file) => file.test === 'existing'),
-    ),
-    forAny(
-      'deletes',
-      'Deletes files',
-      10,
-      where((file) => file.kind === 'deleted'),
-    ),
-    forAny(
-      'binary',
-      'Binary files, which no diff shows',
-      10,
-      where((file) => file.binary),
-    ),
-    forAny(
-      'manifest',
-      'Package manifest',
-      10,
-      where((file) => manifests.test(posix.basename(file.path))),
-    ),
+    forAny('tests_touched', 'Changes existing tests', 25, tests),
+    forAny('deletes', 'Deletes files', 10, deleted),
+    forAny('binary', 'Binary files, which no diff shows', 10, binary),
+    forAny('manifest', 'Package manifest', 10, manifests),
     forAny('executable', 'Makes a file executable', 5, madeExecutable),
   ]
 }
 
 function contentFactors({ inspection: { destructive, secrets, gaming }, commands }: Facts): Factor[] {
   return [
-    factor(
-      'destructive_command',
-      'Destructive command',
-      destructive.length > 0 ? 45 : 0,
-      placesOf(destructive),
-    ),
-    factor('secret', 'Adds a secret', secrets.length > 0 ? 45 : 0, placesOf(secrets)),
-    factor('gaming', 'May game the tests', gaming.length > 0 ? 45 : 0, placesOf(gaming)),
+    forAny('destructive_command', 'Destructive command', 45, destructive.map(placeOf)),
+    forAny('secret', 'Adds a secret', 45, secrets.map(placeOf)),
+    forAny('gaming', 'May game the tests', 45, gaming.map(placeOf)),
     forAny('commands', "Runs commands, which can't be undone", 10, commands),
   ]
 }
