@@ -48,12 +48,12 @@ export const credentialsFor = (actor: string | undefined) => ({
 export async function signIn(service: Service, actor: string | undefined): Promise<Actor> {
   const credentials = credentialsFor(actor)
   try {
-    return await service.signIn(credentials, 'cli')
+    return await service.signIn(credentials)
   } catch (error) {
     const wantsPassphrase =
       error instanceof Refusal && error.message.includes('passphrase') && !credentials.passphrase
     if (!actor || !wantsPassphrase || !process.stdin.isTTY) throw error
-    return service.signIn({ actor, passphrase: await askSecret(`Passphrase for ${actor}: `) }, 'cli')
+    return service.signIn({ actor, passphrase: await askSecret(`Passphrase for ${actor}: `) })
   }
 }
 

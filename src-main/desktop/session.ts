@@ -20,7 +20,7 @@ export async function openSession(service: Service): Promise<Session> {
   const door = 'desktop'
   const isConnected = async () => (await service.connection()).server !== null
   const signInHere = () =>
-    service.signIn({ token: process.env.COUNTERSIGN_TOKEN || undefined }, door).catch((error: unknown) => {
+    service.signIn({ token: process.env.COUNTERSIGN_TOKEN || undefined }).catch((error: unknown) => {
       if (isUnauthenticated(error)) return null
       throw error
     })
@@ -31,7 +31,7 @@ export async function openSession(service: Service): Promise<Session> {
 
   return {
     async call<Name extends UseCaseName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-      if (!actor && (await isConnected())) actor = await service.signIn({}, door)
+      if (!actor && (await isConnected())) actor = await service.signIn({})
       const caller = actor
       if (!caller) throw new Refusal('unauthenticated', 'Sign in to go on.')
       const control = new AbortController()
@@ -58,9 +58,7 @@ export async function openSession(service: Service): Promise<Session> {
       actor = await signInHere()
     },
     async switchTo(credentials) {
-      actor = await (actor
-        ? service.switchActor({ actor, door }, credentials)
-        : service.signIn(credentials, door))
+      actor = await (actor ? service.switchActor({ actor, door }, credentials) : service.signIn(credentials))
       return actor
     },
   }

@@ -25,7 +25,7 @@ export interface AppOptions {
 
 async function signIn(service: Service, { req }: Context): Promise<Actor> {
   const [, token] = /^bearer +(\S+) *$/i.exec(req.header('authorization') ?? '') ?? []
-  if (token) return service.signIn({ token }, 'http')
+  if (token) return service.signIn({ token })
   throw new Refusal(
     'unauthenticated',
     'Send the header "Authorization: Bearer TOKEN". An Admin makes a token with "countersign token create".',

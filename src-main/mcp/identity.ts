@@ -12,7 +12,7 @@ const needsAgent = (cause: string) =>
   )
 
 async function demoAgent(service: Service): Promise<Credentials> {
-  const admin = await service.signIn({}, 'mcp').catch(() => null)
+  const admin = await service.signIn({}).catch(() => null)
   if (!admin?.demo || admin.server) throw needsAgent('it was given no agent to sign in as')
   const caller = { actor: admin, door: 'mcp' } as const
   const exists = async () =>
@@ -28,10 +28,10 @@ async function demoAgent(service: Service): Promise<Credentials> {
 
 /** Gives the way to sign in for each call, so that a revoked token stops working at once. */
 export async function agentSignIn(service: Service, given: Credentials): Promise<() => Promise<Actor>> {
-  const named = given.token || given.actor ? await service.signIn(given, 'mcp') : null
+  const named = given.token || given.actor ? await service.signIn(given) : null
   const credentials = named?.role === 'agent' ? given : await demoAgent(service)
   async function signIn() {
-    const actor = await service.signIn(credentials, 'mcp')
+    const actor = await service.signIn(credentials)
     if (actor.role !== 'agent') throw needsAgent(`${actor.id} is a person`)
     return actor
   }

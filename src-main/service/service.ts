@@ -86,7 +86,7 @@ export class Service {
   }
 
   /** Connected to a team's server, the actor is always the owner of the connection's token. */
-  async signIn(credentials: Credentials, _door: Door): Promise<Actor> {
+  async signIn(credentials: Credentials): Promise<Actor> {
     const { link } = this.#connection
     if (!link) return signIn(this.#store, credentials)
     const { actor } = await link.whoAmI()
@@ -97,7 +97,7 @@ export class Service {
 
   /** Signs in as someone else, and logs who it was before. */
   async switchActor(from: Caller, credentials: Credentials): Promise<Actor> {
-    const actor = await this.signIn(credentials, from.door).catch(async (error: unknown) => {
+    const actor = await this.signIn(credentials).catch(async (error: unknown) => {
       if (error instanceof Refusal)
         await logRefusal(contextFor(this.#around, from), 'actor.switch', null, error)
       throw error

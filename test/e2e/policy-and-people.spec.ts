@@ -54,7 +54,7 @@ test('the Overview counts the tour, and a lead releases a lease whose workstatio
       files: [],
     }
     await service.call('gate.lease', lease, {
-      actor: await service.signIn({ actor: 'developer' }, 'cli'),
+      actor: await service.signIn({ actor: 'developer' }),
       door: 'cli',
     })
   })
@@ -193,10 +193,10 @@ test('an agent’s token is shown once, and works until it is revoked', async ()
   await expect(page.getByText(token)).toBeHidden()
 
   await elsewhere(async (service) => {
-    expect(await service.signIn({ token }, 'cli')).toMatchObject({ id: 'night-fixer', owner: 'first' })
+    expect(await service.signIn({ token })).toMatchObject({ id: 'night-fixer', owner: 'first' })
     await button('Revoke…').click()
     await app.confirm('Revoke')
-    await expect(service.signIn({ token }, 'cli')).rejects.toThrow(/revoked/)
+    await expect(service.signIn({ token })).rejects.toThrow(/revoked/)
   })
 })
 

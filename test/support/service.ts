@@ -19,7 +19,7 @@ export async function openTestService(options = {}) {
   const signIn =
     process.env.TEST_GATE === 'postgres'
       ? await teamGate(service)
-      : (actor: string) => service.signIn({ actor }, 'cli')
+      : (actor: string) => service.signIn({ actor })
   const as =
     (id: string) =>
     async (name, input = {}) =>

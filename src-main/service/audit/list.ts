@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { eventOf } from '../../core/audit/chain.ts'
-import { projectName } from '../../store/audit/change-facts.ts'
+import { projectName } from '../../store/gate/read-changes.ts'
 import { distinctValues, findEvents } from '../../store/audit/list.ts'
 import { gateUseCase } from '../use-case.ts'
 import { auditFilter } from './inputs.ts'

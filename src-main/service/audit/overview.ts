@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { countChanges } from '../../store/audit/change-facts.ts'
+import { countChanges } from '../../store/gate/change-totals.ts'
 import { totalsByDay } from '../../store/audit/indexes.ts'
 import { key } from '../gate/inputs.ts'
 import { gateUseCase } from '../use-case.ts'

@@ -22,7 +22,7 @@ export async function openAudited() {
   const gate = await gateOver(await openTestStore(place), home)
   async function call(name, input = {}, actor = 'admin') {
     const output = await service.call(name, input, {
-      actor: await service.signIn({ actor }, 'cli'),
+      actor: await service.signIn({ actor }),
       door: 'cli',
     })
     // A team's store is left with no actors.
