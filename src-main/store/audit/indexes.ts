@@ -4,7 +4,7 @@ import type { AuditEvent } from '../../core/audit/audit-event.ts'
 import type { EventRow } from '../../core/audit/chain.ts'
 import type { Db, Schema } from '../schema.ts'
 import type { DayTotals } from './schema.ts'
-import { searchTermsOf } from './words.ts'
+import { searchTermsOf } from './search-terms.ts'
 
 export const BLOCK_EVENTS = 1000
 

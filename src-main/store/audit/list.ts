@@ -5,7 +5,7 @@ import type { Db } from '../schema.ts'
 import type { Store } from '../store.ts'
 import { BLOCK_EVENTS } from './indexes.ts'
 import { inView } from './views.ts'
-import { wordsOf } from './words.ts'
+import { wordsOf } from './search-terms.ts'
 
 type Source = Pick<Store, 'db' | 'kind'>
 

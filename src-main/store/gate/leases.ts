@@ -22,9 +22,8 @@ export async function findLease(db: Db, id: string): Promise<Lease | null> {
 }
 
 export async function liveLeases(db: Db): Promise<Lease[]> {
-  return (await db.selectFrom('leases').selectAll().where('state', '=', 'live').orderBy('at').execute()).map(
-    toLease,
-  )
+  const rows = await db.selectFrom('leases').selectAll().where('state', '=', 'live').orderBy('at').execute()
+  return rows.map(toLease)
 }
 
 export async function insertLease(db: Db, { applyId, changes, ...lease }: Lease): Promise<void> {

@@ -120,3 +120,9 @@ export const projectsNamed = (db: Db, idOrName: string) =>
     .where((where) => where.or([where('project_id', '=', idOrName), where('project_name', '=', idOrName)]))
     .$castTo<{ id: string; name: string }>()
     .execute()
+
+/** As the project's latest change has it; null if it has none. */
+export async function projectName(db: Db, projectId: string): Promise<string | null> {
+  const latest = db.selectFrom('changes').select('project_name').where('project_id', '=', projectId)
+  return (await latest.orderBy('position', 'desc').limit(1).executeTakeFirst())?.project_name ?? null
+}

@@ -2,6 +2,7 @@ import { sql, type Kysely } from 'kysely'
 import type { Role } from '../../core/actor.ts'
 import type { Comment, Status } from '../../core/change.ts'
 import type { Mode } from '../../core/decisions/decision.ts'
+import type { Dialect } from '../schema.ts'
 
 /** JSON text, which reads the same from SQLite and PostgreSQL. */
 type JsonText = string
@@ -142,7 +143,7 @@ const definitions = (bytesType: string) => [
   `create table blobs (hash text primary key, bytes ${bytesType} not null)`,
 ]
 
-export async function createGateTables(db: Kysely<unknown>, dialect: 'sqlite' | 'postgres'): Promise<void> {
+export async function createGateTables(db: Kysely<unknown>, dialect: Dialect): Promise<void> {
   for (const definition of definitions(dialect === 'sqlite' ? 'blob' : 'bytea')) {
     await sql.raw(definition).execute(db)
   }

@@ -1,4 +1,5 @@
 import type { Generated, Kysely } from 'kysely'
+import type { Dialect } from '../schema.ts'
 
 /** What belongs to this computer alone, also when a team server holds the rest. */
 export interface WorkstationTables {
@@ -37,10 +38,7 @@ export interface WorkstationTables {
   writes: { id: string; path: string; pid: number; caller: string; settled: number }
 }
 
-export async function createWorkstationTables(
-  db: Kysely<unknown>,
-  dialect: 'sqlite' | 'postgres',
-): Promise<void> {
+export async function createWorkstationTables(db: Kysely<unknown>, dialect: Dialect): Promise<void> {
   const table = (name: string) => db.schema.createTable(name)
   await table('folders')
     .addColumn('path', 'text', (column) => column.primaryKey())

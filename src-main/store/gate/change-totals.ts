@@ -20,9 +20,3 @@ export async function countChanges(db: Db, projectId?: string) {
     byStatus: by('status', statuses) as Record<Status, number>,
   }
 }
-
-/** As the project's latest change has it; null if it has none. */
-export async function projectName(db: Db, projectId: string): Promise<string | null> {
-  const latest = db.selectFrom('changes').select('project_name').where('project_id', '=', projectId)
-  return (await latest.orderBy('position', 'desc').limit(1).executeTakeFirst())?.project_name ?? null
-}
