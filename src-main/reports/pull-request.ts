@@ -2,14 +2,14 @@ import type { Change } from '../core/change.ts'
 import type { EvidenceSummary } from '../core/evidence.ts'
 import { roleLabels } from '../core/approvals/roles.ts'
 import { bullets, code, codeCell, fenced, joined, paragraphs, section, table, text } from './markdown.ts'
-import { decisionText, proofMeanings, statusName, testCountsText, timeOf } from './wording.ts'
+import { decisionText, outcomeName, proofMeanings, statusName, testCountsText, timeOf } from './wording.ts'
 
 function evidenceText({ verdict, checks, scope, reportedBy, reportedByAgent }: EvidenceSummary): string {
   const named = (label: string, tests: string[]) =>
     tests.length > 0 && joined(`${label}:`, bullets(tests.map(text)))
   const checkRows = checks.map(({ command, outcome, sandbox }) => [
     codeCell(command),
-    outcome.replaceAll('_', ' '),
+    outcomeName(outcome),
     sandbox,
   ])
   return joined(

@@ -2,9 +2,9 @@ import type { Change } from '../core/change.ts'
 import { type Finding, severities } from '../core/finding.ts'
 import type { LeftOut } from '../core/project.ts'
 import type { Run, RunEnd } from '../core/run.ts'
-import { count } from '../core/words.ts'
+import { count, firstFew } from '../core/words.ts'
 import { bullets, code, codeCell, joined, paragraphs, section, table, text } from './markdown.ts'
-import { modeNames, statusName, testCountsText, timeOf } from './wording.ts'
+import { modeNames, sandboxText, statusName, testCountsText, timeOf } from './wording.ts'
 
 const PATHS_FOR_A_REASON = 50
 
@@ -30,7 +30,6 @@ function facts({ id, end, startedAt, endedAt, requester, model, usage, filesScan
 }
 
 function testsSection({ tests, testCheck, changes }: Run): string {
-  const sandbox = testCheck?.sandbox === 'none' ? 'with no sandbox' : `in ${testCheck?.sandbox}`
   const results = `**${testCountsText(tests.before)} → ${testCountsText(tests.after)}**`
   const fixed = new Set(changes.flatMap((change) => change.evidence?.verdict.fixed ?? []))
   return section(
@@ -38,7 +37,7 @@ function testsSection({ tests, testCheck, changes }: Run): string {
     tests.before || tests.after
       ? `Before → after, with all of this run's changes: ${results}`
       : 'No test ran.',
-    testCheck && `Command: ${code(testCheck.command)}, ${sandbox}.`,
+    testCheck && `Command: ${code(testCheck.command)}, ${sandboxText(testCheck.sandbox)}.`,
     fixed.size > 0 && joined('From failing to passing:', bullets([...fixed].map(text))),
   )
 }
@@ -79,9 +78,8 @@ function findingRow({
 
 function leftOutList(leftOut: LeftOut[]): string {
   const groups = [...Map.groupBy(leftOut, ({ reason }) => reason)].map(([reason, files]) => {
-    const shown = files.slice(0, PATHS_FOR_A_REASON).map(({ path }) => code(path))
-    const more = files.length > shown.length ? ` and ${files.length - shown.length} more` : ''
-    return `${text(reason)} (${files.length}): ${shown.join(', ')}${more}`
+    const paths = files.map(({ path }) => code(path))
+    return `${text(reason)} (${files.length}): ${firstFew(paths, PATHS_FOR_A_REASON)}`
   })
   return bullets(groups)
 }

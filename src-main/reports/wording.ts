@@ -1,5 +1,5 @@
 import type { Status } from '../core/change.ts'
-import type { TestCounts } from '../core/check.ts'
+import type { CheckOutcome, SandboxKind, TestCounts } from '../core/check.ts'
 import type { Decision, Mode } from '../core/decisions/decision.ts'
 import type { Proof } from '../core/evidence.ts'
 import { count } from '../core/words.ts'
@@ -20,6 +20,11 @@ export const proofMeanings: Record<Proof, string> = {
 
 export const statusName = (status: Status): string => status.replace('_', ' ')
 
+export const outcomeName = (outcome: CheckOutcome): string => outcome.replaceAll('_', ' ')
+
+export const sandboxText = (sandbox: SandboxKind): string =>
+  sandbox === 'none' ? 'with no sandbox' : `in ${sandbox}`
+
 export const timeOf = (iso: string): string => iso.slice(0, 19).replace('T', ' ')
 
 export function testCountsText(tests: TestCounts | null): string {
@@ -36,8 +41,9 @@ export function decisionText({ mode, score, approvalsNeeded, policyVersion }: De
   return `${modeNames[mode]}: risk score ${score} of 100${needs}, under ${policy}`
 }
 
+export const spelledOut = (character: string): string =>
+  `‹U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}›`
+
 /** Spells out the characters that would drive a terminal, or hide or reorder what a reader sees. */
 export const visible = (text: string): string =>
-  text.replaceAll(/(?![\t\n])[\p{Cc}\p{Bidi_Control}\u200B\u2028\u2029\uFEFF]/gu, (character) => {
-    return `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`
-  })
+  text.replaceAll(/(?![\t\n])[\p{Cc}\p{Bidi_Control}\u200B\u2028\u2029\uFEFF]/gu, spelledOut)

@@ -3,7 +3,15 @@ import type { Change } from '../../core/change.ts'
 import type { EvidenceSummary } from '../../core/evidence.ts'
 import { roleLabels } from '../../core/approvals/roles.ts'
 import { firstFew } from '../../core/words.ts'
-import { decisionText, proofMeanings, statusName, testCountsText, timeOf } from '../wording.ts'
+import {
+  decisionText,
+  outcomeName,
+  proofMeanings,
+  sandboxText,
+  statusName,
+  testCountsText,
+  timeOf,
+} from '../wording.ts'
 import { type Block, eventTable, facts } from './blocks.ts'
 import { exceptionsOf } from './exceptions.ts'
 
@@ -38,9 +46,9 @@ function approversOf({ change, timeline }: ChangeRecord): string {
 }
 
 function evidenceFacts({ verdict, checks, scope, reportedBy, reportedByAgent }: EvidenceSummary) {
-  const ran = checks.map(({ command, outcome, sandbox }) => {
-    return `${command}: ${outcome.replaceAll('_', ' ')}, ${sandbox === 'none' ? 'with no sandbox' : `in ${sandbox}`}`
-  })
+  const ran = checks.map(
+    ({ command, outcome, sandbox }) => `${command}: ${outcomeName(outcome)}, ${sandboxText(sandbox)}`,
+  )
   const partly = scope === 'provisional' ? ' (only the failing and related tests)' : ''
   return {
     Tests: `${testCountsText(verdict.before)} → ${testCountsText(verdict.after)}${partly}`,

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module'
 import { type Font, openSync } from 'fontkit'
 import PdfDocument from 'pdfkit'
-import { visible } from '../wording.ts'
+import { spelledOut, visible } from '../wording.ts'
 
 export interface Style {
   font: keyof typeof fontFiles
@@ -77,10 +77,9 @@ export class Sheet {
   #printable(text: string, font: Font): string {
     return visible(text)
       .replaceAll('\t', '    ')
-      .replaceAll(/[^\n -~]/gu, (character) => {
-        const point = character.codePointAt(0) ?? 0
-        return font.hasGlyphForCodePoint(point) ? character : `‹U+${point.toString(16).toUpperCase()}›`
-      })
+      .replaceAll(/[^\n -~]/gu, (character) =>
+        font.hasGlyphForCodePoint(character.codePointAt(0) ?? 0) ? character : spelledOut(character),
+      )
   }
 
   /** Prose breaks at a space where it can; code breaks at the edge. */
