@@ -1,4 +1,4 @@
-import { type CheckResult, countTests } from './check.ts'
+import { type CheckKind, checkKinds, type CheckResult, countTests } from './check.ts'
 import { compareTests, type Comparison, type Controls, nothingCompared } from './compare-tests.ts'
 import type { Hit } from './decisions/decision.ts'
 import type { Proof, Verdict } from './evidence.ts'
@@ -21,16 +21,19 @@ export const testCheckOf = (checks: readonly CheckResult[]): CheckResult | undef
 export const couldNotRun = ({ outcome }: CheckResult): boolean =>
   outcome === 'missing_dependencies' || outcome === 'environment_not_ready' || outcome === 'cancelled'
 
+/** How a reason starts when a whole check is at fault. A stored verdict keeps no other trace of that. */
+const theCheck = (kind: CheckKind) => `The ${kind} check`
+
 function checkRegressions({ before, after }: Observations): string[] {
   return after.flatMap((check) => {
     const earlier = before.find((other) => other.kind === check.kind)
-    if (check.outcome === 'timed_out') return [`The ${check.kind} check timed out.`]
+    if (check.outcome === 'timed_out') return [`${theCheck(check.kind)} timed out.`]
     if (!earlier || couldNotRun(earlier)) return []
-    if (couldNotRun(check)) return [`The ${check.kind} check no longer runs. ${check.problem ?? ''}`.trim()]
+    if (couldNotRun(check)) return [`${theCheck(check.kind)} no longer runs. ${check.problem ?? ''}`.trim()]
     const explainedByTests =
       check.tests.some((test) => test.status === 'failed') || check.loadErrors.length > 0
     const regressed = earlier.outcome === 'passed' && check.outcome === 'failed' && !explainedByTests
-    return regressed ? [`The ${check.kind} check passed before and now fails.`] : []
+    return regressed ? [`${theCheck(check.kind)} passed before and now fails.`] : []
   })
 }
 
@@ -145,11 +148,19 @@ export function lapsedFixes(approved: readonly (Verdict | undefined)[], now: Ver
   return now.stillFailing.filter((id) => promised.has(id))
 }
 
+/** The tests and the whole checks that a verdict holds against its edits. */
+function faultsOf({ regressed, vanished, reasons }: Verdict): string[] {
+  const checks = checkKinds
+    .map(theCheck)
+    .filter((check) => reasons.some((reason) => reason.startsWith(check)))
+  return [...regressed, ...vanished, ...checks]
+}
+
 /** A change may be approved although it fails. This says whether anything fails now beyond what was approved. */
 export function failsBeyond(approved: readonly (Verdict | undefined)[], now: Verdict): boolean {
   if (lapsedFixes(approved, now).length > 0) return true
   if (now.proof !== 'failing') return false
   const known = approved.flatMap((verdict) => (verdict?.proof === 'failing' ? [verdict] : []))
-  const accepted = new Set(known.flatMap(({ regressed, vanished }) => [...regressed, ...vanished]))
-  return known.length === 0 || [...now.regressed, ...now.vanished].some((id) => !accepted.has(id))
+  const accepted = new Set(known.flatMap(faultsOf))
+  return known.length === 0 || faultsOf(now).some((fault) => !accepted.has(fault))
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { judge } from '../../src-main/core/proof.ts'
+import { failsBeyond, judge } from '../../src-main/core/proof.ts'
 
 /** `tests` maps "FILE TEST" to its status. `broken` are the files with a load error; null is the whole suite. */
 const suite = (tests: Record<string, string>, broken: (string | null)[] = []) => ({
@@ -62,4 +62,20 @@ test('a test that a crash cut off is proof for itself alone, and the failures be
       'Could not run before, and now failing: a 3.',
     ],
   })
+})
+
+test('approving a change that breaks a test does not accept a check that fails later', () => {
+  const lint = (outcome) => ({ kind: 'lint', outcome, tests: [], loadErrors: [] })
+  const breakingATest = (lintOutcome) =>
+    judge({
+      before: [suite({ 'a 1': 'passed' }), lint('passed')],
+      after: [suite({ 'a 1': 'failed' }), lint(lintOutcome)],
+      flaky: new Set(),
+      gaming: [],
+      rewritten: [],
+    })
+  expect(failsBeyond([breakingATest('passed')], breakingATest('passed'))).toBe(false)
+  expect(failsBeyond([breakingATest('passed')], breakingATest('failed'))).toBe(true)
+  expect(failsBeyond([breakingATest('passed')], breakingATest('timed_out'))).toBe(true)
+  expect(failsBeyond([breakingATest('failed')], breakingATest('failed'))).toBe(false)
 })
