@@ -37,7 +37,7 @@ function follow(runner) {
 
   // In parallel mode, events are copies that arrive when a file has ended.
   if (!runner.isParallelMode?.()) {
-    runner.on('test', (test) => record(test, 'failed', 'The test started and never ended.'))
+    runner.on('test', (test) => record(test, 'failed', report.neverEnded))
   }
   runner.on('pass', (test) => failed.has(test) || record(test, 'passed'))
   runner.on('pending', (test) => record(test, 'skipped'))

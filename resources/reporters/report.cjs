@@ -9,7 +9,7 @@ const { stringify } = JSON
 const folder = process.env.COUNTERSIGN_REPORTS
 const preload = process.env.COUNTERSIGN_PRELOAD
 const cwd = process.cwd()
-const longestMessage = 8000
+const LONGEST_MESSAGE = 8000
 const undoPatches = []
 let descriptor = null
 
@@ -36,8 +36,8 @@ function describe(error, depth = 0) {
 
 /** The start says what went wrong and the end says where. */
 const shorten = (text) =>
-  text?.length > longestMessage
-    ? `${text.slice(0, longestMessage / 2)}\n…\n${text.slice(-longestMessage / 2)}`
+  text?.length > LONGEST_MESSAGE
+    ? `${text.slice(0, LONGEST_MESSAGE / 2)}\n…\n${text.slice(-LONGEST_MESSAGE / 2)}`
     : text
 
 const selectionFile = folder && path.join(folder, 'selection.json')
@@ -48,6 +48,7 @@ module.exports = {
   /** Absolute paths of the test files to run, or null for all. */
   wanted: selection?.wanted ?? null,
   skipped: new Set(selection?.skipped),
+  neverEnded: 'The test started and never ended.',
   leave,
   describe,
   begun: () => descriptor !== null,

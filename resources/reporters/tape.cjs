@@ -57,7 +57,7 @@ function follow(Results) {
     test.once('prerun', () => {
       started = true
       running.add(fail)
-      report.test({ ...entry, status: 'failed', message: 'The test started and never ended.' })
+      report.test({ ...entry, status: 'failed', message: report.neverEnded })
     })
     test.on('test', (child) => watch(child, entry.titles, file))
     test.on('result', (result) => {

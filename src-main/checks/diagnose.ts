@@ -9,7 +9,8 @@ import { readPythonProject } from './python.ts'
 
 type Failure = Pick<CheckResult, 'tests' | 'loadErrors' | 'output' | 'exitCode'>
 
-const failedMessages = ({ tests }: Failure) => tests.flatMap(({ message }) => message ?? [])
+const messagesOf = (results: readonly { message?: string }[]) =>
+  results.flatMap(({ message }) => message ?? [])
 const captures = (text: string, pattern: RegExp) => [
   ...new Set([...text.matchAll(pattern)].map((match) => match[1] ?? '')),
 ]
@@ -74,8 +75,8 @@ export async function missingDependencies(
   packages: Package[],
 ): Promise<string | null> {
   const text = [
-    ...failure.loadErrors.map(({ message }) => message),
-    ...failedMessages(failure).slice(0, 200),
+    ...messagesOf(failure.loadErrors),
+    ...messagesOf(failure.tests).slice(0, 200),
     failure.output,
   ].join('\n')
   // A test may well print that some program was not found.
@@ -107,7 +108,7 @@ const errorLines = (message: string) => message.match(/^E {2,}.*/gm) ?? message.
 
 /** A test that makes an assertion about a refused connection has reached all that it needs. */
 export function unreachableService(failure: Failure): string | null {
-  const messages = [...failure.loadErrors.map(({ message }) => message), ...failedMessages(failure)]
+  const messages = messagesOf([...failure.loadErrors, ...failure.tests])
   const complaints = (pattern: RegExp) =>
     (messages.length > 0 ? messages : [failure.output])
       .filter((message) => pattern.test(message) && !assertion.test(message))

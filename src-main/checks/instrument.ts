@@ -1,5 +1,5 @@
 import { glob, mkdir, realpath, rm, writeFile } from 'node:fs/promises'
-import { delimiter, join, posix } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { type Environment, mergeEnvironments, requireOption } from './environment.ts'
 import { pathInside, readText } from './files.ts'
 import { type Launch, reporterFile } from './launch.ts'
@@ -10,6 +10,7 @@ import { readJunit } from './readers/junit.ts'
 import type { LineReader, Reading } from './readers/reading.ts'
 import { readReports } from './readers/records.ts'
 import { tapReader } from './readers/tap.ts'
+import { cargoCommand, goCommand, pytestCommand, pytestOptions } from './runner-flags.ts'
 import type { Selection } from './selection.ts'
 import type { TestCommand } from './test-command.ts'
 
@@ -22,54 +23,6 @@ export interface Instrumented {
   onData: (data: string) => void
   readings(): Promise<Reading[]>
 }
-
-const quoted = (text: string) => `'${text.replaceAll("'", `'"'"'`)}'`
-
-function pytestOptions(xml: string, cwd: string, selection: Selection | null): string {
-  const ignored = selection?.skipped.filter((file) => /(^|\/)(test_[^/]*|[^/]*_test)\.py$/.test(file)) ?? []
-  const flags = [
-    `--junitxml=${xml}`,
-    '-o',
-    'junit_family=xunit1',
-    '--continue-on-collection-errors',
-    '--maxfail=0',
-  ]
-  // The environment has a size limit, and running more tests is harmless.
-  return [...flags, ...ignored.slice(0, 500).map((file) => `--ignore=${join(cwd, file)}`)]
-    .map(quoted)
-    .join(' ')
-}
-
-const pytestCall =
-  /((?:^|[;&|(])\s*(?:\w+=\S* +)*(?:\S+ (?:run )?-m |\w+ run |\S*[\\/])?pytest)(?= |$)([^&|;]*)/g
-
-/** Each call gets a report of its own, in place of any that it asks for. pytest expands the variable. */
-function pytestCommand(command: string): string {
-  let calls = 0
-  return command.replace(pytestCall, (_, program: string, flags: string) => {
-    const kept = flags.replace(/ --junit-?xml[= ]("[^"]*"|'[^']*'|\S+)/g, '')
-    return `${program} "--junitxml=$COUNTERSIGN_REPORTS/pytest-${calls++}.xml"${kept}`
-  })
-}
-
-function goCommand(command: string, selection: Selection | null): string {
-  const folders = new Set(
-    selection?.wanted.filter((file) => file.endsWith('_test.go')).map((file) => `./${posix.dirname(file)}`),
-  )
-  const plain = folders.size > 0 && [...folders].every((folder) => /^[\w./-]+$/.test(folder))
-  const narrowed =
-    plain && /^go test [^&|;]*\.\/\.\.\.$/.test(command)
-      ? command.replace('./...', [...folders].join(' '))
-      : command
-  return narrowed.replace(/\bgo test\b/g, 'go test -json -count=1')
-}
-
-/** Cargo stops at the first test program that fails, and when quiet it names no test. */
-const cargoCommand = (command: string) =>
-  command.replace(/\bcargo(?: \+\S+)? test\b([^&|;]*)/g, (whole, flags: string) => {
-    const kept = flags.replace(/ (-q|--quiet|--no-fail-fast|--nocapture|--no-capture)(?= |$)/g, '')
-    return `${whole.slice(0, whole.length - flags.length)} --no-fail-fast${kept}`
-  })
 
 /** Regular files inside the workspace, whatever links a check has left there. */
 async function matchingFiles(pattern: string, cwd: string): Promise<string[]> {

@@ -15,7 +15,7 @@ import { projectRules } from './sandbox/project-access.ts'
 import { makeRunFolder, removeFolder } from './scratch.ts'
 
 /** What is worked out once for all of a project's checks. */
-export interface Site {
+export interface PreparedProject {
   root: string
   settings: CheckSettings
   sandbox: SandboxKind
@@ -39,25 +39,25 @@ export interface Launch extends AsyncDisposable {
 
 export const reporterFile = (name: string): string => appFile(`resources/reporters/${name}`)
 
-function workspaceEnvironment(site: Site, cwd: string, temp: string): Environment {
-  const { env, venv, settings } = site
+function workspaceEnvironment(project: PreparedProject, cwd: string, temp: string): Environment {
+  const { env, venv, settings } = project
   const tools = [join(cwd, 'node_modules', '.bin'), ...(venv ? [join(cwd, venv, venvPrograms)] : [])]
-  const importable = site.editableFolders.map((folder) => join(cwd, folder))
-  const offline = site.sandbox !== 'none' && !settings.allowNetwork
+  const importable = project.editableFolders.map((folder) => join(cwd, folder))
+  const offline = project.sandbox !== 'none' && !settings.allowNetwork
   return {
     PATH: [...tools, env.PATH].join(delimiter),
     TMPDIR: temp,
     TEMP: temp,
     TMP: temp,
-    GOCACHE: join(site.cacheFolder, 'go'),
+    GOCACHE: join(project.cacheFolder, 'go'),
     ...(venv && { VIRTUAL_ENV: join(cwd, venv) }),
     ...(importable.length > 0 && {
       PYTHONPATH: [...importable, env.PYTHONPATH ?? []].flat().join(delimiter),
     }),
     ...(offline && { GOPROXY: 'off', CARGO_NET_OFFLINE: 'true', COREPACK_ENABLE_NETWORK: '0' }),
-    ...(site.sandbox !== 'bubblewrap' && {
+    ...(project.sandbox !== 'bubblewrap' && {
       [treeVariable]: randomUUID(),
-      COUNTERSIGN_PROJECT: site.root,
+      COUNTERSIGN_PROJECT: project.root,
       COUNTERSIGN_WORKSPACE: cwd,
       NODE_OPTIONS: requireOption(reporterFile('redirect.cjs')),
     }),
@@ -65,22 +65,25 @@ function workspaceEnvironment(site: Site, cwd: string, temp: string): Environmen
 }
 
 export async function prepareLaunch(
-  site: Site,
+  project: PreparedProject,
   workspace: Workspace,
   options: Pick<CheckOptions, 'env' | 'writable'>,
 ): Promise<Launch> {
   const cwd = await realpath(workspace.root)
-  const shown = site.sandbox === 'none' ? [] : await projectRules(site, cwd, workspace.linkedFolders)
+  const shown = project.sandbox === 'none' ? [] : await projectRules(project, cwd, workspace.linkedFolders)
   const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
   const folder = await makeRunFolder()
   const temp = join(folder, 'tmp')
   await mkdir(temp)
-  const writable = [cwd, folder, site.cacheFolder, ...extra].map((path): Rule => ({ path, access: 'write' }))
-  const rules = [...site.rules, ...shown, ...writable]
-  if (site.sandbox === 'bubblewrap')
+  const writable = [cwd, folder, project.cacheFolder, ...extra].map((path): Rule => ({
+    path,
+    access: 'write',
+  }))
+  const rules = [...project.rules, ...shown, ...writable]
+  if (project.sandbox === 'bubblewrap')
     rules.push(...(await standInRules(workspace.outsideTargets, rules)), ...(await socketRules(rules)))
-  const confine = sandboxArgv(site.sandbox, { rules, cwd, allowNetwork: site.settings.allowNetwork })
-  const env = mergeEnvironments(site.env, workspaceEnvironment(site, cwd, temp), options.env)
+  const confine = sandboxArgv(project.sandbox, { rules, cwd, allowNetwork: project.settings.allowNetwork })
+  const env = mergeEnvironments(project.env, workspaceEnvironment(project, cwd, temp), options.env)
   return {
     folder,
     cwd,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { limits } from '../core/limits.ts'
 import type { Environment } from './environment.ts'
-import { plainText } from './output.ts'
 import { killTree, treeVariable } from './process-tree.ts'
+import { watchForQuestion } from './questions.ts'
 
 export interface Program {
   argv: string[]
@@ -18,6 +18,8 @@ export interface Ending {
   stop: Stop | null
 }
 
+const EXIT_CODE_DIGITS = 3
+
 const windows = process.platform === 'win32'
 
 /** On Windows, arguments are joined into a command line as they are, since cmd.exe reads no escapes. */
@@ -28,24 +30,38 @@ export const shellArgv = (command: string): string[] =>
     ? [process.env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', asArgument(command)]
     : ['/bin/sh', '-c', command]
 
-const yesOrNo = /[[(]y(es)?\/no?[\])]\W*$/i
-const question =
-  /\?( \(.*\))?$|^\? |\b(pass(word|phrase)|enter|choose|select|name)\b.*[:>]$|press (enter|any key)/i
-
-/** How long a command may stay silent after this line before it counts as waiting for an answer. */
-function patienceMs(line: string, finished: boolean): number | null {
-  if (yesOrNo.test(line)) return finished ? 30_000 : 3000
-  if (finished) return null
-  return question.test(line) ? 3000 : /[:>›]$/.test(line) ? 30_000 : null
-}
-
 /**
  * A pty may drop its last output when its process exits, and stays open while an orphan holds it. So an
  * outer shell prints the exit code after a marker and waits: all that came before has then been read.
  */
 function withEndMarker(argv: string[], marker: string): [string, string[] | string] {
   if (windows) return [argv[0] ?? '', argv.slice(1).join(' ')]
-  return ['/bin/sh', ['-c', `"$@"; printf '\\036%s%03d' ${marker} $?; read -r _`, 'sh', ...argv]]
+  return [
+    '/bin/sh',
+    ['-c', `"$@"; printf '\\036%s%0${EXIT_CODE_DIGITS}d' ${marker} $?; read -r _`, 'sh', ...argv],
+  ]
+}
+
+/** Parts each chunk into output and, at last, the exit code. What may be half a marker waits for the next. */
+function endMarkerReader(marker: string): (chunk: string) => { output: string; exitCode: number | null } {
+  const start = `\x1e${marker}`
+  const length = start.length + EXIT_CODE_DIGITS
+  let held = ''
+  return (chunk) => {
+    const text = held + chunk
+    const found = text.indexOf(start)
+    if (found >= 0 && text.length - found >= length) {
+      held = ''
+      return {
+        output: text.slice(0, found),
+        exitCode: Number(text.slice(found + start.length, found + length)),
+      }
+    }
+    const partial = text.lastIndexOf('\x1e')
+    const cut = partial >= 0 && text.length - partial < length ? partial : text.length
+    held = text.slice(cut)
+    return { output: text.slice(0, cut), exitCode: null }
+  }
 }
 
 export async function runInPty(
@@ -62,31 +78,15 @@ export async function runInPty(
   const stop = (reason: Stop) => end({ exitCode: null, stop: reason })
   const cancel = () => stop({ why: 'cancelled' })
   const timeLimit = setTimeout(() => stop({ why: 'time' }), Math.min(options.timeLimitMs, 2 ** 31 - 1))
-  let questionTimer: NodeJS.Timeout | undefined
-  let recent = ''
-  let held = ''
+  const questions = watchForQuestion((question) => stop({ why: 'question', question }))
+  const read = endMarkerReader(marker)
   let total = 0
 
-  function awaitAnswer(data: string) {
-    clearTimeout(questionTimer)
-    recent = (recent + data).slice(-300)
-    const text = plainText(recent)
-    const line = text.trimEnd().split('\n').at(-1)?.trim() ?? ''
-    const patience = patienceMs(line, /\n\s*$/.test(text))
-    if (patience) questionTimer = setTimeout(() => stop({ why: 'question', question: line }), patience)
-  }
-
-  const markerLength = 1 + marker.length + 3
   const reading = pty.onData((chunk) => {
-    const text = held + chunk
-    const found = text.indexOf(`\x1e${marker}`)
-    const start = found >= 0 ? found : text.lastIndexOf('\x1e')
-    const whole = found >= 0 && text.length - found >= markerLength
-    const cut = whole || (start >= 0 && text.length - start < markerLength) ? start : text.length
-    held = whole ? '' : text.slice(cut)
-    if (cut > 0) onData(text.slice(0, cut))
-    awaitAnswer(text.slice(0, cut))
-    if (whole) end({ exitCode: Number(text.slice(cut + markerLength - 3, cut + markerLength)), stop: null })
+    const { output, exitCode } = read(chunk)
+    if (output) onData(output)
+    questions.add(output)
+    if (exitCode !== null) end({ exitCode, stop: null })
     if ((total += chunk.length) > limits.outputBytes) stop({ why: 'output' })
   })
   signal.addEventListener('abort', cancel)
@@ -96,7 +96,7 @@ export async function runInPty(
   const ending = await ended
   reading.dispose()
   clearTimeout(timeLimit)
-  clearTimeout(questionTimer)
+  questions.end()
   signal.removeEventListener('abort', cancel)
   if (!windows || ending.stop) await killTree(pty.pid, env[treeVariable])
   await exited

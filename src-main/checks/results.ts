@@ -53,16 +53,9 @@ export function mergeReadings(
     .map(({ file, message }) => ({ file: relative(file), message: tidy(message) }))
   const unexplained =
     exitCode !== 0 && loadErrors.length === 0 && !tests.some(({ status }) => status === 'failed')
-  if (readings.some(({ cutShort }) => cutShort)) {
-    loadErrors.push({
-      file: null,
-      message: `The tests ended before all had reported.\n${tidy(outputTail(output))}`.trim(),
-    })
-  } else if (unexplained) {
-    loadErrors.push({
-      file: null,
-      message: `The command failed although no test did.\n${tidy(outputTail(output))}`.trim(),
-    })
-  }
+  const blameRunner = (what: string) =>
+    loadErrors.push({ file: null, message: `${what}\n${tidy(outputTail(output))}`.trim() })
+  if (readings.some(({ cutShort }) => cutShort)) blameRunner('The tests ended before all had reported.')
+  else if (unexplained) blameRunner('The command failed although no test did.')
   return { tests, loadErrors }
 }

@@ -3,7 +3,7 @@ import type { CheckOptions, Workspace } from '../core/ports.ts'
 import { firstFew } from '../core/words.ts'
 import { missingDependencies, unreachableService } from './diagnose.ts'
 import { instrument, type Instrumented } from './instrument.ts'
-import { type Launch, prepareLaunch, type Site } from './launch.ts'
+import { type Launch, prepareLaunch, type PreparedProject } from './launch.ts'
 import { recordOutput } from './output.ts'
 import type { Package } from './packages.ts'
 import { describeStop, type Ending, runInPty } from './pty.ts'
@@ -11,7 +11,7 @@ import { emptyReading } from './readers/reading.ts'
 import { mergeReadings, pathShortener } from './results.ts'
 import { isListening } from './sandbox/ports.ts'
 import type { Selection } from './selection.ts'
-import { supervise } from './services.ts'
+import { supervise } from './supervise.ts'
 import type { TestCommand } from './test-command.ts'
 
 export interface Check {
@@ -31,7 +31,10 @@ const TEAR_DOWN_LIMIT_MS = 30_000
 
 const notReady = (problem: string): Conclusion => ({ outcome: 'environment_not_ready', problem })
 
-async function whyNotStart({ settings }: Site, { missingEnvFiles }: Check): Promise<string | null> {
+async function whyNotStart(
+  { settings }: PreparedProject,
+  { missingEnvFiles }: Check,
+): Promise<string | null> {
   if (missingEnvFiles.length > 0) {
     return `The env file ${firstFew(missingEnvFiles)} can't be read. Create it, or take it out of the project's check settings.`
   }
@@ -42,10 +45,10 @@ async function whyNotStart({ settings }: Site, { missingEnvFiles }: Check): Prom
   return `Nothing is listening on port ${closed.join(', ')}. Start the service, or take the port out of the project's check settings.`
 }
 
-async function conclude(result: CheckResult, site: Site, check: Check): Promise<Conclusion> {
+async function conclude(result: CheckResult, project: PreparedProject, check: Check): Promise<Conclusion> {
   const anyFailed = result.loadErrors.length > 0 || result.tests.some(({ status }) => status === 'failed')
   if (result.exitCode === 0 && !anyFailed) return { outcome: 'passed', problem: null }
-  const missing = await missingDependencies(result, site.root, check.packages)
+  const missing = await missingDependencies(result, project.root, check.packages)
   if (missing) return { outcome: 'missing_dependencies', problem: missing }
   const unreachable = unreachableService(result)
   return unreachable ? notReady(unreachable) : { outcome: 'failed', problem: null }
@@ -53,17 +56,17 @@ async function conclude(result: CheckResult, site: Site, check: Check): Promise<
 
 /** Tear-down runs even when the check was stopped, then in a sandbox of its own. */
 async function runWithServices(
-  site: Site,
+  project: PreparedProject,
   launch: Launch,
   { command, env, onData }: Omit<Instrumented, 'readings' | 'partial'>,
   options: { signal: AbortSignal; timeLimitMs: number; services: boolean },
 ): Promise<Ending & { setUp: boolean }> {
-  const { setUp = null, tearDown = null } = options.services ? site.settings : {}
-  const first = await supervise(site, launch, { command, env, setUp, tearDown })
+  const { setUp = null, tearDown = null } = options.services ? project.settings : {}
+  const first = await supervise(project, launch, { command, env, setUp, tearDown })
   const ending = await runInPty(first.program, { ...options, onData }).finally(() => first[Symbol.dispose]())
   const stages = await first.stages()
   if (tearDown && !stages.tornDown) {
-    using second = await supervise(site, launch, { command: tearDown })
+    using second = await supervise(project, launch, { command: tearDown })
     await runInPty(second.program, {
       signal: new AbortController().signal,
       timeLimitMs: TEAR_DOWN_LIMIT_MS,
@@ -74,14 +77,14 @@ async function runWithServices(
 }
 
 export async function runCheck(
-  site: Site,
+  project: PreparedProject,
   check: Check,
   workspace: Workspace,
   options: CheckOptions,
 ): Promise<CheckResult> {
   const { kind, command, test, selection } = check
   const { signal } = options
-  const { junitFile, timeLimitSeconds } = site.settings
+  const { junitFile, timeLimitSeconds } = project.settings
   const unstarted: CheckResult = {
     kind,
     command,
@@ -90,24 +93,24 @@ export async function runCheck(
     problem: 'It was cancelled.',
     exitCode: null,
     durationMs: 0,
-    sandbox: site.sandbox,
+    sandbox: project.sandbox,
     partial: false,
     tests: [],
     loadErrors: [],
     output: '',
   }
   if (signal.aborted) return unstarted
-  const obstacle = test && (await whyNotStart(site, check))
+  const obstacle = test && (await whyNotStart(project, check))
   if (obstacle) return { ...unstarted, ...notReady(obstacle) }
 
-  await using launch = await prepareLaunch(site, workspace, options)
+  await using launch = await prepareLaunch(project, workspace, options)
   using recorded = recordOutput(options.onOutput)
   const show = recorded.add
   const instrumented = test && (await instrument(test, launch, { junitFile, selection, show }))
   const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS) * 1000
   const started = performance.now()
   const job = instrumented ?? { command, env: {}, onData: show }
-  const { exitCode, stop, setUp } = await runWithServices(site, launch, job, {
+  const { exitCode, stop, setUp } = await runWithServices(project, launch, job, {
     signal,
     timeLimitMs,
     services: test !== null,
@@ -115,7 +118,7 @@ export async function runCheck(
   const durationMs = Math.round(performance.now() - started)
 
   const readings = (await instrumented?.readings()) ?? []
-  const roots = [launch.cwd, site.root]
+  const roots = [launch.cwd, project.root]
   const output = pathShortener(roots)(recorded.text())
   const partial = instrumented?.partial ?? false
   // A runner that should have written a report, and did not, never got as far as its tests.
@@ -146,5 +149,5 @@ export async function runCheck(
         "The set-up command failed, or an opened port can't be used. Read the output, and correct the project's check settings.",
       ),
     }
-  return { ...result, ...(await conclude(result, site, check)) }
+  return { ...result, ...(await conclude(result, project, check)) }
 }

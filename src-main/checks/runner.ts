@@ -4,7 +4,7 @@ import { type CheckKind, checkKinds, type CheckResult, type CheckSettings } from
 import type { CheckOptions, CheckRunner, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import { mergeEnvironments, minimalEnvironment, projectVariables } from './environment.ts'
-import type { Site } from './launch.ts'
+import type { PreparedProject } from './launch.ts'
 import { readPackages } from './packages.ts'
 import { editableFolders, findVenv } from './python.ts'
 import { runCheck } from './run-check.ts'
@@ -34,13 +34,13 @@ async function inTurn(
   return work().finally(() => turn.resolve(ahead))
 }
 
-export async function createCheckRunner(project: {
+export async function createCheckRunner(given: {
   root: string
   home: string
   settings: CheckSettings
 }): Promise<CheckRunner> {
-  const { home, settings } = project
-  const root = await realpath(project.root)
+  const { home, settings } = given
+  const root = await realpath(given.root)
   const [{ kind: sandbox }, minimal, { variables, missingFiles }, packages, venv, cacheFolder] =
     await Promise.all([
       sandboxStatus(),
@@ -57,7 +57,7 @@ export async function createCheckRunner(project: {
   // The workspace re-points a virtual environment inside the project; this is for one outside it.
   const mayImportProject = sandbox !== 'bubblewrap' && !venv && /pytest|python/.test(test?.script ?? '')
   const machine = sandbox === 'none' ? [] : await machineRules(home, minimal)
-  const site: Site = {
+  const project: PreparedProject = {
     root,
     settings,
     sandbox,
@@ -86,11 +86,11 @@ export async function createCheckRunner(project: {
       missingEnvFiles: missingFiles,
     }
     const work = async () => {
-      const result = await runCheck(site, check, workspace, options)
+      const result = await runCheck(project, check, workspace, options)
       // pytest exits with 5 when it finds no test.
       const selectedNothing =
         result.partial && result.tests.length === 0 && [0, 5].includes(result.exitCode ?? 1)
-      return selectedNothing ? runCheck(site, { ...check, selection: null }, workspace, options) : result
+      return selectedNothing ? runCheck(project, { ...check, selection: null }, workspace, options) : result
     }
     return serial ? inTurn(root, options.signal, work) : work()
   }
@@ -100,6 +100,6 @@ export async function createCheckRunner(project: {
     test: test && { command: test.command, script: test.script, framework: test.framework },
     serial,
     run,
-    start: (command, workspace, options) => startProcess(site, command, workspace, options),
+    start: (command, workspace, options) => startProcess(project, command, workspace, options),
   }
 }

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { sha256 } from '../core/bytes.ts'
 
-const dayMs = 24 * 60 * 60 * 1000
+const DAY_MS = 24 * 60 * 60 * 1000
 
 // Short, because tests make sockets in it and a socket's path has about 100 characters.
 const runPrefix = 'csign-run-'
@@ -18,7 +18,7 @@ export const makeRunFolder = async (): Promise<string> => realpath(await mkdtemp
 async function sweep(parent: string, prefix: string, days: number): Promise<void> {
   for (const name of await readdir(parent).catch(() => [])) {
     const stats = name.startsWith(prefix) && (await lstat(join(parent, name)).catch(() => null))
-    if (stats && Date.now() - stats.mtimeMs > days * dayMs) await removeFolder(join(parent, name))
+    if (stats && Date.now() - stats.mtimeMs > days * DAY_MS) await removeFolder(join(parent, name))
   }
 }
 

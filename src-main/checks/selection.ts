@@ -3,6 +3,7 @@ import { join, posix } from 'node:path'
 import type { CheckOptions, Workspace } from '../core/ports.ts'
 import { isTestFile } from '../core/test-files.ts'
 import { pathInside, readText } from './files.ts'
+import { importsOf, moduleName, sourceFile } from './imports.ts'
 import type { Package } from './packages.ts'
 import { goModuleName } from './readers/go.ts'
 
@@ -12,51 +13,20 @@ export interface Selection {
   skipped: string[]
 }
 
-const sourceFile = /\.([cm]?[jt]sx?|vue|svelte|py|go)$/
-const largestSource = 512 * 1024
-
-/** A module is known by its path without the extension, and an index file by its folder too. */
-const moduleName = (file: string) =>
-  posix.join(file.replace(sourceFile, '').replace(/(^|\/)(index|__init__)$/, '') || '.').replace(/\/$/, '')
-
-function pythonImports(file: string, text: string): string[] {
-  const statements = text.matchAll(/^[ \t]*(?:from +(\.*)([\w.]*) +)?import +(\([^)]*\)|.*)/gm)
-  return [...statements].flatMap(([, dots = '', from = '', names = '']) => {
-    const bases = dots ? [posix.join(file, '../'.repeat(dots.length))] : ['.', 'src', posix.dirname(file)]
-    const dotted = [from, ...(names.match(/[\w.]+/g) ?? []).map((name) => `${from}.${name}`)]
-    // Importing a.b runs a's __init__ too.
-    const paths = dotted.flatMap((name) =>
-      name.split('.').map((_, index, parts) => parts.slice(0, index + 1)),
-    )
-    return bases.flatMap((base) => paths.map((parts) => moduleName(posix.join(base, ...parts))))
-  })
-}
-
-/** What a file may import: module names, and `package:NAME` for a whole package. Read loosely, to err on more. */
-function importsOf(file: string, text: string): string[] {
-  if (file.endsWith('.py')) return pythonImports(file, text)
-  if (file.endsWith('.go')) return [...text.matchAll(/"([\w./~-]+)"/g)].map(([, name]) => `package:${name}`)
-  const specifiers = text.matchAll(
-    /\b(?:from|import|require|[mM]ock|requireActual)\s*\(?\s*['"`]([^'"`\n]+)/g,
-  )
-  return [...specifiers].flatMap(([, name = '']) => {
-    if (!name.startsWith('.')) return `package:${/^(@[^/]+\/)?[^/]*/.exec(name)?.[0]}`
-    const path = posix.join(posix.dirname(file), name)
-    return [moduleName(path), path]
-  })
-}
+const LARGEST_SOURCE_BYTES = 512 * 1024
+const FILES_AT_ONCE = 64
 
 /** Finds the tests that import a changed file, however indirectly. It remembers each file's imports. */
 export function testSelector(root: string, packages: Package[]) {
   const known = new Map<string, { stamp: string; imports: string[] }>()
   const folders = packages
-    .map(({ folder, manifest }) => ({ folder: pathInside(root, folder) ?? '', ...manifest }))
+    .map(({ folder, manifest }) => ({ folder: pathInside(root, folder) ?? '', name: manifest.name }))
     .reverse()
 
   async function imports(workspace: Workspace, file: string): Promise<string[]> {
     const path = join(workspace.root, file)
     const stats = await stat(path).catch(() => null)
-    if (!stats?.isFile() || stats.size > largestSource) return []
+    if (!stats?.isFile() || stats.size > LARGEST_SOURCE_BYTES) return []
     const stamp = `${stats.size} ${stats.ctimeMs}`
     const entry = known.get(path)
     if (entry?.stamp === stamp) return entry.imports
@@ -73,6 +43,22 @@ export function testSelector(root: string, packages: Package[]) {
     return [moduleName(file), ...asPackage]
   }
 
+  /** For each name, the files that import it. A Go file counts as importing its own package. */
+  async function importersAmong(workspace: Workspace, files: string[], goModule: string | null) {
+    const importers = new Map<string, string[]>()
+    for (let start = 0; start < files.length; start += FILES_AT_ONCE) {
+      const batch = files.slice(start, start + FILES_AT_ONCE).map(async (file) => {
+        const ownPackage = file.endsWith('.go') ? namesOf(file, goModule) : []
+        for (const name of [...ownPackage, ...(await imports(workspace, file))]) {
+          if (!importers.has(name)) importers.set(name, [])
+          importers.get(name)?.push(file)
+        }
+      })
+      await Promise.all(batch)
+    }
+    return importers
+  }
+
   /** null when everything must run: some changed file leads to no test that we can see. */
   return async (workspace: Workspace, only: NonNullable<CheckOptions['only']>): Promise<Selection | null> => {
     // To repeat some tests, only other tests' imports matter, which spares reading the whole project.
@@ -80,16 +66,7 @@ export function testSelector(root: string, packages: Package[]) {
     const listed = await workspace.list()
     const files = listed.filter((file) => sourceFile.test(file) && (!onlyTests || isTestFile(file)))
     const goModule = goModuleName(await readText(join(workspace.root, 'go.mod')))
-    const importers = new Map<string, string[]>()
-    for (let start = 0; start < files.length; start += 64) {
-      const batch = files.slice(start, start + 64).map(async (file) => {
-        const ownPackage = file.endsWith('.go') ? namesOf(file, goModule) : []
-        for (const name of [...ownPackage, ...(await imports(workspace, file))]) {
-          if (!importers.get(name)?.push(file)) importers.set(name, [file])
-        }
-      })
-      await Promise.all(batch)
-    }
+    const importers = await importersAmong(workspace, files, goModule)
 
     function testsReaching(start: string): string[] {
       const reached = new Set([start])

@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import type { CheckRunner, SandboxedProcess } from '../core/ports.ts'
-import { prepareLaunch, type Site } from './launch.ts'
+import { prepareLaunch, type PreparedProject } from './launch.ts'
 import { killTree, treeVariable } from './process-tree.ts'
 import { asArgument } from './pty.ts'
-import { supervise } from './services.ts'
+import { supervise } from './supervise.ts'
 
 export async function startProcess(
-  site: Site,
+  project: PreparedProject,
   ...[command, workspace, options]: Parameters<CheckRunner['start']>
 ): Promise<SandboxedProcess> {
   options.signal.throwIfAborted()
   await using held = new AsyncDisposableStack()
-  const launch = held.use(await prepareLaunch(site, workspace, options))
-  const { program } = held.use(await supervise(site, launch, { command }))
+  const launch = held.use(await prepareLaunch(project, workspace, options))
+  const { program } = held.use(await supervise(project, launch, { command }))
   const [file = '', ...args] = program.argv
   const child = spawn(file, args, {
     argv0: asArgument(file),

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { changed, nodeTest, openProject, setVariable, statuses } from './project.ts'
+import { changed, nodeTest, openProject, runProject, setVariable, statuses } from './project.ts'
 
 const sum = (operator: string) => `exports.sum = (a, b) => a ${operator} b\n`
 const suite = (imports: string) => ({
@@ -146,9 +146,7 @@ describe('mocha', () => {
       'test.js': `describe('db', () => { before(() => { throw new Error('no seed') }); it('reads', () => {}) })
         describe('retries', function () { this.retries(1); let tries = 0; it('once', () => { if (!tries++) throw new Error() }) })`,
     }
-    const result = await (
-      await openProject(files, { test: 'mocha --expose-gc test.js', tools: ['mocha'] })
-    ).run()
+    const result = await runProject(files, { test: 'mocha --expose-gc test.js', tools: ['mocha'] })
     expect(statuses(result)).toEqual({
       'test.js > db > reads': 'failed',
       'test.js > retries > once': 'passed',

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { tempFolder } from '../support/folders.ts'
-import { changed, openProject, setVariable, statuses, works } from './project.ts'
+import { changed, openProject, runProject, setVariable, statuses, works } from './project.ts'
 
 describe('pytest', () => {
   const absent = !works('python3 -m pytest --version')
@@ -54,7 +54,7 @@ def test_later():
       'test_b.py': 'import left_pad_py\n',
     }
     const command = 'python3 -m pytest test_a.py --junitxml=own.xml && python3 -m pytest test_b.py'
-    expect(await (await openProject(files, { test: command })).run()).toMatchObject({
+    expect(await runProject(files, { test: command })).toMatchObject({
       outcome: 'missing_dependencies',
       problem: expect.stringMatching(/left_pad_py.*pip install -r requirements\.txt/),
       tests: [{ id: 'test_a.py > test_a' }],
@@ -124,9 +124,7 @@ func TestLater(t *testing.T) { t.Skip() }`,
   expect(after).toMatchObject({ framework: 'go', outcome: 'passed', partial: true })
   expect(statuses(after)).toEqual(results('passed'))
   if (!works('make --version')) return
-  expect(statuses(await (await openProject(files, { test: 'make test' })).run(warm))).toEqual(
-    results('failed'),
-  )
+  expect(statuses(await runProject(files, { test: 'make test' }, warm))).toEqual(results('failed'))
 })
 
 test('a Go module that is required and not downloaded is a missing dependency', async ({ skip }) => {
@@ -179,8 +177,7 @@ pub fn add(a: i32, b: i32) -> i32 { a ${operator} b }
 })
 
 describe('any other command', () => {
-  const printing = async (tap: string) =>
-    (await openProject({ 'out.tap': tap }, { test: 'cat out.tap' })).run()
+  const printing = async (tap: string) => runProject({ 'out.tap': tap }, { test: 'cat out.tap' })
 
   test('TAP with subtests', async () => {
     const result = await printing(`TAP version 14
@@ -253,7 +250,7 @@ ok 3 - later # SKIP
     [0, 'passed'],
     [3, 'failed'],
   ])('exit code %i alone', async (exitCode, outcome) => {
-    const result = await (await openProject({}, { test: `echo ok 1; exit ${exitCode}` })).run()
+    const result = await runProject({}, { test: `echo ok 1; exit ${exitCode}` })
     expect(result).toMatchObject({
       framework: 'exit-code',
       outcome,

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { detectChecks } from '../../src-main/checks/detect.ts'
 import { installCommand } from '../../src-main/checks/install.ts'
 import { tempFolder } from '../support/folders.ts'
-import { changed, nodeTest, openProject, setVariable, statuses } from './project.ts'
+import { changed, nodeTest, openProject, runProject, setVariable, statuses } from './project.ts'
 
 const json = JSON.stringify
 const scripts = (all: object, more = {}) => ({ 'package.json': json({ scripts: all, ...more }) })
@@ -162,9 +162,11 @@ test('everything runs when no test is seen to import the changed file', async ()
     'a.test.js': nodeTest(`test('a', () => {})`),
     'b.test.js': nodeTest(`test('b', () => {})`),
   }
-  const result = await (
-    await openProject(files)
-  ).run({ only: { testFiles: ['a.test.js'], changedFiles: ['data.json'] } })
+  const result = await runProject(
+    files,
+    {},
+    { only: { testFiles: ['a.test.js'], changedFiles: ['data.json'] } },
+  )
   expect(result).toMatchObject({ partial: false, tests: { length: 2 } })
 })
 
@@ -216,7 +218,7 @@ test.each([
   ['a mistyped file', 'node --test', './left-pad', 'failed', /^null$/],
 ])('%s that cannot be found', async (_, command, name, outcome, problem) => {
   const files = { ...scripts({}, { dependencies: { 'left-pad': '1' } }), 'a.test.js': `require('${name}')` }
-  const result = await (await openProject(files, { test: command })).run()
+  const result = await runProject(files, { test: command })
   expect(result.outcome).toBe(outcome)
   expect(String(result.problem)).toMatch(problem)
 })

@@ -65,6 +65,15 @@ export async function openProject(
   }
 }
 
+/** One run of the tests of a new project. */
+export async function runProject(
+  files: Record<string, string>,
+  setup?: Setup,
+  options?: Partial<CheckOptions>,
+) {
+  return (await openProject(files, setup)).run(options)
+}
+
 export const statuses = ({ tests }: CheckResult) =>
   Object.fromEntries(tests.map(({ id, status }) => [id, status]))
 

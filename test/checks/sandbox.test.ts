@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { sandboxStatus } from '../../src-main/checks/sandbox.ts'
 import { readTree, tempFolder, writeFiles } from '../support/folders.ts'
-import { nodeTest, openProject, setVariable, statuses } from './project.ts'
+import { nodeTest, openProject, runProject, setVariable, statuses } from './project.ts'
 
 const { kind, problem } = await sandboxStatus()
 
@@ -184,14 +184,12 @@ describe('services', () => {
 
   test('a refused fetch is "not ready" too, though its cause is nested', async () => {
     const body = `test('a', () => fetch('http://localhost:${await closedPort()}'))`
-    expect((await (await openProject({ 'a.test.js': nodeTest(body) })).run()).outcome).toBe(
-      'environment_not_ready',
-    )
+    expect((await runProject({ 'a.test.js': nodeTest(body) })).outcome).toBe('environment_not_ready')
   })
 
   test('a wrong assertion about a refused connection is a failing test', async () => {
     const body = `${ping}test('a', () => assert.rejects(ping(${await closedPort()}, '127.0.0.1'), { message: 'friendly' }))`
-    const result = await (await openProject({ 'a.test.js': nodeTest(body) })).run()
+    const result = await runProject({ 'a.test.js': nodeTest(body) })
     expect(result).toMatchObject({
       outcome: 'failed',
       tests: [{ message: expect.stringContaining('ECONNREFUSED') }],

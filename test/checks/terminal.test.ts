@@ -7,7 +7,7 @@ import { describe, expect, test, vi } from 'vitest'
 import { runInFolder } from '../../src-main/checks/terminal.ts'
 import { limits } from '../../src-main/core/limits.ts'
 import { tempFolder } from '../support/folders.ts'
-import { nodeTest, openProject, setVariable, signal } from './project.ts'
+import { nodeTest, openProject, runProject, setVariable, signal } from './project.ts'
 
 const isRunning = (mark: string) => execFileSync('ps', ['axww', '-o', 'command']).includes(mark)
 const hasEnded = (mark: string) => expect.poll(() => isRunning(mark), { timeout: 30_000 }).toBe(false)
@@ -86,9 +86,7 @@ test('a question is shown and never answered', async () => {
 test('of a flood of output, the start and the end are kept', async () => {
   const flood = `echo first; yes ${'x'.repeat(999)} | head -n 20000; echo last`
   let shown = ''
-  const { output } = await (
-    await openProject({}, { test: flood })
-  ).run({ onOutput: (data) => (shown += data) })
+  const { output } = await runProject({}, { test: flood }, { onOutput: (data) => (shown += data) })
   expect(output).toMatch(/^first\n[x\n]+… [\d,]+ characters left out …\n[x\n]+last\n$/)
   expect(output.length).toBeLessThanOrEqual(limits.keptOutputBytes + 100)
   expect(shown.length).toBeLessThan(20_000_000)
@@ -107,11 +105,9 @@ test('the end of a flood is shown while the check is still running', async () =>
 test('a check that prints without end is stopped', async () => {
   const usual = limits.outputBytes
   Object.assign(limits, { outputBytes: 2 ** 20 })
-  const result = await (
-    await openProject({}, { test: 'yes' })
+  const result = await runProject({}, { test: 'yes' }).finally(() =>
+    Object.assign(limits, { outputBytes: usual }),
   )
-    .run()
-    .finally(() => Object.assign(limits, { outputBytes: usual }))
   expect(result).toMatchObject({ outcome: 'timed_out', problem: expect.stringContaining('printing 1 MB') })
 })
 

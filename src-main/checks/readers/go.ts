@@ -24,6 +24,13 @@ function parseEvent(line: string): GoEvent | null {
 const statuses: Record<string, RawTest['status']> = { pass: 'passed', fail: 'failed', skip: 'skipped' }
 const routine = /^\s*(=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP)|PASS$)/
 
+/** Go names a test's file without its folder. */
+const withFolder = (line: string, folder: string) =>
+  line.replace(
+    /^(\s+)([\w.-]+\.go:\d+)/,
+    (_, indent: string, place: string) => indent + posix.join(folder, place),
+  )
+
 /**
  * Reads `go test -json`, and hands `show` what a plain `go test` would print.
  * Go builds and runs whole packages, so a result's file is its package's folder.
@@ -46,17 +53,7 @@ export function goReader(moduleName: string | null, show: (text: string) => void
       const text = Output.trimEnd()
       if (routine.test(text)) return
       show(`${text}\r\n`)
-      // Go names a test's file without its folder.
-      printed.set(
-        key,
-        appendLine(
-          printed.get(key),
-          text.replace(
-            /^(\s+)([\w.-]+\.go:\d+)/,
-            (_, indent: string, place: string) => indent + posix.join(scope, place),
-          ),
-        ),
-      )
+      printed.set(key, appendLine(printed.get(key), withFolder(text, scope)))
     } else if (Test && (status || Action === 'run')) {
       const message = status === 'failed' ? printed.get(key) : status ? undefined : neverEnded
       tests.set(key, { name: Test, file: scope, status: status ?? 'failed', message })

@@ -11,7 +11,7 @@ export interface JunitJob {
 /** In a worker, since a big suite's XML takes seconds to parse. */
 export async function readJunit(job: JunitJob): Promise<Reading[]> {
   if (job.files.length === 0) return []
-  const worker = new Worker(workerFile(import.meta.url, 'junit'), { workerData: job })
+  const worker = new Worker(workerFile(import.meta.url, 'junit'), { workerData: job, execArgv: [] })
   const [readings] = (await once(worker, 'message')) as [Reading[]]
   return readings
 }

@@ -30,7 +30,7 @@ export const emptyReading = (framework: Framework): Reading => ({
 
 export const neverEnded = 'The test started and never ended.'
 
-const longestMessage = 8000
+const LONGEST_MESSAGE = 8000
 
 export const appendLine = (message: string | undefined = '', line: string): string =>
-  message.length < longestMessage ? `${message}${line.slice(0, longestMessage)}\n` : message
+  message.length < LONGEST_MESSAGE ? `${message}${line.slice(0, LONGEST_MESSAGE)}\n` : message

@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Environment } from './environment.ts'
 import { readText } from './files.ts'
-import { type Launch, reporterFile, type Site } from './launch.ts'
+import { type Launch, reporterFile, type PreparedProject } from './launch.ts'
 import { asArgument, type Program, shellArgv } from './pty.ts'
 import { bridgePort } from './sandbox/ports.ts'
 
@@ -13,12 +13,12 @@ export interface Supervised extends Disposable {
 }
 
 export async function supervise(
-  site: Site,
+  project: PreparedProject,
   launch: Launch,
   job: { command: string; env?: Environment; setUp?: string | null; tearDown?: string | null },
 ): Promise<Supervised> {
-  const ownLoopback = site.sandbox === 'bubblewrap' && !site.settings.allowNetwork
-  const ports = ownLoopback ? [...new Set(site.settings.ports)] : []
+  const ownLoopback = project.sandbox === 'bubblewrap' && !project.settings.allowNetwork
+  const ports = ownLoopback ? [...new Set(project.settings.ports)] : []
   if (ports.length === 0 && !job.setUp && !job.tearDown) {
     return {
       program: launch.program(shellArgv(job.command), job.env),
