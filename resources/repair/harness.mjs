@@ -135,7 +135,7 @@ async function handle(request) {
   process.stdin.ref()
 }
 
-function blame(event) {
+function blameRunningTestOn(event) {
   process.on(event, (error) => {
     const testListensToo = process.listenerCount(event) > 1
     if (!testListensToo) run?.blame(error)
@@ -143,8 +143,8 @@ function blame(event) {
 }
 
 trackTimers()
-blame('uncaughtException')
-blame('unhandledRejection')
+blameRunningTestOn('uncaughtException')
+blameRunningTestOn('unhandledRejection')
 process.on('beforeExit', () => {
   realTimers.setImmediate(() => (onIdle ? onIdle() : run.current?.crash('The test never ended.')))
 })

@@ -31,13 +31,9 @@ function kindOf(value) {
     case 'function':
       return 'function'
     default:
-      return value === null
-        ? 'null'
-        : Array.isArray(value)
-          ? 'array'
-          : isPromise(value)
-            ? 'promise'
-            : 'object'
+      if (value === null) return 'null'
+      if (Array.isArray(value)) return 'array'
+      return isPromise(value) ? 'promise' : 'object'
   }
 }
 

@@ -7,9 +7,9 @@ import { explain } from './explain.ts'
 import type { Planner } from './planner.ts'
 import type { Candidate } from './ranking/candidates.ts'
 import { CREDIBILITY, credibilityOf, type Fix } from './ranking/merit.ts'
-import { runs, search } from './search.ts'
+import { search } from './search.ts'
 import type { Survey } from './survey.ts'
-import type { ObservedTest } from './testers/tester.ts'
+import { type ObservedTest, reaches } from './testers/tester.ts'
 
 const MOST_UNSETTLED = 8
 /** After this many tests that nothing mends, the code that they run is searched only for glaring slips. */
@@ -84,10 +84,11 @@ export class Campaign {
     }
   }
 
-  /** Points the planner at the code as it is with every kept change. */
+  /** The lines that the failing tests point at, with every kept change. */
   async suspects(limit: number) {
     await this.#planner.call('prepare', this.#state.sources)
-    return this.#planner.call('locate', this.#state.tests, limit)
+    await this.#planner.call('learnRun', this.#state.tests)
+    return this.#planner.call('suspects', limit)
   }
 
   #target(tests: readonly ObservedTest[]): ObservedTest | undefined {
@@ -123,9 +124,10 @@ export class Campaign {
   async #findFix({ sources, tests }: State, target: ObservedTest): Promise<Found | null> {
     const planner = this.#planner
     this.#survey.tester.use(await planner.call('prepare', sources))
-    await planner.call('locate', tests, 0)
+    await planner.call('learnRun', tests)
     const candidates = this.#worthTrying(await planner.call('candidatesFor', target.id), tests, target)
     const isLast = tests.every((test) => test.passed || test === target || this.#givenUp.has(test.id))
+    // A quarter of the time that is left is saved for the other failures.
     const deadline = this.#deadline - (isLast ? 0 : Math.max(0, this.#deadline - Date.now()) / 4)
     const triedBefore = this.tried
     const onTried = () => this.#report(target, ++this.tried - triedBefore, candidates.length)
@@ -155,7 +157,7 @@ export class Campaign {
     return candidates.filter((candidate) => {
       const floor =
         floors.get(candidate.probe) ??
-        (hopeless.some((test) => runs(test, candidate)) ? partial : CREDIBILITY.whole)
+        (hopeless.some((test) => reaches(test, candidate)) ? partial : CREDIBILITY.whole)
       floors.set(candidate.probe, floor)
       return candidate.naturalness >= floor && !this.#dropped.has(keyOf(candidate))
     })

@@ -2,9 +2,8 @@ import type { Draft } from '../core/ports.ts'
 import { count, firstFew } from '../core/words.ts'
 import type { Candidate } from './ranking/candidates.ts'
 import type { Fix } from './ranking/merit.ts'
-import { runs } from './search.ts'
 import { brief } from './templates/template.ts'
-import type { ObservedTest } from './testers/tester.ts'
+import { type ObservedTest, reaches } from './testers/tester.ts'
 
 const titleOf = ({ action, functionName, path }: Candidate) => `${action} in ${functionName ?? path}`
 
@@ -14,7 +13,7 @@ function whyThere({ candidate, mended }: Fix, tests: readonly ObservedTest[]): s
   const [fail, run] = mended.length === 1 ? ['fails', 'runs'] : ['fail', 'run']
   if (mended.every((test) => test.seen.length === 0))
     return `${names} ${fail}, and an edit to ${place} mends that.`
-  const passing = tests.filter((test) => test.passed && runs(test, candidate)).length
+  const passing = tests.filter((test) => test.passed && reaches(test, candidate)).length
   const others =
     passing === 0
       ? 'which no passing test does'

@@ -44,9 +44,12 @@ const operations = {
     }))
   },
 
-  /** Takes in a run of the prepared source, and returns its most suspicious lines. */
-  locate(observed: readonly ObservedTest[], limit: number) {
+  /** Takes in a run of the prepared source. */
+  learnRun(observed: readonly ObservedTest[]) {
     tests = observed
+  },
+
+  suspects(limit: number) {
     const failing = tests.filter((test) => !test.passed)
     return suspectsAmong(rankSites([...files.values()], tests, failing), limit)
   },

@@ -1,11 +1,10 @@
 // The search for one fix: every candidate against one failing test, and the survivors against the rest.
 import { setTimeout as sleep } from 'node:timers/promises'
-import { reachSighting } from './code/sighting.ts'
 import type { Planner } from './planner.ts'
 import type { Candidate } from './ranking/candidates.ts'
 import { CREDIBILITY, type Fix, isBelievable, isBetter, meritOf, MOST_GAINED } from './ranking/merit.ts'
 import type { Survey } from './survey.ts'
-import type { ObservedTest } from './testers/tester.ts'
+import { type ObservedTest, reaches } from './testers/tester.ts'
 
 /** More lanes cost a workspace and a process each, which a short search does not repay. */
 const MORE_LANES_AFTER_MS = 700
@@ -28,9 +27,6 @@ export interface SearchResult {
   exhausted: boolean
 }
 
-export const runs = (test: ObservedTest, { probe }: Pick<Candidate, 'probe'>): boolean =>
-  test.seen.length === 0 || test.seen.includes(reachSighting(probe))
-
 /** Runs the whole suite on the probed edit, to see what it mends and how. */
 async function examine(job: SearchJob, lane: number, candidate: Candidate): Promise<Fix | null> {
   const { tester, planner, tests, unreliable } = job
@@ -42,7 +38,7 @@ async function examine(job: SearchJob, lane: number, candidate: Candidate): Prom
   const known = new Set(tests.map((test) => test.id))
   const failing = new Set(after.filter((test) => !test.passed).map((test) => test.id))
   if (tests.some((test) => test.passed && failing.has(test.id))) return null
-  const ranIt = tests.filter((test) => !test.passed && runs(test, candidate))
+  const ranIt = tests.filter((test) => !test.passed && reaches(test, candidate))
   const unmended = [...failing].filter((id) => !known.has(id) || ranIt.some((test) => test.id === id))
   const mended = ranIt.filter((test) => !failing.has(test.id))
   return mended.length > 0 ? { candidate, behaviour, mended, unmended, after } : null
@@ -61,7 +57,7 @@ export async function search(job: SearchJob): Promise<SearchResult> {
   async function attempt(lane: number, candidate: Candidate) {
     job.onTried()
     if (!(await tester.passes(lane, candidate, [target]))) return
-    const others = tests.filter((test) => test !== target && runs(test, candidate))
+    const others = tests.filter((test) => test !== target && reaches(test, candidate))
     const { passed = [], failed = [] } = Object.groupBy(others, (test) => (test.passed ? 'passed' : 'failed'))
     const whole = await tester.passes(lane, candidate, failed)
     const mayStand = candidate.naturalness >= CREDIBILITY.withOthers && partialFixes < MOST_PARTIAL_FIXES

@@ -5,11 +5,18 @@ import type { Workspace } from '../core/ports.ts'
 import type { SourceFile } from '../core/project.ts'
 import { isRunnerConfig, isTestFile } from '../core/test-files.ts'
 import type { Sources } from './edit.ts'
-import { failingFiles, isScript } from './testers/suite.ts'
 
 const FILE_BYTES = 300 * 1024
 const TOTAL_BYTES = 1536 * 1024
 const MOST_FILES = 600
+
+export const isScript = (path: string): boolean =>
+  /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.((test-)?d\.[cm]?ts|min\.js)$/.test(path)
+
+export function failingFiles({ tests, loadErrors }: CheckResult): string[] {
+  const failures = [...tests.filter((test) => test.status === 'failed'), ...loadErrors]
+  return [...new Set(failures.flatMap(({ file }) => file ?? []))]
+}
 
 const moduleName = (path: string) => path.replace(/\.[cm]?[jt]sx?$/, '').replace(/(^|\/)(index)?$/, '') || '.'
 

@@ -3,9 +3,9 @@ import type { CheckResult } from '../core/check.ts'
 import type { Workbench } from '../core/ports.ts'
 import type { Sources } from './edit.ts'
 import type { Planner } from './planner.ts'
-import { CommandTester, resultsOf } from './testers/command-tester.ts'
+import { CommandTester } from './testers/command-tester.ts'
 import { describeSuite } from './testers/suite.ts'
-import type { ObservedTest, PreparedSource, Tester } from './testers/tester.ts'
+import { asObserved, type ObservedTest, type PreparedSource, type Tester } from './testers/tester.ts'
 import { WarmTester } from './testers/warm-tester.ts'
 
 const LEAST_BUDGET_MS = 5000
@@ -56,7 +56,7 @@ async function surveyWarm(
   const tester = new WarmTester(bench, suite, budgetMs)
   tester.use(sources)
   const tests = (await tester.observe(0)) ?? []
-  const unreliable = judgeWarm(resultsOf(results), tests)
+  const unreliable = judgeWarm(asObserved(results), tests)
   if (unreliable) return { tester, unreliable, tests: tests.filter((test) => !unreliable.has(test.id)) }
   await tester.close()
   return null
@@ -72,7 +72,7 @@ async function surveyByCommand(
   tester.use(sources)
   const probed = new Map((await tester.observe(0))?.map((test) => [test.id, test.seen]))
   // The outcomes and messages are those of the source as it is, whose lines no probe has moved.
-  const tests = resultsOf(results).map((test) => ({ ...test, seen: probed.get(test.id) ?? test.seen }))
+  const tests = asObserved(results).map((test) => ({ ...test, seen: probed.get(test.id) ?? test.seen }))
   return { tester, tests, unreliable: new Set() }
 }
 

@@ -20,13 +20,13 @@ async function sightings(file, call) {
 async function rewrites(source, call) {
   const file = programFile('a.js', source, 0)
   const tests = [{ ...(await sightings(file, call)), passed: false }]
-  const evidence = {
+  const knowledge = {
     idioms: idiomsOf([file.syntax], new Set()),
     naturalness: naturalnessModel([file.syntax]),
     kinds: kindsByProbe(tests),
     message: '',
   }
-  return candidatesAt(rankSites([file], tests, tests), evidence).map((edit) => edited(source, edit))
+  return candidatesAt(rankSites([file], tests, tests), knowledge).map((edit) => edited(source, edit))
 }
 
 // «wrong¦right» marks the slip.

@@ -2,9 +2,11 @@
 // that a runner puts in between, can be told apart per test, and also see the kind of each value.
 import type { Scopes } from './scopes.ts'
 import {
+  isBareBody,
   isCallee,
   isCondition,
   isFunction,
+  isLoop,
   isTarget,
   type Node,
   statementsIn,
@@ -19,15 +21,6 @@ export interface Probe {
 }
 
 const isDirective = (node: Node) => 'directive' in node && typeof node.directive === 'string'
-const isLoop = (node: Node) => /^(For\w*|While|DoWhile)Statement$/.test(node.type)
-
-/** The whole body of an `if` or a loop, written without braces. */
-export function isBareBody(node: Node): boolean {
-  const { parent } = node
-  if (!parent || node.type === 'BlockStatement') return false
-  if (parent.type === 'IfStatement') return parent.test !== node
-  return isLoop(parent) && 'body' in parent && parent.body === node
-}
 
 function isStatement(node: Node): boolean {
   if (/^(Import|Function|ExportAll)Declaration$/.test(node.type) || isDirective(node)) return false

@@ -97,12 +97,14 @@ export function scopesOf({ nodes }: Syntax): Scopes {
   }
 
   const tablesAt = (node: Node) =>
-    ancestors(node).flatMap((above) => (tables.has(above) ? [tables.get(above)] : []))
+    ancestors(node)
+      .map((above) => tables.get(above))
+      .filter((table) => table !== undefined)
   const references = new Map<Node, Binding | null>()
   for (const use of uses) {
     const binding =
       tablesAt(use)
-        .find((table) => table?.has(use.name))
+        .find((table) => table.has(use.name))
         ?.get(use.name) ?? null
     references.set(use, binding)
     if (!isTarget(use) || use.parent?.type === 'UpdateExpression') binding?.reads.push(use)
@@ -110,7 +112,7 @@ export function scopesOf({ nodes }: Syntax): Scopes {
 
   function visibleAt(node: Node): Binding[] {
     const nearest = new Map<string, Binding>()
-    for (const binding of tablesAt(node).flatMap((table) => table?.values() ?? [])) {
+    for (const binding of tablesAt(node).flatMap((table) => table.values())) {
       if (!nearest.has(binding.name)) nearest.set(binding.name, binding)
     }
     return [...nearest.values()]

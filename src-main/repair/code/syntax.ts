@@ -77,6 +77,16 @@ export function statementsIn(node: Node | null | undefined): readonly Node[] {
     : []
 }
 
+export const isLoop = (node: Node): boolean => /^(For\w*|While|DoWhile)Statement$/.test(node.type)
+
+/** The whole body of an `if` or a loop, written without braces. */
+export function isBareBody(node: Node): boolean {
+  const { parent } = node
+  if (!parent || node.type === 'BlockStatement') return false
+  if (parent.type === 'IfStatement') return parent.test !== node
+  return isLoop(parent) && 'body' in parent && parent.body === node
+}
+
 /** Its truth decides what runs next. */
 export function isCondition(node: Node): boolean {
   const { parent } = node
@@ -87,6 +97,15 @@ export function isCondition(node: Node): boolean {
     return (parent.left === node && parent.operator !== '??') || isCondition(parent)
   return parent.type !== 'SwitchCase' && 'test' in parent && parent.test === node
 }
+
+/** One operand of a condition, as opposed to the `&&`, `||` or `!` around it. */
+export function isConditionLeaf(node: Node): boolean {
+  if (!isCondition(node) || node.type === 'LogicalExpression' || node.type === 'ParenthesizedExpression')
+    return false
+  return node.parent?.type !== 'UnaryExpression'
+}
+
+const isWrapper = (node: Node) => node.type === 'ParenthesizedExpression' || typeWrappers.test(node.type)
 
 /** It is assigned to, declared or deleted, and so must stay a plain reference. */
 export function isTarget(node: Node): boolean {
@@ -106,9 +125,7 @@ export function isTarget(node: Node): boolean {
     case 'RestElement':
       return true
     default:
-      return parent?.type === 'ParenthesizedExpression' || typeWrappers.test(parent?.type ?? '')
-        ? isTarget(parent as Node)
-        : false
+      return !!parent && isWrapper(parent) && isTarget(parent)
   }
 }
 
@@ -124,6 +141,18 @@ export const propertyName = (node: Node): string | null =>
 /** The name in `{ name: a }`, or of a class member. */
 export const keyName = (node: Node): string | null =>
   'key' in node && node.key.type === 'Identifier' ? node.key.name : null
+
+export const stringOf = (node: Node): string | null =>
+  node.type === 'Literal' && typeof node.value === 'string' ? node.value : null
+
+/** The expression that a literal is compared with. */
+export function comparedWith(literal: Node): Node | null {
+  const { parent } = literal
+  if (parent?.type === 'SwitchCase' && parent.parent?.type === 'SwitchStatement')
+    return parent.parent.discriminant
+  if (parent?.type !== 'BinaryExpression' || !/^[=!]==?$/.test(parent.operator)) return null
+  return parent.left === literal ? parent.right : parent.left
+}
 
 /** What a developer calls the function: its own name, or that of what it is assigned to. */
 export function functionName(syntax: Syntax, node: FunctionNode): string | null {

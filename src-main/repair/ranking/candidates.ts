@@ -24,7 +24,8 @@ export interface Candidate extends Edit {
   score: number
 }
 
-export interface Evidence {
+/** What the source and the test run tell about the project. */
+interface Knowledge {
   idioms: Idioms
   naturalness: (edit: Edit) => number
   kinds: Map<number, Set<ValueKind>>
@@ -52,7 +53,7 @@ function nearestFunctionName({ syntax }: ProgramFile, node: Node): string | null
   return names.find((name) => name !== null && name !== 'module.exports') ?? null
 }
 
-function contextFor(file: ProgramFile, { idioms, kinds }: Evidence): Context {
+function contextFor(file: ProgramFile, { idioms, kinds }: Knowledge): Context {
   return {
     syntax: file.syntax,
     scopes: file.scopes,
@@ -64,14 +65,14 @@ function contextFor(file: ProgramFile, { idioms, kinds }: Evidence): Context {
 }
 
 /** Every template at every site, best first. */
-export function candidatesAt(allSites: readonly Site[], evidence: Evidence): Candidate[] {
+export function candidatesAt(allSites: readonly Site[], knowledge: Knowledge): Candidate[] {
   const sites = new Map(allSites.slice(0, MOST_SITES).map((site) => [site.probe, site]))
   const topScore = allSites[0]?.score ?? 1
-  const blamed = blamedNames(evidence.message)
+  const blamed = blamedNames(knowledge.message)
   const distinct = new Map<string, Candidate>()
   for (const file of new Set(sites.values().map((site) => site.file))) {
     const { path, text } = file.syntax
-    const context = contextFor(file, evidence)
+    const context = contextFor(file, knowledge)
     for (const node of file.syntax.nodes) {
       const site = sites.get(file.reachProbeOf(node) ?? -1)
       if (!site) continue
@@ -89,7 +90,7 @@ export function candidatesAt(allSites: readonly Site[], evidence: Evidence): Can
         const edit = { path, start, end, text: proposal.text }
         const least = narrowed(text, edit)
         if (least.start === least.end && least.text === '') continue
-        const naturalness = proposal.weight + familiarity(evidence.naturalness(edit))
+        const naturalness = proposal.weight + familiarity(knowledge.naturalness(edit))
         const key = `${path}:${least.start}:${least.end}:${least.text}`
         if (naturalness <= (distinct.get(key)?.naturalness ?? -Infinity)) continue
         distinct.set(key, {

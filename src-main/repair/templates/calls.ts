@@ -1,6 +1,5 @@
 import { isCall, isCallee, isCondition, type Node, type NodeOf, propertyName } from '../code/syntax.ts'
-import { exchanged } from './operators.ts'
-import { brief, type Context, isOnly, type Proposal } from './template.ts'
+import { brief, type Context, exchanged, isOnly, type Proposal } from './template.ts'
 
 type Call = NodeOf<'CallExpression' | 'NewExpression'>
 

@@ -1,5 +1,4 @@
-import { isCall, type Node, propertyName, withParentheses } from '../code/syntax.ts'
-import { comparedWith, stringOf } from './idioms.ts'
+import { comparedWith, isCall, type Node, propertyName, stringOf, withParentheses } from '../code/syntax.ts'
 import { isNearMiss } from './spelling.ts'
 import { brief, type Context, isOnly, type Proposal, replacing } from './template.ts'
 

@@ -1,18 +1,27 @@
-import { isBareBody } from '../code/probes.ts'
 import type { ValueKind } from '../code/sighting.ts'
 import {
   ancestors,
   contains,
   functionAround,
+  isBareBody,
   isCallee,
   isCondition,
+  isConditionLeaf,
   isFunction,
   isTarget,
   type Node,
   statementsIn,
 } from '../code/syntax.ts'
-import { isConditionLeaf } from './idioms.ts'
-import { brief, type Context, fitted, isNullish, lineBreakAt, type Proposal } from './template.ts'
+import {
+  brief,
+  canMove,
+  type Context,
+  fitted,
+  isNullish,
+  lineBreakAt,
+  namesIn,
+  type Proposal,
+} from './template.ts'
 
 const NEAREST = 30
 
@@ -113,19 +122,6 @@ export function* missingDefault(node: Node, context: Context): Iterable<Proposal
     const text = fitted(node, operator, `${value} ${operator} ${empty}`)
     yield { text, weight: kinds.has(kind) ? -1.5 : -3, action: `Default ${brief(value)} to ${empty}` }
   }
-}
-
-const namesIn = (code: string): string[] =>
-  code
-    .replace(/(['"]).*?\1|\.\s*[\w$]+|\b(typeof|null|undefined|true|false|this)\b/g, '')
-    .match(/[A-Za-z_$][\w$]*/g) ?? []
-
-/** Every name in `donor` means something at `place`. */
-export function canMove(donor: Node, place: Node, context: Context): boolean {
-  const { scopes } = context
-  const visible = new Set(scopes.visibleAt(place).map((binding) => binding.name))
-  const there = new Set(scopes.visibleAt(donor).map((binding) => binding.name))
-  return namesIn(context.source(donor)).every((name) => visible.has(name) || !there.has(name))
 }
 
 /** A condition that lacks a part: a variable that it should check first, or a test that the file makes elsewhere. */

@@ -1,11 +1,13 @@
 // What the project's own source usually says. From the tests, templates learn only how properties are spelt.
 import {
-  isCondition,
+  comparedWith,
+  isConditionLeaf,
   keyName,
   type Node,
   propertyName,
   sourceOf,
   statementsIn,
+  stringOf,
   type Syntax,
 } from '../code/syntax.ts'
 import { builtInProperties, isNearMiss } from './spelling.ts'
@@ -22,7 +24,7 @@ export interface Idioms {
   strings: Map<string, number>
   /** The strings that each expression is compared with. */
   stringsOf: Map<string, Set<string>>
-  /** The simple statements that stand right after, and right before, a statement. */
+  /** The simple statements that stand right after, and right before, a statement, by its `statementKey`. */
   following: Map<string, Set<Node>>
   preceding: Map<string, Set<Node>>
   /** The simple conditions of each file, by their text. */
@@ -38,18 +40,6 @@ const tally = (counts: Map<string, number>, key: string) => counts.set(key, (cou
 
 function relate<T>(table: Map<string, Set<T>>, key: string, value: T) {
   table.set(key, (table.get(key) ?? new Set<T>()).add(value))
-}
-
-export const stringOf = (node: Node): string | null =>
-  node.type === 'Literal' && typeof node.value === 'string' ? node.value : null
-
-/** The expression that a literal is compared with. */
-export function comparedWith(literal: Node): Node | null {
-  const { parent } = literal
-  if (parent?.type === 'SwitchCase' && parent.parent?.type === 'SwitchStatement')
-    return parent.parent.discriminant
-  if (parent?.type !== 'BinaryExpression' || !/^[=!]==?$/.test(parent.operator)) return null
-  return parent.left === literal ? parent.right : parent.left
 }
 
 const isShort = (node: Node) => node.end - node.start <= 80
@@ -70,6 +60,9 @@ function learnNames(idioms: Idioms, syntax: Syntax, node: Node) {
   }
 }
 
+export const statementKey = (syntax: Syntax, statement: Node): string =>
+  `${syntax.path}\n${sourceOf(syntax, statement)}`
+
 function learnNeighbours(idioms: Idioms, syntax: Syntax, block: Node) {
   const statements = statementsIn(block)
   const isSimple = (node: Node | undefined): node is Node =>
@@ -77,17 +70,10 @@ function learnNeighbours(idioms: Idioms, syntax: Syntax, block: Node) {
   for (const [index, statement] of statements.entries()) {
     if (!isShort(statement)) continue
     const [previous, next] = [statements[index - 1], statements[index + 1]]
-    const key = `${syntax.path}\n${sourceOf(syntax, statement)}`
+    const key = statementKey(syntax, statement)
     if (isSimple(next)) relate(idioms.following, key, next)
     if (isSimple(previous)) relate(idioms.preceding, key, previous)
   }
-}
-
-/** One operand of a condition, as opposed to the `&&`, `||` or `!` around it. */
-export function isConditionLeaf(node: Node): boolean {
-  if (!isCondition(node) || node.type === 'LogicalExpression' || node.type === 'ParenthesizedExpression')
-    return false
-  return !(node.parent?.type === 'UnaryExpression')
 }
 
 function modernityOf(syntax: Syntax, node: Node): number {

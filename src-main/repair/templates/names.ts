@@ -50,7 +50,7 @@ const isUsedNear = (binding: Binding | null, use: Node) =>
     (other) => other !== use && Math.abs(other.start - use.start) < NEAR_CHARACTERS,
   )
 
-function nameEvidence(use: Identifier, old: Binding | null, other: Binding, context: Context) {
+function weighName(use: Identifier, old: Binding | null, other: Binding, context: Context) {
   const peers = peersOf(use).map((peer) => context.source(peer))
   const expected = expectedName(use, context)
   const reading = !isTarget(use)
@@ -113,7 +113,7 @@ export function* otherVariable(node: Node, context: Context): Iterable<Proposal>
     .filter((other) => !isCallee(node) || mayBeCalled(other, context))
     .slice(0, NEAREST_NAMES)
   for (const other of options) {
-    const { weight, clue } = nameEvidence(node, old, other, context)
+    const { weight, clue } = weighName(node, old, other, context)
     const base = undeclared ? 2 : -0.8 - Math.log(options.length) / 2
     const wording = undeclared && isNearMiss(node.name, other.name) ? correcting : replacing
     yield { ...wording(node.name, other.name), text: prefix + other.name, weight: base + weight, clue }

@@ -1,5 +1,5 @@
 import { isCondition, type Node, withoutParentheses, withParentheses } from '../code/syntax.ts'
-import { brief, type Context, isOnly, type Proposal, replacing } from './template.ts'
+import { brief, type Context, exchanged, isOnly, type Proposal, replacing } from './template.ts'
 
 /** Operators that get mistaken for each other, in either direction. The first pair to match counts. */
 const confusions: [weight: number, ...operators: string[]][] = [
@@ -103,11 +103,8 @@ function negationWeight(node: Node, context: Context): number | null {
   if (!simple || node.parent?.type === 'UnaryExpression' || node.parent?.type === 'ExpressionStatement')
     return null
   if (isCondition(node)) return -0.3
-  return isOnly(context.kinds(inner), 'true', 'false') || node.parent?.type === 'LogicalExpression'
-    ? -1
-    : node.parent?.type === 'ReturnStatement'
-      ? -2.5
-      : null
+  if (isOnly(context.kinds(inner), 'true', 'false') || node.parent?.type === 'LogicalExpression') return -1
+  return node.parent?.type === 'ReturnStatement' ? -2.5 : null
 }
 
 export function* negation(node: Node, context: Context): Iterable<Proposal> {
@@ -127,13 +124,6 @@ export function* negation(node: Node, context: Context): Iterable<Proposal> {
   if (hasNoOpposite && withParentheses(node) === node && (isWholeTest || node.type === 'BinaryExpression')) {
     yield { text: `!(${text})`, weight: -1.5, action: `Negate ${brief(text)}` }
   }
-}
-
-/** The text from `first` to `second` with the two exchanged. */
-export function exchanged(first: Node, second: Node, context: Context) {
-  const [a, b] = [context.source(first), context.source(second)]
-  const text = b + context.syntax.text.slice(first.end, second.start) + a
-  return { range: { start: first.start, end: second.end }, text, action: `Swap ${brief(a)} and ${brief(b)}` }
 }
 
 export function* swappedOperands(node: Node, context: Context): Iterable<Proposal> {

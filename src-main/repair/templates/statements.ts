@@ -1,14 +1,14 @@
-import { isBareBody } from '../code/probes.ts'
 import {
   functionAround,
+  isBareBody,
   isCall,
   type Node,
   propertyName,
   statementsIn,
   withoutParentheses,
 } from '../code/syntax.ts'
-import { canMove } from './guards.ts'
-import { brief, type Context, fitted, lineBreakAt, type Proposal, replacing } from './template.ts'
+import { statementKey } from './idioms.ts'
+import { brief, canMove, type Context, fitted, lineBreakAt, type Proposal, replacing } from './template.ts'
 
 const returnsCopy =
   /^(slice|concat|map|filter|replace(All)?|trim\w*|to(Lower|Upper)Case|substr(ing)?|pad(Start|End)|toSorted|flat)$/
@@ -121,7 +121,7 @@ export function* missingStatement(node: Node, context: Context): Iterable<Propos
   const block = statementsIn(node.parent)
   if (!block.includes(node)) return
   const { syntax, idioms } = context
-  const key = `${syntax.path}\n${context.source(node)}`
+  const key = statementKey(syntax, node)
   const present = new Set(block.map((statement) => context.source(statement)))
   const lineBreak = lineBreakAt(syntax, node)
   for (const table of [idioms.following, idioms.preceding]) {

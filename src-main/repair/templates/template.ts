@@ -72,3 +72,23 @@ export function lineBreakAt({ text }: Syntax, statement: Node): string {
   const lead = text.slice(text.lastIndexOf('\n', statement.start) + 1, statement.start)
   return (text.includes('\r\n') ? '\r\n' : '\n') + (/^[ \t]*/.exec(lead)?.[0] ?? '')
 }
+
+/** The text from `first` to `second` with the two exchanged. */
+export function exchanged(first: Node, second: Node, context: Context) {
+  const [a, b] = [context.source(first), context.source(second)]
+  const text = b + context.syntax.text.slice(first.end, second.start) + a
+  return { range: { start: first.start, end: second.end }, text, action: `Swap ${brief(a)} and ${brief(b)}` }
+}
+
+export const namesIn = (code: string): string[] =>
+  code
+    .replace(/(['"]).*?\1|\.\s*[\w$]+|\b(typeof|null|undefined|true|false|this)\b/g, '')
+    .match(/[A-Za-z_$][\w$]*/g) ?? []
+
+/** Every name in `donor` means something at `place`. */
+export function canMove(donor: Node, place: Node, context: Context): boolean {
+  const { scopes } = context
+  const visible = new Set(scopes.visibleAt(place).map((binding) => binding.name))
+  const there = new Set(scopes.visibleAt(donor).map((binding) => binding.name))
+  return namesIn(context.source(donor)).every((name) => visible.has(name) || !there.has(name))
+}

@@ -9,47 +9,22 @@ import { couldNotRun } from '../../core/proof.ts'
 import { type Edit, edited } from '../edit.ts'
 import type { Planner } from '../planner.ts'
 import { laneCount, perLane } from './lanes.ts'
-import type { ObservedTest, PreparedSource, Tester } from './tester.ts'
+import {
+  asObserved,
+  type ObservedTest,
+  type PreparedSource,
+  type ProbedSource,
+  type Tester,
+} from './tester.ts'
 
 const HUNG_SUITE_LIMIT_MS = 15_000
-const WHOLE_SUITE = 'the test command'
 
-interface Lane {
+/** One lane's workspace, and what was last written to it. */
+interface Copy {
   workspace: Workspace
   written: Map<string, string>
   /** The last run, which often answers the next question about the same edit. */
   last: { edit: Edit; tests: ObservedTest[]; files: (string | null)[] | null } | null
-}
-
-/** Tests, and with them whatever failed as a whole. */
-export function resultsOf({ tests, loadErrors, outcome, output, durationMs }: CheckResult): ObservedTest[] {
-  const shared = { durationMs, seen: new Uint32Array() }
-  const unexplained =
-    outcome === 'timed_out' ||
-    (outcome === 'failed' && loadErrors.length === 0 && !tests.some((test) => test.status === 'failed'))
-  const broken = unexplained ? [{ file: null, message: output }] : loadErrors
-  return [
-    ...tests
-      .filter((test) => test.status !== 'skipped')
-      .map(({ id, name, file, status, message = '' }) => ({
-        ...shared,
-        id,
-        name,
-        file,
-        message,
-        passed: status === 'passed',
-        crashed: false,
-      })),
-    ...broken.map(({ file, message }) => ({
-      ...shared,
-      id: file ?? WHOLE_SUITE,
-      name: file ?? WHOLE_SUITE,
-      file,
-      message,
-      passed: false,
-      crashed: true,
-    })),
-  ]
 }
 
 /** The runner may lint or type-check first, and the probes would not pass that. */
@@ -69,7 +44,7 @@ export class CommandTester implements Tester {
   readonly lanes: number
   readonly #bench: Workbench
   readonly #planner: Planner
-  readonly #lanes
+  readonly #copies
   readonly #timeLimitMs: number
   #sources = new Map<string, PreparedSource>()
   #originals: Map<string, string> | null = null
@@ -80,7 +55,7 @@ export class CommandTester implements Tester {
     this.#bench = bench
     this.#timeLimitMs =
       baseline.outcome === 'timed_out' ? HUNG_SUITE_LIMIT_MS : 5000 + 4 * baseline.durationMs
-    this.#lanes = perLane(async (): Promise<Lane> => ({
+    this.#copies = perLane(async (): Promise<Copy> => ({
       workspace: await bench.fork(),
       written: new Map(this.#originals),
       last: null,
@@ -93,17 +68,17 @@ export class CommandTester implements Tester {
   }
 
   async #run(
-    lane: Lane,
+    copy: Copy,
     textOf: (source: PreparedSource) => string,
     options: Partial<CheckOptions>,
   ): Promise<CheckResult> {
     for (const source of this.#sources.values()) {
       const text = textOf(source)
-      if (lane.written.get(source.path) !== text) await lane.workspace.write(source.path, bytesOf(text))
-      lane.written.set(source.path, text)
+      if (copy.written.get(source.path) !== text) await copy.workspace.write(source.path, bytesOf(text))
+      copy.written.set(source.path, text)
     }
     const { signal, checks } = this.#bench
-    const result = await checks.run('test', lane.workspace, {
+    const result = await checks.run('test', copy.workspace, {
       signal,
       timeLimitMs: this.#timeLimitMs,
       ...options,
@@ -112,10 +87,7 @@ export class CommandTester implements Tester {
     return result
   }
 
-  async observe(
-    lane: number,
-    changed?: Pick<PreparedSource, 'path' | 'probed'>,
-  ): Promise<ObservedTest[] | null> {
+  async observe(lane: number, changed?: ProbedSource): Promise<ObservedTest[] | null> {
     const folder = await mkdtemp(join(tmpdir(), 'countersign-sightings-'))
     try {
       const env = {
@@ -124,31 +96,31 @@ export class CommandTester implements Tester {
       }
       const probed = ({ path, probed: text }: PreparedSource) =>
         unchecked(path, path === changed?.path ? changed.probed : text)
-      const result = await this.#run(await this.#lanes.get(lane), probed, { env, writable: [folder] })
+      const result = await this.#run(await this.#copies.get(lane), probed, { env, writable: [folder] })
       return couldNotRun(result)
         ? null
-        : await this.#planner.call('withSightings', resultsOf(result).map(withTrueLines), folder)
+        : await this.#planner.call('withSightings', asObserved(result).map(withTrueLines), folder)
     } finally {
       await rm(folder, { recursive: true, force: true })
     }
   }
 
-  async passes(index: number, edit: Edit, tests: readonly ObservedTest[]): Promise<boolean> {
+  async passes(lane: number, edit: Edit, tests: readonly ObservedTest[]): Promise<boolean> {
     if (tests.length === 0) return true
-    const lane = await this.#lanes.get(index)
+    const copy = await this.#copies.get(lane)
     const files = [...new Set(tests.map((test) => test.file))]
-    let { last } = lane
+    let { last } = copy
     if (last?.edit !== edit || !files.every((file) => last?.files?.includes(file) ?? true)) {
       const only = files.every((file) => file !== null)
         ? { only: { testFiles: files, changedFiles: [] } }
         : {}
       const result = await this.#run(
-        lane,
+        copy,
         ({ path, text }) => (path === edit.path ? edited(text, edit) : text),
         only,
       )
       if (couldNotRun(result) || result.outcome === 'timed_out') return false
-      last = lane.last = { edit, tests: resultsOf(result), files: result.partial ? files : null }
+      last = copy.last = { edit, tests: asObserved(result), files: result.partial ? files : null }
     }
     const passed = new Map(last.tests.map((test) => [test.id, test.passed]))
     // What failed as a whole has no result once it is mended.

@@ -4,6 +4,7 @@ import { textOf } from '../../core/bytes.ts'
 import type { CheckResult, Framework } from '../../core/check.ts'
 import type { Workbench, Workspace } from '../../core/ports.ts'
 import { isTestFile } from '../../core/test-files.ts'
+import { failingFiles, isScript } from '../sources.ts'
 
 export interface Suite {
   framework: Framework
@@ -12,14 +13,6 @@ export interface Suite {
   /** Modules to load before each file. */
   preload: string[]
   env: Record<string, string>
-}
-
-export const isScript = (path: string): boolean =>
-  /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.((test-)?d\.[cm]?ts|min\.js)$/.test(path)
-
-export function failingFiles({ tests, loadErrors }: CheckResult): string[] {
-  const failures = [...tests.filter((test) => test.status === 'failed'), ...loadErrors]
-  return [...new Set(failures.flatMap(({ file }) => file ?? []))]
 }
 
 function isServed(framework: Framework, script: string): boolean {

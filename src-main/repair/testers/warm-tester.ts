@@ -3,7 +3,7 @@ import type { Edit } from '../edit.ts'
 import { HarnessProcess, type ProbedStep, type StepResult } from './harness-process.ts'
 import { laneCount, perLane } from './lanes.ts'
 import type { Suite } from './suite.ts'
-import type { ObservedTest, PreparedSource, Tester } from './tester.ts'
+import type { ObservedTest, PreparedSource, ProbedSource, Tester } from './tester.ts'
 
 const OBSERVING = { fuel: 20_000_000, stepLimitMs: 5000 }
 const LEAST_FUEL = 300_000
@@ -39,10 +39,7 @@ export class WarmTester implements Tester {
     this.#sources = sources
   }
 
-  async observe(
-    lane: number,
-    changed?: Pick<PreparedSource, 'path' | 'probed'>,
-  ): Promise<ObservedTest[] | null> {
+  async observe(lane: number, changed?: ProbedSource): Promise<ObservedTest[] | null> {
     const probed = [...this.#sources, ...(changed ? [changed] : [])].map(
       ({ path, probed: text }): [string, string] => [path, text],
     )
