@@ -5,8 +5,8 @@ import { readdir, stat } from 'node:fs/promises'
 import { join, relative, sep } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { ChainWalk } from './chain.mjs'
-import { isSigned, sealLine, sealText, sha256 } from './format.mjs'
-import { NotAnExport, parseJson, walkJsonl } from './jsonl.mjs'
+import { sha256 } from './format.mjs'
+import { NotAnExport, sealedBy, walkJsonl } from './jsonl.mjs'
 import { readAt, zipMembers } from './zip.mjs'
 
 /** @import { Member } from './zip.mjs' */
@@ -50,14 +50,8 @@ async function walkBundle(members, walk) {
     return walk.fail('removed', null, 'The signed manifest was removed from the bundle.')
 
   const manifestBytes = await buffer(manifest.read())
-  const sealed = (await buffer(seal.read())).toString()
-  const { key, signature } = parseJson(sealed)?.seal ?? {}
-  const digest = sha256(manifestBytes)
-  if (
-    sealed !== sealLine(digest, { key, signature }) ||
-    !isSigned(sealText('manifest', digest), { key, signature })
-  )
-    return walk.fail('edited', null, `${MANIFEST} was edited: it does not match its seal.`)
+  const key = sealedBy('manifest', (await buffer(seal.read())).toString(), sha256(manifestBytes))
+  if (!key) return walk.fail('edited', null, `${MANIFEST} was edited: it does not match its seal.`)
   walk.signer(key, null)
 
   const listed = new Map(Object.entries(JSON.parse(manifestBytes.toString()).files))

@@ -32,7 +32,7 @@ async function* linesIn(chunks) {
 }
 
 /** @param {string} text */
-export function parseJson(text) {
+function parseJson(text) {
   try {
     return JSON.parse(text)
   } catch {
@@ -56,15 +56,21 @@ function readHeader(walk, { heads, filter }) {
   if (Array.isArray(heads)) walk.expected = heads.filter((head) => typeof head?.seq === 'number')
 }
 
+/**
+ * The key that signed `digest`, or null if `text` is not exactly a valid seal of it.
+ * @type {(kind: 'export' | 'manifest', text: string, digest: string) => string | null}
+ */
+export function sealedBy(kind, text, digest) {
+  const { key, signature } = parseJson(text)?.seal ?? {}
+  const signed = { key, signature }
+  return text === sealLine(digest, signed) && isSigned(sealText(kind, digest), signed) ? key : null
+}
+
 /** @type {(walk: ChainWalk, text: string, digest: string) => void} */
 function checkSeal(walk, text, digest) {
   walk.end()
-  const { key, signature } = parseJson(text)?.seal ?? {}
-  if (
-    text === sealLine(digest, { key, signature }) &&
-    isSigned(sealText('export', digest), { key, signature })
-  )
-    return walk.signer(key, null)
+  const key = sealedBy('export', text, digest)
+  if (key) return walk.signer(key, null)
   walk.fail(
     'edited',
     null,
