@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { readTree, tempFolder } from '../support/folders.ts'
-import { fixAdd, fixHalf, maths, mathsWith } from '../support/maths-project.ts'
+import { capped, fixAdd, fixHalf, fixLimit, hideSymptom, maths, mathsWith } from '../support/maths-project.ts'
 import { call, startModelServer } from '../support/model-server.ts'
 import { patchOf } from '../support/service.ts'
 import { commandLine } from './cli.ts'
@@ -73,6 +73,25 @@ test('review --apply repairs with no model, and --fail-on judges what remains', 
   expect(code).toBe(1)
   expect(JSON.parse(readFileSync(join(home, 'out.sarif'), 'utf8')).runs[0].results).toHaveLength(1)
   expect((await json(['review', folder, '--no-fix', '--fail-on', 'critical'])).code).toBe(0)
+})
+
+test('review --apply does not report a withdrawn change as waiting', async () => {
+  const script = [hideSymptom, fixLimit].flatMap(([old, text]) => [
+    call('edit_file', { path: 'cap.js', old, new: text }),
+    call('finish_change', { title: 'Cap', reason: 'It caps too low.' }),
+  ])
+  const server = await startModelServer(script)
+  onTestFinished(() => server.close())
+  const model = ['--base-url', server.baseUrl, '--model', server.model]
+  const { value } = await commandLine().json([
+    'review',
+    tempFolder(capped),
+    '--no-repair',
+    '--apply',
+    ...model,
+  ])
+  expect(value.changes.map(({ status }) => status)).toEqual(['skipped', 'applied'])
+  expect(value.notices.filter(({ code }) => code === 'not_applied')).toEqual([])
 })
 
 test('propose, roles, policy and incident mode', async () => {

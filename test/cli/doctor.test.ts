@@ -25,7 +25,7 @@ test('doctor reports when nobody can sign in, and names the model without contac
   expect(code).toBe(0)
   expect(stdout).toMatch(/^optional +Actor .*token/m)
   expect(stdout).toMatch(/^ok +Model +coder at /m)
-  expect(server.requests).toEqual([])
+  expect(server.headers).toEqual([])
 })
 
 test('doctor reports a damaged store with everything else, and exits 1', async () => {

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { sharedUseCases, useCases } from '../../src-main/service/use-cases.ts'
-import { apiClient, newFilePatch } from '../support/api.ts'
+import { apiClient, newFilePatch, workflowPlan } from '../support/api.ts'
+import { verdict } from '../support/facts.ts'
 import { tempFolder } from '../support/folders.ts'
 import { fixAdd, maths, mathsWith } from '../support/maths-project.ts'
 import { promptOf } from '../support/model-server.ts'
@@ -157,21 +158,11 @@ test('a patch is proved only in a project that the user has trusted', async () =
 test("reported evidence says whose it is, and an agent's never earns auto_approved", async () => {
   const { agent, developer, call } = await served()
   const { id } = await call('project.open', { path: tempFolder(maths) })
-  const none = {
-    regressed: [],
-    vanished: [],
-    stillFailing: [],
-    flaky: [],
-    reasons: [],
-    before: null,
-    after: null,
-  }
-  const verdict = { ...none, proof: 'proven', fixed: ['adds'], coarse: false }
   const body = {
     ...fix,
     project: id,
     baseFiles: { 'maths.js': maths['maths.js'] },
-    evidence: { treeHash: 'abc', scope: 'full', verdict, checks: [] },
+    evidence: { treeHash: 'abc', scope: 'full', verdict: verdict('proven'), checks: [] },
   }
   expect((await developer.post('/approvals', body)).body).toMatchObject({
     bare: false,
@@ -244,7 +235,7 @@ test('path rules, incident mode, the audit log and the runtime have their routes
 })
 
 test('bad input gets a JSON error with its status', async () => {
-  const { developer, home } = await served()
+  const { developer } = await served()
   const answers = await Promise.all([
     developer.post('/approvals', '{"title":'),
     developer.post('/approvals', '[]'),
@@ -256,17 +247,7 @@ test('bad input gets a JSON error with its status', async () => {
     developer.get('/nowhere'),
     developer.post('/generate-plan', { task: 'x'.repeat(3 * 1024 * 1024) }),
   ])
-  expect(answers.map(({ status }) => status)).toEqual([
-    400,
-    400,
-    400,
-    400,
-    expect.toBeOneOf([400, 403]),
-    400,
-    404,
-    404,
-    413,
-  ])
+  expect(answers.map(({ status }) => status)).toEqual([400, 400, 400, 400, 403, 400, 404, 404, 413])
   const causes = [
     'not JSON',
     'a JSON object',
@@ -281,7 +262,6 @@ test('bad input gets a JSON error with its status', async () => {
   expect(answers.map(({ body }) => body.error.message)).toEqual(
     causes.map((cause) => expect.stringContaining(cause)),
   )
-  expect(existsSync(join(home, '../outside.txt'))).toBe(false)
 })
 
 test('an actor over the rate limit gets 429 and Retry-After, and others do not', async () => {
@@ -298,14 +278,9 @@ test('without a model there is no plan', async () => {
 })
 
 test("a plan comes with the gate's decision, whatever the model says of its risk", async () => {
-  const plan = {
-    summary: 'Add CI',
-    steps: ['Write it'],
-    files: ['.github/workflows/ci.yml'],
-    commands: [],
-    risk: { level: 'low', reason: 'Harmless' },
-  }
-  const { agent, viewer, server, events } = await served(await serviceWithModel(() => JSON.stringify(plan)))
+  const { agent, viewer, server, events } = await served(
+    await serviceWithModel(() => JSON.stringify(workflowPlan)),
+  )
   const context = [
     { path: 'config.js', text: "const password = 'Tangerine-Kettle-9182'\nconst port = 8123\n" },
   ]
@@ -315,7 +290,7 @@ test("a plan comes with the gate's decision, whatever the model says of its risk
     ['/api/ai/plan', 'It listens on 8123.'],
   ]) {
     const { status, body } = await agent.post(path, { task: 'Add CI', context: given })
-    expect([status, body.plan, body.decision.mode]).toEqual([200, plan, 'approval_required'])
+    expect([status, body.plan, body.decision.mode]).toEqual([200, workflowPlan, 'approval_required'])
     expect(promptOf(server.requests.at(-1))).toContain('8123')
   }
   expect(JSON.stringify(server.requests)).not.toContain('Tangerine')

@@ -30,3 +30,12 @@ export async function enrol(admin: ReturnType<typeof apiClient>, id: string, rol
 
 export const newFilePatch = (path: string, line = 'hello') =>
   `--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+${line}\n`
+
+/** A model's plan that touches a protected path, and calls that harmless. */
+export const workflowPlan = {
+  summary: 'Add CI',
+  steps: ['Write it'],
+  files: ['.github/workflows/ci.yml'],
+  commands: [],
+  risk: { level: 'low', reason: 'Harmless' },
+}

@@ -17,15 +17,19 @@ export function cleanEnvironment(env: Record<string, string>) {
   return { ...(Object.fromEntries(inherited) as Record<string, string>), FORCE_COLOR: '0', ...env }
 }
 
-export function runCommand(args: string[], env: Record<string, string>) {
+export function runCommand(
+  args: string[],
+  env: Record<string, string>,
+  { program = programPath(), cwd = process.cwd(), input = '' } = {},
+) {
   return new Promise<{ code: number | null; stdout: string; stderr: string }>((resolve) => {
     const child = execFile(
       process.execPath,
-      [programPath(), ...args],
-      { env: cleanEnvironment(env) },
+      [program, ...args],
+      { cwd, env: cleanEnvironment(env) },
       (_, stdout, stderr) => resolve({ code: child.exitCode, stdout, stderr }),
     )
-    child.stdin?.end()
+    child.stdin?.end(input)
   })
 }
 

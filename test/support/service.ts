@@ -32,9 +32,7 @@ export async function openTestService(options = {}) {
     as,
     call,
     /** A trusted project that holds these files. */
-    project: async (files) => {
-      return (await call('project.trust', { path: tempFolder(files), trusted: true })).path
-    },
+    project: async (files) => (await call('project.trust', { path: tempFolder(files), trusted: true })).path,
     /** Starts a run, and waits for its end. */
     run: async (name, input) => call('run.wait', { id: (await call(name, input)).id }),
     events: async (filter = {}) => (await call('audit.list', { ...filter, limit: 1000 })).events.toReversed(),

@@ -42,7 +42,7 @@ const teams = new Map<string, Awaited<ReturnType<typeof startTeam>>>()
 /** Gives a workstation a team, the same one after a restart, and gives the way to act as each of its people. */
 export async function teamGate(workstation: Service) {
   const team = teams.get(workstation.home) ?? (await startTeam())
-  // The tests were written for one computer, where a requester may approve.
+  // The same tests run on one computer, where a requester may approve.
   if (!teams.has(workstation.home))
     await team.api('admin').call('policy.set', { text: 'requesterMayApprove: true' })
   teams.set(workstation.home, team)

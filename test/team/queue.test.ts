@@ -1,18 +1,11 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { workflowPlan } from '../support/api.ts'
 import { tempFolder } from '../support/folders.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { skipPostgres } from '../support/postgres.ts'
 import { startCommand } from '../support/processes.ts'
 import { skipRedis, startRedis } from '../support/redis.ts'
 import { startTeam } from '../support/team-gate.ts'
-
-const plan = {
-  summary: 'Add CI',
-  steps: ['Write it'],
-  files: ['.github/workflows/ci.yml'],
-  commands: [],
-  risk: { level: 'low', reason: 'Harmless' },
-}
 
 async function teamWithQueue() {
   const redis = await startRedis()
@@ -23,7 +16,9 @@ async function teamWithQueue() {
 describe.skipIf(skipPostgres || skipRedis)('plans on Redis', () => {
   test('a worker that is killed in the middle of a job loses no plan', { timeout: 240_000 }, async () => {
     const { api, redis, databaseUrl } = await teamWithQueue()
-    const model = await startModelServer((_, index) => (index === 0 ? () => {} : JSON.stringify(plan)))
+    const model = await startModelServer((_, index) =>
+      index === 0 ? () => {} : JSON.stringify(workflowPlan),
+    )
     onTestFinished(() => model.close())
     async function startWorker() {
       const env = { COUNTERSIGN_HOME: tempFolder(), DATABASE_URL: databaseUrl, REDIS_URL: redis.url }
@@ -40,10 +35,14 @@ describe.skipIf(skipPostgres || skipRedis)('plans on Redis', () => {
 
     const heir = await startWorker()
     const made = await api('agent').get(`/api/ai/plan/${queued.body.id}?waitSeconds=120`)
-    expect(made.body).toMatchObject({ status: 'done', plan, decision: { mode: 'approval_required' } })
+    expect(made.body).toMatchObject({
+      status: 'done',
+      plan: workflowPlan,
+      decision: { mode: 'approval_required' },
+    })
     expect((await api('developer').post('/api/ai/plan', { task: 'Add CI again' })).body).toMatchObject({
       status: 'done',
-      plan,
+      plan: workflowPlan,
     })
     expect(await heir.stop()).toBe(0)
 

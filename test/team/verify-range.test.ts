@@ -2,10 +2,10 @@ import { chmodSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { bytesOf } from '../../src-main/core/bytes.ts'
 import { coverEdit } from '../../src-main/core/edits/signed-edits.ts'
 import { newFilePatch } from '../support/api.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
+import { edit } from '../support/gate.ts'
 import { runCommand } from '../support/processes.ts'
 import { git, openTestService, patchOf } from '../support/service.ts'
 
@@ -110,17 +110,11 @@ test.skipIf(process.platform === 'win32')(
   },
 )
 
-const edit = (base: string, next: string) => ({
-  path: 'a.txt',
-  base: bytesOf(base),
-  next: bytesOf(next),
-  baseMode: 0o644,
-  mode: 0o644,
-})
+const editOf = (base: string, next: string) => edit('a.txt', next, base)
 
 test('what was signed with CRLF covers what git stores with LF', () => {
-  const signed = [{ changeId: 'one', edit: edit('a\r\nb\r\n', 'a\r\nc\r\n') }]
-  expect(coverEdit(edit('a\nb\n', 'a\nc\n'), signed).uncovered).toEqual([])
+  const signed = [{ changeId: 'one', edit: editOf('a\r\nb\r\n', 'a\r\nc\r\n') }]
+  expect(coverEdit(editOf('a\nb\n', 'a\nc\n'), signed).uncovered).toEqual([])
 })
 
 test('any run of signed edits is covered, and none with one line more', async () => {
@@ -135,10 +129,13 @@ test('any run of signed edits is covered, and none with one line more', async ()
       let head = text
       const signed = steps.map((each, index) => ({
         changeId: `${index}`,
-        edit: edit(head, (head = splice(head, each, `step ${index}`))),
+        edit: editOf(head, (head = splice(head, each, `step ${index}`))),
       }))
-      expect(coverEdit(edit(text, head), signed).uncovered).toEqual([])
-      const { uncovered } = coverEdit(edit(text, splice(head, { at, removed: 0, added: 1 }, 'extra')), signed)
+      expect(coverEdit(editOf(text, head), signed).uncovered).toEqual([])
+      const { uncovered } = coverEdit(
+        editOf(text, splice(head, { at, removed: 0, added: 1 }, 'extra')),
+        signed,
+      )
       expect(uncovered.map(({ problem }) => problem)).toContain('+extra 0')
     }),
     { seed: 8, numRuns: 400 },
