@@ -45,6 +45,7 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
     diff.setModel(view)
     // It moves the cursor once the diff is computed, which may be after typing has begun.
     if (!editable && !hasLine()) diff.revealFirstDiff()
+    if (editable) diff.getModifiedEditor().focus()
     modified.onDidChangeContent(() => edited(modified.getValue()))
     return () => {
       diff.setModel(null)
@@ -62,6 +63,8 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
   useEffect(() => {
     const created = editor.createDiffEditor(element.current!, {
       ...editorOptions,
+      // Monaco places the bars of hidden lines as if there were none, and they would cover a line.
+      padding: { top: 0, bottom: editorOptions.padding.bottom },
       ignoreTrimWhitespace: false,
       renderSideBySideInlineBreakpoint: 600,
       renderOverviewRuler: false,
