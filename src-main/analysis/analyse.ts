@@ -3,7 +3,7 @@ import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { workerFile } from '../core/app-files.ts'
 import { canonicalJson, sha256 } from '../core/bytes.ts'
-import { type Finding, severities } from '../core/finding.ts'
+import { type Finding, worstFirst } from '../core/finding.ts'
 import type { Cache } from '../core/ports.ts'
 import type { SourceFile } from '../core/project.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
@@ -106,10 +106,8 @@ function whatWasChecked(paths: string[]): string[] {
     .map(([amount, noun, what]) => `${count(amount, noun)} ${what}`)
 }
 
-const worstFirst = (a: Finding, b: Finding) =>
-  severities.indexOf(b.severity) - severities.indexOf(a.severity) ||
-  Number(a.path > b.path) - Number(a.path < b.path) ||
-  a.line - b.line
+const inReportOrder = (a: Finding, b: Finding) =>
+  worstFirst(a, b) || Number(a.path > b.path) - Number(a.path < b.path) || a.line - b.line
 
 /** Findings and safe fixes without a model. It only reads `root`, and loads none of its code or configuration. */
 export async function analyse(
@@ -130,6 +128,6 @@ export async function analyse(
   }
   const paths = files.map(({ path }) => path).filter((path) => analyses.has(path))
   const found = paths.flatMap((path) => analyses.get(path)?.findings ?? [])
-  const findings = withoutProjectGlobals(found, analyses).toSorted(worstFirst)
+  const findings = withoutProjectGlobals(found, analyses).toSorted(inReportOrder)
   return { findings, checked: whatWasChecked(paths), fixes: await lintFixes(root, findings, analyses) }
 }

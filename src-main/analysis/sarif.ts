@@ -1,4 +1,4 @@
-import { type Finding, type Severity, severities } from '../core/finding.ts'
+import { type Finding, type Severity, worstFirst } from '../core/finding.ts'
 
 const levels: Record<Severity, string> = { low: 'note', medium: 'warning', high: 'error', critical: 'error' }
 
@@ -55,10 +55,8 @@ function resultOf(finding: Finding, ruleIndex: number) {
 
 /** SARIF 2.1.0, as GitHub code scanning takes it. */
 export function toSarif(findings: readonly Finding[], toolVersion: string) {
-  const worstFirst = findings
-    .toSorted((a, b) => severities.indexOf(b.severity) - severities.indexOf(a.severity))
-    .slice(0, MAX_RESULTS)
-  const firstOfRule = [...Map.groupBy(worstFirst, ({ rule }) => rule).values()].flatMap((group) =>
+  const reported = findings.toSorted(worstFirst).slice(0, MAX_RESULTS)
+  const firstOfRule = [...Map.groupBy(reported, ({ rule }) => rule).values()].flatMap((group) =>
     group.slice(0, 1),
   )
   const indexes = new Map(firstOfRule.map(({ rule }, index) => [rule, index]))
@@ -69,7 +67,7 @@ export function toSarif(findings: readonly Finding[], toolVersion: string) {
       {
         tool: { driver: { name: 'Countersign', version: toolVersion, rules: firstOfRule.map(ruleOf) } },
         columnKind: 'utf16CodeUnits',
-        results: worstFirst.map((finding) => resultOf(finding, indexes.get(finding.rule) ?? -1)),
+        results: reported.map((finding) => resultOf(finding, indexes.get(finding.rule) ?? -1)),
       },
     ],
   }

@@ -1,4 +1,4 @@
-import { type Finding, severities, type Severity } from '../core/finding.ts'
+import { type Finding, type Severity, worstFirst } from '../core/finding.ts'
 import type { Notice, Run } from '../core/run.ts'
 import { count } from '../core/words.ts'
 import { changeTable, section } from './change-text.ts'
@@ -20,9 +20,7 @@ const flagHints: Partial<Record<Notice['code'], string>> = {
 }
 
 function findingLines(findings: readonly Finding[]): string[] {
-  const open = findings
-    .filter((finding) => !finding.dismissed)
-    .toSorted((a, b) => severities.indexOf(b.severity) - severities.indexOf(a.severity))
+  const open = findings.filter((finding) => !finding.dismissed).toSorted(worstFirst)
   const lines = open.slice(0, FINDINGS_SHOWN).map(({ id, severity, path, line, message, rule, changeId }) => {
     const fixed = changeId ? paint('green', ` fixed by ${changeId}`) : ''
     return `${paint(severityStyles[severity], severity.padEnd(8))} ${plain(`${path}:${line}  ${message}`)} ${paint('dim', `${rule} ${id}`)}${fixed}`

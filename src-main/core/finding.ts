@@ -28,3 +28,6 @@ export interface Finding {
 
 export const atLeast = (severity: Severity, floor: Severity): boolean =>
   severities.indexOf(severity) >= severities.indexOf(floor)
+
+export const worstFirst = (a: Pick<Finding, 'severity'>, b: Pick<Finding, 'severity'>): number =>
+  severities.indexOf(b.severity) - severities.indexOf(a.severity)

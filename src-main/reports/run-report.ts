@@ -1,5 +1,5 @@
 import type { Change } from '../core/change.ts'
-import { type Finding, severities } from '../core/finding.ts'
+import { type Finding, worstFirst } from '../core/finding.ts'
 import type { LeftOut } from '../core/project.ts'
 import type { Run, RunEnd } from '../core/run.ts'
 import { count, firstFew } from '../core/words.ts'
@@ -85,8 +85,7 @@ function leftOutList(leftOut: LeftOut[]): string {
 }
 
 export function runReport(run: Run): string {
-  const rank = (finding: Finding) => severities.indexOf(finding.severity)
-  const findings = run.findings.toSorted((a, b) => rank(b) - rank(a)).map(findingRow)
+  const findings = run.findings.toSorted(worstFirst).map(findingRow)
   const report = joined(
     `# ${run.kind === 'review' ? 'Review of' : 'Task in'} ${text(run.project.name)}`,
     paragraphs(run.summary),

@@ -1,4 +1,4 @@
-import { atLeast, type Finding, severities } from '../../core/finding.ts'
+import { atLeast, type Finding, worstFirst } from '../../core/finding.ts'
 import type { Workbench } from '../../core/ports.ts'
 import { isTestFile } from '../../core/test-files.ts'
 import type { Outcome, ReviewInput } from '../api.ts'
@@ -45,7 +45,7 @@ const findingsToFix = ({ desk, input }: Review): Finding[] =>
       ({ path, severity }) =>
         input.fix && atLeast(severity, 'medium') && !isTestFile(path) && !holdsCredentials(path),
     )
-    .sort((a, b) => severities.indexOf(b.severity) - severities.indexOf(a.severity))
+    .sort(worstFirst)
 
 async function begin(review: Review, brief: Omit<Brief, 'guidance'>, whole = false): Promise<Conversation> {
   const { desk, input, tools, trail, guidance } = review
