@@ -1,10 +1,11 @@
+import { parseJson } from '../core/json.ts'
 import { count } from '../core/words.ts'
 import type { Endpoint } from './api.ts'
 import { defaultBudget, Meter } from './budget.ts'
 import { presets } from './presets.ts'
 import { hostOf, ModelFailure, type Target } from './wire/failure.ts'
 import { send } from './wire/http.ts'
-import { isObject, parseJson } from './wire/json.ts'
+import { isObject } from './wire/json.ts'
 import { Model } from './wire/model.ts'
 
 const LIST_MS = 15_000

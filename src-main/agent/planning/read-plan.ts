@@ -1,9 +1,10 @@
 import { posix } from 'node:path'
 import { jsonrepair } from 'jsonrepair'
 import { z } from 'zod'
+import { parseJson } from '../../core/json.ts'
 import { limits } from '../../core/limits.ts'
 import type { Plan } from '../../core/model.ts'
-import { endOfObject, isObject, type JsonObject, parseJson } from '../wire/json.ts'
+import { endOfObject, isObject, type JsonObject } from '../wire/json.ts'
 
 const sentence = z.string().trim().min(1)
 const insideProject = (path: string) => !/^(\/|[a-z]:|~|\.\.(\/|$))/i.test(path)

@@ -1,10 +1,10 @@
 import { canonicalJson, sha256 } from '../../core/bytes.ts'
 import type { Finding } from '../../core/finding.ts'
+import { parseJson } from '../../core/json.ts'
 import type { LeftOut, SourceFile } from '../../core/project.ts'
 import type { AgentOptions, Estimate } from '../api.ts'
 import { holdsCredentials } from '../project-view.ts'
 import { readerPrompt } from '../prompts.ts'
-import { parseJson } from '../wire/json.ts'
 
 type Memory = Pick<AgentOptions, 'endpoint' | 'cache'>
 

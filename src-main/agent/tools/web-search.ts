@@ -1,8 +1,8 @@
 import { z } from 'zod'
+import { parseJson } from '../../core/json.ts'
 import { count } from '../../core/words.ts'
 import { clip } from '../tokens.ts'
 import { headersFor } from '../wire/http.ts'
-import { parseJson } from '../wire/json.ts'
 import { defineTool, Mistake, type Tool } from './tool.ts'
 
 const TAVILY_URL = 'https://api.tavily.com/search'

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Json } from '../../core/audit/audit-event.ts'
-import { isObject, type JsonObject, parseJson } from './json.ts'
+import { parseJson } from '../../core/json.ts'
+import { isObject, type JsonObject } from './json.ts'
 import type { ToolCall } from './messages.ts'
 
 interface CallDelta {

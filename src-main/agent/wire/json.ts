@@ -5,15 +5,6 @@ export type JsonObject = { [key: string]: Json | undefined }
 export const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value)
 
-/** undefined when the text is not JSON. */
-export function parseJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text) as Json
-  } catch {
-    return undefined
-  }
-}
-
 /** Where the JSON object that opens at `start` closes, or null if it never does. */
 export function endOfObject(text: string, start: number): number | null {
   let depth = 0

@@ -1,8 +1,9 @@
+import { parseJson } from '../../core/json.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { Assembly, type Chunk } from './assembly.ts'
 import { failureFromBody, failureFromNetwork, ModelFailure, type Target } from './failure.ts'
 import { send } from './http.ts'
-import { isObject, parseJson } from './json.ts'
+import { isObject } from './json.ts'
 
 async function* linesOf(response: Response, onData: () => void): AsyncGenerator<string> {
   let unfinished = ''

@@ -1,7 +1,8 @@
 // Tool calls that a model writes into its text, and the protocol for a model that can do nothing else.
 import type { Json } from '../../core/audit/audit-event.ts'
+import { parseJson } from '../../core/json.ts'
 import { argumentsFrom, newCallId } from './assembly.ts'
-import { endOfObject, isObject, parseJson } from './json.ts'
+import { endOfObject, isObject } from './json.ts'
 import type { ToolCall, ToolSpec } from './messages.ts'
 
 export function describeTextProtocol(tools: readonly ToolSpec[]): string {

@@ -1,4 +1,5 @@
 // Shell text inside files of other kinds.
+import { parseJson } from '../../core/json.ts'
 import { lineIndex } from '../line-index.ts'
 
 export interface Script {
@@ -12,20 +13,12 @@ export interface Script {
 const quoted = (words: unknown[]) =>
   words.map((word) => `'${String(word).replaceAll("'", String.raw`'\''`)}'`).join(' ')
 
-function parsedJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return null
-  }
-}
-
 export function packageScripts(text: string): Script[] {
   const place = lineIndex(text)
-  const manifest = parsedJson(text) as { scripts?: Record<string, unknown> } | null
+  const manifest = parseJson(text) as { scripts?: Record<string, unknown> } | null | undefined
   const pairs = text.matchAll(/("(?:[^"\\\n]|\\.)*")(?:\s*:\s*("(?:[^"\\\n]|\\.)*"))?/g)
   return [...pairs].flatMap((pair) => {
-    const [name, script] = [parsedJson(pair[1] ?? ''), parsedJson(pair[2] ?? '')]
+    const [name, script] = [parseJson(pair[1] ?? ''), parseJson(pair[2] ?? '')]
     if (typeof name !== 'string' || typeof script !== 'string') return []
     // A patch without its project shows only a part of the file, in which any value of several words may be a script.
     const isScript = manifest
@@ -98,7 +91,7 @@ export function dockerfileCommands(text: string): Script[] {
   const lines = text.split('\n')
   const start = /^[ \t]*(?:ONBUILD[ \t]+|HEALTHCHECK[ \t].*?)?(?:RUN|CMD|ENTRYPOINT)[ \t]+(?:--\S+[ \t]+)*/
   return instructions(text, start).map(({ text: command, line }) => {
-    const words = parsedJson(command.replaceAll('\\\n', ''))
+    const words = parseJson(command.replaceAll('\\\n', ''))
     if (Array.isArray(words)) return { text: quoted(words), line }
     const delimiter = /<<-?["']?(\w+)/.exec(command)?.[1]
     const end = lines.findIndex((other, index) => index >= line && other.replace(/^\t+/, '') === delimiter)

@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { bytesOf, sha256 } from '../../core/bytes.ts'
+import { parseJson } from '../../core/json.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { folderName } from '../lock.ts'
 import { nullIfMissing } from '../missing.ts'
@@ -88,11 +89,8 @@ export async function stateOf(home: string, id: string): Promise<JournalState | 
 
 async function readJournalFile(file: string): Promise<Journal | null> {
   const text = await readFile(file, 'utf8').catch(nullIfMissing)
-  try {
-    return text === null ? null : (JSON.parse(text) as Journal)
-  } catch {
-    return null
-  }
+  const journal: unknown = parseJson(text ?? '')
+  return (journal ?? null) as Journal | null
 }
 
 export const readApplied = (home: string, id: string): Promise<Journal | null> =>
