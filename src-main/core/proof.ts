@@ -21,8 +21,10 @@ export const testCheckOf = (checks: readonly CheckResult[]): CheckResult | undef
 export const couldNotRun = ({ outcome }: CheckResult): boolean =>
   outcome === 'missing_dependencies' || outcome === 'environment_not_ready' || outcome === 'cancelled'
 
-/** How a reason starts when a whole check is at fault. A stored verdict keeps no other trace of that. */
+// A stored verdict keeps no trace of a whole check or file at fault, other than these words in its reasons.
 const theCheck = (kind: CheckKind) => `The ${kind} check`
+const NEWLY_BROKEN = 'now fails outside any test.'
+const REWRITTEN = 'was rewritten while the tests ran.'
 
 function checkRegressions({ before, after }: Observations): string[] {
   return after.flatMap((check) => {
@@ -41,7 +43,7 @@ function testRegressions({ regressed, vanished, newlyBroken }: Comparison): stri
   return [
     ...(regressed.length > 0 ? [`${count(regressed.length, 'test')} broke: ${firstFew(regressed)}.`] : []),
     ...(vanished.length > 0 ? [`No longer reported, or newly skipped: ${firstFew(vanished)}.`] : []),
-    ...newlyBroken.map((file) => `${file} now fails outside any test.`),
+    ...newlyBroken.map((file) => `${file} ${NEWLY_BROKEN}`),
   ]
 }
 
@@ -73,7 +75,7 @@ function proofWithReasons(seen: Observations, comparison: Comparison, coarse: bo
   const regressions = [
     ...checkRegressions(seen),
     ...testRegressions(comparison),
-    ...seen.rewritten.map((file) => `${file} was rewritten while the tests ran.`),
+    ...seen.rewritten.map((file) => `${file} ${REWRITTEN}`),
   ]
   if (regressions.length > 0) return ['failing', ...regressions]
   const untested = whyUntested(testCheckOf(seen.before), testCheckOf(seen.after))
@@ -148,13 +150,20 @@ export function lapsedFixes(approved: readonly (Verdict | undefined)[], now: Ver
   return now.stillFailing.filter((id) => promised.has(id))
 }
 
-/** The tests and the whole checks that a verdict holds against its edits. */
-function faultsOf({ regressed, vanished, reasons }: Verdict): string[] {
-  const checks = checkKinds
-    .map(theCheck)
-    .filter((check) => reasons.some((reason) => reason.startsWith(check)))
-  return [...regressed, ...vanished, ...checks]
-}
+const checkBlamedBy = (reason: string) => checkKinds.map(theCheck).find((check) => reason.startsWith(check))
+
+/** The reasons that blame a whole check or file, and so name no test. */
+export const reasonsOutsideTests = ({ reasons }: Verdict): string[] =>
+  reasons.filter(
+    (reason) => checkBlamedBy(reason) || reason.endsWith(NEWLY_BROKEN) || reason.endsWith(REWRITTEN),
+  )
+
+/** The tests, checks and files that a verdict holds against its edits. */
+const faultsOf = (verdict: Verdict): string[] => [
+  ...verdict.regressed,
+  ...verdict.vanished,
+  ...reasonsOutsideTests(verdict).map((reason) => checkBlamedBy(reason) ?? reason),
+]
 
 /** A change may be approved although it fails. This says whether anything fails now beyond what was approved. */
 export function failsBeyond(approved: readonly (Verdict | undefined)[], now: Verdict): boolean {

@@ -144,6 +144,26 @@ describe('under the default policy', () => {
 })
 
 test.each([
+  [{ regressed: ['adds', 'rounds'], reasons: ['2 tests broke: adds, rounds.'] }, '2 tests broke.'],
+  [
+    { regressed: [], vanished: ['adds'], reasons: ['No longer reported, or newly skipped: adds.'] },
+    '1 test is no longer reported, or newly skipped.',
+  ],
+  [
+    { regressed: ['adds'], reasons: ['1 test broke: adds.', 'b.test.js now fails outside any test.'] },
+    'b.test.js now fails outside any test. 1 test broke.',
+  ],
+  [{ regressed: [], reasons: ['The lint check timed out.'] }, 'The lint check timed out.'],
+])('a decision counts the failing tests that its proof names: %j', (failures, expected) => {
+  const evidence = measured('failing', { verdict: verdict('failing', failures) })
+  const { rationale, factors, guardrails } = decide(facts({ evidence }), under())
+  const summary = `The checks fail with it. ${expected}`
+  expect(rationale).toEqual([summary])
+  expect(factors.find(({ id }) => id === 'proof').detail).toBe(summary)
+  expect(guardrails.find(({ id }) => id === 'verification').summary).toBe(summary)
+})
+
+test.each([
   [{ autoApproveBelow: 4 }, 'auto_approved', 0],
   [{ autoApproveBelow: 3 }, 'warning', 0],
   [{ approvalFrom: 4 }, 'auto_approved', 0],

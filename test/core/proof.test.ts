@@ -79,3 +79,15 @@ test('approving a change that breaks a test does not accept a check that fails l
   expect(failsBeyond([breakingATest('passed')], breakingATest('timed_out'))).toBe(true)
   expect(failsBeyond([breakingATest('failed')], breakingATest('failed'))).toBe(false)
 })
+
+test.each([
+  ['another file stops loading', ['b'], []],
+  ['the suite crashes', [null], []],
+  ['a test file is rewritten', [], ['a']],
+])('approving a change that breaks a test does not accept that later %s', (_, broken, rewritten) => {
+  const seen = { before: [suite({ 'a 1': 'passed' })], flaky: new Set(), gaming: [] }
+  const approved = judge({ ...seen, after: [suite({ 'a 1': 'failed' })], rewritten: [] })
+  const now = judge({ ...seen, after: [suite({ 'a 1': 'failed' }, broken)], rewritten })
+  expect(failsBeyond([approved], now)).toBe(true)
+  expect(failsBeyond([now], now)).toBe(false)
+})

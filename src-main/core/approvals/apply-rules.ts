@@ -6,7 +6,7 @@ import type { Decision } from '../decisions/decision.ts'
 import type { EvidenceSummary } from '../evidence.ts'
 import { uniteFacts } from '../decisions/facts.ts'
 import type { FileHashes } from '../audit/gate-events.ts'
-import { failsBeyond, lapsedFixes } from '../proof.ts'
+import { failsBeyond, lapsedFixes, reasonsOutsideTests } from '../proof.ts'
 import { Refusal } from '../refusal.ts'
 import { nameOf } from './requirements.ts'
 import { count, firstFew } from '../words.ts'
@@ -16,8 +16,8 @@ function requireNoRegression(changes: ChangeState[], { verdict }: EvidenceSummar
   if (!failsBeyond(approved, verdict)) return
   const known = new Set(approved.flatMap((each) => (each ? [...each.regressed, ...each.vanished] : [])))
   const fresh = [...verdict.regressed, ...verdict.vanished].filter((id) => !known.has(id))
-  const what =
-    firstFew([...fresh, ...lapsedFixes(approved, verdict)]) || (verdict.reasons[0] ?? 'no reason was given')
+  const reason = reasonsOutsideTests(verdict)[0] ?? verdict.reasons[0] ?? 'no reason was given'
+  const what = firstFew([...fresh, ...lapsedFixes(approved, verdict)]) || reason
   throw new Refusal(
     'conflict',
     `The checks fail on the files as they are now (${what}). Nothing was applied; make a new revision.`,

@@ -1,6 +1,8 @@
 import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
 import { changedLines, proofOf, type Facts } from './facts.ts'
 import type { Policy } from './policy.ts'
+import type { Verdict } from '../evidence.ts'
+import { reasonsOutsideTests } from '../proof.ts'
 import { count, firstFew } from '../words.ts'
 
 const labels: Record<GuardrailId, string> = {
@@ -29,18 +31,30 @@ function withinLimit(id: GuardrailId, amount: number, unit: string, limit: numbe
   return { id, label: labels[id], passed, summary, hits: [] }
 }
 
+/** Tests are counted here, since this is shown three times over, and the proof's own reasons name them. */
+function whatFails(verdict: Verdict): string[] {
+  const [regressed, vanished] = [verdict.regressed.length, verdict.vanished.length]
+  if (regressed + vanished === 0) return verdict.reasons.slice(0, 1)
+  return [
+    ...reasonsOutsideTests(verdict).slice(0, 1),
+    ...(regressed > 0 ? [`${count(regressed, 'test')} broke.`] : []),
+    ...(vanished > 0
+      ? [`${count(vanished, 'test is', 'tests are')} no longer reported, or newly skipped.`]
+      : []),
+  ]
+}
+
 export function proofSummary(facts: Facts): string {
   if (!facts.evidence) {
     return facts.bare ? 'It came without its project, so no check has run.' : 'The checks were skipped.'
   }
-  const { proof, fixed, reasons } = facts.evidence.verdict
+  const { verdict } = facts.evidence
+  const { proof, fixed, reasons } = verdict
   if (proof === 'proven')
     return `${count(fixed.length, 'failing test now passes', 'failing tests now pass')}.`
   if (proof === 'passing') return 'Nothing regressed, and no test proves a fix.'
-  return [
-    proof === 'failing' ? 'The checks fail with it.' : 'No test could run.',
-    ...reasons.slice(0, 1),
-  ].join(' ')
+  if (proof === 'failing') return ['The checks fail with it.', ...whatFails(verdict)].join(' ')
+  return ['No test could run.', ...reasons.slice(0, 1)].join(' ')
 }
 
 function verification(facts: Facts): Guardrail {
