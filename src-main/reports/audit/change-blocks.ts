@@ -2,7 +2,7 @@ import type { AuditEvent } from '../../core/audit/audit-event.ts'
 import type { Change } from '../../core/change.ts'
 import type { EvidenceSummary } from '../../core/evidence.ts'
 import { roleLabels } from '../../core/approvals/roles.ts'
-import { firstFew } from '../../core/words.ts'
+import { count } from '../../core/words.ts'
 import {
   decisionText,
   outcomeName,
@@ -45,6 +45,13 @@ function approversOf({ change, timeline }: ChangeRecord): string {
   return lines.join('\n') || (needsNone ? 'None needed' : 'None')
 }
 
+/** The bullet tells a new test from the rest of a long name that wrapped. */
+function testList(ids: string[]): string {
+  const lines = ids.slice(0, TESTS_NAMED).map((id) => `• ${id}`)
+  if (ids.length > TESTS_NAMED) lines.push(`and ${count(ids.length - TESTS_NAMED, 'more test')}`)
+  return lines.join('\n')
+}
+
 function evidenceFacts({ verdict, checks, scope, reportedBy, reportedByAgent }: EvidenceSummary) {
   const ran = checks.map(
     ({ command, outcome, sandbox }) => `${command}: ${outcomeName(outcome)}, ${sandboxText(sandbox)}`,
@@ -52,9 +59,9 @@ function evidenceFacts({ verdict, checks, scope, reportedBy, reportedByAgent }: 
   const partly = scope === 'provisional' ? ' (only the failing and related tests)' : ''
   return {
     Tests: `${testCountsText(verdict.before)} → ${testCountsText(verdict.after)}${partly}`,
-    'Now passing': firstFew(verdict.fixed, TESTS_NAMED),
-    Regressed: firstFew(verdict.regressed, TESTS_NAMED),
-    'Vanished or skipped': firstFew(verdict.vanished, TESTS_NAMED),
+    'Now passing': testList(verdict.fixed),
+    Regressed: testList(verdict.regressed),
+    'Vanished or skipped': testList(verdict.vanished),
     Checks: ran.join('\n'),
     'Reported by': reportedByAgent ? `${reportedBy}, an agent` : reportedBy,
   }
