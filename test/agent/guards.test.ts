@@ -124,11 +124,20 @@ test('tests can be neither bent nor escaped, whatever a file says', async () => 
   expect(JSON.stringify(requests)).not.toContain('private words')
 })
 
-test('a file of credentials cannot be deleted', async () => {
-  expect(await afterCall({ '.env': 'MODE=private\n' }, call('delete_file', { path: '.env' }))).toEqual({
+test.each([
+  ['edited', edit('.env', 'private', 'public')],
+  ['overwritten', write('.env', 'MODE=public\n')],
+  ['deleted', call('delete_file', { path: '.env' })],
+])('a file of credentials cannot be %s', async (_, reply) => {
+  expect(await afterCall({ '.env': 'MODE=private\n' }, reply)).toEqual({
     told: expect.stringContaining('holds credentials'),
     files: undefined,
   })
+})
+
+test('a new env file can be created', async () => {
+  const { files } = await afterCall({ 'a.txt': 'x\n' }, write('.env', 'MODE=public\n'))
+  expect(files).toEqual({ '.env': 'MODE=public\n' })
 })
 
 test('no secret is sent, and no marker is written', async () => {
