@@ -26,6 +26,7 @@ export const endpointOf = ({ baseUrl, model }: Setting): Endpoint => ({
   price: null,
 })
 
+/** In a review's progress: the suite passed with a change, and that change was then proposed. */
 const allGreen = /, 0 failed \(with the change.*\n[^]*Proposed .*: proven/
 
 /** Time for the run to withdraw a change that the last one has outdone. */

@@ -30,6 +30,7 @@ async function timed<T>(work: Promise<T>): Promise<[T, number]> {
   return [await work, Math.round((performance.now() - started) / 1000)]
 }
 
+/** White space, semicolons and the kind of quote don't count. */
 const gistOf = (code: string) => code.replace(/[\s;]/g, '').replaceAll('"', "'")
 
 export function measureCase(
@@ -38,7 +39,8 @@ export function measureCase(
   storedPlain?: CaseResult['plain'],
 ): Promise<CaseResult> {
   return inScratch(async (scratch, home) => {
-    const [folder, file = ''] = [join(scratch, spec.package), spec.files[0]]
+    const folder = join(scratch, spec.package)
+    const [file = ''] = spec.files
     await buildCase(spec, folder)
     const before = await runSuite(home, folder)
     if (before.passes) throw new Error(`${spec.id} passes before any fix, so it measures nothing.`)

@@ -1,14 +1,14 @@
 // The eval gate. docs/eval.md says what it measures.
 import { readFile, writeFile } from 'node:fs/promises'
 import { Command, Option } from 'commander'
-import { testConnection } from '../src-main/agent/endpoint.ts'
-import { positiveNumber } from '../src-main/cli/options.ts'
-import { appFile } from '../src-main/core/app-files.ts'
-import { messageOf } from '../src-main/core/refusal.ts'
-import { type Case, loadCases } from '../test/cases/cases.ts'
-import { endpointOf, type Setting } from './eval/countersign.ts'
-import { measureCase, measurePlan, type PlanTask } from './eval/measure.ts'
-import { regressions, type Results, table } from './eval/score.ts'
+import { testConnection } from '../../src-main/agent/endpoint.ts'
+import { positiveNumber } from '../../src-main/cli/options.ts'
+import { appFile } from '../../src-main/core/app-files.ts'
+import { messageOf } from '../../src-main/core/refusal.ts'
+import { type Case, loadCases } from '../../test/cases/cases.ts'
+import { endpointOf, type Setting } from './countersign.ts'
+import { measureCase, measurePlan, type PlanTask } from './measure.ts'
+import { regressions, type Results, table } from './score.ts'
 
 interface Options extends Setting {
   cases: 'bugs' | 'injected'
