@@ -3,10 +3,12 @@ import { isDeepStrictEqual, parseArgs } from 'node:util'
 import { startPostgres } from '../test/support/postgres.ts'
 import { startRedis } from '../test/support/redis.ts'
 import { runLoad } from '../test/team/load.ts'
+import { stop } from './setup/run.js'
 
 process.env.COUNTERSIGN_BUILD ??= 'out'
 
 const rounds = Number(parseArgs({ options: { rounds: { type: 'string', default: '10' } } }).values.rounds)
+if (!Number.isInteger(rounds) || rounds < 1) stop('--rounds must be a whole number above 0.')
 const loads = [
   { servers: 1, clients: 3, rounds: rounds * 5 },
   { servers: 1, clients: 50, rounds },

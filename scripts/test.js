@@ -38,10 +38,12 @@ const steps = {
 const usual = Object.keys(steps).filter((name) => name !== 'install')
 
 const asked = process.argv.slice(2)
+if (!asked.every((name) => Object.hasOwn(steps, name)))
+  stop(`The steps are: ${Object.keys(steps).join(', ')}.`)
+
 for (const name of asked.length > 0 ? asked : usual) {
   say(`\n== ${name}`)
-  for (const [program = '', ...args] of steps[name] ??
-    stop(`The steps are: ${Object.keys(steps).join(', ')}.`)) {
+  for (const [program = '', ...args] of steps[name]) {
     if (!run(program, args, { stdio: 'inherit' })) stop(`\nThe ${name} step failed.`)
   }
 }

@@ -6,10 +6,13 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { buildCase, type Case, fixedSource, withFault } from '../../test/cases/cases.ts'
 import { mutate } from '../../test/cases/mutator.ts'
+import { stop } from '../setup/run.js'
 import { npmTestPasses } from './npm-test.ts'
 
 const TEST_LIMIT_MS = 30_000
 const [list = '', seed = '', perPackage = ''] = process.argv.slice(2)
+if (!(Number(perPackage) > 0))
+  stop('Give a list of cases, a seed, and the number of faults for each package.')
 
 function shuffled<T>(items: readonly T[], salt: string): T[] {
   const rank = (item: T) => hash('sha256', JSON.stringify([seed, salt, item]))
