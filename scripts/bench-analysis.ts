@@ -25,12 +25,11 @@ const wellKept = [
 
 const { signal } = new AbortController()
 const scratch = await realpath(await mkdtemp(join(tmpdir(), 'countersign-bench-')))
-const installed = (path: string) => appFile(`node_modules/${path}`)
-const newCache = async () => folderCache(await mkdtemp(join(scratch, 'cache-')))
 
 async function printNoise(name: string, root: string) {
   const { files } = await scanProject(root, { signal })
-  const { findings } = await analyse(root, files, { signal, cache: await newCache() })
+  const cache = folderCache(await mkdtemp(join(scratch, 'cache-')))
+  const { findings } = await analyse(root, files, { signal, cache })
   let lines = 0
   for (const { path } of files)
     if (/(?<!\.d)\.([cm]?[jt]sx?|css|html)$/.test(path) && roleOf(path) === 'source')
@@ -40,20 +39,16 @@ async function printNoise(name: string, root: string) {
   )
 }
 
-async function noise() {
+try {
   console.log('| Package | Lines of source | Findings | For 1,000 lines |\n|---|--:|--:|--:|')
   for (const spec of await loadCases('healthy')) {
     await buildCase(spec, join(scratch, spec.id))
     await printNoise(spec.package, join(scratch, spec.id))
   }
   for (const name of wellKept) {
-    await cp(installed(name), join(scratch, name), { recursive: true })
+    await cp(appFile(`node_modules/${name}`), join(scratch, name), { recursive: true })
     await printNoise(name, join(scratch, name))
   }
-}
-
-try {
-  await noise()
 } finally {
   await rm(scratch, { recursive: true, force: true })
 }
