@@ -1,6 +1,6 @@
 export interface Command {
   label: string
-  group: 'Project' | 'Go to' | 'Review' | 'Changes' | 'Travel' | 'Window'
+  group: 'Project' | 'Go to' | 'Review' | 'Changes' | 'Audit' | 'Travel' | 'Window'
   /** An Electron accelerator. A key with no modifier is silent in inputs, editors and the terminal. */
   keys?: string
 }
@@ -9,6 +9,7 @@ const table = {
   openFolder: { group: 'Project', label: 'Open folder…', keys: 'CmdOrCtrl+O' },
   openDemo: { group: 'Project', label: 'Try the demo' },
   tour: { group: 'Project', label: 'Tour the approvals' },
+  proposePatch: { group: 'Project', label: 'Propose a patch file…' },
   closeProject: { group: 'Project', label: 'Close project' },
   overview: { group: 'Go to', label: 'Overview', keys: 'CmdOrCtrl+1' },
   review: { group: 'Go to', label: 'Review', keys: 'CmdOrCtrl+2' },
@@ -21,9 +22,15 @@ const table = {
   cancelRun: { group: 'Review', label: 'Cancel the run', keys: 'CmdOrCtrl+.' },
   incident: { group: 'Review', label: 'Switch incident mode…' },
   accept: { group: 'Changes', label: 'Go ahead: approve, apply or start', keys: 'CmdOrCtrl+Enter' },
+  edit: { group: 'Changes', label: 'Edit the proposal', keys: 'E' },
+  requestChanges: { group: 'Changes', label: 'Request changes…' },
   reject: { group: 'Changes', label: 'Reject…', keys: 'CmdOrCtrl+Backspace' },
+  skip: { group: 'Changes', label: 'Skip…' },
+  undo: { group: 'Changes', label: 'Undo the applied change…' },
   applyAll: { group: 'Changes', label: 'Apply all', keys: 'CmdOrCtrl+Shift+Enter' },
   toggleHistory: { group: 'Changes', label: 'Switch between Open and History', keys: 'H' },
+  verifyLog: { group: 'Audit', label: 'Verify the audit log…' },
+  exportLog: { group: 'Audit', label: 'Export the audit log…' },
   nextRow: { group: 'Travel', label: 'Next row', keys: 'J' },
   previousRow: { group: 'Travel', label: 'Previous row', keys: 'K' },
   nextFile: { group: 'Travel', label: 'Next file', keys: ']' },
@@ -34,6 +41,7 @@ const table = {
   up: { group: 'Travel', label: 'Up to the list', keys: 'U' },
   accessibleDiff: { group: 'Travel', label: 'Read the diff line by line', keys: 'F7' },
   palette: { group: 'Window', label: 'Command palette', keys: 'CmdOrCtrl+K' },
+  save: { group: 'Window', label: 'Save the edits', keys: 'CmdOrCtrl+S' },
   toggleDock: { group: 'Window', label: 'Show or hide the terminal', keys: 'CmdOrCtrl+J' },
   toggleTheme: { group: 'Window', label: 'Switch between light and dark' },
   help: { group: 'Window', label: 'Keyboard shortcuts', keys: '?' },

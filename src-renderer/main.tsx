@@ -4,8 +4,7 @@ import './styles/base.css'
 import './dock/store.ts'
 import { createRoot } from 'react-dom/client'
 import { App } from './shell/app.tsx'
-
-import { startSession } from './shell/session.ts'
+import { startSession } from './shell/start-session.ts'
 
 void startSession()
 createRoot(document.getElementById('root')!).render(<App />)

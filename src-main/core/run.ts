@@ -1,5 +1,5 @@
 import type { Change, Engine } from './change.ts'
-import type { CheckOutcome, SandboxKind, TestCounts } from './check.ts'
+import type { CheckOutcome, LoadError, SandboxKind, TestCounts } from './check.ts'
 import type { Decision } from './decisions/decision.ts'
 import type { Finding } from './finding.ts'
 import type { Plan, Usage } from './model.ts'
@@ -46,6 +46,18 @@ export interface Notice {
   message: string
 }
 
+/** The tests before any change. */
+export interface TestOutline {
+  command: string
+  outcome: CheckOutcome
+  sandbox: SandboxKind
+  /** Test ids. */
+  failing: string[]
+  /** Why the first of them fail, masked and cut short. A stored run may lack this and `loadErrors`. */
+  failures?: { id: string; message: string }[]
+  loadErrors?: LoadError[]
+}
+
 export interface Run {
   id: string
   kind: 'review' | 'task'
@@ -64,8 +76,7 @@ export interface Run {
   changes: Change[]
   /** `after` is with all of the run's changes. A side is null when no test ran. */
   tests: { before: TestCounts | null; after: TestCounts | null }
-  /** The tests before any change. `failing` holds test ids. */
-  testCheck: { command: string; outcome: CheckOutcome; sandbox: SandboxKind; failing: string[] } | null
+  testCheck: TestOutline | null
   /** What looked at the project, in plain words, such as "oxlint on 12 files". */
   checked: string[]
   engines: Engine[]

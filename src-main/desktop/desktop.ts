@@ -4,6 +4,7 @@ import type { WindowEvent } from '../../src-preload/contract.ts'
 import { Refusal } from '../core/refusal.ts'
 import { openService } from '../service/service.ts'
 import { type UseCaseName, useCases } from '../service/use-cases.ts'
+import { guardClose } from './close-guard.ts'
 import { keychain } from './keychain.ts'
 import { createNotifier } from './notifications.ts'
 import type { Preferences } from './preferences.ts'
@@ -32,11 +33,16 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
   const service = await openService({ home, keychain })
   const session = await openSession(service)
   const chosenFolders = new Set(options.launchFolder ? [options.launchFolder] : [])
-  const context: RequestContext = { ...options, session, chosenFolders }
+  const context: RequestContext = {
+    ...options,
+    session,
+    chosenFolders,
+    setUnfinished: guardClose(options.window),
+  }
   service.subscribe(send)
   service.subscribe(createNotifier(options.window, session, send))
 
-  /** The page may name only a folder that the user has pointed at, now or in an earlier session. */
+  /** The page may name only a folder that the user has pointed at, since this launch or before. */
   async function requireChosen(path: string) {
     if (chosenFolders.has(path)) return
     for (const project of await session.call('project.recent', {})) chosenFolders.add(project.path)

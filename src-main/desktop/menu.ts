@@ -1,21 +1,23 @@
 import { app, type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron'
 import { type CommandId, commands } from '../../src-preload/commands.ts'
-
 import { version } from '../core/version.ts'
 
 type Item = MenuItemConstructorOptions
 
+const isMac = process.platform === 'darwin'
+
 export function installMenus(window: BrowserWindow, run: (id: CommandId) => void): void {
   const item = (id: CommandId): Item => {
-    const { label, keys } = commands[id]
+    const { label, keys, group } = commands[id]
     // The page handles the keys, because it knows when an input has the focus.
-    const shortcut = keys?.includes('+') ? { accelerator: keys, registerAccelerator: false } : {}
+    // macOS acts on any key that a menu shows, and one meant for a text must not sign a change.
+    const shown = keys?.includes('+') && !(isMac && group === 'Changes')
+    const shortcut = shown ? { accelerator: keys, registerAccelerator: false } : {}
     return { id, label, ...shortcut, click: () => run(id) }
   }
   const items = (...ids: CommandId[]) => ids.map(item)
   const roles = (...names: Item['role'][]) => names.map((role): Item => ({ role }))
   const line: Item = { type: 'separator' }
-  const isMac = process.platform === 'darwin'
 
   app.setAboutPanelOptions({ applicationName: 'Countersign', applicationVersion: version })
   const template: Item[] = [
@@ -24,6 +26,10 @@ export function installMenus(window: BrowserWindow, run: (id: CommandId) => void
       label: '&File',
       submenu: [
         ...items('openFolder', 'openDemo', 'closeProject'),
+        line,
+        ...items('proposePatch', 'save'),
+        line,
+        ...items('verifyLog', 'exportLog'),
         line,
         item('settings'),
         line,
@@ -44,6 +50,14 @@ export function installMenus(window: BrowserWindow, run: (id: CommandId) => void
       ],
     },
     { label: '&Run', submenu: [...items('newReview', 'newTask', 'cancelRun'), line, item('incident')] },
+    {
+      label: '&Change',
+      submenu: [
+        ...items('accept', 'applyAll', 'undo'),
+        line,
+        ...items('edit', 'requestChanges', 'reject', 'skip'),
+      ],
+    },
     ...(isMac ? roles('windowMenu') : []),
     { role: 'help', submenu: [...items('help', 'tour'), ...(isMac ? [] : [line, ...roles('about')])] },
   ]

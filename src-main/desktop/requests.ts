@@ -7,6 +7,7 @@ import { limits } from '../core/limits.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
 import { version } from '../core/version.ts'
 import { useCases } from '../service/use-cases.ts'
+import { type UnfinishedWork, unfinishedWork } from './close-guard.ts'
 import { type Preferences, themes } from './preferences.ts'
 import type { Session } from './session.ts'
 
@@ -16,6 +17,7 @@ export interface RequestContext {
   preferences: Preferences
   launchFolder: string | null
   chosenFolders: Set<string>
+  setUnfinished: (work: UnfinishedWork[]) => void
 }
 
 const request = <Schema extends z.ZodType, Output>(
@@ -65,6 +67,11 @@ export const desktopRequests = {
     nativeTheme.themeSource = theme
     preferences.save({ theme })
   }),
+
+  'desktop.setUnfinished': request(
+    z.object({ work: z.array(z.enum(unfinishedWork)) }),
+    async ({ work }, { setUnfinished }) => setUnfinished(work),
+  ),
 
   'desktop.copy': request(z.object({ text: z.string() }), async ({ text }) => clipboard.writeText(text)),
 

@@ -1,6 +1,5 @@
 import './audit.css'
 import { Download, ShieldCheck } from 'lucide-react'
-import { useState } from 'react'
 import { useQuery } from '../bridge/use-query.ts'
 import { useSettled } from '../bridge/use-settled.ts'
 import { Badge } from '../components/badge.tsx'
@@ -9,12 +8,13 @@ import { shortHash } from '../components/format.ts'
 import { statusLabels } from '../components/labels.ts'
 import { PaneHeader } from '../components/page.tsx'
 import { Tabs } from '../components/tabs.tsx'
-import { showChange, useNavigation } from '../shell/navigation.ts'
+import { showAuditDialog, showChange, useNavigation } from '../shell/navigation.ts'
 import { useRefusal } from '../shell/session.ts'
 import { chainStatus } from './chain-status.ts'
 import { EventLog } from './event-log.tsx'
 import { ExportDialog } from './export-dialog.tsx'
 import { FilterBar } from './filter-bar.tsx'
+import { useProjectNames } from './project-names.ts'
 import { dropFocus, eventNumberIn, filterOf, useFields } from './store.ts'
 import { VerifyDialog } from './verify-dialog.tsx'
 
@@ -49,8 +49,10 @@ function Focus({ changeId, runId = '' }: { changeId?: string; runId?: string }) 
 export default function AuditPane() {
   const fields = useFields()
   const focus = useNavigation((navigation) => navigation.auditFocus)
-  const [dialog, setDialog] = useState<'verify' | 'export' | null>(null)
+  const dialog = useNavigation((navigation) => navigation.auditDialog)
   const status = useQuery('audit.status', {}).data
+  const facets = useQuery('audit.facets', {}).data
+  const projectName = useProjectNames(facets?.projects)
   const chain = status && chainStatus(status)
   const settled = useSettled(fields.search.trim())
   // Only typing waits; clearing takes effect at once.
@@ -64,20 +66,22 @@ export default function AuditPane() {
       <PaneHeader title="Audit">
         {chain && <Badge {...chain.badge} />}
         <p className="grow clip muted">{chain?.words}</p>
-        <Button icon={ShieldCheck} onClick={() => setDialog('verify')}>
+        <Button icon={ShieldCheck} onClick={() => showAuditDialog('verify')}>
           Verify…
         </Button>
-        <Button icon={Download} refusal={useRefusal('export')} onClick={() => setDialog('export')}>
+        <Button icon={Download} refusal={useRefusal('export')} onClick={() => showAuditDialog('export')}>
           Export…
         </Button>
       </PaneHeader>
       <Tabs label="View" tabs={views} value={fields.view} onChange={(view) => useFields.setState({ view })}>
-        <FilterBar narrowed={narrowed} />
+        <FilterBar facets={facets} projectName={projectName} narrowed={narrowed} />
         {focus && <Focus {...focus} />}
-        <EventLog filter={filter} upTo={upTo} narrowed={narrowed} />
+        <EventLog projectName={projectName} filter={filter} upTo={upTo} narrowed={narrowed} />
       </Tabs>
-      {dialog === 'verify' && <VerifyDialog own={status?.fingerprint} onClose={() => setDialog(null)} />}
-      {dialog === 'export' && <ExportDialog filter={filter} onClose={() => setDialog(null)} />}
+      {dialog === 'verify' && (
+        <VerifyDialog own={status?.fingerprint} onClose={() => showAuditDialog(null)} />
+      )}
+      {dialog === 'export' && <ExportDialog filter={filter} onClose={() => showAuditDialog(null)} />}
     </div>
   )
 }

@@ -9,6 +9,7 @@ import { shortHash } from '../components/format.ts'
 import { roleNames } from '../components/labels.ts'
 import { showAudit, showChange } from '../shell/navigation.ts'
 import { stepOf, toneOf } from './steps.tsx'
+import { Link } from '../components/link.tsx'
 
 const doorNames: Record<AuditEvent['door'], string> = {
   desktop: 'The app',
@@ -17,13 +18,13 @@ const doorNames: Record<AuditEvent['door'], string> = {
   mcp: 'MCP',
 }
 
-const Link = ({ onClick, children }: { onClick: () => void; children: string }) => (
-  <button type="button" className="link" onClick={onClick}>
-    {children}
-  </button>
-)
+interface EventDetailProps {
+  event: AuditEvent
+  project: string | null
+  onClose: () => void
+}
 
-export function EventDetail({ event, onClose }: { event: AuditEvent; onClose: () => void }) {
+export function EventDetail({ event, project, onClose }: EventDetailProps) {
   const { seq, at, action, summary, actor, role, identity, door, changeId, runId, data } = event
   const step = stepOf(event)
   return (
@@ -55,6 +56,7 @@ export function EventDetail({ event, onClose }: { event: AuditEvent; onClose: ()
               {actor} ({roleNames[role]}) {identity === 'demo' && <Badge label="Demo identity" tone="warn" />}
             </Fact>
             <Fact label="Through">{doorNames[door]}</Fact>
+            {project && <Fact label="Project">{project}</Fact>}
             {changeId && (
               <Fact label="Change">
                 <code>{shortHash(changeId)}</code> ·{' '}

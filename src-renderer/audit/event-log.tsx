@@ -18,7 +18,13 @@ function dayOf({ at }: AuditEvent): string {
   return Number.isNaN(time) ? 'No valid time' : dayFormat.format(time)
 }
 
-const EventRow = memo(function EventRow({ event, withStep }: { event: AuditEvent; withStep: boolean }) {
+interface EventRowProps {
+  event: AuditEvent
+  project: string | null
+  withStep: boolean
+}
+
+const EventRow = memo(function EventRow({ event, project, withStep }: EventRowProps) {
   const { at, action, summary, actor, seq } = event
   const step = withStep && stepOf(event)
   return (
@@ -32,6 +38,7 @@ const EventRow = memo(function EventRow({ event, withStep }: { event: AuditEvent
         <p className="clip">{summary}</p>
         {step && <div className="event-step muted small">{step}</div>}
       </div>
+      {project && <span className="event-project clip muted">{project}</span>}
       <span className="event-actor clip muted">{actor}</span>
       <span className="event-number mono muted">#{seq}</span>
     </div>
@@ -59,9 +66,16 @@ interface EventLogProps {
   /** The event to start from, and to show. */
   upTo: number | null
   narrowed: boolean
+  projectName: (id: string) => string
 }
 
-function Reading({ filter, upTo, narrowed, onCatchUp }: EventLogProps & { onCatchUp: () => void }) {
+function Reading({
+  filter,
+  upTo,
+  narrowed,
+  projectName,
+  onCatchUp,
+}: EventLogProps & { onCatchUp: () => void }) {
   const { query, behind, loadOlder, hold } = useEvents(filter, upTo)
   const [selected, setSelected] = useState(upTo)
   const { events = [], next = null } = query.data ?? {}
@@ -71,7 +85,12 @@ function Reading({ filter, upTo, narrowed, onCatchUp }: EventLogProps & { onCatc
   const withSteps = filter.view === 'processing' || (timeline && filter.view !== 'compact')
   const event = selected === null ? undefined : events.find(({ seq }) => seq === selected)
 
-  const detail = event ? <EventDetail event={event} onClose={() => setSelected(null)} /> : null
+  const projectOf = ({ projectId }: AuditEvent) => (projectId ? projectName(projectId) : null)
+  const oneProject = timeline || filter.projectId !== undefined
+
+  const detail = event ? (
+    <EventDetail event={event} project={projectOf(event)} onClose={() => setSelected(null)} />
+  ) : null
   const list = (
     <VirtualList
       label="Events"
@@ -86,7 +105,7 @@ function Reading({ filter, upTo, narrowed, onCatchUp }: EventLogProps & { onCatc
         setSelected(seq)
       }}
     >
-      {(row) => <EventRow event={row} withStep={withSteps} />}
+      {(row) => <EventRow event={row} project={oneProject ? null : projectOf(row)} withStep={withSteps} />}
     </VirtualList>
   )
   return (

@@ -11,6 +11,7 @@ import { number } from '../components/format.ts'
 import { Callout } from '../components/states.tsx'
 import { filterWords } from './filter-words.ts'
 import { Fingerprint } from './fingerprint.tsx'
+import { takeFocus } from '../components/take-focus.ts'
 
 type Format = RequestInput<'desktop.exportAudit'>['format']
 type Exported = NonNullable<RequestOutput<'desktop.exportAudit'>>['result']
@@ -40,9 +41,6 @@ const extents = [
   { value: 'all', label: 'Everything' },
 ] as const
 
-// Otherwise Copy takes the focus, and its tooltip takes the first Escape.
-const focus = (element: HTMLElement | null) => element?.focus()
-
 const Done = ({ exported, onClose }: { exported: Exported; onClose: () => void }) => (
   <Dialog title="The log is exported" onClose={onClose}>
     <Facts narrow>
@@ -59,7 +57,8 @@ const Done = ({ exported, onClose }: { exported: Exported; onClose: () => void }
       )}
     </Facts>
     <footer className="row">
-      <Button ref={focus} variant="primary" onClick={onClose}>
+      {/* Otherwise Copy takes the focus, and its tooltip takes the first Escape. */}
+      <Button ref={takeFocus} variant="primary" onClick={onClose}>
         Done
       </Button>
     </footer>

@@ -1,7 +1,6 @@
 import { X } from 'lucide-react'
-import { useQuery } from '../bridge/use-query.ts'
+import type { RequestOutput } from '../../src-preload/contract.ts'
 import { Button } from '../components/button.tsx'
-import { shortHash } from '../components/format.ts'
 import { clearFilter, type Fields, periods, setPeriod, useFields } from './store.ts'
 
 interface ChoiceProps {
@@ -46,12 +45,15 @@ function Day({ name, label }: { name: 'firstDay' | 'lastDay'; label: string }) {
   )
 }
 
-export function FilterBar({ narrowed }: { narrowed: boolean }) {
+interface FilterBarProps {
+  facets: RequestOutput<'audit.facets'> | undefined
+  projectName: (id: string) => string
+  narrowed: boolean
+}
+
+export function FilterBar({ facets, projectName, narrowed }: FilterBarProps) {
   const { search, period } = useFields()
-  const { projects = [], actors = [], actions = [] } = useQuery('audit.facets', {}).data ?? {}
-  // A project has a name in the log only once it has a change.
-  const recent = useQuery('project.recent', {}, { live: false }).data
-  const nameOf = (id: string) => recent?.find((project) => project.id === id)?.name ?? shortHash(id)
+  const { projects = [], actors = [], actions = [] } = facets ?? {}
   return (
     <search className="audit-filters row wrap">
       <input
@@ -66,7 +68,7 @@ export function FilterBar({ narrowed }: { narrowed: boolean }) {
       <Choice
         name="projectId"
         label="Project"
-        options={projects.map(({ id, name }) => ({ value: id, label: name ?? nameOf(id) }))}
+        options={projects.map(({ id }) => ({ value: id, label: projectName(id) }))}
       />
       <Choice name="actor" label="Actor" options={actors.map((value) => ({ value }))} />
       <Choice name="action" label="Action" options={actions.map((value) => ({ value }))} />

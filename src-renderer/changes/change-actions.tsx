@@ -1,65 +1,15 @@
-import {
-  Check,
-  Copy,
-  Download,
-  Ellipsis,
-  MessageSquare,
-  MessageSquareWarning,
-  ScrollText,
-  Signature,
-  Undo2,
-  X,
-} from 'lucide-react'
+import { Check, Ellipsis, MessageSquare, MessageSquareWarning, Signature, Undo2, X } from 'lucide-react'
 import { useState } from 'react'
 import type { Change, ChangeAction } from '../../src-main/core/change.ts'
 import { call, refresh } from '../bridge/call.ts'
-import { copyText, saveText } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
-import { FormDialog } from '../components/dialog.tsx'
-import { shortHash } from '../components/format.ts'
 import { Menu, MenuItem, MenuLine } from '../components/menu.tsx'
-import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
-import { showAudit } from '../shell/navigation.ts'
 import { useLiveRuns } from '../shell/runs.ts'
-import { ApplyDialog } from './apply-dialog.tsx'
-import { applyChanges, isOpen, pinned, undoChange, useDraftRefusal } from './store.ts'
-import { type Vote, VoteDialog } from './vote-dialog.tsx'
-
-function Exports({ change: { id, digest } }: { change: Change }) {
-  const exported = (format: 'patch' | 'markdown') => call('change.export', { id, format })
-  return (
-    <>
-      <MenuItem
-        icon={Download}
-        detail="For git am, with its digest"
-        onSelect={async () => saveText(`${shortHash(id)}.patch`, await exported('patch'))}
-      >
-        Export as a patch…
-      </MenuItem>
-      <MenuItem
-        icon={Download}
-        detail="For a pull request, with proof and approvals"
-        onSelect={async () => saveText(`${shortHash(id)}.md`, await exported('markdown'))}
-      >
-        Export as Markdown…
-      </MenuItem>
-      <MenuItem icon={Copy} onSelect={async () => copyText(await exported('markdown'), 'the Markdown')}>
-        Copy as Markdown
-      </MenuItem>
-      <MenuItem icon={Copy} onSelect={() => copyText(id, 'the id')}>
-        Copy the id
-      </MenuItem>
-      <MenuItem icon={Copy} onSelect={() => copyText(digest, 'the digest')}>
-        Copy the digest
-      </MenuItem>
-      <MenuItem icon={ScrollText} onSelect={() => showAudit({ changeId: id })}>
-        Show in the audit log
-      </MenuItem>
-    </>
-  )
-}
+import { type Action, ActionDialog } from './action-dialog.tsx'
+import { ChangeExports } from './change-exports.tsx'
+import { applyChanges, isOpen, pinned, useDraftRefusal } from './store.ts'
 
 interface ChangeActionsProps {
   change: Change
@@ -71,19 +21,9 @@ interface ChangeActionsProps {
 
 export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProps) {
   // A dialog acts on the change as it was when the dialog opened, and the gate refuses if it has moved on.
-  const [asking, setAsking] = useState<{
-    what: Vote | 'apply' | 'skip' | 'undo'
-    change: Change
-    advance: boolean
-  } | null>(null)
-  const ask = (what: NonNullable<typeof asking>['what'], advance = false) =>
-    setAsking({ what, change, advance })
-  const close = () => setAsking(null)
-  const done = () => {
-    if (asking?.advance) onAdvance()
-  }
+  const [asking, setAsking] = useState<{ action: Action; change: Change; advance: boolean } | null>(null)
+  const ask = (action: Action, advance = false) => setAsking({ action, change, advance })
   const writing = useLiveRuns(({ runs }) => runs.some(({ id }) => id === change.runId))
-
   const draftRefusal = useDraftRefusal([change])
 
   function refusalOf(action: ChangeAction) {
@@ -105,14 +45,20 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
     const refusal = refusalOf(pending ? 'approve' : 'apply')
     if (refusal) return toast(refusal, 'warn')
     if (!pending) return apply(true)
+    // One key should not sign what breaks tests.
+    if (change.proof === 'failing') return ask('approve', true)
     await call('change.approve', pinned(change)).finally(refresh)
     toast(`Approved: ${change.title}`)
     onAdvance()
   })
-  useCommand('reject', () => {
-    const refusal = refusalOf('reject')
-    return refusal ? toast(refusal, 'warn') : ask('reject', true)
-  })
+  function askUnlessRefused(action: ChangeAction & Action, advance = false) {
+    const refusal = action === 'undo' ? change.refusals.undo : refusalOf(action)
+    return refusal ? toast(refusal, 'warn') : ask(action, advance)
+  }
+  useCommand('requestChanges', () => askUnlessRefused('request_changes'), isOpen(change))
+  useCommand('reject', () => askUnlessRefused('reject', true), isOpen(change))
+  useCommand('skip', () => askUnlessRefused('skip', true), isOpen(change))
+  useCommand('undo', () => askUnlessRefused('undo'), change.status === 'applied')
 
   return (
     <div className="row">
@@ -169,32 +115,15 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
             <MenuLine />
           </>
         )}
-        <Exports change={change} />
+        <ChangeExports change={change} />
       </Menu>
-      {asking?.what === 'apply' ? (
-        <ApplyDialog changes={[asking.change]} onApplied={done} onClose={close} />
-      ) : asking?.what === 'skip' ? (
-        <FormDialog
-          title="Skip this change?"
-          description="It moves to History, and can no longer be applied."
-          submit="Skip"
-          onSubmit={() => call('change.skip', pinned(asking.change)).then(done)}
-          onClose={close}
+      {asking && (
+        <ActionDialog
+          action={asking.action}
+          change={asking.change}
+          onDone={() => asking.advance && onAdvance()}
+          onClose={() => setAsking(null)}
         />
-      ) : asking?.what === 'undo' ? (
-        <FormDialog
-          title="Undo this change?"
-          description="Its files go back to the bytes they had, and so do those of any change that was applied together with it. Edits that you made since are kept."
-          submit="Undo"
-          onSubmit={() => undoChange(change.id)}
-          onClose={close}
-        >
-          {change.commands.length > 0 && (
-            <Callout tone="warn">What its commands did can’t be undone.</Callout>
-          )}
-        </FormDialog>
-      ) : (
-        asking && <VoteDialog vote={asking.what} change={asking.change} onDone={done} onClose={close} />
       )}
     </div>
   )

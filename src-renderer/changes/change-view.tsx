@@ -11,9 +11,11 @@ import { Callout, Loaded } from '../components/states.tsx'
 import { showChange } from '../shell/navigation.ts'
 import { ChangeActions } from './change-actions.tsx'
 import { ProveButton } from './proof.tsx'
-import { RevisionView, type Viewed } from './revision-view.tsx'
+import type { Viewed } from './revision-tools.tsx'
+import { RevisionView } from './revision-view.tsx'
 import { isOpen, useChanges } from './store.ts'
 import { WhyPanel } from './why-panel.tsx'
+import { Link } from '../components/link.tsx'
 
 function Byline({ change }: { change: Change }) {
   const { author, requester, createdAt, id, dependsOn, status, project } = change
@@ -28,17 +30,35 @@ function Byline({ change }: { change: Change }) {
         <code>{shortHash(id)}</code>
       </span>
       {dependsOn.map((other) => (
-        <button key={other} type="button" className="link" onClick={() => showChange(other)}>
+        <Link key={other} onClick={() => showChange(other)}>
           builds on {shortHash(other)}
-        </button>
+        </Link>
       ))}
     </p>
+  )
+}
+
+/** Why a change was sent back or rejected is the first thing that its author needs. */
+function Objection({ change: { status, comments } }: { change: Change }) {
+  const vote = { changes_requested: 'request_changes', rejected: 'reject' }[status as string]
+  const comment = comments.findLast((other) => other.vote === vote)
+  if (!comment?.text) return null
+  return (
+    <Callout tone={statusLabels[status].tone}>
+      <strong>
+        {comment.actor} {status === 'rejected' ? 'rejected this' : 'asked for changes'}:
+      </strong>
+      <p className="subject-reason prose" tabIndex={0}>
+        {comment.text}
+      </p>
+    </Callout>
   )
 }
 
 function Warnings({ change }: { change: Change }) {
   return (
     <>
+      <Objection change={change} />
       {isOpen(change) && change.stale && (
         <Callout tone="warn" action={<ProveButton change={change}>Refresh it</ProveButton>}>
           <strong>Stale.</strong> {change.stale}

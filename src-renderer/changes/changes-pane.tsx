@@ -1,7 +1,6 @@
 import { FileInput, GitPullRequestArrow, History, Inbox } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import type { Change } from '../../src-main/core/change.ts'
-import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { Keys } from '../components/keys.tsx'
@@ -9,35 +8,31 @@ import { Split } from '../components/split.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { Tabs } from '../components/tabs.tsx'
 import { WithDock } from '../dock/dock.tsx'
+import { makeRoomForDiff } from '../dock/store.ts'
 import { DiffEditor } from '../editor/editors.ts'
 import { runCommand, useCommand } from '../shell/commands.ts'
 import { showChange, useNavigation } from '../shell/navigation.ts'
 import { useLiveRuns } from '../shell/runs.ts'
-import { chooseProject, tourApprovals, useProject, useRefusal } from '../shell/session.ts'
-import { slowCall } from '../shell/slow-calls.ts'
+import { chooseProject, tourApprovals } from '../shell/projects.ts'
+import { useProject, useRefusal } from '../shell/session.ts'
 import { ApplyAll } from './apply-dialog.tsx'
 import { ChangeList, nextOpen } from './change-list.tsx'
 import { ChangeView } from './change-view.tsx'
+import { proposePatchFile } from './store.ts'
 import { UndoStrip } from './undo-strip.tsx'
 
 const PAGE = 100
 
-function ProposePatch({ path }: { path: string }) {
-  async function propose() {
-    const file = await call('desktop.openText', { kind: 'Patch', extensions: ['patch', 'diff'] })
-    if (file) showChange((await slowCall('change.propose', { path, patch: file.text })).id)
-  }
-  return (
-    <Button
-      variant="quiet"
-      size="small"
-      icon={FileInput}
-      label="Propose a patch file…"
-      refusal={useRefusal('propose')}
-      onClick={propose}
-    />
-  )
-}
+const ProposePatch = ({ path }: { path: string }) => (
+  <Button
+    variant="quiet"
+    size="small"
+    icon={FileInput}
+    label="Propose a patch file…"
+    refusal={useRefusal('propose')}
+    onClick={() => proposePatchFile(path)}
+  />
+)
 
 function NothingOpen() {
   const project = useProject()
@@ -99,11 +94,15 @@ export default function ChangesPane() {
   useEffect(() => {
     if (!selected && first) showChange(first)
   }, [selected, first])
+  useEffect(makeRoomForDiff, [])
   // Monaco loads while the list and the diff are being read.
   useEffect(() => void DiffEditor.preload(), [])
   useCommand('toggleHistory', () => setTab(tab === 'open' ? 'history' : 'open'))
 
   const listed = list.data?.find(({ id }) => id === selected)
+  const recent = useQuery('project.recent', {}, { live: false }).data
+  const elsewhere = listed?.project && listed.project.id !== projectId ? listed.project.id : null
+  const folder = elsewhere ? recent?.find(({ id }) => id === elsewhere)?.path : project?.path
   const liveRunId = useLiveRuns(({ runs, ended }) => {
     // A reply revises a change in a run of its own, which says more than the one that first made it.
     const concernsIt = !listed?.runId || ended?.changes.some(({ id }) => id === selected)
@@ -144,7 +143,7 @@ export default function ChangesPane() {
   )
   return (
     <Split name="the list" side="left" size={290} minSize={230} aside={sidebar}>
-      <WithDock runId={liveRunId ?? listed?.runId ?? null}>
+      <WithDock projectPath={folder ?? ''} runId={liveRunId ?? listed?.runId ?? null}>
         {selected ? (
           <ChangeView
             id={selected}

@@ -5,6 +5,7 @@ import { modeLabels } from '../components/labels.ts'
 import { RiskScale } from '../components/risk-scale.tsx'
 import { Few } from '../components/few.tsx'
 import { Checked, Section } from './section.tsx'
+import { Link } from '../components/link.tsx'
 
 type OnPlace = (place: { path: string; line?: number }) => void
 
@@ -51,9 +52,9 @@ function HitLine({ hit: { path, line, command, detail }, onPlace }: { hit: Hit; 
   return (
     <div className="hit small">
       {path && onPlace ? (
-        <button type="button" className="link mono" onClick={() => onPlace({ path, line })}>
+        <Link className="mono" onClick={() => onPlace({ path, line })}>
           {place}
-        </button>
+        </Link>
       ) : (
         place && <code>{place}</code>
       )}

@@ -1,20 +1,21 @@
 import { RotateCw } from 'lucide-react'
 import { useState } from 'react'
 import type { Change } from '../../src-main/core/change.ts'
+import type { CheckResult } from '../../src-main/core/check.ts'
 import type { CheckSummary, EvidenceSummary } from '../../src-main/core/evidence.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
-import { Dialog } from '../components/dialog.tsx'
 import { Few } from '../components/few.tsx'
 import { ago, duration } from '../components/format.ts'
 import { proofLabels, type Tone } from '../components/labels.ts'
-import { Loaded } from '../components/states.tsx'
+import { OutputDialog } from '../components/output-dialog.tsx'
 import { openDock } from '../dock/store.ts'
 import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
 import { Section } from './section.tsx'
 import { folderFor, isOpen } from './store.ts'
+import { Link } from '../components/link.tsx'
 
 const testGroups = [
   ['fixed', 'Failed before, pass now', 'good'],
@@ -29,42 +30,69 @@ const scopeNotes = {
   batch: 'The related tests ran on this change alone, and the full suite on all of the run’s changes.',
 }
 
-const Tests = ({ ids }: { ids: string[] }) => (
+/** A part of the evidence, which is read only when it is asked for. */
+interface Excerpt {
+  title: string
+  from: (checks: CheckResult[]) => string | undefined
+}
+
+const outputOf = ({ command }: CheckSummary, index: number): Excerpt => ({
+  title: `Output of ${command}`,
+  from: (checks) => checks[index]?.output,
+})
+
+const failureOf = (id: string): Excerpt => ({
+  title: id,
+  from(checks) {
+    const { tests = [], loadErrors = [], output } = checks.find(({ kind }) => kind === 'test') ?? {}
+    // A test that never ran has no message of its own.
+    const stopped = loadErrors.find(({ file }) => file === null || id.startsWith(`${file} `))
+    return tests.find((test) => test.id === id)?.message || stopped?.message || output
+  },
+})
+
+function ExcerptDialog({
+  change,
+  excerpt,
+  onClose,
+}: {
+  change: Change
+  excerpt: Excerpt
+  onClose: () => void
+}) {
+  const { data, error } = useQuery('change.evidence', { id: change.id })
+  const text = data === undefined ? '…' : excerpt.from(data?.checks ?? []) || 'It printed nothing.'
+  return (
+    <OutputDialog title={excerpt.title} onClose={onClose}>
+      {error ?? text}
+    </OutputDialog>
+  )
+}
+
+const Tests = ({ ids, onWhy }: { ids: string[]; onWhy?: (id: string) => void }) => (
   <Few items={ids}>
     {(id) => (
       <p key={id} className="test-name">
-        {id}
+        {onWhy ? (
+          <Link title="Show why it fails" onClick={() => onWhy(id)}>
+            {id}
+          </Link>
+        ) : (
+          id
+        )}
       </p>
     )}
   </Few>
 )
-
-function Output({ change, index, onClose }: { change: Change; index: number; onClose: () => void }) {
-  const evidence = useQuery('change.evidence', { id: change.id })
-  return (
-    <Dialog title={`Output of ${change.evidence?.checks[index]?.command}`} wide onClose={onClose}>
-      <Loaded query={evidence}>
-        {(found) => (
-          <pre className="output check-output" tabIndex={0}>
-            {found?.checks[index]?.output || 'It printed nothing.'}
-          </pre>
-        )}
-      </Loaded>
-      <footer className="row">
-        <Button onClick={onClose}>Close</Button>
-      </footer>
-    </Dialog>
-  )
-}
 
 function CheckRow({ check, onOutput }: { check: CheckSummary; onOutput: () => void }) {
   const exit = check.exitCode === null ? '' : `exit ${check.exitCode} · `
   const outcome = check.problem ? `${check.outcome.replaceAll('_', ' ')} · ` : exit
   return (
     <div className="small">
-      <button type="button" className="link mono" title="Show its output" onClick={onOutput}>
+      <Link className="mono" title="Show its output" onClick={onOutput}>
         {check.command}
-      </button>{' '}
+      </Link>{' '}
       <span className="muted">
         {outcome}
         {duration(check.durationMs)} · {check.sandbox === 'none' ? 'no sandbox' : 'sandboxed'}
@@ -85,7 +113,8 @@ export function ProveButton({ change, children }: { change: Change; children?: s
 }
 
 function Measured({ change, evidence }: { change: Change; evidence: EvidenceSummary }) {
-  const [outputOf, setOutputOf] = useState<number | null>(null)
+  const [excerpt, setExcerpt] = useState<Excerpt | null>(null)
+  const showWhy = (id: string) => setExcerpt(failureOf(id))
   const { verdict, checks, scope, reportedBy, reportedByAgent, at } = evidence
   return (
     <>
@@ -97,7 +126,7 @@ function Measured({ change, evidence }: { change: Change; evidence: EvidenceSumm
           verdict[key].length > 0 && (
             <div key={key} className="hit small" data-tone={tone}>
               <h4 className="toned">{title}</h4>
-              <Tests ids={verdict[key]} />
+              <Tests ids={verdict[key]} onWhy={key === 'regressed' ? showWhy : undefined} />
             </div>
           ),
       )}
@@ -106,11 +135,11 @@ function Measured({ change, evidence }: { change: Change; evidence: EvidenceSumm
           <summary className="muted">
             {verdict.stillFailing.length} failing with or without this change
           </summary>
-          <Tests ids={verdict.stillFailing} />
+          <Tests ids={verdict.stillFailing} onWhy={showWhy} />
         </details>
       )}
       {checks.map((check, index) => (
-        <CheckRow key={index} check={check} onOutput={() => setOutputOf(index)} />
+        <CheckRow key={index} check={check} onOutput={() => setExcerpt(outputOf(check, index))} />
       ))}
       <p className="muted small">
         {scopeNotes[scope]}{' '}
@@ -118,7 +147,7 @@ function Measured({ change, evidence }: { change: Change; evidence: EvidenceSumm
         Reported by {reportedBy}
         {reportedByAgent && ', an agent'}, {ago(at)}.
       </p>
-      {outputOf !== null && <Output change={change} index={outputOf} onClose={() => setOutputOf(null)} />}
+      {excerpt && <ExcerptDialog change={change} excerpt={excerpt} onClose={() => setExcerpt(null)} />}
     </>
   )
 }

@@ -22,7 +22,6 @@ export const Section = ({
 
 const marks = {
   passed: { icon: Check, tone: 'good' },
-
   met: { icon: Check, tone: 'good' },
   failed: { icon: X, tone: 'bad' },
   'still needed': { icon: Circle, tone: 'sign' },

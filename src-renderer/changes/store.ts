@@ -3,8 +3,10 @@ import type { Change } from '../../src-main/core/change.ts'
 import { call, refresh } from '../bridge/call.ts'
 import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
+import { showChange } from '../shell/navigation.ts'
 import { useSession } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
+import { setUnfinished } from '../shell/unfinished.ts'
 
 interface ChangesState {
   layout: 'split' | 'unified'
@@ -29,6 +31,13 @@ export const useChanges = create<ChangesState>(() => ({
 useSession.subscribe((session, previous) => {
   if (session.project?.path !== previous.project?.path) useChanges.setState({ lastApplied: null })
 })
+
+useChanges.subscribe(({ drafts }) =>
+  setUnfinished(
+    'edit',
+    Object.values(drafts).some((text) => text !== undefined),
+  ),
+)
 
 export const fileKey = (change: Change, revision: number, path: string) => `${change.id} ${revision} ${path}`
 
@@ -63,6 +72,11 @@ export const pinned = ({ id, digest }: Change) => ({ id, digest })
 export function folderFor(change: Change): string | undefined {
   const { project } = useSession.getState()
   return !change.project || change.project.id === project?.id ? project?.path : undefined
+}
+
+export async function proposePatchFile(path: string): Promise<void> {
+  const file = await call('desktop.openText', { kind: 'Patch', extensions: ['patch', 'diff'] })
+  if (file) showChange((await slowCall('change.propose', { path, patch: file.text })).id)
 }
 
 export async function applyChanges(changes: [Change, ...Change[]]): Promise<void> {

@@ -3,6 +3,7 @@ import { call } from '../bridge/call.ts'
 import { FormDialog } from '../components/dialog.tsx'
 import { TextArea, textIn } from '../components/fields.tsx'
 import { shortHash } from '../components/format.ts'
+import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
 import { pinned } from './store.ts'
@@ -61,6 +62,11 @@ export function VoteDialog({ vote, change, onDone, onClose }: VoteDialogProps) {
       }}
       onClose={onClose}
     >
+      {vote === 'approve' && change.proof === 'failing' && (
+        <Callout tone="bad">
+          <strong>Its proof is failing.</strong> {change.evidence?.verdict.reasons[0]}
+        </Callout>
+      )}
       <TextArea
         label={needsComment ? 'What should change?' : 'Comment (optional)'}
         name="comment"

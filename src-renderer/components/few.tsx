@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { number } from './format.ts'
+import { Link } from './link.tsx'
 
 const STEP = 200
 
@@ -17,9 +18,9 @@ export function Few<Item>({ items, first = 5, children }: FewProps<Item>) {
     <>
       {items.slice(0, shown).map(children)}
       {rest > 0 && (
-        <button type="button" className="link small" onClick={() => setShown(shown + STEP)}>
+        <Link className="small" onClick={() => setShown(shown + STEP)}>
           Show {rest > STEP ? `${STEP} of ${number(rest)}` : rest} more
-        </button>
+        </Link>
       )}
     </>
   )

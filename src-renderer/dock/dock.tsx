@@ -6,7 +6,6 @@ import { Split } from '../components/split.tsx'
 import { deferred } from '../components/deferred.tsx'
 import { Tabs } from '../components/tabs.tsx'
 import { useCommand } from '../shell/commands.ts'
-import { useProject } from '../shell/session.ts'
 import { Timeline } from './activity.tsx'
 import { openDock, useDock } from './store.ts'
 
@@ -19,9 +18,14 @@ const tabs = [
 
 const toggle = () => useDock.setState(({ open }) => ({ open: !open }))
 
-function Dock({ runId }: { runId: string | null }) {
+interface DockProps {
+  /** Whose output the terminal shows. */
+  projectPath: string
+  runId: string | null
+}
+
+function Dock({ projectPath, runId }: DockProps) {
   const tab = useDock((dock) => dock.tab)
-  const path = useProject()?.path
   const hide = (
     <Button
       variant="quiet"
@@ -35,7 +39,7 @@ function Dock({ runId }: { runId: string | null }) {
   return (
     <section className="dock fill" aria-label="Terminal and activity">
       <Tabs label="Output" tabs={tabs} value={tab} onChange={openDock} actions={hide}>
-        {tab === 'terminal' && <Terminal projectPath={path ?? ''} />}
+        {tab === 'terminal' && <Terminal projectPath={projectPath} />}
         {tab === 'activity' &&
           (runId ? (
             <Timeline key={runId} runId={runId} />
@@ -48,7 +52,7 @@ function Dock({ runId }: { runId: string | null }) {
 }
 
 /** Puts the terminal and a run's activity below its children. */
-export function WithDock({ runId, children }: { runId: string | null; children: ReactNode }) {
+export function WithDock({ children, ...shown }: DockProps & { children: ReactNode }) {
   const open = useDock((dock) => dock.open)
   useCommand('toggleDock', toggle)
   return (
@@ -58,7 +62,7 @@ export function WithDock({ runId, children }: { runId: string | null; children: 
         side="bottom"
         size={190}
         minSize={110}
-        aside={open ? <Dock runId={runId} /> : null}
+        aside={open ? <Dock {...shown} /> : null}
       >
         {children}
       </Split>

@@ -10,7 +10,8 @@ import { Card } from '../components/page.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { runCommand } from '../shell/commands.ts'
 import { goTo, showChange } from '../shell/navigation.ts'
-import { chooseProject, useProject, useRefusal } from '../shell/session.ts'
+import { chooseProject } from '../shell/projects.ts'
+import { useProject, useRefusal } from '../shell/session.ts'
 
 const SHOWN = 5
 

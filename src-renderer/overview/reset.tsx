@@ -3,7 +3,9 @@ import { call, withoutRefreshes } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { toast } from '../components/toasts.tsx'
-import { closeProject, switchActor, useRefusal, useServer, useSession } from '../shell/session.ts'
+import { switchActor } from '../shell/identity.ts'
+import { closeProject } from '../shell/projects.ts'
+import { useRefusal, useServer, useSession } from '../shell/session.ts'
 
 async function reset() {
   const before = useSession.getState().me?.actor

@@ -7,6 +7,7 @@ import { Fact, Facts } from '../components/facts.tsx'
 import { Card } from '../components/page.tsx'
 import { goTo, showSettings } from '../shell/navigation.ts'
 import { Reset } from './reset.tsx'
+import { Link } from '../components/link.tsx'
 
 type Runtime = RequestOutput<'runtime.show'>
 
@@ -74,9 +75,9 @@ function Line<Data>({
       <div className="row">
         <span className="grow">{value}</span>
         {link && (
-          <button type="button" className="link small" onClick={link.open}>
+          <Link className="small" onClick={link.open}>
             {link.label}
-          </button>
+          </Link>
         )}
       </div>
     </Fact>

@@ -1,10 +1,11 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useRef } from 'react'
 import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import { Button } from '../components/button.tsx'
 import { Checkbox, TextField } from '../components/fields.tsx'
 import { Card } from '../components/page.tsx'
 import { RiskScale } from '../components/risk-scale.tsx'
 import { Callout } from '../components/states.tsx'
+import { useCommand } from '../shell/commands.ts'
 import { useRefusal } from '../shell/session.ts'
 import { PathRules } from './path-rules.tsx'
 import {
@@ -75,6 +76,7 @@ interface PolicyFormProps {
 
 export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormProps) {
   const refusal = useRefusal('edit_policy')
+  const form = useRef<HTMLFormElement>(null)
   const unsaved = useDraft(scope)
   const saved = draftOf(inForce)
   const draft = unsaved ?? saved
@@ -84,9 +86,12 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
     setDraft(scope, policyJson(policyOf(next)) === policyJson(policyOf(saved)) ? null : next)
   }
 
+  useCommand('save', () => form.current?.requestSubmit(), unsaved !== null)
+
   return (
     <form
       className="fill"
+      ref={form}
       onSubmit={(event) => {
         event.preventDefault()
         if (unsaved) onSubmit(policyJson(policyOf(unsaved)))
@@ -112,7 +117,7 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
               `They began from version ${unsaved.version}, and saving them replaces version ${inForce.version}.`}
           </output>
           <Button onClick={() => setDraft(scope, null)}>Discard</Button>
-          <Button type="submit" variant="primary">
+          <Button type="submit" variant="primary" command="save">
             Simulate and save…
           </Button>
         </div>

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { PathRule, Policy } from '../../src-main/core/decisions/policy.ts'
 import { useRefusal } from '../shell/session.ts'
+import { setUnfinished } from '../shell/unfinished.ts'
 
 /** A project's id, or null for the default of every project. */
 export type Scope = string | null
@@ -26,6 +27,8 @@ export interface Draft {
 
 /** Unsaved edits, by scope. They survive a look at another pane. */
 const useDrafts = create<{ drafts: Map<Scope, Draft | null> }>(() => ({ drafts: new Map() }))
+
+useDrafts.subscribe(({ drafts }) => setUnfinished('policy', [...drafts.values()].some(Boolean)))
 
 /** One who may not edit sees the policy in force, not what the last actor left unsaved. */
 export function useDraft(scope: Scope): Draft | null {

@@ -1,14 +1,12 @@
 import { ScanSearch } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import type { Project, Scope } from '../../src-main/core/project.ts'
-import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { useSettled } from '../bridge/use-settled.ts'
 import { Button } from '../components/button.tsx'
-import { Few } from '../components/few.tsx'
 import { Checkbox, Segmented } from '../components/fields.tsx'
-import { count, duration, number } from '../components/format.ts'
+import { count, duration } from '../components/format.ts'
 import { Keys } from '../components/keys.tsx'
 import { Page } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
@@ -16,8 +14,10 @@ import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { showSettings } from '../shell/navigation.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
+import { Disclosure } from './disclosure.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { startRun, useRunRefusal } from './start.ts'
+import { Link } from '../components/link.tsx'
 
 const scopes = [
   { value: 'all', label: 'Whole project' },
@@ -39,48 +39,6 @@ const Line = ({ label, children }: { label: string; children: ReactNode }) => (
   </div>
 )
 
-function Disclosure({ model }: Pick<RequestOutput<'run.estimate'>, 'model'>) {
-  if (!model) {
-    return (
-      <>
-        <p>None is set, so no code leaves this computer.</p>
-        <p className="muted small">
-          Analysis and test-guided repair run without one.{' '}
-          <button type="button" className="link" onClick={() => showSettings('model')}>
-            Set a model
-          </button>
-        </p>
-      </>
-    )
-  }
-  return (
-    <>
-      <p>
-        <strong>{count(model.files.length, 'file')}</strong> will go to <strong>{model.host}</strong> for{' '}
-        {model.name} to read: about {count(model.tokens, 'token')}.
-      </p>
-      <p className="muted small">
-        {model.cachedFiles > 0 && `${number(model.cachedFiles)} more are unchanged since it read them. `}
-        Fixing takes more, and may send other files and test output. Secrets are masked.
-      </p>
-      {model.files.length > 0 && (
-        <details className="small">
-          <summary>Which files</summary>
-          <div className="output" tabIndex={0}>
-            <Few items={model.files} first={200}>
-              {(path) => (
-                <p key={path} className="mono">
-                  {path}
-                </p>
-              )}
-            </Few>
-          </div>
-        </details>
-      )}
-    </>
-  )
-}
-
 function ChecksLine({ project, testMs }: { project: Project; testMs: number | null | undefined }) {
   const checks = useQuery('project.checks', { path: project.path }, { live: false })
   const commands = Object.values(checks.data?.settings.commands ?? {})
@@ -97,9 +55,7 @@ function ChecksLine({ project, testMs }: { project: Project; testMs: number | nu
       </p>
       <p className="muted small">
         They run in a copy of the folder{testMs ? `, and the tests took ${duration(testMs)} last time` : ''}.{' '}
-        <button type="button" className="link" onClick={() => showSettings('checks')}>
-          Edit the checks
-        </button>
+        <Link onClick={() => showSettings('checks')}>Edit the checks</Link>
       </p>
     </Line>
   )

@@ -14,8 +14,7 @@ import { NoticeCallout } from './notices.tsx'
 import { PathPicker } from './path-picker.tsx'
 import { startRun, useAgentRefusal } from './start.ts'
 import { addContext, editDraft, emptyDraft, useReview } from './store.ts'
-
-const focus = (element: HTMLElement | null) => element?.focus()
+import { takeFocus } from '../components/take-focus.ts'
 
 export function NewTask({ project }: { project: Project }) {
   const draft = useReview((review) => review.draft)
@@ -50,7 +49,7 @@ export function NewTask({ project }: { project: Project }) {
         }}
       >
         <TextArea
-          ref={focus}
+          ref={takeFocus}
           label="What should be done?"
           required
           rows={4}

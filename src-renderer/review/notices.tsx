@@ -10,7 +10,8 @@ import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { showSettings } from '../shell/navigation.ts'
-import { chooseProject, setTrust, useRefusal } from '../shell/session.ts'
+import { chooseProject, setTrust } from '../shell/projects.ts'
+import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
 
 async function install(path: string) {

@@ -1,5 +1,4 @@
-import { ArrowRight, Copy, Download, ScrollText } from 'lucide-react'
-import type { TestCounts } from '../../src-main/core/check.ts'
+import { Copy, Download, ScrollText } from 'lucide-react'
 import type { Project } from '../../src-main/core/project.ts'
 import type { Run } from '../../src-main/core/run.ts'
 import { call } from '../bridge/call.ts'
@@ -7,16 +6,17 @@ import { copyText, saveText } from '../bridge/use-action.ts'
 import { Badge, LineCounts } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { Few } from '../components/few.tsx'
-import { count, duration, number, tokens } from '../components/format.ts'
-import { engineNames, proofLabels } from '../components/labels.ts'
+import { engineNames, proofLabels, statusLabels } from '../components/labels.ts'
 import { Menu, MenuItem } from '../components/menu.tsx'
 import { MessageBox } from '../components/message-box.tsx'
-import { Card, Page, Stat, Stats } from '../components/page.tsx'
+import { Card, Page } from '../components/page.tsx'
 import { isOpen } from '../changes/store.ts'
 import { openDock } from '../dock/store.ts'
 import { showAudit } from '../shell/navigation.ts'
 import { useRefusal } from '../shell/session.ts'
+import { Coverage } from './coverage.tsx'
 import { FailingTests } from './failing-tests.tsx'
+import { Figures } from './figures.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { PlanCard } from './plan.tsx'
 import { startRun } from './start.ts'
@@ -43,65 +43,16 @@ function Exports({ run }: { run: Run }) {
   )
 }
 
-function Failures({ counts }: { counts: TestCounts }) {
-  const failures = counts.failed + counts.loadErrors
-  return (
-    <span className="toned" data-tone={failures > 0 ? 'bad' : 'good'}>
-      {number(failures)}
-    </span>
-  )
-}
-
-function TestsStat({ tests: { before, after }, end, changes }: Run) {
-  if (!before)
-    return (
-      <Stat label="Failing tests" note={end ? 'No per-test results' : 'Not run yet'}>
-        –
-      </Stat>
-    )
-  const changed = end && changes.length > 0 && after
-  const passing = changed ? `${number(before.passed)} → ${number(after.passed)}` : number(before.passed)
-  const unloaded = (after ?? before).loadErrors
-  return (
-    <Stat
-      label="Failing tests"
-      note={`${passing} passing${unloaded ? `, ${count(unloaded, 'error')} outside any test` : ''}`}
-    >
-      <Failures counts={before} />
-      {changed && (
-        <>
-          {' '}
-          <ArrowRight className="muted" role="img" aria-label="to" /> <Failures counts={after} />
-        </>
-      )}
-    </Stat>
-  )
-}
-
-function Figures({ run }: { run: Run }) {
-  const findings = run.findings.filter(({ dismissed }) => !dismissed)
-  const serious = findings.filter(({ severity }) => severity === 'high' || severity === 'critical')
-  return (
-    <Stats>
-      <TestsStat {...run} />
-      <Stat label="Findings" note={`${number(serious.length)} high or critical`}>
-        {number(findings.length)}
-      </Stat>
-      <Stat label="Changes" note={`${run.changes.filter(({ proof }) => proof === 'proven').length} proven`}>
-        {run.changes.length}
-      </Stat>
-      <Stat label="Tokens" note={run.model ? `at ${run.model.host}` : 'No model in use'}>
-        {number(run.usage.inputTokens + run.usage.outputTokens)}
-      </Stat>
-    </Stats>
-  )
-}
-
 const FilesChanged = ({ run }: { run: Run }) => (
-  <Card title="Files changed" description="In the workspace. Your folder changes only when you apply.">
+  <Card
+    title="Files changed"
+    description={
+      run.changes.some(isOpen) ? 'In the workspace. Your folder changes only when you apply.' : undefined
+    }
+  >
     <div className="changed-files">
       <Few items={run.changes} first={30}>
-        {({ id, title, files, author, proof }) => (
+        {({ id, title, files, author, proof, status }) => (
           <button key={id} type="button" onClick={() => showSurface({ kind: 'change', id })}>
             <span className="grow">
               {title}
@@ -116,46 +67,13 @@ const FilesChanged = ({ run }: { run: Run }) => (
             </span>
             <span className="muted small">{engineNames[author.engine]}</span>
             <Badge {...proofLabels[proof]} />
+            {status !== 'approved' && <Badge {...statusLabels[status]} />}
           </button>
         )}
       </Few>
     </div>
   </Card>
 )
-
-function Coverage({
-  run: { checked, filesScanned, leftOut, model, usage, startedAt, endedAt },
-}: {
-  run: Run
-}) {
-  const took = endedAt ? `, in ${duration(Date.parse(endedAt) - Date.parse(startedAt))}` : ''
-  return (
-    <Card title="What was checked" description={`${count(filesScanned, 'file')}${took}.`}>
-      <ul className="bullets">
-        {checked.map((what, index) => (
-          <li key={index}>{what}</li>
-        ))}
-        {model && usage.inputTokens > 0 && (
-          <li>
-            {model.name} at {model.host}, {tokens(usage)}
-          </li>
-        )}
-      </ul>
-      {leftOut.length > 0 && (
-        <details>
-          <summary>{count(leftOut.length, 'file was', 'files were')} not read</summary>
-          <Few items={leftOut} first={20}>
-            {({ path, reason }, index) => (
-              <p key={index} className="small prose">
-                <code>{path}</code> <span className="muted">{reason}</span>
-              </p>
-            )}
-          </Few>
-        </details>
-      )}
-    </Card>
-  )
-}
 
 /** Steers the agent while it works, and replies to a task's result afterwards. */
 function Talk({ run }: { run: Run }) {

@@ -63,7 +63,7 @@ function Review({ project }: { project: Project }) {
   const surface = () => <Surface project={project} run={run.data} />
   return (
     <Split name="the list" side="left" size={290} minSize={230} aside={sidebar}>
-      <WithDock runId={liveId ?? runId}>
+      <WithDock projectPath={project.path} runId={liveId ?? runId}>
         <Loaded<unknown> query={runId === null ? runs : run}>{surface}</Loaded>
         <UndoStrip />
       </WithDock>

@@ -7,7 +7,8 @@ import { Button } from '../components/button.tsx'
 import { Checkbox, SelectField, TextField, textIn } from '../components/fields.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
-import { chooseProject, useProject, useRefusal } from '../shell/session.ts'
+import { chooseProject } from '../shell/projects.ts'
+import { useProject, useRefusal } from '../shell/session.ts'
 import { optionalNumber, optionalText, SettingsForm } from './settings-form.tsx'
 
 const checkNames: Record<CheckKind, string> = {

@@ -1,5 +1,4 @@
 import { useId, useState } from 'react'
-import type { ModelSettings } from '../../src-main/core/model.ts'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call, problemOf, refresh } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
@@ -8,34 +7,10 @@ import { count } from '../components/format.ts'
 import type { Tone } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
 import { useSettingsRefusal } from '../shell/session.ts'
+import { type Draft, draftOf, modelOf } from './endpoint-draft.ts'
 import { KeyField } from './key-field.tsx'
 import { LocalServers } from './local-servers.tsx'
 import { SettingsForm } from './settings-form.tsx'
-
-const draftOf = (model: ModelSettings | null) => ({
-  provider: model?.provider ?? 'custom',
-  baseUrl: model?.baseUrl ?? '',
-  model: model?.model ?? '',
-  escalationModel: model?.escalationModel ?? '',
-  contextTokens: String(model?.contextTokens ?? ''),
-  inputPrice: String(model?.price?.input ?? ''),
-  outputPrice: String(model?.price?.output ?? ''),
-  apiKey: '',
-})
-
-type Draft = ReturnType<typeof draftOf>
-
-const modelOf = (draft: Draft): ModelSettings => ({
-  provider: draft.provider,
-  baseUrl: draft.baseUrl.trim(),
-  model: draft.model,
-  escalationModel: draft.escalationModel.trim() || null,
-  contextTokens: Number(draft.contextTokens) || null,
-  price:
-    draft.inputPrice || draft.outputPrice
-      ? { input: Number(draft.inputPrice), output: Number(draft.outputPrice) }
-      : null,
-})
 
 function Destination({ url, note }: { url: URL; note: string | undefined }) {
   const local = ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname)
@@ -48,6 +23,51 @@ function Destination({ url, note }: { url: URL; note: string | undefined }) {
     </Callout>
   )
 }
+
+type Bound = (name: keyof Draft) => {
+  value: string
+  onChange: (event: { target: { value: string } }) => void
+}
+
+const MoreFields = ({ modelList, bound }: { modelList: string; bound: Bound }) => (
+  <details>
+    <summary>Escalation, context and price</summary>
+    <div className="stack more-fields">
+      <TextField
+        label="Stronger model"
+        mono
+        list={modelList}
+        hint="At the same endpoint. It takes over when the first one keeps failing or is stuck."
+        {...bound('escalationModel')}
+      />
+      <div className="fields">
+        <TextField
+          label="Context, in tokens"
+          type="number"
+          min={1024}
+          placeholder="Ask the endpoint"
+          {...bound('contextTokens')}
+        />
+        <TextField
+          label="$ per million in"
+          type="number"
+          min={0}
+          step="any"
+          placeholder="Ask the endpoint"
+          {...bound('inputPrice')}
+        />
+        <TextField
+          label="$ per million out"
+          type="number"
+          min={0}
+          step="any"
+          placeholder="Ask the endpoint"
+          {...bound('outputPrice')}
+        />
+      </div>
+    </div>
+  </details>
+)
 
 export function EndpointForm({ settings }: { settings: RequestOutput<'settings.show'> }) {
   const modelList = useId()
@@ -65,9 +85,9 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
     setDraft((before) => ({ ...before, ...part }))
     setOutcome(null)
   }
-  const bound = (name: keyof Draft) => ({
+  const bound: Bound = (name) => ({
     value: draft[name],
-    onChange: ({ target }: { target: { value: string } }) => edit({ [name]: target.value }),
+    onChange: ({ target }) => edit({ [name]: target.value }),
   })
   function switchTo(provider: string, baseUrl = '', models: string[] = []) {
     edit({ ...draftOf(null), provider, baseUrl, model: models[0] ?? '' })
@@ -174,43 +194,7 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
           <option key={name}>{name}</option>
         ))}
       </datalist>
-      <details>
-        <summary>Escalation, context and price</summary>
-        <div className="stack more-fields">
-          <TextField
-            label="Stronger model"
-            mono
-            list={modelList}
-            hint="At the same endpoint. It takes over when the first one keeps failing or is stuck."
-            {...bound('escalationModel')}
-          />
-          <div className="fields">
-            <TextField
-              label="Context, in tokens"
-              type="number"
-              min={1024}
-              placeholder="Ask the endpoint"
-              {...bound('contextTokens')}
-            />
-            <TextField
-              label="$ per million in"
-              type="number"
-              min={0}
-              step="any"
-              placeholder="Ask the endpoint"
-              {...bound('inputPrice')}
-            />
-            <TextField
-              label="$ per million out"
-              type="number"
-              min={0}
-              step="any"
-              placeholder="Ask the endpoint"
-              {...bound('outputPrice')}
-            />
-          </div>
-        </div>
-      </details>
+      <MoreFields modelList={modelList} bound={bound} />
       {outcome && <Callout tone={outcome.tone}>{outcome.text}</Callout>}
     </SettingsForm>
   )

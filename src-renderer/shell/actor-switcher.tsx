@@ -9,7 +9,8 @@ import { roleNames } from '../components/labels.ts'
 import { Menu, MenuItem, MenuLine, MenuNote } from '../components/menu.tsx'
 import { PassphraseDialog } from '../people/passphrase.tsx'
 import { showSettings } from './navigation.ts'
-import { switchActor, useSession } from './session.ts'
+import { switchActor } from './identity.ts'
+import { useSession } from './session.ts'
 
 const abilities: Record<Actor['role'], string> = {
   viewer: 'reads and exports',

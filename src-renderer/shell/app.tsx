@@ -11,24 +11,15 @@ import { Welcome } from '../welcome/welcome.tsx'
 import { useCommand } from './commands.ts'
 import { DropTarget } from './drop-target.tsx'
 import { ErrorBoundary } from './error-boundary.tsx'
+import { useGlobalCommands } from './global-commands.ts'
 import { IncidentBanner } from './incident.tsx'
-import { goTo, useNavigation } from './navigation.ts'
+import { useNavigation } from './navigation.ts'
 import { panes } from './panes.ts'
 import { Rail } from './rail.tsx'
-import {
-  chooseProject,
-  closeProject,
-  openDemo,
-  tourApprovals,
-  useProject,
-  useServer,
-  useSession,
-} from './session.ts'
+import { useProject, useServer, useSession } from './session.ts'
 import { SignIn } from './sign-in.tsx'
-import { toggleTheme } from './theme.ts'
 import { TopBar } from './top-bar.tsx'
 import { TrustPrompt } from './trust-prompt.tsx'
-import { showSurface } from '../review/store.ts'
 
 const Palette = deferred(() => import('./palette.tsx'), null)
 const Shortcuts = deferred(() => import('./shortcuts.tsx'), null)
@@ -37,17 +28,7 @@ function Workstation() {
   const project = useProject()
   const pane = useNavigation((navigation) => navigation.pane)
   const [overlay, setOverlay] = useState<'palette' | 'shortcuts' | null>(null)
-  const compose = (kind: 'newReview' | 'newTask') => {
-    showSurface({ kind })
-    goTo('review')
-  }
-  useCommand('openFolder', chooseProject)
-  useCommand('openDemo', openDemo)
-  useCommand('tour', tourApprovals)
-  useCommand('closeProject', closeProject, project !== null)
-  useCommand('newReview', () => compose('newReview'), project !== null)
-  useCommand('newTask', () => compose('newTask'), project !== null)
-  useCommand('toggleTheme', toggleTheme)
+  useGlobalCommands()
   useCommand('palette', () => setOverlay('palette'))
   useCommand('help', () => setOverlay('shortcuts'))
 
@@ -66,10 +47,8 @@ function Workstation() {
         </main>
       </div>
       {project?.trusted === null && <TrustPrompt key={project.path} project={project} />}
-
       {overlay === 'palette' && <Palette onClose={() => setOverlay(null)} />}
       {overlay === 'shortcuts' && <Shortcuts onClose={() => setOverlay(null)} />}
-
       <DropTarget />
     </div>
   )

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent } from 'react'
 import type { CommandId } from '../../src-preload/commands.ts'
 import { bridge, onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
+import { toast } from '../components/toasts.tsx'
 
 const handlers = new Map<CommandId, () => unknown>()
 
@@ -31,11 +32,13 @@ function acceleratorOf({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): stri
 
 const TYPING = 'input:not([type=checkbox], [type=radio]), textarea, select, .xterm, [data-editable]'
 
+const isCovered = () => document.querySelector('[role=dialog], [role=menu]') !== null
+
 function onKeyDown(event: KeyboardEvent) {
   const keys = acceleratorOf(event)
   const id = availableCommands().find((candidate) => bridge.commands[candidate].keys === keys)
   const target = event.target as Element
-  if (!id || event.altKey || document.querySelector('[role=dialog], [role=menu]')) return
+  if (!id || event.altKey || isCovered()) return
   const decides = bridge.commands[id].group === 'Changes'
   // Holding a key down must not sign one change after another.
   if (decides && event.repeat) return
@@ -45,5 +48,11 @@ function onKeyDown(event: KeyboardEvent) {
   void runCommand(id)
 }
 
+function onMenu(id: CommandId) {
+  if (isCovered()) toast('Close the dialog first.', 'warn')
+  else if (handlers.has(id)) void runCommand(id)
+  else toast(`“${bridge.commands[id].label.replace('…', '')}” has nothing to act on here.`, 'warn')
+}
+
 window.addEventListener('keydown', onKeyDown, { capture: true })
-onEvent('command', ({ id }) => void runCommand(id))
+onEvent('command', ({ id }) => onMenu(id))

@@ -9,7 +9,8 @@ import { Keys } from '../components/keys.tsx'
 import { statusLabels } from '../components/labels.ts'
 import { availableCommands, runCommand } from './commands.ts'
 import { showChange } from './navigation.ts'
-import { openProject, useProject } from './session.ts'
+import { openProject } from './projects.ts'
+import { useProject } from './session.ts'
 
 function holdsEveryWord(_value: string, search: string, keywords: string[] = []) {
   const text = keywords.join(' ').toLowerCase()

@@ -12,16 +12,8 @@ import {
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Menu, MenuItem, MenuLine } from '../components/menu.tsx'
-import {
-  chooseProject,
-  closeProject,
-  openDemo,
-  openProject,
-  setTrust,
-  tourApprovals,
-  useProject,
-  useRefusal,
-} from './session.ts'
+import { chooseProject, closeProject, openDemo, openProject, setTrust, tourApprovals } from './projects.ts'
+import { useProject, useRefusal } from './session.ts'
 
 function Items() {
   const project = useProject()

@@ -3,7 +3,7 @@ import { Button } from '../components/button.tsx'
 import { TextField, textIn } from '../components/fields.tsx'
 import { Callout } from '../components/states.tsx'
 import { Logo } from './logo.tsx'
-import { switchActor } from './session.ts'
+import { switchActor } from './identity.ts'
 
 export function SignIn() {
   const signIn = useAction((values: FormData) =>

@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { RequestInput } from '../../src-preload/contract.ts'
 import { call, refresh } from '../bridge/call.ts'
+import { setUnfinished } from './unfinished.ts'
 
 const labels = {
   'change.apply': 'Applying',
@@ -14,6 +15,8 @@ const labels = {
 type SlowName = keyof typeof labels
 
 export const useSlowCalls = create<{ calls: { name: SlowName; label: string }[] }>(() => ({ calls: [] }))
+
+useSlowCalls.subscribe(({ calls }) => setUnfinished('command', calls.length > 0))
 
 /** Calls a use case that runs checks or commands. Meanwhile the top bar says so, and offers Cancel. */
 export function slowCall<Name extends SlowName>(name: Name, input: RequestInput<Name>) {

@@ -4,7 +4,8 @@ import { Button } from '../components/button.tsx'
 import { Dialog } from '../components/dialog.tsx'
 import { Callout } from '../components/states.tsx'
 import { SandboxWarning } from './sandbox-warning.tsx'
-import { setTrust, useRefusal } from './session.ts'
+import { setTrust } from './projects.ts'
+import { useRefusal } from './session.ts'
 
 export function TrustPrompt({ project }: { project: Project }) {
   const [putOff, setPutOff] = useState(false)

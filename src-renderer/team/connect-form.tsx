@@ -2,7 +2,8 @@ import { useAction } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
 import { TextField, textIn } from '../components/fields.tsx'
 import { Callout } from '../components/states.tsx'
-import { connect, useSession } from '../shell/session.ts'
+import { connect } from '../shell/identity.ts'
+import { useSession } from '../shell/session.ts'
 
 export function ConnectForm({ submit }: { submit: string }) {
   const connection = useSession((session) => session.connection)

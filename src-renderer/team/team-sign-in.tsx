@@ -2,7 +2,7 @@ import './team.css'
 import { Button } from '../components/button.tsx'
 import { Callout } from '../components/states.tsx'
 import { Logo } from '../shell/logo.tsx'
-import { disconnect } from '../shell/session.ts'
+import { disconnect } from '../shell/identity.ts'
 import { ConnectForm } from './connect-form.tsx'
 
 /** In place of the workstation while the team's server has not said who is at it. */

@@ -7,7 +7,8 @@ import { Button } from '../components/button.tsx'
 import { ago } from '../components/format.ts'
 import { Keys } from '../components/keys.tsx'
 import { Logo } from '../shell/logo.tsx'
-import { chooseProject, openDemo, openProject, tourApprovals, useRefusal } from '../shell/session.ts'
+import { chooseProject, openDemo, openProject, tourApprovals } from '../shell/projects.ts'
+import { useRefusal } from '../shell/session.ts'
 
 const steps = [
   ['Find', 'Analysis, test-guided repair and your model, if you set one, work in a copy of the project.'],

@@ -122,8 +122,11 @@ export async function launch(home: string, folder?: string) {
       }
     },
 
-    /** Quits, and fails if the page threw at any time. */
+    /** Quits, whatever is unfinished, and fails if the page threw at any time. */
     async close() {
+      await electron.evaluate(({ dialog: dialogs }) => {
+        dialogs.showMessageBox = async () => ({ response: 1, checkboxChecked: false })
+      })
       await electron.close()
       expect(errors).toEqual([])
     },

@@ -13,6 +13,7 @@ import { type BenchOwner, ChangeStack } from '../proving/change-stack.ts'
 import type { Layer } from '../proving/layers.ts'
 import { atSite, type Site, lastTestMs } from '../proving/site.ts'
 import type { ActiveRun } from './active-run.ts'
+import { outlineOf } from './test-outline.ts'
 
 export interface FixingOptions {
   signal: AbortSignal
@@ -42,13 +43,6 @@ async function baselineNotice(tests: CheckResult | undefined, root: string): Pro
     message: `No test runs in the project as it is. ${cause} The checks' output has the rest.`,
   }
 }
-
-const outlineOf = ({ command, outcome, sandbox, tests }: CheckResult) => ({
-  command,
-  outcome,
-  sandbox,
-  failing: tests.filter(({ status }) => status === 'failed').map(({ id }) => id),
-})
 
 function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): BenchOwner {
   const { context, project } = run
@@ -134,7 +128,7 @@ export async function fixing<T>(
       if (notice) run.notice(notice.code, notice.message)
       run.update({
         tests: { before: countsOf(tests), after: countsOf(tests) },
-        testCheck: tests ? outlineOf(tests) : null,
+        testCheck: tests ? await outlineOf(tests, options.masker) : null,
         checked: [
           ...run.state.checked,
           ...site.prover.baseline.checks.filter((check) => !couldNotRun(check)).map((check) => check.command),

@@ -1,0 +1,59 @@
+import { ArrowRight } from 'lucide-react'
+import type { TestCounts } from '../../src-main/core/check.ts'
+import type { Run } from '../../src-main/core/run.ts'
+import { count, number } from '../components/format.ts'
+import { Stat, Stats } from '../components/page.tsx'
+
+function Failures({ counts }: { counts: TestCounts }) {
+  const failures = counts.failed + counts.loadErrors
+  return (
+    <span className="toned" data-tone={failures > 0 ? 'bad' : 'good'}>
+      {number(failures)}
+    </span>
+  )
+}
+
+function TestsStat({ tests: { before, after }, end, changes }: Run) {
+  if (!before)
+    return (
+      <Stat label="Failing tests" note={end ? 'No per-test results' : 'Not run yet'}>
+        –
+      </Stat>
+    )
+  const changed = end && changes.length > 0 && after
+  const passing = changed ? `${number(before.passed)} → ${number(after.passed)}` : number(before.passed)
+  const unloaded = (after ?? before).loadErrors
+  return (
+    <Stat
+      label="Failing tests"
+      note={`${passing} passing${unloaded ? `, ${count(unloaded, 'error')} outside any test` : ''}`}
+    >
+      <Failures counts={before} />
+      {changed && (
+        <>
+          {' '}
+          <ArrowRight className="muted" role="img" aria-label="to" /> <Failures counts={after} />
+        </>
+      )}
+    </Stat>
+  )
+}
+
+export function Figures({ run }: { run: Run }) {
+  const findings = run.findings.filter(({ dismissed }) => !dismissed)
+  const serious = findings.filter(({ severity }) => severity === 'high' || severity === 'critical')
+  return (
+    <Stats>
+      <TestsStat {...run} />
+      <Stat label="Findings" note={`${number(serious.length)} high or critical`}>
+        {number(findings.length)}
+      </Stat>
+      <Stat label="Changes" note={`${run.changes.filter(({ proof }) => proof === 'proven').length} proven`}>
+        {run.changes.length}
+      </Stat>
+      <Stat label="Tokens" note={run.model ? `at ${run.model.host}` : 'No model in use'}>
+        {number(run.usage.inputTokens + run.usage.outputTokens)}
+      </Stat>
+    </Stats>
+  )
+}

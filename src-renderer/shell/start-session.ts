@@ -1,0 +1,17 @@
+import { onEvent, refresh } from '../bridge/call.ts'
+import { attempt } from '../bridge/use-action.ts'
+import { showChange } from './navigation.ts'
+import { openProject, reopenProject } from './projects.ts'
+import { readSession, useSession } from './session.ts'
+
+export async function startSession(): Promise<void> {
+  onEvent('changed', () => void readSession())
+  onEvent('open', ({ path }) => void attempt(() => openProject(path)))
+  onEvent('showChange', ({ id }) => showChange(id))
+  // Files change in other apps, and "5 min ago" ages.
+  window.addEventListener('focus', refresh)
+  setInterval(refresh, 60_000)
+  // Whatever stops the project from opening here also stops `readSession`, which reports it.
+  await Promise.allSettled([readSession(), reopenProject()])
+  useSession.setState({ started: true })
+}
