@@ -24,8 +24,8 @@ export interface PreparedProject {
   /** Build caches that outlive a check, kept apart from the user's own. */
   cacheFolder: string
   venv: string | null
-  /** Folders of the project that its Python imports from, where the sandbox can't swap them. */
-  editableFolders: string[]
+  /** Folders of the project that go first on Python's path, as the workspace has them. */
+  importFolders: string[]
 }
 
 /** One command's private folder, and the way to start it confined. */
@@ -42,7 +42,7 @@ export const reporterFile = (name: string): string => appFile(`resources/reporte
 function workspaceEnvironment(project: PreparedProject, cwd: string, temp: string): Environment {
   const { env, venv, settings } = project
   const tools = [join(cwd, 'node_modules', '.bin'), ...(venv ? [join(cwd, venv, venvPrograms)] : [])]
-  const importable = project.editableFolders.map((folder) => join(cwd, folder))
+  const importable = project.importFolders.map((folder) => join(cwd, folder))
   const offline = project.sandbox !== 'none' && !settings.allowNetwork
   return {
     PATH: [...tools, env.PATH].join(delimiter),

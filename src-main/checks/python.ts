@@ -46,6 +46,21 @@ export async function pytestCommandFor(root: string): Promise<string> {
   return !pytest || inVenv || besidePython ? 'python3 -m pytest' : 'PYTHONPATH=".:$PYTHONPATH" pytest'
 }
 
+/**
+ * `src`, if it holds the package that the project is named for. Python does not look there, so the tests would
+ * otherwise run a copy that was installed, which no change reaches.
+ */
+export async function sourceFolders(root: string): Promise<string[]> {
+  const manifests = [...(await readPythonProject(root)).values()].join('\n')
+  const modules = [...manifests.matchAll(/\bname\s*=\s*["']?(?:python-)?(\w[\w.-]*)/g)].map(([, name = '']) =>
+    join(root, 'src', name.toLowerCase().replaceAll(/[.-]/g, '_')),
+  )
+  const found = await Promise.all(
+    modules.flatMap((module) => [exists(`${module}.py`), exists(join(module, '__init__.py'))]),
+  )
+  return found.includes(true) ? ['src'] : []
+}
+
 // An editable install is either a folder on sys.path or a finder module that maps packages to folders.
 const printImportRoots = `
 import json, os, sys

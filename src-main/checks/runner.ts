@@ -6,7 +6,7 @@ import { Refusal } from '../core/refusal.ts'
 import { mergeEnvironments, minimalEnvironment, projectVariables } from './environment.ts'
 import type { PreparedProject } from './launch.ts'
 import { readPackages } from './packages.ts'
-import { editableFolders, findVenv } from './python.ts'
+import { editableFolders, findVenv, sourceFolders } from './python.ts'
 import { runCheck } from './run-check.ts'
 import { sandboxStatus } from './sandbox.ts'
 import { machineRules } from './sandbox/access.ts'
@@ -65,7 +65,10 @@ export async function createCheckRunner(given: {
     env: mergeEnvironments(minimal, variables),
     rules: [...machine, ...(await dependencyRules(root, packages, venv, machine))],
     cacheFolder,
-    editableFolders: mayImportProject ? await editableFolders(root, minimal) : [],
+    importFolders: [
+      ...(await sourceFolders(root)),
+      ...(mayImportProject ? await editableFolders(root, minimal) : []),
+    ],
   }
   const selectTests = testSelector(root, packages)
   const serial = settings.serial ?? settings.ports.length > 0

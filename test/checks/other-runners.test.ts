@@ -87,6 +87,30 @@ def test_later():
       expect(statuses(await project.run())).toEqual({ 'tests/test_calc.py > test_it': 'passed' })
     },
   )
+
+  test.for([
+    ['pyproject.toml', '[project]\nname = "My-Calc"\n', 'my_calc/__init__.py'],
+    ['setup.cfg', '[metadata]\nname = python-my_calc\n', 'my_calc/__init__.py'],
+    ['setup.py', "setup(name='my.calc')\n", 'my_calc.py'],
+  ])(
+    "with %s, the workspace's src is tested and not an installed copy",
+    async ([manifest, text, module], { skip }) => {
+      skip(absent, 'pytest is not installed')
+      const project = await openProject(
+        {
+          [manifest]: text,
+          [`src/${module}`]: 'answer = 1\n',
+          [`installed/${module}`]: 'answer = 1\n',
+          'tests/test_calc.py':
+            "import sys\nsys.path.append('installed')\nimport my_calc\ndef test_it():\n    assert my_calc.answer == 1\n",
+        },
+        { test: 'python3 -m pytest' },
+      )
+      await project.edit(`src/${module}`, 'answer = 22\n')
+      const { tests } = await project.run()
+      expect(tests).toMatchObject([{ status: 'failed', message: expect.stringContaining('22 == 1') }])
+    },
+  )
 })
 
 test('go test gives results per test and build errors per package', async ({ skip }) => {

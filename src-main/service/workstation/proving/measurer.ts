@@ -110,7 +110,7 @@ export class Measurer {
   /** The project as it is. Failing tests are repeated, since only a steady failure can be fixed. */
   async baseline(): Promise<Measurement & { stored: boolean }> {
     const treeHash = await this.#load([])
-    const key = `baseline/v2/${this.#circumstances}/${treeHash}`
+    const key = `baseline/v3/${this.#circumstances}/${treeHash}`
     const stored = JSON.parse((await this.#cache.get(key)) ?? 'null') as StoredBaseline | null
     if (stored && Date.now() - stored.at < BASELINE_LIFE_MS) {
       for (const id of stored.flaky) this.flaky.add(id)
