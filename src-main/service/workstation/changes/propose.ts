@@ -3,8 +3,6 @@ import { bytesOf } from '../../../core/bytes.ts'
 import type { Change } from '../../../core/change.ts'
 import { limits } from '../../../core/limits.ts'
 import { Refusal } from '../../../core/refusal.ts'
-import type { FileEdit } from '../../../core/revision.ts'
-import { firstFew } from '../../../core/words.ts'
 import { editsInRange } from '../../../project/git.ts'
 import { readPatch } from '../../../project/patch-read.ts'
 import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
@@ -13,6 +11,7 @@ import { openProject } from '../projects/open.ts'
 import { stackOn } from './current-edits.ts'
 import { proveIfTrusted } from './prove.ts'
 import { submit } from './submit.ts'
+import { titleFor } from './title.ts'
 
 export const changeCommands = z
   .array(shellCommand)
@@ -48,20 +47,13 @@ async function editsOf(root: string, request: Request) {
   return { ...range, edits: await stackOn(root, [], range.edits) }
 }
 
-function titleFor(edits: readonly FileEdit[]): string {
-  const paths = edits.map(({ path }) => path)
-  const named = firstFew(paths, 2)
-  if (edits.every(({ base }) => base === null)) return `Add ${named}`
-  return edits.every(({ next }) => next === null) ? `Delete ${named}` : `Edit ${named}`
-}
-
 export async function proposePatch(request: Request, context: WorkstationContext): Promise<Change> {
   const project = await openProject(context, request.path)
   const revises = request.revises ? await context.gate('change.show', { id: request.revises }) : null
   const { edits, title, reason } = await editsOf(project.path, request)
   return submit(context, {
     project,
-    title: request.title ?? title ?? revises?.title ?? titleFor(edits),
+    title: request.title ?? title ?? titleFor(edits, revises),
     reason: request.reason ?? reason ?? revises?.reason ?? '',
     author: revises?.author ?? { engine: 'outside', name: context.actor.name },
     edits,

@@ -14,6 +14,7 @@ import { stoppable } from '../stoppable.ts'
 import { layersUnder, revisionOf, stackOn } from './current-edits.ts'
 import { locate, type Located } from './locate.ts'
 import { submit } from './submit.ts'
+import { titleFor } from './title.ts'
 
 /** The full checks on the stack `top` against the stack `under`, or null where the project's code may not run. */
 export async function proveIfTrusted(
@@ -51,15 +52,16 @@ export async function refit(
   const layers = await layersUnder(context, change, located.project.path)
   const under = topOf(layers)
   const top = await stackOn(located.project.path, under, edits)
+  const step = stepBetween(under, top)
   return {
     ...located,
-    title: change.title,
+    title: titleFor(step, change),
     reason: change.reason,
     author: change.author,
     commands: change.commands,
     revises: change,
     dependsOn: layers.map((layer) => layer.change.id),
-    edits: stepBetween(under, top),
+    edits: step,
     proving: await proveIfTrusted(context, located, under, top),
   }
 }

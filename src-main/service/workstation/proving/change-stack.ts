@@ -5,6 +5,7 @@ import type { Draft, Trial, Workbench, Workspace } from '../../../core/ports.ts'
 import { couldNotRun, outdoes, testCheckOf } from '../../../core/proof.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { FileEdit } from '../../../core/revision.ts'
+import { titleFor } from '../changes/title.ts'
 import { type Layer, restacked, stepOf, topOf } from './layers.ts'
 import type { ProveOptions, Proving } from './prover.ts'
 import type { Site } from './site.ts'
@@ -83,8 +84,10 @@ export class ChangeStack {
       openEdits: async () => stepBetween(this.top, await workspace.edits()),
       trial: () => this.#withOpenEdits((top) => this.#trial(top)),
       keep: async (draft) => {
-        const earlier = draft.undescribed && revises && { title: revises.title, reason: revises.reason }
-        const kept = await this.#keep(await workspace.edits(), { ...draft, ...earlier }, author, revises)
+        const top = await workspace.edits()
+        const earlier = draft.undescribed &&
+          revises && { title: titleFor(stepBetween(this.top, top), revises), reason: revises.reason }
+        const kept = await this.#keep(top, { ...draft, ...earlier }, author, revises)
         await workspace.setEdits(this.top)
         return kept
       },
