@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { summariseRun } from '../../src-main/service/workstation/runs/summary.ts'
+import { tempFolder } from '../support/folders.ts'
 import { submission } from '../support/gate.ts'
 import { openTestService } from '../support/service.ts'
 
@@ -16,6 +17,23 @@ test('the log words a refusal, a status and a setting for a person', async () =>
   expect(await lastSummary('change.status')).toBe('"Fix the total": approved → changes requested')
   await call('settings.set', { engines: { lint: false }, traceEndpoint: null, tavilyKey: null })
   expect(await lastSummary('settings.edited')).toBe('Edited settings: engines, trace endpoint, Tavily key')
+})
+
+test('the log names the project whose policy was edited, however it is known', async () => {
+  const { call, events } = await openTestService()
+  const { project } = await call('gate.submit', submission())
+  const opened = await call('project.open', { path: tempFolder() })
+  for (const projectId of [project.id, opened.id, 'unseen'])
+    await call('policy.set', { projectId, text: 'maxFiles: 3' })
+  await call('policy.clearOverride', { projectId: project.id })
+  // A team's server does not know this computer's folders.
+  const folderName = process.env.TEST_GATE === 'postgres' ? `project ${opened.id}` : opened.name
+  expect((await events({ action: 'policy.edited' })).map(({ summary }) => summary.split(' (')[0])).toEqual([
+    `Edited the policy of ${project.name}`,
+    `Edited the policy of ${folderName}`,
+    'Edited the policy of project unseen',
+    `Cleared the policy of ${project.name}`,
+  ])
 })
 
 test("a run's summary puts no full stop on the end of a command", () => {

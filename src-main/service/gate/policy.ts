@@ -5,6 +5,9 @@ import { loosenings, pathRuleSchema } from '../../core/decisions/policy-rules.ts
 import type { Policy, PolicyVersion } from '../../core/decisions/policy.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { insertPolicy, policyRecords } from '../../store/gate/policies.ts'
+import { projectName } from '../../store/gate/read-changes.ts'
+import type { Db } from '../../store/store.ts'
+import { foldersOfProject } from '../../store/workstation/folders.ts'
 import { gateUseCase, type Context } from '../use-case.ts'
 import { key, line, projectId } from './inputs.ts'
 import { maskText } from '../masking.ts'
@@ -23,6 +26,13 @@ const withYaml = async (saved: SavedPolicy): Promise<PolicyVersion> => ({
   ...saved,
   yaml: (await policyText()).policyYaml(saved.policy),
 })
+
+/** A team's server has no folders, so it learns a project's name only from that project's first change. */
+async function nameOfPolicy(db: Db, scope: Scope): Promise<string> {
+  if (scope === null) return 'the default policy'
+  const [folder] = await foldersOfProject(db, scope)
+  return `the policy of ${folder?.name ?? (await projectName(db, scope)) ?? `project ${scope}`}`
+}
 
 /** `edit` gets the policy in force, and gives the next one or null to clear a project's override. */
 async function savePolicy(
@@ -47,7 +57,7 @@ async function savePolicy(
     })
     const after = await inForce()
     const loosened = loosenings(before.policy, after.policy)
-    const what = scope === null ? 'the default policy' : "a project's policy"
+    const what = await nameOfPolicy(tx.db, scope)
     const summary = `${policy ? 'Edited' : 'Cleared'} ${what} (version ${version})${loosened.length > 0 ? ', loosening it' : ''}`
     const data = {
       version,
