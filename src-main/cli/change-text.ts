@@ -1,15 +1,25 @@
 import { structuredPatch } from 'diff'
-import type { Change, FileDiff } from '../core/change.ts'
+import { isOpen } from '../core/approvals/change-state.ts'
+import type { Change, Comment, FileDiff } from '../core/change.ts'
 import type { Decision, Hit, Mode } from '../core/decisions/decision.ts'
 import type { Verdict } from '../core/evidence.ts'
 import { count } from '../core/words.ts'
 import { indent, paint, plain, type Style, table } from './terminal.ts'
+
+const TESTS_SHOWN = 10
 
 const modeStyles: Record<Mode, Style> = {
   auto_approved: 'green',
   warning: 'yellow',
   approval_required: 'magenta',
   blocked: 'red',
+}
+
+const voteVerbs: Record<Comment['vote'], string> = {
+  approve: 'approved',
+  reject: 'rejected',
+  request_changes: 'requested changes to',
+  skip: 'skipped',
 }
 
 export const section = (heading: string, lines: string[]): string[] =>
@@ -49,7 +59,7 @@ export function decisionText({
     ]),
     ...section(
       'Score',
-      factors.map(({ points, label, detail }) => plain(`${`+${points}`.padStart(3)}  ${label}: ${detail}`)),
+      factors.map(({ points, label, detail }) => plain(`${`+${points}`.padStart(4)}  ${label}: ${detail}`)),
     ),
     ...section(
       'Matched rules',
@@ -69,8 +79,10 @@ export function decisionText({
 
 function verdictLines({ reasons, fixed, regressed, vanished, stillFailing }: Verdict): string[] {
   const each = (label: string, style: Style, ids: string[]) => [
-    ...ids.slice(0, 10).map((id) => `${paint(style, label)} ${plain(id)}`),
-    ...(ids.length > 10 ? [`${paint(style, label)} ${ids.length - 10} more`] : []),
+    ...ids.slice(0, TESTS_SHOWN).map((id) => `${paint(style, label)} ${plain(id)}`),
+    ...(ids.length > TESTS_SHOWN
+      ? [`${' '.repeat(label.length)} and ${count(ids.length - TESTS_SHOWN, 'more test')}`]
+      : []),
   ]
   return [
     ...reasons.map(plain),
@@ -99,11 +111,24 @@ function fileDiffText({ path, renamedFrom, kind, before, after, hidden, added, r
   return [heading, ...hunks].join('\n')
 }
 
+/** The status, with the approvals behind it. */
+function standing({ status, approvals, decision }: Change): string {
+  if (status === 'pending')
+    return `pending, with ${approvals.length} of ${count(decision.approvalsNeeded, 'approval')}`
+  if (status !== 'approved') return status.replace('_', ' ')
+  const approvers = approvals.map(({ actor }) => actor).join(' and ')
+  return approvers ? `approved by ${approvers}` : 'approved, as the policy asks for no approval'
+}
+
+const commentText = ({ actor, vote, revision, text }: Comment) =>
+  plain(`${actor} ${voteVerbs[vote]} revision ${revision}${text && `: ${text}`}`)
+
 export function changeText(change: Change, diff: readonly FileDiff[]): string {
-  const { id, title, status, revision, digest, author, requester, evidence } = change
+  const { id, title, revision, digest, author, requester, evidence } = change
   const about = [
     `${paint('yellow', id)} ${paint('bold', title)}`,
-    plain(`${status}, by ${author.name} for ${requester}, revision ${revision}`),
+    plain(standing(change)),
+    plain(`revision ${revision}; author: ${author.name}; requester: ${requester}`),
     paint('dim', `digest ${digest}`),
     ...(change.dependsOn.length > 0 ? [`depends on ${change.dependsOn.join(', ')}`] : []),
     ...(change.stale ? [paint('red', `Stale: ${change.stale}`)] : []),
@@ -118,21 +143,16 @@ export function changeText(change: Change, diff: readonly FileDiff[]): string {
     ),
     ...section(`Proof: ${change.proof}`, evidence ? verdictLines(evidence.verdict) : ['No check ran.']),
     ...decisionText(change.decision),
+    ...section('Comments', change.comments.map(commentText)),
     ...section(
-      'Comments',
-      change.comments.map(({ actor, vote, text }) => plain(`${actor} (${vote})${text && `: ${text}`}`)),
-    ),
-    ...section(
-      'To apply it',
+      isOpen(change) ? 'To apply it' : 'Requirements',
       change.requirements.map(({ met, label, detail }) => `${tick(met)} ${plain(`${label}: ${detail}`)}`),
     ),
   ].join('\n\n')
 }
 
 /** Where a change stands after an action on it. */
-export function statusLine({ id, title, status, approvals, decision }: Change): string {
-  const needed = decision.approvalsNeeded
-  const votes =
-    needed > 0 && status === 'pending' ? `, with ${approvals.length} of ${count(needed, 'approval')}` : ''
-  return plain(`${id} "${title}" is ${status.replace('_', ' ')}${votes}.`)
+export function statusLine(change: Change): string {
+  const verb = change.status === 'changes_requested' ? 'has' : 'is'
+  return plain(`${change.id} "${change.title}" ${verb} ${standing(change)}.`)
 }

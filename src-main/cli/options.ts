@@ -13,6 +13,11 @@ export function positiveNumber(text: string): number {
   throw new InvalidArgumentError('It must be a number above 0.')
 }
 
+export const wholeNumber = (least: number, most: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text)
+  throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`)
+}
+
 /** For an option that may be given several times. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 

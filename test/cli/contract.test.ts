@@ -200,6 +200,11 @@ test('the JSON of a policy can be edited and set again', async () => {
   })
 })
 
+test('the history of a project without a policy of its own says so', async () => {
+  const { stdout } = await commandLine().run(['policy', 'history', '--project', tempFolder()])
+  expect(stdout).toBe('This project has never had a policy of its own.\n')
+})
+
 test("an export takes its format from the file's ending", async () => {
   const { value } = await commandLine().json(['audit', 'export', '--out', 'log.CSV'])
   expect(value.format).toBe('csv')
@@ -241,6 +246,8 @@ test.each([
   [['reviw'], 2, /neither a command nor a folder/],
   [['review', '--time-limit', 'soon'], 2, /must be a number/],
   [['propose'], 2, /--patch FILE or --git/],
+  [['policy', 'roll-back', 'last'], 2, /whole number/],
+  [['audit', 'list', '--limit', '1.5'], 2, /whole number/],
   [['incident', 'maybe'], 2, /on, off/],
   [['review', 'nowhere'], 1, /nowhere/],
   [['show', 'abcdef'], 1, /abcdef/],

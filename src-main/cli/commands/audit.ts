@@ -2,7 +2,7 @@ import { extname, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { type AuditAction, auditActions } from '../../core/audit/audit-event.ts'
 import type { Input, Output } from '../../service/use-cases.ts'
-import { examples, positiveNumber } from '../options.ts'
+import { examples, wholeNumber } from '../options.ts'
 import { type Answer, type GlobalOptions, inSession, print, projectIdOf, type Session } from '../session.ts'
 import { paint, plain, table } from '../terminal.ts'
 
@@ -70,7 +70,7 @@ export function addAuditCommands(program: Command): void {
     )
 
   withFilterOptions(audit.command('list').description('list events, newest first'))
-    .option('--limit <count>', 'at most 1,000', positiveNumber, 50)
+    .option('--limit <count>', 'at most 1,000', wholeNumber(1, 1000), 50)
     .action((options: FilterOptions & { limit: number }, command: Command) =>
       inSession(command, async (session) => {
         const json = await session.call('audit.list', {

@@ -17,7 +17,9 @@ export function addIncidentCommand(program: Command): void {
           : call('incident.show', {}))
         return {
           json,
-          text: plain(json.enabled ? `Incident mode is on. ${json.reason ?? ''}` : 'Incident mode is off.'),
+          text: plain(
+            json.enabled ? `Incident mode is on. ${json.reason ?? ''}`.trimEnd() : 'Incident mode is off.',
+          ),
         }
       }),
     )

@@ -3,7 +3,7 @@ import type { Decision } from '../../core/decisions/decision.ts'
 import type { PolicyVersion } from '../../core/decisions/policy.ts'
 import { count } from '../../core/words.ts'
 import { decisionText, section } from '../change-text.ts'
-import { collect, examples, readInputText } from '../options.ts'
+import { collect, examples, readInputText, wholeNumber } from '../options.ts'
 import { type Answer, inSession, projectIdOf, type Session } from '../session.ts'
 import { plain, table } from '../terminal.ts'
 
@@ -100,20 +100,22 @@ export function addPolicyCommands(program: Command): void {
     .action((_options: object, command: Command) =>
       withProject(command, async ({ call }, projectId) => {
         const json = await call('policy.history', { projectId })
-        return {
-          json,
-          text: table(
-            json.map(({ version, at, actor, note }) => [String(version), at ?? '', actor ?? '', note]),
-          ),
-        }
+        const rows = json.map(({ version, at, actor, note }) => [
+          String(version),
+          at ?? '',
+          actor ?? '',
+          note,
+        ])
+        return { json, text: table(rows) || 'This project has never had a policy of its own.' }
       }),
     )
   policy
-    .command('roll-back <version>')
+    .command('roll-back')
     .description('save an earlier version as the newest')
-    .action((version: string, _options: object, command: Command) =>
+    .argument('<version>', 'one from its history', wholeNumber(0, 1e9))
+    .action((version: number, _options: object, command: Command) =>
       withProject(command, async ({ call }, projectId) =>
-        savedAnswer(await call('policy.rollBack', { projectId, version: Number(version) })),
+        savedAnswer(await call('policy.rollBack', { projectId, version })),
       ),
     )
 }

@@ -1,9 +1,9 @@
+import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { changeText } from '../change-text.ts'
 import { collect, examples, readInput } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { inSession, openToRun } from '../session.ts'
-import { resolve } from 'node:path'
 
 interface ProposeOptions {
   patch?: string

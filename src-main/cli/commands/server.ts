@@ -1,14 +1,9 @@
 import { realpath } from 'node:fs/promises'
-import { type Command, InvalidArgumentError } from 'commander'
+import type { Command } from 'commander'
 import { Refusal } from '../../core/refusal.ts'
-import { examples } from '../options.ts'
+import { examples, wholeNumber } from '../options.ts'
 import { print, withService } from '../session.ts'
 import { requiredDatabaseUrl, requiredRedisUrl } from '../team-environment.ts'
-
-const wholeNumber = (least: number, most: number) => (text: string) => {
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text)
-  throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`)
-}
 
 /** Asked for before anything is printed, so that a signal sent on seeing that is never missed. */
 const stopSignal = () => new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop))

@@ -13,7 +13,7 @@ const seq = z
 const waitSeconds = (usual: number) =>
   z.number().min(0).max(240).default(usual).describe('How long to wait for news before answering without')
 
-/** Reads again whenever the log grows, until the answer is `news`, the time is up or the caller has signal. */
+/** Reads again whenever the log grows, until the answer is `news`, the time is up or the caller has gone. */
 async function readUntil<T>(
   { subscribe, signal }: WorkstationContext,
   seconds: number,

@@ -16,7 +16,7 @@ function decisionsOwnWords({ decision, requirements }: Change): string {
     "No model is set, so this is the decision's own explanation.",
     ...section('Why:', decision.rationale),
     ...section(
-      'Removing these would lower the score:',
+      'What raises the score:',
       raising.map(({ label, points, detail }) => `${label} (+${points}): ${detail}`),
     ),
     ...section('Next steps:', unmet.length > 0 ? unmet : ['Nothing more is needed.']),
