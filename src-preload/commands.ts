@@ -42,6 +42,7 @@ const table = {
   accessibleDiff: { group: 'Travel', label: 'Read the diff line by line', keys: 'F7' },
   palette: { group: 'Window', label: 'Command palette', keys: 'CmdOrCtrl+K' },
   save: { group: 'Window', label: 'Save the edits', keys: 'CmdOrCtrl+S' },
+  discard: { group: 'Window', label: 'Discard the edits' },
   toggleDock: { group: 'Window', label: 'Show or hide the terminal', keys: 'CmdOrCtrl+J' },
   toggleTheme: { group: 'Window', label: 'Switch between light and dark' },
   help: { group: 'Window', label: 'Keyboard shortcuts', keys: '?' },

@@ -27,7 +27,7 @@ export function installMenus(window: BrowserWindow, run: (id: CommandId) => void
       submenu: [
         ...items('openFolder', 'openDemo', 'closeProject'),
         line,
-        ...items('proposePatch', 'save'),
+        ...items('proposePatch', 'save', 'discard'),
         line,
         ...items('verifyLog', 'exportLog'),
         line,

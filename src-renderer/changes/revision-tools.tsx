@@ -81,6 +81,7 @@ export function RevisionTools({ change, viewed, onView, file }: RevisionProps & 
   const saving = useSlowCalls(({ calls }) => calls.some(({ name }) => name === 'change.revise'))
   useCommand('edit', () => (refusal ? toast(refusal, 'warn') : startEditing()), isOpen(change) && !editing)
   useCommand('save', () => (refusal ? toast(refusal, 'warn') : save()), editing && !saving)
+  useCommand('discard', () => setDraft(key, undefined), editing)
 
   if (editing) {
     return (

@@ -87,5 +87,15 @@ function Lines({ lines }: { lines: Activity[] }) {
 
 export function Timeline({ runId }: { runId: string }) {
   const activity = useQuery('run.activity', { id: runId }, { on: 'activity' })
-  return <Loaded query={activity}>{(lines) => <Lines lines={lines} />}</Loaded>
+  return (
+    <Loaded query={activity}>
+      {(lines) =>
+        lines.length > 0 ? (
+          <Lines lines={lines} />
+        ) : (
+          <p className="dock-note muted">Each step appears here once it is done.</p>
+        )
+      }
+    </Loaded>
+  )
 }

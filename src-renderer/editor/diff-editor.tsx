@@ -22,6 +22,7 @@ const sideNames = { originalAriaLabel: 'Before the change', modifiedAriaLabel: '
 function Comparison({ path, before, after, layout = 'split', line, onEdit }: DiffEditorProps) {
   const element = useRef<HTMLDivElement>(null)
   const [diff, setDiff] = useState<editor.IStandaloneDiffEditor | null>(null)
+  const [comparing, setComparing] = useState(true)
   const editable = onEdit !== undefined
   const edited = useEffectEvent((text: string) => onEdit?.(text))
   const hasLine = useEffectEvent(() => line !== undefined)
@@ -74,6 +75,9 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
       glyphMargin: true,
       lineDecorationsWidth: 18,
     })
+    const noteProgress = () => setComparing(created.getLineChanges() === null)
+    created.onDidChangeModel(noteProgress)
+    created.onDidUpdateDiff(noteProgress)
     setDiff(created)
     return () => created.dispose()
   }, [])
@@ -85,6 +89,7 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
   return (
     <div className="code-surface" data-editable={editable || undefined}>
       <div ref={element} />
+      {comparing && <p className="comparing small">Comparing…</p>}
     </div>
   )
 }

@@ -16,6 +16,9 @@ import { tokenColour, useIsDark } from '../shell/theme.ts'
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
 
+// Monaco ends its worker with its last model, and each next diff would wait for a new one.
+editor.createModel('')
+
 // Monaco measures its font once, so the font has to be there first.
 await document.fonts.load('12px "Plex Mono"')
 

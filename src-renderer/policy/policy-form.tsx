@@ -87,6 +87,7 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
   }
 
   useCommand('save', () => form.current?.requestSubmit(), unsaved !== null)
+  useCommand('discard', () => setDraft(scope, null), unsaved !== null)
 
   return (
     <form

@@ -14,6 +14,7 @@ import { ErrorBoundary } from './error-boundary.tsx'
 import { useGlobalCommands } from './global-commands.ts'
 import { IncidentBanner } from './incident.tsx'
 import { useNavigation } from './navigation.ts'
+import { Palette } from './palette.tsx'
 import { panes } from './panes.ts'
 import { Rail } from './rail.tsx'
 import { useProject, useServer, useSession } from './session.ts'
@@ -21,7 +22,6 @@ import { SignIn } from './sign-in.tsx'
 import { TopBar } from './top-bar.tsx'
 import { TrustPrompt } from './trust-prompt.tsx'
 
-const Palette = deferred(() => import('./palette.tsx'), null)
 const Shortcuts = deferred(() => import('./shortcuts.tsx'), null)
 
 function Workstation() {

@@ -22,7 +22,8 @@ function holdsEveryWord(_value: string, search: string, keywords: string[] = [])
   )
 }
 
-export default function Palette({ onClose }: { onClose: () => void }) {
+/** Loaded with the shell: keys typed before it showed would act as commands. */
+export function Palette({ onClose }: { onClose: () => void }) {
   const project = useProject()
   const [ids] = useState(() => availableCommands().filter((id) => id !== 'palette'))
   const changes = useQuery('change.list', { projectId: project?.id, limit: 50 }, { live: false })

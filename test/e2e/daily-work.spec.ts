@@ -99,7 +99,9 @@ test('a broken test shows its failure, and one key does not sign the change', as
 })
 
 test('a request for changes heads the change', async () => {
-  await chooseInMenuBar('requestChanges')
+  // With no pause, as the palette's first use must lose no key.
+  await app.page.keyboard.press('ControlOrMeta+k')
+  await app.page.keyboard.type('request changes\n')
   await app.dialog.getByLabel('What should change?').fill('A sum is no product.')
   await app.confirm('Request changes')
   await expect(app.change.locator('header.subject')).toContainText(
@@ -118,6 +120,8 @@ test('an edit is made and saved by keys, and quitting before that asks first', a
   await page.keyboard.press('ControlOrMeta+s')
   await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('2')
   await expect(change.getByRole('region', { name: 'Proof' })).toContainText('Passing')
+  await expect(change.locator('.line-insert').first()).toBeVisible()
+  await expect(change.getByText('Comparing…')).toHaveCount(0)
   await expect(change.locator('header.subject')).not.toContainText('asked for changes')
 })
 
@@ -127,7 +131,8 @@ test('quitting with an unsaved policy asks first', async () => {
   expect(await warningOnClose()).toBe('Your edits to the policy are not saved.')
   await app.page.keyboard.press('ControlOrMeta+s')
   await app.confirm('Cancel')
-  await app.button('Discard').click()
+  await chooseInMenuBar('discard')
+  await expect(app.page.getByLabel('Most files')).toHaveValue('10')
 })
 
 test('the log can be verified from any pane, and its events name their project', async () => {
