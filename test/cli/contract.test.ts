@@ -257,3 +257,16 @@ test.each([
   expect(result).toMatchObject({ code, stderr: expect.stringMatching(message) })
   expect(JSON.parse(result.stdout).error.message).toMatch(message)
 })
+
+test('model --escalate-to alone adds to the saved model, and needs one', async () => {
+  const server = await startModelServer(() => 'OK')
+  onTestFinished(() => server.close())
+  const { json } = commandLine()
+  expect(await json(['model', '--escalate-to', 'large'])).toMatchObject({
+    code: 1,
+    value: { error: { message: expect.stringContaining('No model is set') } },
+  })
+  await json(['model', '--base-url', server.baseUrl, '--model', 'small'])
+  await json(['model', '--escalate-to', 'large'])
+  expect((await json(['model'])).value).toMatchObject({ model: 'small', escalationModel: 'large' })
+})

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { sharedUseCases, useCases } from '../../src-main/service/use-cases.ts'
 import { apiClient, newFilePatch, workflowPlan } from '../support/api.ts'
@@ -39,6 +40,16 @@ test('serve prints its address, takes a patch with a token from the command line
   })
   expect(await server.stop()).toBe(0)
   expect(await stream.text()).toContain('change.proposed')
+})
+
+test('serve ends cleanly when one Ctrl+C reaches it several times', async () => {
+  const server = await startCommand(['serve', '--port', '0'], { COUNTERSIGN_HOME: tempFolder() })
+  const exited = server.stop('SIGINT')
+  for (let echo = 0; echo < 3; echo++) {
+    await sleep(1)
+    void server.stop('SIGINT')
+  }
+  expect(await exited).toBe(0)
 })
 
 test('every documented route but the health check refuses a missing, unknown or revoked token', async () => {

@@ -1,7 +1,15 @@
 import type { Command } from 'commander'
+import { Refusal } from '../../core/refusal.ts'
 import { examples } from '../options.ts'
-import { type GlobalOptions, inSession } from '../session.ts'
+import { type GlobalOptions, inSession, type Session } from '../session.ts'
 import { plain } from '../terminal.ts'
+
+async function savedModel(call: Session['call']) {
+  const { model } = await call('settings.show', {})
+  if (!model)
+    throw new Refusal('invalid', 'No model is set to escalate from. Give --base-url and --model too.')
+  return model
+}
 
 export function addModelCommand(program: Command): void {
   program
@@ -15,10 +23,10 @@ export function addModelCommand(program: Command): void {
       if (Boolean(baseUrl) !== Boolean(model))
         command.error('error: a model needs both --base-url and --model')
       return inSession(command, async ({ call }) => {
-        const chosen =
-          baseUrl && model
-            ? { provider: 'custom', baseUrl, model, escalationModel: options.escalateTo }
-            : null
+        const { escalateTo } = options
+        const named = baseUrl && model ? { provider: 'custom', baseUrl, model } : null
+        const first = named ?? (escalateTo && !options.clear ? await savedModel(call) : null)
+        const chosen = first && { ...first, escalationModel: escalateTo }
         if (chosen) console.error(plain((await call('model.test', { model: chosen })).message))
         const edits = chosen || options.clear
         const { model: json } = await (edits

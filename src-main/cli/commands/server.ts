@@ -5,8 +5,18 @@ import { examples, wholeNumber } from '../options.ts'
 import { print, withService } from '../session.ts'
 import { requiredDatabaseUrl, requiredRedisUrl } from '../team-environment.ts'
 
+/** One Ctrl+C may arrive twice: from the terminal, and from the launcher. A later one ends the process at once. */
+const ECHO_MS = 1000
+
 /** Asked for before anything is printed, so that a signal sent on seeing that is never missed. */
-const stopSignal = () => new Promise((stop) => process.once('SIGINT', stop).once('SIGTERM', stop))
+const stopSignal = () =>
+  new Promise<void>((resolve) => {
+    function stop() {
+      resolve()
+      setTimeout(() => process.off('SIGINT', stop).off('SIGTERM', stop), ECHO_MS).unref()
+    }
+    process.on('SIGINT', stop).on('SIGTERM', stop)
+  })
 
 function addServe(program: Command): void {
   program
