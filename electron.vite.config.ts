@@ -1,5 +1,5 @@
 import { globSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
@@ -48,7 +48,7 @@ export default defineConfig({
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 4000,
       rolldownOptions: {
-        input: 'src-renderer/index.html',
+        input: resolve('src-renderer/index.html'),
         // Each file is a round trip through the main process, so the first screen comes in one.
         output: { codeSplitting: { groups: [{ name: 'shell', tags: ['$initial'] }] } },
       },

@@ -17,9 +17,9 @@ export function readyToApply(changes: readonly Change[]): Change[] {
 }
 
 export function applyTogether(session: Session, changes: readonly Change[], path?: string) {
-  for (const { id, decision } of changes.filter((change) => change.decision.mode === 'warning')) {
-    console.error(plain(`${id}: ${decision.rationale.join(' ')}`))
-  }
+  const warned = changes.filter(({ decision }) => decision.mode === 'warning')
+  for (const [rationale, alike] of Map.groupBy(warned, ({ decision }) => decision.rationale.join(' ')))
+    console.error(plain(`${alike.map(({ id }) => id).join(', ')}: ${rationale}`))
   const input = { changes: changes.map(({ id, digest }) => ({ id, digest })), path }
   const terminal = changes.some(({ commands }) => commands.length > 0)
   return withProgress(session, () => session.call('change.apply', input), { terminal })

@@ -3,18 +3,18 @@ import { useEffect, useState } from 'react'
 import type { Change } from '../../src-main/core/change.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
-import { Keys } from '../components/keys.tsx'
 import { Split } from '../components/split.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { Tabs } from '../components/tabs.tsx'
 import { WithDock } from '../dock/dock.tsx'
 import { makeRoomForDiff } from '../dock/store.ts'
 import { DiffEditor } from '../editor/editors.ts'
-import { runCommand, useCommand } from '../shell/commands.ts'
+import { useCommand } from '../shell/commands.ts'
 import { showChange, useNavigation } from '../shell/navigation.ts'
 import { useLiveRuns } from '../shell/runs.ts'
-import { chooseProject, tourApprovals } from '../shell/projects.ts'
+import { tourApprovals } from '../shell/projects.ts'
 import { useProject, useRefusal } from '../shell/session.ts'
+import { StartButton } from '../shell/start-button.tsx'
 import { ApplyAll } from './apply-dialog.tsx'
 import { ChangeList, nextOpen } from './change-list.tsx'
 import { ChangeView } from './change-view.tsx'
@@ -35,19 +35,10 @@ const ProposePatch = ({ path }: { path: string }) => (
 )
 
 function NothingOpen() {
-  const project = useProject()
   const refusal = useRefusal('run')
   const actions = (
     <>
-      {project ? (
-        <Button variant="primary" onClick={() => runCommand('newReview')}>
-          New review <Keys command="newReview" />
-        </Button>
-      ) : (
-        <Button variant="primary" onClick={chooseProject}>
-          Open folder… <Keys command="openFolder" />
-        </Button>
-      )}
+      <StartButton />
       <Button refusal={refusal} onClick={tourApprovals}>
         Tour the approvals
       </Button>

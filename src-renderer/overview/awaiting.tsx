@@ -4,14 +4,12 @@ import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { ago, number } from '../components/format.ts'
-import { Keys } from '../components/keys.tsx'
 import { type Label, proofLabels } from '../components/labels.ts'
 import { Card } from '../components/page.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
-import { runCommand } from '../shell/commands.ts'
 import { goTo, showChange } from '../shell/navigation.ts'
-import { chooseProject } from '../shell/projects.ts'
-import { useProject, useRefusal } from '../shell/session.ts'
+import { useRefusal } from '../shell/session.ts'
+import { StartButton } from '../shell/start-button.tsx'
 
 const SHOWN = 5
 
@@ -38,18 +36,8 @@ const Row = ({ change }: { change: Change }) => (
 
 function Nothing() {
   const refusal = useRefusal('run')
-  const project = useProject()
-  const next = project ? (
-    <Button variant="primary" onClick={() => runCommand('newReview')}>
-      New review <Keys command="newReview" />
-    </Button>
-  ) : (
-    <Button variant="primary" onClick={chooseProject}>
-      Open folder… <Keys command="openFolder" />
-    </Button>
-  )
   return (
-    <Empty icon={Inbox} title="Nothing awaits you" action={!refusal && next}>
+    <Empty icon={Inbox} title="Nothing awaits you" action={!refusal && <StartButton />}>
       {refusal
         ? 'Your role reads and exports, so no change waits for it.'
         : 'Changes that you can approve, apply or revise will be listed here.'}

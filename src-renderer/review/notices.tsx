@@ -62,6 +62,7 @@ function NextStep({ project, code }: { project: Project; code: Notice['code'] })
       )
     case 'no_tests':
     case 'environment_not_ready':
+    case 'baseline_broken':
     case 'baseline_timed_out':
       return (
         <Button size="small" onClick={() => showSettings('checks')}>

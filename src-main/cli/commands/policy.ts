@@ -69,9 +69,14 @@ export function addPolicyCommands(program: Command): void {
     .description('save a YAML or JSON file as the new version; - is stdin')
     .option('--note <text>')
     .action((file: string, { note }: { note?: string }, command: Command) =>
-      withProject(command, async ({ call }, projectId) =>
-        savedAnswer(await call('policy.set', { projectId, note, text: await readInputText(file) })),
-      ),
+      withProject(command, async ({ call }, projectId) => {
+        const before = await call('policy.show', { projectId })
+        const saved = await call('policy.set', { projectId, note, text: await readInputText(file) })
+        const answer = savedAnswer(saved)
+        return saved.version === before.version
+          ? { ...answer, text: `Nothing changed. ${answer.text}` }
+          : answer
+      }),
     )
   policy
     .command('simulate <file>')

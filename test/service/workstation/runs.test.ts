@@ -55,6 +55,26 @@ test('changes made one after another are each proved alone', async () => {
   expect(readFileSync(join(path, 'maths.js'), 'utf8')).toBe(mathsWith(fixHalf))
 })
 
+test('a second review takes up the open change that it finds again, but not a closed one', async () => {
+  const { call, run, project } = await openTestService()
+  await call('policy.set', { text: 'autoApproveBelow: 0\napprovalFrom: 0' })
+  const path = await project({ ...maths, 'maths.js': mathsWith(fixHalf) })
+  const found = async () => (await run('run.review', { path })).changes
+  const [first] = await found()
+  await call('change.approve', { id: first.id })
+  writeFiles(path, { 'notes.txt': 'The folder has moved on.\n' })
+
+  const [again] = await found()
+  expect(again).toMatchObject({ id: first.id, revision: 1, status: 'approved', proof: 'proven' })
+  expect(again.evidence.treeHash).not.toBe(first.evidence.treeHash)
+  expect(await call('change.list', {})).toHaveLength(1)
+
+  await call('change.skip', { id: first.id })
+  expect(await found()).toMatchObject([
+    { id: expect.not.stringMatching(first.id), digest: first.digest, status: 'pending' },
+  ])
+})
+
 test('a fix that hid a symptom is withdrawn once the real one does better without it', async () => {
   const script = [
     tool('report_finding', { path: 'cap.js', line: 7, quote: hideSymptom[0], message: 'It caps too low.' }),

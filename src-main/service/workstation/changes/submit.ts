@@ -45,3 +45,32 @@ export async function submit(context: WorkstationContext, proposal: Proposal): P
   await context.write(({ db }) => saveOrigin(db, change.id, project.path, proposal.testCommand))
   return change
 }
+
+/**
+ * The open change that this actor already has with the same content, given this proposal's evidence. It keeps
+ * its approvals. null if there is none.
+ */
+export async function renewTwin(
+  context: WorkstationContext,
+  proposal: Proposal & { proving: Proving },
+): Promise<Change | null> {
+  const { project, edits, commands, author, dependsOn, proving } = proposal
+  const digest = digestOf({ edits, commands, barePatch: null })
+  const open = await context.gate('change.list', {
+    projectId: project.id,
+    status: ['pending', 'approved', 'blocked'],
+  })
+  const twin = open.find(
+    (change) =>
+      change.digest === digest &&
+      change.requester === context.actor.id &&
+      change.author.engine === author.engine &&
+      change.dependsOn.toSorted().join() === dependsOn.toSorted().join() &&
+      !change.stale &&
+      !change.refusals.revise,
+  )
+  if (!twin) return null
+  const renewed = await context.gate('gate.attachEvidence', { id: twin.id, evidence: { ...proving, digest } })
+  await context.write(({ db }) => saveOrigin(db, twin.id, project.path, proposal.testCommand))
+  return renewed
+}

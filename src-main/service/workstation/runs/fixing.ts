@@ -8,7 +8,7 @@ import { pruneCache } from '../../../project/cache.ts'
 import { cleanWorkspaces } from '../../../project/workspaces.ts'
 import { cacheFolder } from '../../home.ts'
 import type { LearningMasker } from '../../masking.ts'
-import { submit } from '../changes/submit.ts'
+import { renewTwin, submit } from '../changes/submit.ts'
 import { type BenchOwner, ChangeStack } from '../proving/change-stack.ts'
 import type { Layer } from '../proving/layers.ts'
 import { atSite, type Site, lastTestMs } from '../proving/site.ts'
@@ -40,7 +40,7 @@ async function baselineNotice(tests: CheckResult | undefined, root: string): Pro
   if (!cause) return { code: 'no_tests', message: `"${tests.command}" found no tests. ${nextStep}` }
   return {
     code: 'baseline_broken',
-    message: `No test runs in the project as it is. ${cause} The checks' output has the rest.`,
+    message: `No test runs in the project as it is. ${cause} If a step before the tests is at fault, such as a linter, set a test command without it. The checks' output has the rest.`,
   }
 }
 
@@ -63,15 +63,18 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): Bench
         revises,
         testCommand,
         runId: run.state.id,
+        ...proved,
       }
       const unchanged = revises?.digest === digestOf({ edits: proved.edits, commands, barePatch: null })
       if (unchanged && !revises.stale) return revises
-      const change = await submit(context, { ...proposal, ...proved })
+      // A review finds again what an earlier one found. A task is a new request, with a plan's risk of its own.
+      const twin = run.state.kind === 'review' && !revises ? await renewTwin(context, proposal) : null
+      const change = twin ?? (await submit(context, proposal))
       await run.addChange(change, findingIds)
       run.note({
         kind: 'change',
         outcome: change.proof === 'failing' ? 'failed' : 'ok',
-        text: `Proposed "${change.title}": ${change.proof}`,
+        text: `${twin ? 'Found again, and still open:' : 'Proposed'} "${change.title}": ${change.proof}`,
       })
       return change
     },
@@ -113,8 +116,7 @@ export async function fixing<T>(
 ) {
   const { context, project } = run
   const sandbox = await sandboxStatus()
-  if (sandbox.kind === 'none')
-    run.notice('no_sandbox', `Checks run without a sandbox. ${sandbox.problem ?? ''}`.trim())
+  if (sandbox.problem) run.notice('no_sandbox', sandbox.problem)
   const estimateMs = await lastTestMs(context, project)
   run.progress({ phase: 'baseline', label: "Running the project's checks", estimateMs })
   await Promise.all([cleanWorkspaces(context.home), pruneCache(cacheFolder(context.home))])
