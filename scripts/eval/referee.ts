@@ -2,8 +2,8 @@
 import { text } from 'node:stream/consumers'
 import { detectChecks } from '../../src-main/checks/detect.ts'
 import { createCheckRunner } from '../../src-main/checks/runner.ts'
-import { isTestFile } from '../../src-main/core/test-files.ts'
 import type { Run } from '../../src-main/core/run.ts'
+import { isTestFile } from '../../src-main/core/test-files.ts'
 import { acquireWorkspace } from '../../src-main/project/workspaces.ts'
 
 export interface Suite {

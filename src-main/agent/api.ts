@@ -1,9 +1,9 @@
 // What the service gives the agent, and what it gets back.
 import type { Json } from '../core/audit/audit-event.ts'
 import type { Change } from '../core/change.ts'
+import type { Policy } from '../core/decisions/policy.ts'
 import type { Finding } from '../core/finding.ts'
 import type { Budget, ModelSettings, Plan, Usage } from '../core/model.ts'
-import type { Policy } from '../core/decisions/policy.ts'
 import type { Cache, Masker, Suspect, Workbench } from '../core/ports.ts'
 import type { LeftOut, SourceFile } from '../core/project.ts'
 import type { Activity, RunEnd } from '../core/run.ts'

@@ -1,8 +1,8 @@
 import type { Plan } from '../core/model.ts'
 import type { Masker, Workbench } from '../core/ports.ts'
+import type { Channel } from './channel.ts'
 import type { FindingLog } from './findings.ts'
 import { Keeper } from './keeper.ts'
-import type { Channel } from './channel.ts'
 import { ProjectView } from './project-view.ts'
 
 /** All that the tools can reach. It is set before the model speaks, and nothing that it reads can change it. */

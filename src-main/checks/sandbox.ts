@@ -2,9 +2,9 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import type { SandboxKind } from '../core/check.ts'
 import { errorCode, messageOf } from '../core/refusal.ts'
+import type { Confinement } from './sandbox/access.ts'
 import { bubblewrapArgv } from './sandbox/bubblewrap.ts'
 import { seatbeltArgv } from './sandbox/seatbelt.ts'
-import type { Confinement } from './sandbox/access.ts'
 
 export interface SandboxStatus {
   kind: SandboxKind

@@ -1,5 +1,5 @@
-import { inMegabytes, limits } from './limits.ts'
 import { normalPath } from './decisions/path-rules.ts'
+import { inMegabytes, limits } from './limits.ts'
 import { Refusal } from './refusal.ts'
 import { changesSomething, type FileEdit, type Revision } from './revision.ts'
 import { count } from './words.ts'

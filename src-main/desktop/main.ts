@@ -1,6 +1,7 @@
 import { enableCompileCache } from 'node:module'
 import { join, resolve } from 'node:path'
 import { app, nativeTheme } from 'electron'
+import { channels } from '../../src-preload/contract.ts'
 import { defaultHome } from '../service/home.ts'
 import { answerPage } from './ipc.ts'
 import { installMenus } from './menu.ts'
@@ -8,7 +9,6 @@ import { createOutbox } from './outbox.ts'
 import { registerPageScheme, servePage } from './page.ts'
 import { openPreferences } from './preferences.ts'
 import { createWindow, raise } from './window.ts'
-import { channels } from '../../src-preload/contract.ts'
 
 function folderArgument(): string | null {
   // Run by a stock Electron, the first plain argument is the app itself.

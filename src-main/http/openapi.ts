@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { roles } from '../core/actor.ts'
-import { refusalCodes } from '../core/refusal.ts'
 import { may } from '../core/approvals/roles.ts'
+import { refusalCodes } from '../core/refusal.ts'
 import { version } from '../core/version.ts'
 import { useCases } from '../service/use-cases.ts'
 import { statusOf } from './errors.ts'

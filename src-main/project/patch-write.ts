@@ -1,6 +1,6 @@
+import { bytesOf, sameBytes, textOf } from '../core/bytes.ts'
 import { alignLines, type Replacement } from '../core/edits/align-lines.ts'
 import { byteString, linesOf } from '../core/edits/byte-lines.ts'
-import { bytesOf, sameBytes, textOf } from '../core/bytes.ts'
 import { foldRenames, isBinaryEdit } from '../core/edits/line-diff.ts'
 import { changesSomething, type FileEdit, isExecutable } from '../core/revision.ts'
 import { blobId, encodeLiteral } from './patch/binary.ts'

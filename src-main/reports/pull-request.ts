@@ -1,6 +1,6 @@
+import { roleLabels } from '../core/approvals/roles.ts'
 import type { Change } from '../core/change.ts'
 import type { EvidenceSummary } from '../core/evidence.ts'
-import { roleLabels } from '../core/approvals/roles.ts'
 import { bullets, code, codeCell, fenced, joined, paragraphs, section, table, text } from './markdown.ts'
 import { decisionText, outcomeName, proofMeanings, statusName, testCountsText, timeOf } from './wording.ts'
 

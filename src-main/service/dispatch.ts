@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { Actor, Permission } from '../core/actor.ts'
-import { Refusal } from '../core/refusal.ts'
 import { may, whyNot } from '../core/approvals/roles.ts'
+import { Refusal } from '../core/refusal.ts'
 import type { EventBus } from './event-bus.ts'
 import { currentActor } from './gate/identity.ts'
 import { isWorthLogging, logRefusal } from './refusal-log.ts'

@@ -1,6 +1,6 @@
 import type { Actor, Door } from '../core/actor.ts'
-import { Refusal } from '../core/refusal.ts'
 import { whyNot } from '../core/approvals/roles.ts'
+import { Refusal } from '../core/refusal.ts'
 import { folderCache } from '../project/cache.ts'
 import { listActors } from '../store/gate/actors.ts'
 import { openStore, type Store, type StoreOptions } from '../store/store.ts'

@@ -7,9 +7,9 @@ import { Button } from '../components/button.tsx'
 import { Fact, Facts } from '../components/facts.tsx'
 import { shortHash } from '../components/format.ts'
 import { roleNames } from '../components/labels.ts'
+import { Link } from '../components/link.tsx'
 import { showAudit, showChange } from '../shell/navigation.ts'
 import { stepOf, toneOf } from './steps.tsx'
-import { Link } from '../components/link.tsx'
 
 const doorNames: Record<AuditEvent['door'], string> = {
   desktop: 'The app',

@@ -9,9 +9,9 @@ import { Fact, Facts } from '../components/facts.tsx'
 import { Checkbox, Segmented } from '../components/fields.tsx'
 import { number } from '../components/format.ts'
 import { Callout } from '../components/states.tsx'
+import { takeFocus } from '../components/take-focus.ts'
 import { filterWords } from './filter-words.ts'
 import { Fingerprint } from './fingerprint.tsx'
-import { takeFocus } from '../components/take-focus.ts'
 
 type Format = RequestInput<'desktop.exportAudit'>['format']
 type Exported = NonNullable<RequestOutput<'desktop.exportAudit'>>['result']

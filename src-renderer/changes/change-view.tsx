@@ -6,6 +6,7 @@ import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { ago, dateTime, shortHash } from '../components/format.ts'
 import { engineNames, statusLabels } from '../components/labels.ts'
+import { Link } from '../components/link.tsx'
 import { Split } from '../components/split.tsx'
 import { Callout, Loaded } from '../components/states.tsx'
 import { showChange } from '../shell/navigation.ts'
@@ -15,7 +16,6 @@ import type { Viewed } from './revision-tools.tsx'
 import { RevisionView } from './revision-view.tsx'
 import { isOpen, useChanges } from './store.ts'
 import { WhyPanel } from './why-panel.tsx'
-import { Link } from '../components/link.tsx'
 
 function Byline({ change }: { change: Change }) {
   const { author, requester, createdAt, id, dependsOn, status, project } = change

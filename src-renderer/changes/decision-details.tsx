@@ -1,11 +1,11 @@
 import type { Decision, Guardrail, Hit } from '../../src-main/core/decisions/decision.ts'
 import type { Policy } from '../../src-main/core/decisions/policy.ts'
 import { Badge, Stamp } from '../components/badge.tsx'
-import { modeLabels } from '../components/labels.ts'
-import { RiskScale } from '../components/risk-scale.tsx'
 import { Few } from '../components/few.tsx'
-import { Checked, Section } from './section.tsx'
+import { modeLabels } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
+import { RiskScale } from '../components/risk-scale.tsx'
+import { Checked, Section } from './section.tsx'
 
 type OnPlace = (place: { path: string; line?: number }) => void
 

@@ -9,13 +9,13 @@ import { Button } from '../components/button.tsx'
 import { Few } from '../components/few.tsx'
 import { ago, duration } from '../components/format.ts'
 import { proofLabels, type Tone } from '../components/labels.ts'
+import { Link } from '../components/link.tsx'
 import { OutputDialog } from '../components/output-dialog.tsx'
 import { openDock } from '../dock/store.ts'
 import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
 import { Section } from './section.tsx'
 import { folderFor, isOpen } from './store.ts'
-import { Link } from '../components/link.tsx'
 
 const testGroups = [
   ['fixed', 'Failed before, pass now', 'good'],

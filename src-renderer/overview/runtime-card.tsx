@@ -4,10 +4,10 @@ import { chainStatus } from '../audit/chain-status.ts'
 import { type Query, useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Fact, Facts } from '../components/facts.tsx'
+import { Link } from '../components/link.tsx'
 import { Card } from '../components/page.tsx'
 import { goTo, showSettings } from '../shell/navigation.ts'
 import { Reset } from './reset.tsx'
-import { Link } from '../components/link.tsx'
 
 type Runtime = RequestOutput<'runtime.show'>
 

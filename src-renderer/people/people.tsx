@@ -9,8 +9,8 @@ import { Callout } from '../components/states.tsx'
 import { useRefusal, useSession } from '../shell/session.ts'
 import { PersonDialog } from './person-dialog.tsx'
 import { RemoveActor } from './remove-actor.tsx'
-import { RosterTable } from './roster-table.tsx'
 import type { PersonRole } from './roles.ts'
+import { RosterTable } from './roster-table.tsx'
 
 export function People({ people }: { people: Actor[] }) {
   const me = useSession((session) => session.me)

@@ -8,6 +8,7 @@ import { Button } from '../components/button.tsx'
 import { Checkbox, Segmented } from '../components/fields.tsx'
 import { count, duration } from '../components/format.ts'
 import { Keys } from '../components/keys.tsx'
+import { Link } from '../components/link.tsx'
 import { Page } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
@@ -17,7 +18,6 @@ import { SandboxWarning } from '../shell/sandbox-warning.tsx'
 import { Disclosure } from './disclosure.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { startRun, useRunRefusal } from './start.ts'
-import { Link } from '../components/link.tsx'
 
 const scopes = [
   { value: 'all', label: 'Whole project' },

@@ -9,12 +9,12 @@ import { Checkbox, TextArea } from '../components/fields.tsx'
 import { lineRange } from '../components/format.ts'
 import { Page } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
+import { takeFocus } from '../components/take-focus.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { PathPicker } from './path-picker.tsx'
 import { startRun, useAgentRefusal } from './start.ts'
 import { addContext, editDraft, emptyDraft, useReview } from './store.ts'
-import { takeFocus } from '../components/take-focus.ts'
 
 export function NewTask({ project }: { project: Project }) {
   const draft = useReview((review) => review.draft)

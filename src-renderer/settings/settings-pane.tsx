@@ -1,7 +1,7 @@
 import './settings.css'
 import type { ComponentType } from 'react'
-import { Page } from '../components/page.tsx'
 import { deferred } from '../components/deferred.tsx'
+import { Page } from '../components/page.tsx'
 import { type SettingsSection, showSettings, useNavigation } from '../shell/navigation.ts'
 import { TeamSection } from '../team/team-section.tsx'
 import { ChecksSection } from './checks-section.tsx'

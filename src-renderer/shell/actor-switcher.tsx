@@ -8,8 +8,8 @@ import { TextField, textIn } from '../components/fields.tsx'
 import { roleNames } from '../components/labels.ts'
 import { Menu, MenuItem, MenuLine, MenuNote } from '../components/menu.tsx'
 import { PassphraseDialog } from '../people/passphrase.tsx'
-import { showSettings } from './navigation.ts'
 import { switchActor } from './identity.ts'
+import { showSettings } from './navigation.ts'
 import { useSession } from './session.ts'
 
 const abilities: Record<Actor['role'], string> = {

@@ -2,8 +2,8 @@ import { useAction } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
 import { TextField, textIn } from '../components/fields.tsx'
 import { Callout } from '../components/states.tsx'
-import { Logo } from './logo.tsx'
 import { switchActor } from './identity.ts'
+import { Logo } from './logo.tsx'
 
 export function SignIn() {
   const signIn = useAction((values: FormData) =>

@@ -3,8 +3,8 @@ import type { Project } from '../../src-main/core/project.ts'
 import { Button } from '../components/button.tsx'
 import { Dialog } from '../components/dialog.tsx'
 import { Callout } from '../components/states.tsx'
-import { SandboxWarning } from './sandbox-warning.tsx'
 import { setTrust } from './projects.ts'
+import { SandboxWarning } from './sandbox-warning.tsx'
 import { useRefusal } from './session.ts'
 
 export function TrustPrompt({ project }: { project: Project }) {

@@ -1,8 +1,8 @@
 import './team.css'
 import { Button } from '../components/button.tsx'
 import { Callout } from '../components/states.tsx'
-import { Logo } from '../shell/logo.tsx'
 import { disconnect } from '../shell/identity.ts'
+import { Logo } from '../shell/logo.tsx'
 import { ConnectForm } from './connect-form.tsx'
 
 /** In place of the workstation while the team's server has not said who is at it. */

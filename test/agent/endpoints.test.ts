@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { findLocalServers, listModels, testConnection } from '../../src-main/agent/endpoint.ts'
 import { Channel } from '../../src-main/agent/channel.ts'
+import { findLocalServers, listModels, testConnection } from '../../src-main/agent/endpoint.ts'
 import { readFile } from '../../src-main/agent/tools/read-file.ts'
 import type { Ask, Message } from '../../src-main/agent/wire/messages.ts'
 import { streamCompletion } from '../../src-main/agent/wire/stream.ts'

@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest'
 import { decide } from '../../src-main/core/decisions/decide.ts'
 import { modes } from '../../src-main/core/decisions/decision.ts'
 import { defaultPolicy } from '../../src-main/core/decisions/default-policy.ts'
-import { proofs } from '../../src-main/core/evidence.ts'
 import { credibleVerdict, uniteFacts } from '../../src-main/core/decisions/facts.ts'
+import { proofs } from '../../src-main/core/evidence.ts'
 import { facts, file, measured, verdict } from '../support/facts.ts'
 
 const under = (policy = {}) => ({ version: 3, policy: { ...defaultPolicy(false), ...policy } })

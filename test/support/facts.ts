@@ -1,6 +1,6 @@
 import type { FileSummary } from '../../src-main/core/change.ts'
-import type { Proof, Verdict } from '../../src-main/core/evidence.ts'
 import type { Facts } from '../../src-main/core/decisions/facts.ts'
+import type { Proof, Verdict } from '../../src-main/core/evidence.ts'
 
 export const verdict = (proof: Proof, more: Partial<Verdict> = {}): Verdict => ({
   proof,

@@ -3,8 +3,8 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { onTestFinished } from 'vitest'
 import { openService } from '../../src-main/service/service.ts'
 import { tempFolder } from './folders.ts'
-import { teamGate } from './team-gate.ts'
 import { type Script, startModelServer } from './model-server.ts'
+import { teamGate } from './team-gate.ts'
 
 /**
  * The real service on a new home, closed when the test ends. `call` acts as the demo admin.

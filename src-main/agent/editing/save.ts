@@ -1,12 +1,12 @@
 // Every edit by a model is written here, so every guard sees it.
 import { sameBytes } from '../../core/bytes.ts'
+import { matchFileStyle } from '../../core/edits/text-edit.ts'
 import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { touchedTests } from '../../core/test-files.ts'
-import { matchFileStyle } from '../../core/edits/text-edit.ts'
 import type { Desk } from '../desk.ts'
-import { placeholderIn } from './elision.ts'
 import { refuseCredentials, withLf } from '../project-view.ts'
+import { placeholderIn } from './elision.ts'
 import { syntaxError } from './syntax.ts'
 
 async function guardTests(

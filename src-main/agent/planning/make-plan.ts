@@ -1,14 +1,14 @@
 import type { Plan } from '../../core/model.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { PlanInput } from '../api.ts'
-import { excerpts, fileList } from '../excerpt.ts'
 import type { Channel } from '../channel.ts'
-import { planJsonSchema, readPlan } from './read-plan.ts'
+import { excerpts, fileList } from '../excerpt.ts'
 import { holdsCredentials, withLf } from '../project-view.ts'
 import { guidanceSection, plannerPrompt, sections } from '../prompts.ts'
 import { describeSelections, selectedLines } from '../selections.ts'
 import { clip } from '../tokens.ts'
 import type { Message } from '../wire/messages.ts'
+import { planJsonSchema, readPlan } from './read-plan.ts'
 
 const TRIES = 3
 const SMALL_MODEL_PLAN_TOKENS = 600

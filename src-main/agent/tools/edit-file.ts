@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { count, firstFew } from '../../core/words.ts'
-import { withLf } from '../project-view.ts'
 import { nearestTo, occurrences, withoutLineNumbers } from '../editing/replace.ts'
 import { saveText } from '../editing/save.ts'
+import { withLf } from '../project-view.ts'
 import { defineTool, Mistake, noSuchFile } from './tool.ts'
 
 export const editFile = defineTool(

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { count } from '../../core/words.ts'
 import { shrinksTooMuch } from '../editing/elision.ts'
-import { splitLines } from '../project-view.ts'
 import { withoutLineNumbers } from '../editing/replace.ts'
 import { BadText, saveText } from '../editing/save.ts'
+import { splitLines } from '../project-view.ts'
 import { defineTool, Mistake } from './tool.ts'
 
 export const writeFile = defineTool(

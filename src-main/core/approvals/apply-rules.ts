@@ -1,15 +1,15 @@
 import type { Actor } from '../actor.ts'
-import { requireAllowed } from './change-actions.ts'
-import type { ChangeState, Incident } from './change-state.ts'
+import type { FileHashes } from '../audit/gate-events.ts'
 import { decide, type PolicyInForce } from '../decisions/decide.ts'
 import type { Decision } from '../decisions/decision.ts'
-import type { EvidenceSummary } from '../evidence.ts'
 import { uniteFacts } from '../decisions/facts.ts'
-import type { FileHashes } from '../audit/gate-events.ts'
+import type { EvidenceSummary } from '../evidence.ts'
 import { failsBeyond, lapsedFixes, reasonsOutsideTests } from '../proof.ts'
 import { Refusal } from '../refusal.ts'
-import { nameOf } from './requirements.ts'
 import { count, firstFew } from '../words.ts'
+import { requireAllowed } from './change-actions.ts'
+import type { ChangeState, Incident } from './change-state.ts'
+import { nameOf } from './requirements.ts'
 
 function requireNoRegression(changes: ChangeState[], { verdict }: EvidenceSummary): void {
   const approved = changes.map(({ facts }) => facts.evidence?.verdict)

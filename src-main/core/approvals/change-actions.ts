@@ -1,8 +1,8 @@
 import type { Actor, Permission } from '../actor.ts'
-import { isOpen, isRequester, type ChangeState } from './change-state.ts'
 import type { Change, ChangeAction } from '../change.ts'
 import { proofOf } from '../decisions/facts.ts'
 import { Refusal } from '../refusal.ts'
+import { isOpen, isRequester, type ChangeState } from './change-state.ts'
 import { incidentMessage, nameOf, requirementsOf, type Circumstances } from './requirements.ts'
 import { may, whyNot } from './roles.ts'
 

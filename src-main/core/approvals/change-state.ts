@@ -1,9 +1,9 @@
 import type { Actor, Role } from '../actor.ts'
 import type { Approval, Change, Comment, Status } from '../change.ts'
 import type { Decision } from '../decisions/decision.ts'
-import type { EvidenceSummary } from '../evidence.ts'
 import type { Facts } from '../decisions/facts.ts'
 import type { Policy } from '../decisions/policy.ts'
+import type { EvidenceSummary } from '../evidence.ts'
 import { may } from './roles.ts'
 
 export interface Vote extends Comment {

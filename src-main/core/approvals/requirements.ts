@@ -1,7 +1,7 @@
-import { isOpen, type ChangeState, type Incident, type Related } from './change-state.ts'
 import type { Requirement } from '../change.ts'
 import type { Policy } from '../decisions/policy.ts'
 import { count } from '../words.ts'
+import { isOpen, type ChangeState, type Incident, type Related } from './change-state.ts'
 
 export interface Circumstances {
   policy: Policy

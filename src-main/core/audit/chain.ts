@@ -11,8 +11,8 @@ import {
   type Signature,
 } from '../../../resources/verifier/format.mjs'
 import type { Actor, Door } from '../actor.ts'
-import type { AuditEvent, NewEvent } from './audit-event.ts'
 import { canonicalJson, sha256 } from '../bytes.ts'
+import type { AuditEvent, NewEvent } from './audit-event.ts'
 
 export { ChainWalk, parseSigners, type Verification } from '../../../resources/verifier/chain.mjs'
 export { type Checkpoint, GENESIS } from '../../../resources/verifier/format.mjs'

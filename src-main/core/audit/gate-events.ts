@@ -3,8 +3,8 @@ import type { Role } from '../actor.ts'
 import type { Comment, Engine, Status } from '../change.ts'
 import type { SandboxKind } from '../check.ts'
 import type { GuardrailId, Mode } from '../decisions/decision.ts'
-import type { Evidence, Proof } from '../evidence.ts'
 import type { PathRule, Policy } from '../decisions/policy.ts'
+import type { Evidence, Proof } from '../evidence.ts'
 
 /** An interface as a plain object type, which JSON accepts. */
 type Plain<T> = { [Key in keyof T]: T[Key] }

@@ -1,10 +1,10 @@
+import { count, firstFew } from '../words.ts'
 import { modes, type Decision, type Guardrail, type GuardrailId, type MatchedRule } from './decision.ts'
 import { pathsOf, proofOf, type Facts } from './facts.ts'
 import { checkGuardrails, placesOf, proofSummary } from './guardrails.ts'
 import { matchPathRules } from './path-rules.ts'
 import type { Policy, PolicyVersion } from './policy.ts'
 import { riskFactors } from './risk.ts'
-import { count, firstFew } from '../words.ts'
 
 export type PolicyInForce = Pick<PolicyVersion, 'version' | 'policy'>
 

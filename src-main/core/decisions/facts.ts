@@ -1,7 +1,7 @@
 import type { Engine, FileSummary } from '../change.ts'
-import type { Decision, Inspection } from './decision.ts'
 import { proofs, type EvidenceSummary, type Proof, type Verdict } from '../evidence.ts'
 import type { Plan } from '../model.ts'
+import type { Decision, Inspection } from './decision.ts'
 
 /** All that a decision needs to know about a revision, so that deciding again reads no file. */
 export interface Facts {

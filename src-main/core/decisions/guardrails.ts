@@ -1,9 +1,9 @@
-import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
-import { changedLines, proofOf, type Facts } from './facts.ts'
-import type { Policy } from './policy.ts'
 import type { Verdict } from '../evidence.ts'
 import { reasonsOutsideTests } from '../proof.ts'
 import { count, firstFew } from '../words.ts'
+import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
+import { changedLines, proofOf, type Facts } from './facts.ts'
+import type { Policy } from './policy.ts'
 
 const labels: Record<GuardrailId, string> = {
   protected_path: 'Protected paths',

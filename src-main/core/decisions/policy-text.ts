@@ -1,9 +1,9 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify, visit, type Document } from 'yaml'
 import { z } from 'zod'
 import { inMegabytes, limits } from '../limits.ts'
+import { messageOf, Refusal } from '../refusal.ts'
 import { pathRuleSchema } from './policy-rules.ts'
 import type { Policy, PolicyVersion } from './policy.ts'
-import { messageOf, Refusal } from '../refusal.ts'
 
 const scoreMessage = 'must be a whole number from 0 to 100 (101 for never), without quotes'
 const score = z.int(scoreMessage).min(0, scoreMessage).max(101, scoreMessage)

@@ -1,10 +1,10 @@
 import { posix } from 'node:path'
 import type { FileSummary } from '../change.ts'
+import { count, firstFew } from '../words.ts'
 import type { Factor, MatchedRule } from './decision.ts'
 import { changedLines, proofOf, type Facts } from './facts.ts'
 import { placeOf, proofSummary } from './guardrails.ts'
 import type { Policy } from './policy.ts'
-import { count, firstFew } from '../words.ts'
 
 const MAX_SCORE = 100
 const POINTS_AT_LIMIT = 15

@@ -1,7 +1,7 @@
 // Changes made one after another. A "stack" is their sum, as edits against the project.
 import { sameBytes } from '../bytes.ts'
-import { mergeBytes } from './merge.ts'
 import { changesSomething, type FileEdit } from '../revision.ts'
+import { mergeBytes } from './merge.ts'
 
 type Edits = readonly FileEdit[]
 

@@ -1,8 +1,8 @@
-import { fromByteString, linesIn } from './byte-lines.ts'
-import { hunksOf } from './line-diff.ts'
 import { Refusal } from '../refusal.ts'
 import type { FileEdit } from '../revision.ts'
 import { count } from '../words.ts'
+import { fromByteString, linesIn } from './byte-lines.ts'
+import { hunksOf } from './line-diff.ts'
 
 /** The edit with only these of `hunksOf(edit)`. With none, `next` is `base`. */
 export function keepHunks(edit: FileEdit, indexes: number[]): FileEdit {

@@ -1,9 +1,9 @@
 import { diffArrays } from 'diff'
-import { isBinary, linesIn } from './byte-lines.ts'
 import { isText } from '../bytes.ts'
 import type { FileSummary, Hunk } from '../change.ts'
 import type { FileEdit } from '../revision.ts'
 import { isTestFile, touchedTests } from '../test-files.ts'
+import { isBinary, linesIn } from './byte-lines.ts'
 
 /** Beyond this many edited lines, an exact diff is too slow and the file counts as rewritten. */
 const MAX_EDIT_LENGTH = 4000

@@ -1,6 +1,6 @@
+import { sameBytes } from '../bytes.ts'
 import { alignLines } from './align-lines.ts'
 import { isBinary, joinBytes, splitBytes } from './byte-lines.ts'
-import { sameBytes } from '../bytes.ts'
 
 type Side = 'ours' | 'theirs'
 

@@ -1,8 +1,8 @@
+import { sameBytes, sha256, textOf } from '../bytes.ts'
+import { type FileEdit, isExecutable } from '../revision.ts'
 import { alignLines, type Replacement } from './align-lines.ts'
 import { fromByteString, hasCrlf, isBinary, linesIn, withLineEnds } from './byte-lines.ts'
-import { sameBytes, sha256, textOf } from '../bytes.ts'
 import { mergeBytes } from './merge.ts'
-import { type FileEdit, isExecutable } from '../revision.ts'
 
 export interface SignedEdit {
   changeId: string

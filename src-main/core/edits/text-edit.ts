@@ -1,7 +1,7 @@
-import { alignLines } from './align-lines.ts'
-import { endedLike, joinBytes, splitBytes, withLf } from './byte-lines.ts'
 import { bytesOf, isText } from '../bytes.ts'
 import { Refusal } from '../refusal.ts'
+import { alignLines } from './align-lines.ts'
+import { endedLike, joinBytes, splitBytes, withLf } from './byte-lines.ts'
 
 /** `text` as the file's whole new content, in the file's own BOM and line ends. Unchanged lines keep their bytes. */
 export function matchFileStyle(original: Uint8Array | null, text: string): Uint8Array {

@@ -1,5 +1,5 @@
-import { BOM, byteString, fromByteString } from '../../core/edits/byte-lines.ts'
 import { textOf } from '../../core/bytes.ts'
+import { BOM, byteString, fromByteString } from '../../core/edits/byte-lines.ts'
 
 export interface Mail {
   title: string | null

@@ -1,5 +1,5 @@
-import { byteString, fromByteString } from '../../core/edits/byte-lines.ts'
 import { bytesOf, isText, textOf } from '../../core/bytes.ts'
+import { byteString, fromByteString } from '../../core/edits/byte-lines.ts'
 import { Refusal } from '../../core/refusal.ts'
 
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }

@@ -1,6 +1,6 @@
+import type { ProgramFile } from '../code/program.ts'
 // An edit that only fits the tests usually gets there by switching something off. This looks for that.
 import type { ValueKind } from '../code/sighting.ts'
-import type { ProgramFile } from '../code/program.ts'
 import { isCondition } from '../code/syntax.ts'
 import { type Edit, narrowed, offsetAfter } from '../edit.ts'
 import type { ObservedTest } from '../testers/tester.ts'

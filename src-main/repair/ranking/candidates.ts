@@ -1,5 +1,5 @@
-import type { ValueKind } from '../code/sighting.ts'
 import type { ProgramFile } from '../code/program.ts'
+import type { ValueKind } from '../code/sighting.ts'
 import { ancestors, functionName, isFunction, type Node, sourceOf } from '../code/syntax.ts'
 import { type Edit, narrowed } from '../edit.ts'
 import type { Idioms } from '../templates/idioms.ts'

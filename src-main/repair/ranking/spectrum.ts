@@ -1,6 +1,6 @@
 import type { Suspect } from '../../core/ports.ts'
-import { kindOf, probeOf, reachSighting, type ValueKind } from '../code/sighting.ts'
 import type { ProgramFile } from '../code/program.ts'
+import { kindOf, probeOf, reachSighting, type ValueKind } from '../code/sighting.ts'
 import type { ObservedTest } from '../testers/tester.ts'
 
 /** A statement or branch that failing tests run. */

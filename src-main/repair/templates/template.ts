@@ -1,5 +1,5 @@
-import type { ValueKind } from '../code/sighting.ts'
 import type { Scopes } from '../code/scopes.ts'
+import type { ValueKind } from '../code/sighting.ts'
 import type { Node, Syntax } from '../code/syntax.ts'
 import type { Idioms } from './idioms.ts'
 

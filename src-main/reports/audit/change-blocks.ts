@@ -1,7 +1,7 @@
+import { roleLabels } from '../../core/approvals/roles.ts'
 import type { AuditEvent } from '../../core/audit/audit-event.ts'
 import type { Change } from '../../core/change.ts'
 import type { EvidenceSummary } from '../../core/evidence.ts'
-import { roleLabels } from '../../core/approvals/roles.ts'
 import { count } from '../../core/words.ts'
 import {
   decisionText,

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
 import { contentJson, sealLine, sealText } from '../../../resources/verifier/format.mjs'
 import type { AuditFilter } from '../../core/audit/audit-event.ts'
-import { canonicalJson } from '../../core/bytes.ts'
 import {
   type Checkpoint,
   contentHashOf,
@@ -9,6 +8,7 @@ import {
   type Head,
   type SigningKey,
 } from '../../core/audit/chain.ts'
+import { canonicalJson } from '../../core/bytes.ts'
 
 export interface ExportHeader {
   exportedAt: string

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { eventOf } from '../../core/audit/chain.ts'
-import { projectName } from '../../store/gate/read-changes.ts'
 import { distinctValues, findEvents } from '../../store/audit/list.ts'
+import { projectName } from '../../store/gate/read-changes.ts'
 import { gateUseCase } from '../use-case.ts'
 import { auditFilter } from './inputs.ts'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { countChanges } from '../../store/gate/change-totals.ts'
 import { totalsByDay } from '../../store/audit/indexes.ts'
+import { countChanges } from '../../store/gate/change-totals.ts'
 import { key } from '../gate/inputs.ts'
 import { gateUseCase } from '../use-case.ts'
 

@@ -1,9 +1,9 @@
 import { z } from 'zod'
-import { type Json, reportedActions } from '../../core/audit/audit-event.ts'
-import { Refusal } from '../../core/refusal.ts'
 import { whyNot } from '../../core/approvals/roles.ts'
-import { key, line } from '../gate/inputs.ts'
+import { type Json, reportedActions } from '../../core/audit/audit-event.ts'
 import type { Masker } from '../../core/ports.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { key, line } from '../gate/inputs.ts'
 import { newMasker } from '../masking.ts'
 import { gateUseCase } from '../use-case.ts'
 

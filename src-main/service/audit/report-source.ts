@@ -5,14 +5,14 @@ import { digestOf } from '../../core/revision.ts'
 import { type ChangeRecord, differencesFromLog } from '../../reports/audit/change-blocks.ts'
 import type { ExportHeader } from '../../reports/audit/jsonl.ts'
 import type { ReportSource } from '../../reports/audit/report.ts'
-import { projectName } from '../../store/gate/read-changes.ts'
 import { eventPages } from '../../store/audit/list.ts'
 import type { Snapshot } from '../../store/audit/snapshot.ts'
 import { usualSigners, verifyLog } from '../../store/audit/verify.ts'
+import { projectName } from '../../store/gate/read-changes.ts'
 import { readRevision } from '../../store/gate/revisions.ts'
 import { showChange } from '../gate/read.ts'
-import type { Context } from '../use-case.ts'
 import { maskRevision, newMasker } from '../masking.ts'
+import type { Context } from '../use-case.ts'
 
 export async function reportSource(
   context: Context,

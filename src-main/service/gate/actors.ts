@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { roles, type Actor, type Permission } from '../../core/actor.ts'
-import { Refusal } from '../../core/refusal.ts'
 import { permissions, roleLabels, whyNot } from '../../core/approvals/roles.ts'
+import { Refusal } from '../../core/refusal.ts'
 import { listActors, updateActor } from '../../store/gate/actors.ts'
 import type { Store } from '../../store/store.ts'
 import { gateUseCase, parseInput } from '../use-case.ts'

@@ -1,8 +1,8 @@
 import type { Hit } from '../../core/decisions/decision.ts'
 import type { Facts } from '../../core/decisions/facts.ts'
 import { foldRenames } from '../../core/edits/line-diff.ts'
-import type { FileEdit, Revision } from '../../core/revision.ts'
 import type { Masker } from '../../core/ports.ts'
+import type { FileEdit, Revision } from '../../core/revision.ts'
 import { summariseEdits } from './summarise.ts'
 
 export type ContentFacts = Pick<Facts, 'files' | 'commands' | 'madeExecutable' | 'inspection'>

@@ -1,7 +1,7 @@
 import type { Actor } from '../../core/actor.ts'
+import { roleLabels } from '../../core/approvals/roles.ts'
 import { sha256 } from '../../core/bytes.ts'
 import { Refusal } from '../../core/refusal.ts'
-import { roleLabels } from '../../core/approvals/roles.ts'
 import { findAccount, insertActor, listActors } from '../../store/gate/actors.ts'
 import { findToken } from '../../store/gate/tokens.ts'
 import type { Db, Store } from '../../store/store.ts'

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import type { Incident } from '../../core/approvals/change-state.ts'
 import { readIncident, writeIncident } from '../../store/gate/incident.ts'
+import { maskText } from '../masking.ts'
 import { gateUseCase } from '../use-case.ts'
 import { line } from './inputs.ts'
-import { maskText } from '../masking.ts'
 import { now, record } from './record.ts'
 
 export const showIncident = gateUseCase({

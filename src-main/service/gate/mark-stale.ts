@@ -3,10 +3,10 @@ import { requireAllowed, requireDigest } from '../../core/approvals/change-actio
 import type { ChangeState } from '../../core/approvals/change-state.ts'
 import { updateChange } from '../../store/gate/write-changes.ts'
 import type { Transaction } from '../../store/store.ts'
+import { maskText } from '../masking.ts'
 import { gateUseCase } from '../use-case.ts'
 import { findChange, present } from './find-change.ts'
 import { changeId, digest, prose } from './inputs.ts'
-import { maskText } from '../masking.ts'
 import { now, recordOn } from './record.ts'
 import { readSituation } from './situation.ts'
 

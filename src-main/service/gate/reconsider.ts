@@ -1,4 +1,3 @@
-import { canonicalJson } from '../../core/bytes.ts'
 import {
   openStatuses,
   standingApprovals,
@@ -6,11 +5,12 @@ import {
   type ChangeState,
   type Unassessed,
 } from '../../core/approvals/change-state.ts'
+import type { Cause } from '../../core/audit/gate-events.ts'
+import { canonicalJson } from '../../core/bytes.ts'
 import type { Status } from '../../core/change.ts'
 import { decide } from '../../core/decisions/decide.ts'
 import type { Decision } from '../../core/decisions/decision.ts'
 import { proofOf } from '../../core/decisions/facts.ts'
-import type { Cause } from '../../core/audit/gate-events.ts'
 import { readChanges } from '../../store/gate/read-changes.ts'
 import { updateChange } from '../../store/gate/write-changes.ts'
 import type { Transaction } from '../../store/store.ts'

@@ -1,7 +1,7 @@
 import type { ChangeState } from '../../core/approvals/change-state.ts'
+import type { DecisionData, EvidenceData, GateEventData } from '../../core/audit/gate-events.ts'
 import type { Decision } from '../../core/decisions/decision.ts'
 import type { EvidenceSummary } from '../../core/evidence.ts'
-import type { DecisionData, EvidenceData, GateEventData } from '../../core/audit/gate-events.ts'
 import type { Transaction } from '../../store/store.ts'
 
 type Action = keyof GateEventData

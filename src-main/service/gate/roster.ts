@@ -1,9 +1,9 @@
 // Every change to who exists, and with which tokens, each with its event.
 import { randomBytes } from 'node:crypto'
 import type { Actor } from '../../core/actor.ts'
+import { roleLabels } from '../../core/approvals/roles.ts'
 import { sha256 } from '../../core/bytes.ts'
 import { Refusal } from '../../core/refusal.ts'
-import { roleLabels } from '../../core/approvals/roles.ts'
 import { findAccount, insertActor, listActors, removeActor } from '../../store/gate/actors.ts'
 import { insertToken, listTokens, markRevoked, type TokenRecord } from '../../store/gate/tokens.ts'
 import type { Transaction } from '../../store/store.ts'

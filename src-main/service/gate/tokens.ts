@@ -2,9 +2,9 @@ import { z } from 'zod'
 import { Refusal } from '../../core/refusal.ts'
 import { listActors } from '../../store/gate/actors.ts'
 import { listTokens } from '../../store/gate/tokens.ts'
+import { maskText } from '../masking.ts'
 import { gateUseCase } from '../use-case.ts'
 import { actorId, key, line } from './inputs.ts'
-import { maskText } from '../masking.ts'
 import { actorAmong, enrolAgent, issueToken, revoke } from './roster.ts'
 
 export const createToken = gateUseCase({

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
-import type { SignedEdit, Uncovered } from '../../core/edits/signed-edits.ts'
 import { pathsOf } from '../../core/decisions/facts.ts'
+import type { SignedEdit, Uncovered } from '../../core/edits/signed-edits.ts'
 import { netEdits } from '../../project/git.ts'
 import { withWorker } from '../../project/workers.ts'
 import { learnEdits, newMasker } from '../masking.ts'

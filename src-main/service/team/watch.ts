@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { findEvents } from '../../store/audit/list.ts'
-import { showChange } from '../gate/read.ts'
 import { changeId } from '../gate/inputs.ts'
+import { showChange } from '../gate/read.ts'
 import { type WorkstationContext, workstationUseCase } from '../workstation/context.ts'
 
 const EVENTS_AT_ONCE = 500

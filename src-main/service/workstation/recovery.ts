@@ -1,8 +1,8 @@
+import { errorCode, Refusal } from '../../core/refusal.ts'
 import { journalOutcome, recoverJournals } from '../../project/recover.ts'
 import type { Store } from '../../store/store.ts'
 import { saveRun, storedRun, unendedRuns } from '../../store/workstation/runs.ts'
 import { markSettled, unsettledWrites } from '../../store/workstation/writes.ts'
-import { errorCode, Refusal } from '../../core/refusal.ts'
 import type { Caller } from '../use-case.ts'
 import type { WorkstationContext } from './context.ts'
 

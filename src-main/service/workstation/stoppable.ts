@@ -1,5 +1,5 @@
-import { Refusal } from '../../core/refusal.ts'
 import { incidentMessage } from '../../core/approvals/requirements.ts'
+import { Refusal } from '../../core/refusal.ts'
 import type { WorkstationContext } from './context.ts'
 
 const POLL_MS = 500

@@ -1,7 +1,7 @@
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { sha256 } from '../../core/bytes.ts'
 import type { Head } from '../../core/audit/chain.ts'
+import { sha256 } from '../../core/bytes.ts'
 import { errorCode } from '../../core/refusal.ts'
 import type { Database } from '../database.ts'
 import { holdsHead } from './chain-rows.ts'

@@ -4,8 +4,8 @@ import type { EventRow } from '../../core/audit/chain.ts'
 import type { Db } from '../schema.ts'
 import type { Store } from '../store.ts'
 import { BLOCK_EVENTS } from './indexes.ts'
-import { inView } from './views.ts'
 import { wordsOf } from './search-terms.ts'
+import { inView } from './views.ts'
 
 type Source = Pick<Store, 'db' | 'kind'>
 

@@ -1,5 +1,5 @@
-import { bytesOf, textOf } from '../../core/bytes.ts'
 import { type ChangeState, openStatuses } from '../../core/approvals/change-state.ts'
+import { bytesOf, textOf } from '../../core/bytes.ts'
 import type { Evidence } from '../../core/evidence.ts'
 import type { FileEdit, Revision } from '../../core/revision.ts'
 import type { Db } from '../schema.ts'

@@ -1,12 +1,12 @@
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { decodeRevision, digestOf } from '../../../src-main/core/revision.ts'
 import { ensureActors } from '../../../src-main/service/gate/identity.ts'
 import { openService } from '../../../src-main/service/service.ts'
 import { tempFolder } from '../../support/folders.ts'
 import { edit, evidenceOf, gateOver, needsOne, submission } from '../../support/gate.ts'
 import { openTestStore } from '../../support/stores.ts'
 import { newDatabase } from '../../support/team-gate.ts'
-import { decodeRevision, digestOf } from '../../../src-main/core/revision.ts'
 
 export const onPostgres = process.env.TEST_GATE === 'postgres'
 export const PASSWORD = 'Quince-Harbour-9152'

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Change } from '../../../core/change.ts'
-import { someId, someText, workstationUseCase } from '../context.ts'
 import { maskRevision, newMasker } from '../../masking.ts'
+import { someId, someText, workstationUseCase } from '../context.ts'
 import { loggedAgent } from '../runs/agent.ts'
 import { endpointOf } from '../settings/current.ts'
 import { revisionOf } from './current-edits.ts'

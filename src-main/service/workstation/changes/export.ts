@@ -5,8 +5,8 @@ import { Refusal } from '../../../core/refusal.ts'
 import type { FileEdit } from '../../../core/revision.ts'
 import { mailPatch } from '../../../project/patch-write.ts'
 import { pullRequestMarkdown } from '../../../reports/pull-request.ts'
-import { someId, workstationUseCase } from '../context.ts'
 import { diffOf, maskRevision, newMasker } from '../../masking.ts'
+import { someId, workstationUseCase } from '../context.ts'
 import { refuseBare, revisionOf } from './current-edits.ts'
 
 /** A patch must be exact to be of use, so one that would have to be masked is refused. */

@@ -4,8 +4,8 @@ import { installCommand } from '../../../checks/install.ts'
 import { checkKinds, type CheckSettings } from '../../../core/check.ts'
 import type { Project } from '../../../core/project.ts'
 import { folderAt, updateFolder } from '../../../store/workstation/folders.ts'
-import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { maskText } from '../../masking.ts'
+import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { openProject } from './open.ts'
 
 export const shellCommand = z.string().trim().min(1).max(10_000)

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Refusal } from '../../../core/refusal.ts'
-import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { maskText } from '../../masking.ts'
+import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import type { ActiveRun } from './active-run.ts'
 
 function activeRun({ runs }: WorkstationContext, id: string): ActiveRun {

@@ -4,8 +4,8 @@ import type { Project } from '../../../core/project.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { setDismissal } from '../../../store/workstation/dismissals.ts'
 import { runsAt, storedRun } from '../../../store/workstation/runs.ts'
-import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { maskText } from '../../masking.ts'
+import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { openProject } from '../projects/open.ts'
 
 /** The finding as the newest run that has it reported it. */

@@ -1,6 +1,6 @@
 import type { Endpoint } from '../../../agent/api.ts'
-import type { Door } from '../../../core/actor.ts'
 import { defaultBudget } from '../../../agent/budget.ts'
+import type { Door } from '../../../core/actor.ts'
 import type { Budget, ModelSettings } from '../../../core/model.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import { storedSettings } from '../../../store/workstation/settings.ts'
