@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import { app, nativeTheme } from 'electron'
 import { channels } from '../../src-preload/contract.ts'
 import { defaultHome } from '../service/home.ts'
+import { preloadService } from '../service/preload.ts'
 import { answerPage } from './ipc.ts'
 import { installMenus } from './menu.ts'
 import { createOutbox } from './outbox.ts'
@@ -31,9 +32,9 @@ function start() {
 
   // The page's process starts while the service loads.
   enableCompileCache(join(app.getPath('userData'), 'compiled'))
-  const desktop = import('./desktop.ts').then(({ openDesktop }) =>
-    openDesktop({ home, window, preferences, send: outbox, launchFolder }),
-  )
+  const desktop = preloadService()
+    .then(() => import('./desktop.ts'))
+    .then(({ openDesktop }) => openDesktop({ home, window, preferences, send: outbox, launchFolder }))
   const offer = (path: string) => void desktop.then(({ offerFolder }) => offerFolder(path), console.error)
   answerPage(window, desktop, offer)
   installMenus(window, (id) => outbox({ type: 'command', id }))

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { readFileSync, statSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { app, protocol } from 'electron'
 
@@ -20,7 +20,7 @@ const contentSecurityPolicy = [
 ].join('; ')
 
 const contentTypes: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
+  '.html': 'text/html',
   '.js': 'text/javascript',
   '.css': 'text/css',
   '.woff2': 'font/woff2',
@@ -34,18 +34,22 @@ export function registerPageScheme(): void {
   ])
 }
 
+/**
+ * Each answer is given at once, so that the page does not wait while the service loads. The newer
+ * `protocol.handle` would first load Node's whole fetch library, before the page's first byte.
+ */
 export function servePage(): void {
-  protocol.handle(SCHEME, async ({ url }) => {
+  protocol.registerBufferProtocol(SCHEME, ({ url }, answer) => {
     const { pathname } = new URL(url)
-    const file = pathname === '/' ? 'index.html' : /^\/assets\/\w[\w.-]*$/.exec(pathname)?.[0]
-    const body = file && (await readFile(join(folder, file)).catch(() => null))
-    if (!body) return new Response(null, { status: 404 })
-    return new Response(body, {
-      headers: {
-        'content-type': contentTypes[extname(file)] ?? 'application/octet-stream',
-        'content-security-policy': contentSecurityPolicy,
-        'x-content-type-options': 'nosniff',
-      },
+    const name = pathname === '/' ? 'index.html' : /^\/assets\/\w[\w.-]*$/.exec(pathname)?.[0]
+    const file = name && join(folder, name)
+    if (!file || !statSync(file, { throwIfNoEntry: false })?.isFile())
+      return answer({ statusCode: 404, data: Buffer.of() })
+    answer({
+      data: readFileSync(file),
+      mimeType: contentTypes[extname(file)] ?? 'application/octet-stream',
+      charset: 'utf-8',
+      headers: { 'content-security-policy': contentSecurityPolicy, 'x-content-type-options': 'nosniff' },
     })
   })
 }
