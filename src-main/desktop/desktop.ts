@@ -37,7 +37,7 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
     ...options,
     session,
     chosenFolders,
-    setUnfinished: guardClose(options.window),
+    setUnfinished: guardClose(options.window, service),
   }
   service.subscribe(send)
   service.subscribe(createNotifier(options.window, session, send))

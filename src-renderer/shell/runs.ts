@@ -3,12 +3,9 @@ import type { Run } from '../../src-main/core/run.ts'
 import { onEvent } from '../bridge/call.ts'
 import { toast } from '../components/toasts.tsx'
 import { useNavigation } from './navigation.ts'
-import { setUnfinished } from './unfinished.ts'
 
 /** The runs going on in this window as they last reported, and the one that ended last. */
 export const useLiveRuns = create<{ runs: Run[]; ended: Run | null }>(() => ({ runs: [], ended: null }))
-
-useLiveRuns.subscribe(({ runs }) => setUnfinished('run', runs.length > 0))
 
 onEvent('run', ({ run }) => {
   const { runs } = useLiveRuns.getState()

@@ -160,3 +160,18 @@ test('under another project’s change, the terminal shows that project’s outp
   await page.getByRole('tab', { name: 'Terminal' }).click()
   await expect(page.locator('.xterm-rows')).toContainText("operator: 'fail'")
 })
+
+test('quitting during a run asks first, but a signal ends the app and cancels the run', async () => {
+  writeFiles(project, {
+    'endless.test.js': testFile(`test('waits', () => new Promise(() => setInterval(() => {}, 99)))`),
+  })
+  const { id } = (await app.request('run.review', { path: project })).value
+  await expect(app.page.getByRole('region', { name: 'Run in progress' })).toContainText('checks')
+  expect(await warningOnClose()).toBe('A run is going on, and will be cancelled.')
+
+  const closed = app.electron.waitForEvent('close')
+  process.kill(await app.electron.evaluate(() => process.pid), 'SIGTERM')
+  await closed
+  app = await launch(join(scratch, 'home'))
+  expect((await app.request('run.show', { id })).value.end).toBe('cancelled')
+})
