@@ -42,7 +42,6 @@ export class Sheet {
       lang: 'en',
       info: { Title: title },
     })
-    for (const [name, file] of Object.entries(fontFiles)) this.document.registerFont(name, file)
     this.#turnPage()
   }
 
@@ -66,8 +65,9 @@ export class Sheet {
 
   /** One of the lines that `wrap` gave, at the current height. */
   write(line: string, x: number, { font, size, colour }: Style): void {
+    // By its file: under a second name, pdfkit would read the default font anew for every line.
     this.document
-      .font(font)
+      .font(fontFiles[font])
       .fontSize(size)
       .fillColor(colour)
       .text(line, x, this.y + size * 0.12, { lineBreak: false })

@@ -45,6 +45,7 @@ export const exportToFile = workstationUseCase({
       const bytes = await writeOut(target, chunks, context.signal)
       return { out: resolve(out), format: request.format, bytes, fingerprint }
     } catch (cause) {
+      context.signal?.throwIfAborted()
       const reason = reasons[errorCode(cause) ?? '']
       throw reason
         ? new Refusal('invalid', `Cannot write ${out}: ${reason}. Choose another file.`, { cause })
