@@ -45,9 +45,12 @@ const failureOf = (id: string): Excerpt => ({
   title: id,
   from(checks) {
     const { tests = [], loadErrors = [], output } = checks.find(({ kind }) => kind === 'test') ?? {}
+    const test = tests.find((other) => other.id === id)
+    if (test?.status === 'passed')
+      return 'It passes with all of the run’s changes, and those are the results that were kept.'
     // A test that never ran has no message of its own.
     const stopped = loadErrors.find(({ file }) => file === null || id.startsWith(`${file} `))
-    return tests.find((test) => test.id === id)?.message || stopped?.message || output
+    return test?.message || stopped?.message || output
   },
 })
 
