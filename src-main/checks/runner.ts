@@ -41,13 +41,14 @@ export async function createCheckRunner(given: {
 }): Promise<CheckRunner> {
   const { home, settings } = given
   const root = await realpath(given.root)
-  const [{ kind: sandbox }, minimal, { variables, missingFiles }, packages, venv, cacheFolder] =
+  const [{ kind: sandbox }, minimal, { variables, missingFiles }, packages, venv, sources, cacheFolder] =
     await Promise.all([
       sandboxStatus(),
       minimalEnvironment(),
       projectVariables(root, settings),
       readPackages(root),
       findVenv(root),
+      sourceFolders(root),
       openCacheFolder(home, root),
     ])
   const { commands, junitFile } = settings
@@ -65,10 +66,7 @@ export async function createCheckRunner(given: {
     env: mergeEnvironments(minimal, variables),
     rules: [...machine, ...(await dependencyRules(root, packages, venv, machine))],
     cacheFolder,
-    importFolders: [
-      ...(await sourceFolders(root)),
-      ...(mayImportProject ? await editableFolders(root, minimal) : []),
-    ],
+    importFolders: [...sources, ...(mayImportProject ? await editableFolders(root, minimal) : [])],
   }
   const selectTests = testSelector(root, packages)
   const serial = settings.serial ?? settings.ports.length > 0

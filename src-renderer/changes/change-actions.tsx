@@ -28,6 +28,8 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
 
   function refusalOf(action: ChangeAction) {
     if (change.refusals[action]) return change.refusals[action]
+    // An undo signs nothing, so what is on show does not matter.
+    if (action === 'undo') return null
     if (outdated) return `You are looking at an earlier revision. Show revision ${change.revision} first.`
     if (draftRefusal) return draftRefusal
     return writing ? 'Its run is still going. Wait for it to end, or cancel it.' : null
@@ -52,7 +54,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
     onAdvance()
   })
   function askUnlessRefused(action: ChangeAction & Action, advance = false) {
-    const refusal = action === 'undo' ? change.refusals.undo : refusalOf(action)
+    const refusal = refusalOf(action)
     return refusal ? toast(refusal, 'warn') : ask(action, advance)
   }
   useCommand('requestChanges', () => askUnlessRefused('request_changes'), isOpen(change))
@@ -90,7 +92,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
         </>
       )}
       {change.status === 'applied' && (
-        <Button icon={Undo2} refusal={change.refusals.undo} onClick={() => ask('undo')}>
+        <Button icon={Undo2} refusal={refusalOf('undo')} onClick={() => ask('undo')}>
           Undo
         </Button>
       )}

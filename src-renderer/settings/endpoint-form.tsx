@@ -29,6 +29,8 @@ type Bound = (name: keyof Draft) => {
   onChange: (event: { target: { value: string } }) => void
 }
 
+const priceField = { type: 'number', min: 0, step: 'any', placeholder: 'Ask the endpoint' }
+
 const MoreFields = ({ modelList, bound }: { modelList: string; bound: Bound }) => (
   <details>
     <summary>Escalation, context and price</summary>
@@ -48,22 +50,8 @@ const MoreFields = ({ modelList, bound }: { modelList: string; bound: Bound }) =
           placeholder="Ask the endpoint"
           {...bound('contextTokens')}
         />
-        <TextField
-          label="$ per million in"
-          type="number"
-          min={0}
-          step="any"
-          placeholder="Ask the endpoint"
-          {...bound('inputPrice')}
-        />
-        <TextField
-          label="$ per million out"
-          type="number"
-          min={0}
-          step="any"
-          placeholder="Ask the endpoint"
-          {...bound('outputPrice')}
-        />
+        <TextField label="$ per million in" {...priceField} {...bound('inputPrice')} />
+        <TextField label="$ per million out" {...priceField} {...bound('outputPrice')} />
       </div>
     </div>
   </details>

@@ -9,7 +9,8 @@ const LONGEST_MESSAGE = 1500
 export async function outlineOf(check: CheckResult, masker: Masker): Promise<TestOutline> {
   const { command, outcome, sandbox } = check
   const failed = check.tests.filter(({ status }) => status === 'failed')
-  // Masked first, since half a secret is no longer known as one.
+  // Masked again, since a stored baseline may be older than what this run knows to be secret. Masked before
+  // it is cut, since half a secret is no longer known as one.
   async function brief(text = '') {
     const masked = await masker.mask(text)
     const half = LONGEST_MESSAGE / 2
