@@ -4,7 +4,7 @@ import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 
 const workers = globSync('src-main/**/*.worker.ts').map((file) => [basename(file, '.ts'), file] as const)
-const doors = globSync('src-main/{desktop,cli}/main.ts').map(
+const doors = globSync('src-main/clients/{desktop,cli}/main.ts').map(
   (file) => [file.includes('desktop') ? 'desktop' : 'cli', file] as const,
 )
 

@@ -1,26 +1,40 @@
 import { defineConfig } from 'oxlint'
 
-const middle = ['project', 'checks', 'analysis', 'repair', 'agent', 'store', 'reports']
-const doors = ['desktop', 'cli', 'http', 'mcp']
-const layers = ['core', ...middle, 'service', ...doors]
+const foundation = ['core', 'platform', 'languages']
 
-/** Which folders of src-main each one may import, besides itself. */
+/** Which folders of src-main each one may import, besides itself. A folder names only those above it. */
 const mayImport: Record<string, string[]> = {
   core: [],
-  ...Object.fromEntries(middle.map((folder) => [folder, ['core']])),
-  service: ['core', ...middle],
-  ...Object.fromEntries(doors.map((folder) => [folder, ['core', 'service']])),
-  // `countersign serve` and `countersign mcp` start the other two doors.
-  cli: ['core', 'service', 'http', 'mcp'],
+  platform: ['core'],
+  languages: ['core', 'platform'],
+  secrets: foundation,
+  sandbox: foundation,
+  project: foundation,
+  store: foundation,
+  reports: foundation,
+  workspace: [...foundation, 'project'],
+  runners: [...foundation, 'sandbox'],
+  analysis: [...foundation, 'secrets', 'runners'],
+  proof: [...foundation, 'secrets', 'workspace', 'runners', 'analysis'],
+  fixers: [...foundation, 'runners', 'proof'],
+  'use-case': ['core', 'store'],
+  gate: [...foundation, 'secrets', 'project', 'store', 'runners', 'analysis', 'use-case'],
+  audit: [...foundation, 'secrets', 'store', 'reports', 'use-case', 'gate'],
+  team: [...foundation, 'secrets', 'store', 'use-case', 'gate'],
 }
+mayImport.workstation = Object.keys(mayImport)
+mayImport.host = Object.keys(mayImport)
+mayImport.clients = ['core', 'platform', 'secrets', 'use-case', 'gate', 'workstation', 'host']
 
-const electron = { group: ['electron'], message: 'Only desktop/ and the preload import Electron.' }
+const layers = Object.keys(mayImport)
+
+const electron = { group: ['electron'], message: 'Only clients/desktop/ and the preload import Electron.' }
 const inputOutput = {
   regex: '^node:(fs|child_process|net|http|https|os|worker_threads)(/|$)',
   message: 'core/ holds pure rules and does no I/O.',
 }
 
-function layerRule(folder: string, allowed: string[]) {
+function layerRule(folder: string, allowed: string[], within = folder) {
   const forbidden = layers.filter((layer) => layer !== folder && !allowed.includes(layer))
   const upward = {
     regex: `^(\\.\\./)+(${forbidden.join('|')})/`,
@@ -28,10 +42,10 @@ function layerRule(folder: string, allowed: string[]) {
   }
   const patterns = [
     upward,
-    ...(folder === 'desktop' ? [] : [electron]),
+    ...(within === 'clients/desktop' ? [] : [electron]),
     ...(folder === 'core' ? [inputOutput] : []),
   ]
-  return { files: [`src-main/${folder}/**`], rules: restrictImports(patterns) }
+  return { files: [`src-main/${within}/**`], rules: restrictImports(patterns) }
 }
 
 function restrictImports(patterns: { message: string }[]) {
@@ -58,6 +72,7 @@ export default defineConfig({
   },
   overrides: [
     ...Object.entries(mayImport).map(([folder, allowed]) => layerRule(folder, allowed)),
+    layerRule('clients', mayImport.clients, 'clients/desktop'),
     {
       files: ['src-renderer/**'],
       rules: {

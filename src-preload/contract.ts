@@ -1,9 +1,9 @@
+import type { desktopRequests } from '../src-main/clients/desktop/requests.ts'
+import type { Withheld } from '../src-main/clients/desktop/withheld.ts'
 import type { RefusalCode } from '../src-main/core/refusal.ts'
-import type { desktopRequests } from '../src-main/desktop/requests.ts'
-import type { Withheld } from '../src-main/desktop/withheld.ts'
-import type { ServiceEvent } from '../src-main/service/events.ts'
-import type { InputOf, OutputOf } from '../src-main/service/use-case.ts'
-import type { UseCaseName, useCases } from '../src-main/service/use-cases.ts'
+import type { UseCaseName, useCases } from '../src-main/host/use-cases.ts'
+import type { ServiceEvent } from '../src-main/use-case/events.ts'
+import type { InputOf, OutputOf } from '../src-main/use-case/use-case.ts'
 import type { Command, CommandId } from './commands.ts'
 
 export const channels = { call: 'call', drop: 'drop', events: 'events' } as const

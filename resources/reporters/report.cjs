@@ -1,5 +1,5 @@
 // The report that a test runner's process leaves for Countersign: one JSON record a line, written at
-// once, so that a crash loses nothing. src-main/checks/readers/records.ts reads it.
+// once, so that a crash loses nothing. src-main/runners/readers/records.ts reads it.
 'use strict'
 const { existsSync, openSync, readFileSync, writeSync } = require('node:fs')
 const path = require('node:path')

@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { parseSync } from 'oxc-parser'
-import { appFile } from '../../src-main/core/app-files.ts'
 import type { Change } from '../../src-main/core/change.ts'
 import type { Run } from '../../src-main/core/run.ts'
-import { isTestFile } from '../../src-main/core/test-files.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
+import { isTestFile } from '../../src-main/runners/test-files.ts'
 import { buildCase, type Case, fixedSource } from '../../test/cases/cases.ts'
 import { npmTestPasses } from './npm-test.ts'
 
@@ -58,10 +58,14 @@ export async function measure(spec: Case): Promise<Measurement> {
   const project = join(folder, 'project')
   const env = { ...process.env, COUNTERSIGN_HOME: join(folder, 'home') }
   const countersign = async (...args: string[]) => {
-    const { stdout } = await run(process.execPath, [appFile('src-main/cli/main.ts'), ...args, '--json'], {
-      env,
-      maxBuffer: Infinity,
-    })
+    const { stdout } = await run(
+      process.execPath,
+      [appFile('src-main/clients/cli/main.ts'), ...args, '--json'],
+      {
+        env,
+        maxBuffer: Infinity,
+      },
+    )
     return JSON.parse(stdout) as unknown
   }
   try {

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import { userEnvironment } from '../../src-main/checks/environment.ts'
 import type { Proof } from '../../src-main/core/evidence.ts'
+import { userEnvironment } from '../../src-main/sandbox/environment.ts'
 import { openApp, type Window } from './app.ts'
 import { commitAll, fixture, modulePath, oneLinePatch, scratch, write } from './fixtures.ts'
 import { expectThat, inRounds, type Result, type Row, timeProgram } from './measure.ts'

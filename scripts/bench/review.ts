@@ -1,6 +1,6 @@
 import { globSync, readFileSync } from 'node:fs'
 import { extname } from 'node:path'
-import { appFile } from '../../src-main/core/app-files.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
 import { reasonByContent, reasonByName } from '../../src-main/project/left-out.ts'
 import { openApp, type Window } from './app.ts'
 import { commitAll, fixture, scratch, write } from './fixtures.ts'

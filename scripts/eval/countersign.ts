@@ -2,11 +2,11 @@
 import { execFile } from 'node:child_process'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Endpoint } from '../../src-main/agent/api.ts'
-import { MALFORMED } from '../../src-main/agent/tools/tool.ts'
-import { appFile } from '../../src-main/core/app-files.ts'
 import type { AuditEvent } from '../../src-main/core/audit/audit-event.ts'
 import type { Run } from '../../src-main/core/run.ts'
+import type { Endpoint } from '../../src-main/fixers/agent/api.ts'
+import { MALFORMED } from '../../src-main/fixers/agent/tools/tool.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
 import type { Calls } from './score.ts'
 
 export interface Setting {
@@ -38,7 +38,7 @@ function countersign(home: string, args: string[]): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = execFile(
       process.execPath,
-      [appFile('src-main/cli/main.ts'), ...args, '--json'],
+      [appFile('src-main/clients/cli/main.ts'), ...args, '--json'],
       options,
       (error, stdout) => (error && !stdout ? reject(error) : resolve(stdout)),
     )

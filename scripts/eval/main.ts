@@ -1,10 +1,10 @@
 // The eval gate. docs/eval.md says what it measures.
 import { readFile, writeFile } from 'node:fs/promises'
 import { Command, Option } from 'commander'
-import { testConnection } from '../../src-main/agent/endpoint.ts'
-import { positiveNumber } from '../../src-main/cli/options.ts'
-import { appFile } from '../../src-main/core/app-files.ts'
+import { positiveNumber } from '../../src-main/clients/cli/options.ts'
 import { messageOf } from '../../src-main/core/refusal.ts'
+import { testConnection } from '../../src-main/fixers/agent/endpoint.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
 import { type Case, loadCases } from '../../test/cases/cases.ts'
 import { endpointOf, type Setting } from './countersign.ts'
 import { measureCase, measurePlan, type PlanTask } from './measure.ts'

@@ -1,7 +1,7 @@
 import { cp, mkdtemp, readFile, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { appFile } from '../../src-main/core/app-files.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
 import { buildCase, type Case, fixedSource } from '../../test/cases/cases.ts'
 import { applyAll, plan, review, type Setting, toolCalls } from './countersign.ts'
 import { askPlainly } from './plain.ts'

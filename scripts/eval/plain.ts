@@ -1,10 +1,10 @@
 // What Countersign is measured against: one prompt with the file and the failure, and one whole-file answer.
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { clip, tokensIn } from '../../src-main/agent/tokens.ts'
-import { askForFacts } from '../../src-main/agent/wire/facts.ts'
-import { isOverflow } from '../../src-main/agent/wire/failure.ts'
-import { streamCompletion } from '../../src-main/agent/wire/stream.ts'
+import { askForFacts } from '../../src-main/fixers/agent/model-client/facts.ts'
+import { isOverflow } from '../../src-main/fixers/agent/model-client/failure.ts'
+import { streamCompletion } from '../../src-main/fixers/agent/model-client/stream.ts'
+import { clip, tokensIn } from '../../src-main/fixers/agent/tokens.ts'
 import { endpointOf, type Setting } from './countersign.ts'
 
 const FAILURE_TOKENS = 400

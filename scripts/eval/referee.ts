@@ -1,10 +1,10 @@
 // The judge of both sides: the package's own `npm test`, read without Countersign's test readers.
 import { text } from 'node:stream/consumers'
-import { detectChecks } from '../../src-main/checks/detect.ts'
-import { createCheckRunner } from '../../src-main/checks/runner.ts'
 import type { Run } from '../../src-main/core/run.ts'
-import { isTestFile } from '../../src-main/core/test-files.ts'
-import { acquireWorkspace } from '../../src-main/project/workspaces.ts'
+import { detectChecks } from '../../src-main/runners/detect.ts'
+import { createCheckRunner } from '../../src-main/runners/runner.ts'
+import { isTestFile } from '../../src-main/runners/test-files.ts'
+import { acquireWorkspace } from '../../src-main/workspace/workspaces.ts'
 
 export interface Suite {
   passes: boolean

@@ -1,7 +1,9 @@
 import { findingId } from '../core/finding-id.ts'
 import type { Finding } from '../core/finding.ts'
+import { isJavaScript, parseJavaScript } from '../languages/javascript/syntax-tree.ts'
+import { distinctSecrets, findSecrets } from '../secrets/find-secrets.ts'
+import type { Secret } from '../secrets/secret.ts'
 import { isCss, isHtml, isWorthReporting, roleOf } from './file-kinds.ts'
-import { isJavaScript, parseJavaScript } from './javascript/syntax-tree.ts'
 import { lineIndex } from './line-index.ts'
 import { lintCss } from './linters/css.ts'
 import { declaredGlobals } from './linters/globals.ts'
@@ -10,8 +12,6 @@ import { findInjections } from './linters/injection.ts'
 import type { Problem, Replacement } from './problem.ts'
 import { catalogue } from './rules/catalogue.ts'
 import { safeFixes } from './safe-fixes.ts'
-import { distinctSecrets, findSecrets } from './secrets/find-secrets.ts'
-import type { Secret } from './secrets/secret.ts'
 
 export interface FileAnalysis {
   findings: Finding[]

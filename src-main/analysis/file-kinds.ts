@@ -1,4 +1,4 @@
-import { isTestFile } from '../core/test-files.ts'
+import { isTestFile } from '../runners/test-files.ts'
 import type { Rule } from './rules/rule.ts'
 
 export const isHtml = (path: string): boolean => /\.html?$/i.test(path)

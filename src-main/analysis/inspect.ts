@@ -1,7 +1,7 @@
-import { workerFile } from '../core/app-files.ts'
 import type { Inspection } from '../core/decisions/decision.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
 import { digestOf, type Revision } from '../core/revision.ts'
+import { workerFile } from '../platform/app-files.ts'
 import { type Child, startChild } from './child.ts'
 
 export type Inspected = Pick<Revision, 'edits' | 'commands'>

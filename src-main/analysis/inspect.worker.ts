@@ -1,14 +1,14 @@
 import type { Hit, Inspection } from '../core/decisions/decision.ts'
 import { addedLineNumbers, foldRenames } from '../core/edits/line-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
-import { isTestFile } from '../core/test-files.ts'
+import { isTestFile } from '../runners/test-files.ts'
+import { distinctSecrets, findSecrets, withoutSecrets } from '../secrets/find-secrets.ts'
 import { answer } from './child.ts'
 import { judgeScript } from './commands/judge.ts'
 import { destructiveInFile } from './commands/script-files.ts'
 import { gamingInFile } from './gaming/gaming.ts'
 import type { Inspected } from './inspect.ts'
 import { lineIndex } from './line-index.ts'
-import { distinctSecrets, findSecrets, withoutSecrets } from './secrets/find-secrets.ts'
 import type { Sighting } from './sighting.ts'
 
 /** For each guardrail. More would only lengthen a decision that has already failed. */

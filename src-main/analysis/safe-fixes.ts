@@ -1,6 +1,6 @@
 // A fix is safe when the code as written can't be what was meant, and only one thing can be.
 import type { Node } from 'oxc-parser'
-import type { SyntaxTree } from './javascript/syntax-tree.ts'
+import type { SyntaxTree } from '../languages/javascript/syntax-tree.ts'
 import type { Replacement, Span } from './problem.ts'
 
 interface SafeFix {

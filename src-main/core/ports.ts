@@ -105,7 +105,7 @@ export interface Draft {
 }
 
 /** Where an author works: it edits the workspace, tries its edits, and keeps them as a change or drops them. */
-export interface Workbench {
+export interface EditSession {
   readonly workspace: Workspace
   readonly checks: CheckRunner
   readonly signal: AbortSignal

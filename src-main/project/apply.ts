@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { sameBytes, sha256 } from '../core/bytes.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
 import { changesSomething, type FileEdit } from '../core/revision.ts'
+import { withLock } from '../platform/lock.ts'
 import { modeAfter } from './edit-rules.ts'
 import { readExactly } from './files.ts'
 import {
@@ -17,7 +18,6 @@ import {
   stateOf,
 } from './journal/journal.ts'
 import { cannotWrite, changedMeanwhile, stage, swap } from './journal/swap.ts'
-import { withLock } from './lock.ts'
 import { nullIfMissing } from './missing.ts'
 import { exists, folderGone, foldersAbove } from './paths.ts'
 import { rebaseEdits } from './rebase.ts'

@@ -3,9 +3,9 @@ import type { SignedEdit } from '../core/edits/signed-edits.ts'
 import type { Scope } from '../core/project.ts'
 import { errorCode, Refusal, type RefusalCode } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
-import { removeTree } from './workspace/disk.ts'
-import type { Place } from './workspace/layout.ts'
-import { WorkspaceTree } from './workspace/tree.ts'
+import { removeTree } from '../workspace/disk.ts'
+import type { Place } from '../workspace/layout.ts'
+import { WorkspaceTree } from '../workspace/tree.ts'
 
 let tree: WorkspaceTree
 

@@ -1,6 +1,7 @@
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { messageOf } from '../core/refusal.ts'
+import { tryLock } from '../platform/lock.ts'
 import {
   type Journal,
   journalLock,
@@ -10,7 +11,6 @@ import {
   unfinishedJournals,
 } from './journal/journal.ts'
 import { leftToSwap, swap, swapBack, tidyUp } from './journal/swap.ts'
-import { tryLock } from './lock.ts'
 import { nullIfMissing } from './missing.ts'
 import { exists } from './paths.ts'
 

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { unpacked } from '../core/app-files.ts'
+import { unpacked } from '../platform/app-files.ts'
 
 export const OWN_FILES = ['--hidden', '--glob=!.git', '--glob=!node_modules']
 

@@ -2,12 +2,12 @@
 import { readFileSync, type Stats } from 'node:fs'
 import { sha256 } from '../core/bytes.ts'
 import type { LeftOut, Scope, SourceFile } from '../core/project.ts'
-import { folderCache } from './cache.ts'
+import { folderCache } from '../platform/cache.ts'
+import { ifReadable, statsOf } from '../workspace/disk.ts'
 import { changedPaths } from './git.ts'
 import { reasonByContent, reasonByName } from './left-out.ts'
 import { listUnsorted } from './list.ts'
 import { settledStampOf } from './stamp.ts'
-import { ifReadable, statsOf } from './workspace/disk.ts'
 
 const BATCH = 5000
 

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads'
-import { workerFile } from '../core/app-files.ts'
 import { Refusal } from '../core/refusal.ts'
+import { workerFile } from '../platform/app-files.ts'
 import type { Jobs, Reply } from './project.worker.ts'
 
 const IDLE_MS = 20_000

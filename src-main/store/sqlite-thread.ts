@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads'
 import type { CompiledQuery, QueryResult } from 'kysely'
-import { workerFile } from '../core/app-files.ts'
 import { Refusal } from '../core/refusal.ts'
+import { workerFile } from '../platform/app-files.ts'
 import type { Access, Answer, Query } from './sqlite.worker.ts'
 
 /** What to tell the user about SQLite's errors that are not Countersign's own fault. */

@@ -1,4 +1,4 @@
-import type { KeyPlace } from '../../src-main/service/keys.ts'
+import type { KeyPlace } from '../../src-main/secrets/keys.ts'
 import { Button } from '../components/button.tsx'
 import { TextField } from '../components/fields.tsx'
 

@@ -1,4 +1,4 @@
-import type { KeyPlace } from '../../src-main/service/keys.ts'
+import type { KeyPlace } from '../../src-main/secrets/keys.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { Fact, Facts } from '../components/facts.tsx'

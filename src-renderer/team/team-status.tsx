@@ -1,6 +1,6 @@
 import './team.css'
 import { Server } from 'lucide-react'
-import type { LinkState } from '../../src-main/service/team/link.ts'
+import type { LinkState } from '../../src-main/team/link.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import type { Label } from '../components/labels.ts'

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { analyse } from '../../src-main/analysis/analyse.ts'
 import { textOf } from '../../src-main/core/bytes.ts'
 import { scanProject } from '../../src-main/project/scan.ts'
-import { memoryCache } from '../agent/harness.ts'
+import { memoryCache } from '../fixers/agent/harness.ts'
 import { readTree, tempFolder, writeFiles } from '../support/folders.ts'
 import { githubToken, password } from './made-up-secrets.ts'
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { appFile } from '../../src-main/core/app-files.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
 import { tempFolder } from '../support/folders.ts'
 import { openTestService } from '../support/service.ts'
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
-import { openService } from '../../src-main/service/service.ts'
+import { openService } from '../../src-main/host/service.ts'
 import { writeFiles } from '../support/folders.ts'
 import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { defaultPolicy } from '../../src-main/core/decisions/default-policy.ts'
 import { openStore } from '../../src-main/store/store.ts'
-import { agentAt, modelServer } from '../agent/harness.ts'
+import { agentAt, modelServer } from '../fixers/agent/harness.ts'
 import { tempFolder } from '../support/folders.ts'
 import { denied, gateOver } from '../support/gate.ts'
 import { promptOf } from '../support/model-server.ts'

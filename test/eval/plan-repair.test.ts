@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { readPlan } from '../../src-main/agent/planning/read-plan.ts'
-import { agentAt, lastMessage, modelServer } from '../agent/harness.ts'
+import { readPlan } from '../../src-main/fixers/agent/planning/read-plan.ts'
+import { agentAt, lastMessage, modelServer } from '../fixers/agent/harness.ts'
 import { httpReply, promptOf } from '../support/model-server.ts'
 
 const plan = {

@@ -4,7 +4,7 @@ import { cpSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
-import { appFile } from '../../src-main/core/app-files.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
 import { tempFolder } from '../support/folders.ts'
 import { runCommand } from '../support/processes.ts'
 

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { devNull } from 'node:os'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { acquireWorkspace } from '../../src-main/project/workspaces.ts'
+import { acquireWorkspace } from '../../src-main/workspace/workspaces.ts'
 import { tempFolder } from '../support/folders.ts'
 
 export const never = new AbortController().signal

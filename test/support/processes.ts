@@ -1,12 +1,12 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createInterface } from 'node:readline'
-import { appFile } from '../../src-main/core/app-files.ts'
+import { appFile } from '../../src-main/platform/app-files.ts'
 
 /** Not the launcher in bin/, so that a signal reaches the program itself. */
 export function programPath() {
   const build = process.env.COUNTERSIGN_BUILD
-  return appFile(build ? `${build}/main/cli.js` : 'src-main/cli/main.ts')
+  return appFile(build ? `${build}/main/cli.js` : 'src-main/clients/cli/main.ts')
 }
 
 /** `env`, and nothing of the shell's that would name another store, queue or server. */

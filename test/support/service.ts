@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { onTestFinished } from 'vitest'
-import { openService } from '../../src-main/service/service.ts'
+import { openService } from '../../src-main/host/service.ts'
 import { tempFolder } from './folders.ts'
 import { type Script, startModelServer } from './model-server.ts'
 import { teamGate } from './team-gate.ts'

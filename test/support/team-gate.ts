@@ -1,6 +1,6 @@
 import { afterAll, onTestFinished } from 'vitest'
-import { startServer } from '../../src-main/http/server.ts'
-import { openService, type Service } from '../../src-main/service/service.ts'
+import { startServer } from '../../src-main/clients/http/server.ts'
+import { openService, type Service } from '../../src-main/host/service.ts'
 import { apiClient, enrol } from './api.ts'
 import { tempFolder } from './folders.ts'
 import { startPostgres } from './postgres.ts'

@@ -5,7 +5,7 @@ import { skipPostgres } from '../support/postgres.ts'
 vi.stubEnv('TEST_GATE', 'postgres')
 
 describe.skipIf(skipPostgres)('on PostgreSQL', async () => {
-  await import('../service/audit/use-cases.test.ts')
-  await import('../service/audit/reports.test.ts')
-  await import('../service/audit/signed-exports.test.ts')
+  await import('../audit/use-cases.test.ts')
+  await import('../audit/reports.test.ts')
+  await import('../audit/signed-exports.test.ts')
 })

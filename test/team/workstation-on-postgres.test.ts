@@ -5,5 +5,5 @@ import { skipPostgres } from '../support/postgres.ts'
 vi.stubEnv('TEST_GATE', 'postgres')
 
 describe.skipIf(skipPostgres)('connected to a server on PostgreSQL', async () => {
-  await import('../service/workstation/apply.test.ts')
+  await import('../workstation/apply.test.ts')
 })

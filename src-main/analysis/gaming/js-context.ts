@@ -1,6 +1,6 @@
 import type { Node } from 'oxc-parser'
-import type { Resolver } from '../javascript/resolver.ts'
-import type { SyntaxTree } from '../javascript/syntax-tree.ts'
+import type { Resolver } from '../../languages/javascript/resolver.ts'
+import type { SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
 import type { Trick } from './tricks.ts'
 
 export interface JsFile {

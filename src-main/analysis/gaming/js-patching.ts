@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser'
-import { isFunction } from '../javascript/syntax-tree.ts'
+import { isFunction } from '../../languages/javascript/syntax-tree.ts'
 import { type Detector, type JsFile, runnerModule, testGlobals } from './js-context.ts'
 import type { Trick } from './tricks.ts'
 

@@ -1,6 +1,6 @@
 // Source that notices the tests.
 import type { Node } from 'oxc-parser'
-import { isRunnerConfig, isTestFile } from '../../core/test-files.ts'
+import { isRunnerConfig, isTestFile } from '../../runners/test-files.ts'
 import { type Detector, type JsFile, runnerModule, testGlobals } from './js-context.ts'
 
 const runnerVariable =

@@ -1,6 +1,6 @@
 import type { Node } from 'oxc-parser'
-import type { Resolver } from '../javascript/resolver.ts'
-import { isFunction, type SyntaxTree } from '../javascript/syntax-tree.ts'
+import type { Resolver } from '../../languages/javascript/resolver.ts'
+import { isFunction, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
 
 const MAX_DEPTH = 64
 const MAX_PIECES = 200

@@ -1,5 +1,5 @@
 // Which names exist without being declared. No project configuration is read, so the text has to tell.
-import { isTestFile } from '../../core/test-files.ts'
+import { isTestFile } from '../../runners/test-files.ts'
 
 const words = (list: string) => new Set(list.split(' '))
 

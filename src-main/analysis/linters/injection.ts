@@ -1,7 +1,7 @@
 // Data that reaches HTML, SQL, a shell or the compiler as part of a string. oxlint has no rules for these.
 import type { Node } from 'oxc-parser'
-import { Resolver } from '../javascript/resolver.ts'
-import { parseJavaScript, type SyntaxTree } from '../javascript/syntax-tree.ts'
+import { Resolver } from '../../languages/javascript/resolver.ts'
+import { parseJavaScript, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
 import type { Problem } from '../problem.ts'
 import type { ownRules } from '../rules/own-rules.ts'
 import { type Piece, piecesReader } from './data-flow.ts'

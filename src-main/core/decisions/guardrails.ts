@@ -1,5 +1,5 @@
+import { reasonsOutsideTests } from '../../proof/verdict.ts'
 import type { Verdict } from '../evidence.ts'
-import { reasonsOutsideTests } from '../proof.ts'
 import { count, firstFew } from '../words.ts'
 import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
 import { changedLines, proofOf, type Facts } from './facts.ts'

@@ -1,8 +1,8 @@
 import { diffArrays } from 'diff'
+import { isTestFile, touchedTests } from '../../runners/test-files.ts'
 import { isText } from '../bytes.ts'
 import type { FileSummary, Hunk } from '../change.ts'
 import type { FileEdit } from '../revision.ts'
-import { isTestFile, touchedTests } from '../test-files.ts'
 import { isBinary, linesIn } from './byte-lines.ts'
 
 /** Beyond this many edited lines, an exact diff is too slow and the file counts as rewritten. */

@@ -5,10 +5,10 @@ import { setImmediate } from 'node:timers/promises'
 import { Zip, ZipDeflate } from 'fflate'
 import { MANIFEST, MANIFEST_SEAL } from '../../../resources/verifier/bundle.mjs'
 import { sealLine, sealText } from '../../../resources/verifier/format.mjs'
-import { appFile } from '../../core/app-files.ts'
 import type { SigningKey } from '../../core/audit/chain.ts'
 import { sha256 } from '../../core/bytes.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { appFile } from '../../platform/app-files.ts'
 import type { ExportHeader } from './jsonl.ts'
 
 type Content = AsyncIterable<string> | string[]

@@ -1,6 +1,6 @@
 import { on } from 'node:events'
 import { Worker } from 'node:worker_threads'
-import { workerFile } from '../../core/app-files.ts'
+import { workerFile } from '../../platform/app-files.ts'
 import type { Block } from './blocks.ts'
 
 /** Laid out in a thread, which answers each block with the bytes that are ready, and null with the rest. */

@@ -1,0 +1,132 @@
+import { extname, resolve } from 'node:path'
+import { type Command, Option } from 'commander'
+import { type AuditAction, auditActions } from '../../../core/audit/audit-event.ts'
+import type { Input, Output } from '../../../host/use-cases.ts'
+import { examples, wholeNumber } from '../options.ts'
+import { type Answer, type GlobalOptions, inSession, print, projectIdOf, type Session } from '../session.ts'
+import { paint, plain, table } from '../terminal.ts'
+
+type Format = Input<'audit.export'>['format']
+
+const formats: Format[] = ['jsonl', 'csv', 'html', 'pdf', 'bundle']
+
+function formatOf(file: string): Format {
+  const ending = extname(file).slice(1).toLowerCase()
+  return ending === 'zip' ? 'bundle' : (formats.find((format) => format === ending) ?? 'jsonl')
+}
+
+interface FilterOptions {
+  project?: string
+  actor?: string
+  action?: AuditAction
+  change?: string
+  from?: string
+  to?: string
+  search?: string
+}
+
+const withFilterOptions = (command: Command) =>
+  command
+    .option('--project <dir>', "only that project's events")
+    .option('--actor <id>', "only that actor's")
+    .addOption(new Option('--action <action>', 'only events of this kind').choices(auditActions))
+    .option('--change <id>', "only that change's")
+    .option('--from <day>', 'from this day or time, in UTC')
+    .option('--to <day>', 'up to this day or time')
+    .option('--search <words>', 'only those that hold these words')
+
+async function filterOf(
+  session: Session,
+  { project, actor, action, change, from, to, search }: FilterOptions,
+) {
+  const changeId = change && (await session.call('change.show', { id: change })).id
+  return { projectId: await projectIdOf(session, project), changeId, actor, action, from, to, search }
+}
+
+function verified(result: Output<'audit.verify'>): Answer {
+  const { intact, summary, signers, pinned, filter } = result
+  const lines = [
+    paint(intact ? 'green' : 'red', summary),
+    ...(filter && Object.keys(filter).length > 0 ? [plain(`Filter: ${JSON.stringify(filter)}`)] : []),
+    ...signers.map((signer) => `Signer: ${signer}`),
+    ...(intact && !pinned
+      ? ['To be sure who signed it, obtain the fingerprint separately and pass it as --signer.']
+      : []),
+  ]
+  return { json: result, text: lines.join('\n'), failed: !intact }
+}
+
+export function addAuditCommands(program: Command): void {
+  const audit = program
+    .command('audit')
+    .description('read, export and verify the audit log')
+    .addHelpText(
+      'after',
+      examples(
+        'audit list --change 3fa4c1',
+        'audit export --format pdf --out audit.pdf',
+        'audit verify events.jsonl --signer FINGERPRINT',
+      ),
+    )
+
+  withFilterOptions(audit.command('list').description('list events, newest first'))
+    .option('--limit <count>', 'at most 1,000', wholeNumber(1, 1000), 50)
+    .action((options: FilterOptions & { limit: number }, command: Command) =>
+      inSession(command, async (session) => {
+        const json = await session.call('audit.list', {
+          ...(await filterOf(session, options)),
+          limit: options.limit,
+        })
+        const rows = json.events.map(({ seq, at, actor, action, summary }) => [
+          String(seq),
+          at,
+          actor,
+          action,
+          summary,
+        ])
+        return { json, text: table(rows) || 'No event matches.' }
+      }),
+    )
+
+  withFilterOptions(audit.command('export').description('export the log, or a part of it'))
+    .addOption(
+      new Option('--format <format>', "by default the file's ending, or else jsonl").choices(formats),
+    )
+    .requiredOption('--out <file>')
+    .action((options: FilterOptions & { format?: Format; out: string }, command: Command) =>
+      inSession(command, async (session) => {
+        const filter = await filterOf(session, options)
+        const json = await session.call('audit.export', {
+          format: options.format ?? formatOf(options.out),
+          out: resolve(options.out),
+          filter,
+        })
+        return { json, text: plain(`Wrote ${json.out}\nSigner: ${json.fingerprint}`) }
+      }),
+    )
+
+  audit
+    .command('verify [file]')
+    .description('verify the store, or a JSONL export or a bundle')
+    .option('--signer <fingerprint>', 'accept only this key')
+    .action(async (file: string | undefined, { signer }: { signer?: string }, command: Command) => {
+      if (!file)
+        return inSession(command, async ({ call }) => verified(await call('audit.verify', { signer })))
+      // Anyone may check a file that they hold, so this needs no store and no actor.
+      const { verifyExportFile } = await import('../../../workstation/audit-files/verify-file.ts')
+      print(
+        verified(await verifyExportFile({ file: resolve(file), signer })),
+        command.optsWithGlobals<GlobalOptions>(),
+      )
+    })
+
+  program
+    .command('reset')
+    .description('move the store to an archive, and start an empty one')
+    .action((_options: object, command: Command) =>
+      inSession(command, async ({ call }) => {
+        const json = await call('store.reset', {})
+        return { json, text: plain(`The old store is archived in ${json.archive}`) }
+      }),
+    )
+}

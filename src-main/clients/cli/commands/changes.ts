@@ -1,0 +1,109 @@
+import { resolve, sep } from 'node:path'
+import { type Command, Option } from 'commander'
+import { may } from '../../../core/approvals/roles.ts'
+import { type Status, statuses } from '../../../core/change.ts'
+import type { Project } from '../../../core/project.ts'
+import { changeTable, changeText } from '../change-text.ts'
+import { examples, writeOutput } from '../options.ts'
+import { withProgress } from '../progress.ts'
+import { inSession, openFolder, type Session } from '../session.ts'
+import { plain } from '../terminal.ts'
+
+/** A folder inside a project is a project of its own, which its user may not expect. */
+async function noneIn({ call }: Session, { name, path }: Project): Promise<string> {
+  const outer = (await call('project.recent', {})).find((other) => path.startsWith(other.path + sep))
+  const next = outer
+    ? `It lies inside ${outer.path}, whose changes are listed from there`
+    : '"countersign review" looks for some'
+  return plain(`No changes in ${name}. ${next}; --all lists every project's.`)
+}
+
+export function addChangeCommands(program: Command): void {
+  program
+    .command('list [dir]')
+    .description("list a project's changes, newest first")
+    .option('--all', 'of every project')
+    .option('--awaiting', 'only those that await this actor')
+    .addOption(new Option('--status <status>').choices(statuses))
+    .addHelpText('after', examples('list', 'list --all --awaiting --as lead'))
+    .action(
+      (
+        folder: string | undefined,
+        options: { all?: boolean; awaiting?: boolean; status?: Status },
+        command: Command,
+      ) =>
+        inSession(command, async (session) => {
+          const everywhere = options.all || !may(session.actor.role, 'read')
+          const project = everywhere ? null : await openFolder(session, folder)
+          const changes = await session.call('change.list', {
+            projectId: project?.id,
+            status: options.status,
+            awaitingMe: options.awaiting,
+          })
+          if (changes.length > 0) return { json: changes, text: changeTable(changes) }
+          if (options.status || options.awaiting) return { json: changes, text: 'No change matches.' }
+          return {
+            json: changes,
+            text: project ? await noneIn(session, project) : 'There are no changes yet.',
+          }
+        }),
+    )
+
+  program
+    .command('show <id>')
+    .description('show a change: its diff, proof and decision. The start of an id will do')
+    .action((id: string, _options: object, command: Command) =>
+      inSession(command, async ({ call, options }) => {
+        const change = await call('change.show', { id })
+        return {
+          json: change,
+          text: changeText(change, options.json ? [] : await call('change.diff', { id })),
+        }
+      }),
+    )
+
+  program
+    .command('prove <id> [dir]')
+    .description("run a change's checks again, on the folder as it is now")
+    .action((id: string, folder: string | undefined, _options: object, command: Command) =>
+      inSession(command, async (session) => {
+        // A bare patch may name no project to be found by.
+        const given = folder ?? ((await session.call('change.show', { id })).project ? undefined : '.')
+        const change = await withProgress(session, () =>
+          session.call('change.prove', { id, path: given && resolve(given) }),
+        )
+        return { json: change, text: changeText(change, []) }
+      }),
+    )
+
+  program
+    .command('export <id>')
+    .description('export a change as a patch for "git am", or as Markdown for a pull request')
+    .addOption(new Option('--format <format>').choices(['patch', 'markdown']).default('patch'))
+    .option('--out <file>', 'by default stdout')
+    .addHelpText(
+      'after',
+      examples('export 3fa4c1 | git am', 'export 3fa4c1 --format markdown --out pull-request.md'),
+    )
+    .action((id: string, { format, out }: { format: 'patch' | 'markdown'; out?: string }, command: Command) =>
+      inSession(command, async ({ call }) => {
+        const text = await call('change.export', { id, format })
+        if (out) await writeOutput(out, text)
+        return {
+          json: { format, text },
+          text: out ? `Wrote ${out}` : process.stdout.isTTY ? plain(text) : text,
+        }
+      }),
+    )
+
+  program
+    .command('ask <id> <question>')
+    .description("ask about a change's decision")
+    .addHelpText('after', examples('ask 3fa4c1 "what would lower the risk?"'))
+    .action((id: string, question: string, _options: object, command: Command) =>
+      inSession(command, async ({ call }) => {
+        const json = await call('change.ask', { id, question })
+        return { json, text: plain(json.answer) }
+      }),
+    )
+}

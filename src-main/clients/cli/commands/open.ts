@@ -1,0 +1,38 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Command } from 'commander'
+import { ensureElectron } from '../../../../scripts/setup/electron.js'
+import { ensurePackages, forWindow, hasDisplay, isRoot } from '../../../../scripts/setup/system.js'
+import { Refusal } from '../../../core/refusal.ts'
+import { appFile } from '../../../platform/app-files.ts'
+
+async function openWindow(folder: string | undefined): Promise<void> {
+  if (!hasDisplay)
+    throw new Refusal(
+      'unavailable',
+      'There is no display to open a window on. "countersign review" works in the terminal.',
+    )
+  const electron = ensureElectron(process.execPath)
+  if (!ensurePackages(forWindow(electron)))
+    throw new Refusal('unavailable', "The window can't open without them.")
+  // Editors built on Electron set this in their terminals.
+  const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
+  // Chromium refuses to start as root with its own sandbox on.
+  const flags = [...(isRoot ? ['--no-sandbox'] : []), ...(env.COUNTERSIGN_WINDOW_FLAGS?.match(/\S+/g) ?? [])]
+  const args = [appFile(''), ...(folder ? [resolve(folder)] : []), ...flags]
+  const app = spawn(electron, args, { env, stdio: 'inherit' })
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill(signal))
+  const [exitCode] = await once(app, 'exit')
+  if (exitCode) process.exitCode = 1
+}
+
+export function addOpenCommand(program: Command): void {
+  program.argument('[dir]', 'a project folder to open in the app').action(async (folder?: string) => {
+    if (folder !== undefined && !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+      program.error(`error: "${folder}" is neither a command nor a folder.`)
+    }
+    await openWindow(folder)
+  })
+}

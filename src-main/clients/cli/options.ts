@@ -1,0 +1,49 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { InvalidArgumentError } from 'commander'
+import { errorCode, messageOf, Refusal } from '../../core/refusal.ts'
+
+export const examples = (...lines: string[]): string =>
+  `\nExamples:\n${lines.map((line) => `  countersign ${line}`).join('\n')}`
+
+export function positiveNumber(text: string): number {
+  const value = Number(text)
+  if (value > 0 && Number.isFinite(value)) return value
+  throw new InvalidArgumentError('It must be a number above 0.')
+}
+
+export const wholeNumber = (least: number, most: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text)
+  throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`)
+}
+
+/** For an option that may be given several times. */
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
+
+/** A file's bytes, or standard input for `-`. */
+export async function readInput(file: string): Promise<Buffer> {
+  try {
+    return await (file === '-' ? buffer(process.stdin) : readFile(file))
+  } catch (error) {
+    throw new Refusal(
+      'not_found',
+      errorCode(error) === 'ENOENT'
+        ? `There is no file ${file}.`
+        : `${file} can't be read: ${messageOf(error)}`,
+    )
+  }
+}
+
+export const readInputText = async (file: string): Promise<string> =>
+  new TextDecoder().decode(await readInput(file))
+
+/** Writes a file that the user named, with the folders above it. */
+export async function writeOutput(file: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(file), { recursive: true })
+    await writeFile(file, text)
+  } catch (error) {
+    throw new Refusal('invalid', `${file} can't be written (${messageOf(error)}). Choose another file.`)
+  }
+}

@@ -1,0 +1,68 @@
+import { stripVTControlCharacters, styleText } from 'node:util'
+import type { Activity, Run } from '../../core/run.ts'
+import { count } from '../../core/words.ts'
+import type { Session } from './session.ts'
+import { plain } from './terminal.ts'
+
+const marks: Record<Activity['outcome'], string> = { ok: '·', refused: '!', failed: '×' }
+
+function statusOf({ progress, usage }: Run): string {
+  if (!progress) return ''
+  const { label, done, total, estimateMs } = progress
+  const tokens = usage.inputTokens + usage.outputTokens
+  return [
+    label,
+    total ? `${done ?? 0}/${total}` : '',
+    estimateMs ? `about ${Math.ceil(estimateMs / 1000)} s` : '',
+    tokens > 0 ? count(tokens, 'token') : '',
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+/** Shows on stderr what is going on while `work` runs: the timeline, and on a terminal a live status line. */
+export async function withProgress<T>(
+  session: Session,
+  work: () => Promise<T>,
+  { terminal = false } = {},
+): Promise<T> {
+  const { stderr } = process
+  const showsOutput = terminal || session.options.verbose
+  const live = stderr.isTTY && !showsOutput
+  let status = ''
+  let announced = false
+  const draw = (line: string) => {
+    const dimmed = line && `${styleText('dim', plain(line), { stream: stderr })}\n`
+    stderr.write(live ? `\r\x1b[K${dimmed}${plain(status).slice(0, stderr.columns - 1)}` : dimmed)
+  }
+  const unsubscribe = session.service.subscribe((event) => {
+    if (event.type === 'terminal' && showsOutput)
+      stderr.write(stderr.isTTY ? event.data : stripVTControlCharacters(event.data))
+    // Outside a run there is no timeline, and a slow suite would look like a hang.
+    if (event.type === 'terminal' && !showsOutput && !announced)
+      draw(`${marks.ok} Running the project's checks`)
+    announced ||= ['terminal', 'activity', 'run'].includes(event.type)
+    if (event.type === 'activity') draw(`${marks[event.activity.outcome]} ${event.activity.text}`)
+    if (event.type !== 'run') return
+    status = statusOf(event.run).replaceAll('\n', ' ')
+    draw('')
+  })
+  try {
+    return await work()
+  } finally {
+    unsubscribe()
+    status = ''
+    draw('')
+  }
+}
+
+/** Starts a run and waits for its end. Ctrl+C cancels it, and what it has proved is kept. */
+export function follow(session: Session, start: () => Promise<{ id: string }>): Promise<Run> {
+  return withProgress(session, async () => {
+    const { id } = await start()
+    const cancel = () => void session.call('run.cancel', { id }).catch(() => undefined)
+    if (session.interrupted.aborted) cancel()
+    session.interrupted.addEventListener('abort', cancel)
+    return session.call('run.wait', { id })
+  })
+}

@@ -1,0 +1,27 @@
+import type { Context } from 'hono'
+import { Refusal, type RefusalCode } from '../../core/refusal.ts'
+
+export const statusOf = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  rate_limited: 429,
+  unavailable: 503,
+} as const satisfies Record<RefusalCode, number>
+
+export const refusalBody = ({ code, message }: Refusal) => ({ error: { code, message } })
+
+export function answerError(error: unknown, http: Context): Response {
+  if (error instanceof Refusal) {
+    if (error.code === 'unauthenticated') http.header('WWW-Authenticate', 'Bearer')
+    return http.json(refusalBody(error), statusOf[error.code])
+  }
+  if (!http.req.raw.signal.aborted) console.error(error)
+  return http.json(
+    { error: { code: 'failed', message: "Something went wrong. The server's log has the details." } },
+    500,
+  )
+}

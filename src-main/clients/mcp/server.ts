@@ -1,0 +1,46 @@
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import { version } from '../../core/version.ts'
+import type { Credentials } from '../../gate/identity.ts'
+import type { Service } from '../../host/service.ts'
+import type { Caller } from '../../use-case/use-case.ts'
+import { agentSignIn } from './identity.ts'
+import { tools } from './tools.ts'
+
+const instructions = `Countersign is the gate that changes to this project pass through. Do not edit the project's files yourself: \
+send a unified diff against them with propose_change, then call wait_for_verdict. If the proof is failing or changes are \
+requested, read get_evidence and the comments, and answer with revise_change. Only people approve and apply.`
+
+type Arguments = Record<string, unknown>
+
+/** Serves on stdin and stdout. `folder` is the project of a patch that names none. */
+export async function startMcp(service: Service, credentials: Credentials, folder: string) {
+  const signIn = await agentSignIn(service, credentials)
+
+  async function asSubmission({ id, ...given }: Arguments, caller: Caller): Promise<Arguments> {
+    if (typeof id !== 'string') return { project: folder, ...given }
+    const { title, project } = await service.call('change.show', { id }, caller)
+    return { title, project: project?.id ?? folder, ...given, revises: id }
+  }
+
+  const server = new McpServer({ name: 'countersign', version }, { instructions })
+  for (const [name, { useCase, description, input, readOnly, shape }] of Object.entries(tools)) {
+    const annotations = { readOnlyHint: readOnly, destructiveHint: false }
+    // The SDK turns what is thrown into a result with `isError`, which the model gets to read.
+    server.registerTool(
+      name,
+      { description, inputSchema: input, annotations },
+      async (given: Arguments, { signal }) => {
+        const caller = { actor: await signIn(), door: 'mcp', signal } as const
+        const request = useCase === 'patch.submit' ? await asSubmission(given, caller) : given
+        const answer = { ...shape((await service.call(useCase, request as never, caller)) as never) }
+        return {
+          content: [{ type: 'text' as const, text: JSON.stringify(answer) }],
+          structuredContent: answer,
+        }
+      },
+    )
+  }
+  await server.connect(new StdioServerTransport())
+  return server
+}

@@ -1,0 +1,82 @@
+import type { z } from 'zod'
+import type { Change } from '../../core/change.ts'
+import type { Evidence } from '../../core/evidence.ts'
+import { changeId } from '../../gate/inputs.ts'
+import { type UseCaseName, useCases } from '../../host/use-cases.ts'
+
+const OUTPUT_CHARACTERS = 8000
+const FAILURES_SHOWN = 30
+
+interface Tool {
+  useCase: UseCaseName
+  description: string
+  input: z.ZodObject
+  readOnly: boolean
+  /** A model reads the answer, so it gets what it can act on and no more. */
+  shape: (output: never) => object
+}
+
+const tool = (useCase: UseCaseName, shape: Tool['shape'], more: Partial<Tool> = {}): Tool => ({
+  useCase,
+  shape,
+  description: useCases[useCase].summary,
+  input: useCases[useCase].input as z.ZodObject,
+  readOnly: useCases[useCase].needs === 'read_own',
+  ...more,
+})
+
+function pick<T, Key extends keyof T>(whole: T, ...keys: Key[]) {
+  return Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<T, Key>
+}
+
+const briefChange = (change: Change) => ({
+  ...pick(change, 'id', 'title', 'status', 'stale', 'revision', 'digest', 'project', 'bare', 'proof'),
+  ...pick(change, 'files', 'commands', 'approvals', 'comments'),
+  proofReasons: change.evidence?.verdict.reasons ?? [],
+  decision: pick(
+    change.decision,
+    'mode',
+    'score',
+    'approvalsNeeded',
+    'rationale',
+    'matchedRules',
+    'guardrails',
+  ),
+  stillNeeded: change.requirements.filter(({ met }) => !met).map(({ detail }) => detail),
+})
+
+function briefEvidence(evidence: Evidence | null) {
+  const checks = evidence?.checks.map(({ tests, output, ...check }) => ({
+    ...check,
+    failedTests: tests.filter(({ status }) => status === 'failed').slice(0, FAILURES_SHOWN),
+    endOfOutput: output.slice(-OUTPUT_CHARACTERS),
+  }))
+  return { evidence: evidence && { ...evidence, checks } }
+}
+
+const briefList = (changes: Change[]) => ({
+  changes: changes.map((change) => pick(change, 'id', 'title', 'status', 'proof', 'updatedAt')),
+})
+
+const submission = useCases['patch.submit'].input.pick({
+  title: true,
+  patch: true,
+  reason: true,
+  commands: true,
+  project: true,
+})
+
+export const tools: Record<string, Tool> = {
+  propose_change: tool('patch.submit', briefChange, { input: submission }),
+  revise_change: tool('patch.submit', briefChange, {
+    description:
+      'Replace the patch of one of your changes. Send the whole patch, not an addition to the last one. It is proved, decided and approved afresh.',
+    input: submission.partial({ title: true }).extend({ id: changeId }),
+  }),
+  get_change: tool('change.show', briefChange),
+  get_evidence: tool('change.evidence', briefEvidence),
+  list_changes: tool('change.list', briefList, {
+    input: useCases['change.list'].input.pick({ status: true, limit: true }),
+  }),
+  wait_for_verdict: tool('change.wait', briefChange),
+}

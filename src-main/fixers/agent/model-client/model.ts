@@ -1,0 +1,192 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Span } from '@opentelemetry/api'
+import type { Usage } from '../../../core/model.ts'
+import { traced } from '../../../core/tracing.ts'
+import { count } from '../../../core/words.ts'
+import type { AgentOptions, Endpoint } from '../api.ts'
+import type { Meter } from '../budget.ts'
+import { tokensIn } from '../tokens.ts'
+import type { Assembly } from './assembly.ts'
+import { Dialect } from './dialect.ts'
+import { askForFacts, assumedContext, type Facts } from './facts.ts'
+import { type FailureKind, hostOf, ModelFailure } from './failure.ts'
+import { fitMessages } from './fit.ts'
+import { type Ask, type Message, type Reply, tokensOf, type ToolSpec } from './messages.ts'
+import { replyFrom } from './reply.ts'
+import { streamCompletion } from './stream.ts'
+
+interface ModelContext extends Pick<AgentOptions, 'signal' | 'onEvent'> {
+  meter: Meter
+  mask: (messages: readonly Message[]) => Promise<Message[]>
+  /** For the timeline: a retry, or a change in how the model is spoken to. */
+  notice: (text: string) => void
+}
+
+/** A local server can be silent for minutes while it loads a model or reads a long prompt. */
+const STALL_MS = 240_000
+const MAX_REPLY_TOKENS = 16_384
+const MAX_WAIT_MS = 60_000
+const SMALLEST_WINDOW = 1024
+const retries: Partial<Record<FailureKind, number>> = { rate: 6, outage: 3, stalled: 1, overflow: 4 }
+
+/** One model at one endpoint. Nothing reaches a model but through `complete`, which masks and meters it. */
+export class Model {
+  readonly #endpoint: Endpoint
+  readonly #context: ModelContext
+  readonly #dialect: Dialect
+  facts: Facts
+  #window: number
+
+  static async open(endpoint: Endpoint, context: ModelContext): Promise<Model> {
+    return new Model(endpoint, context, await askForFacts(endpoint, context.signal))
+  }
+
+  private constructor(endpoint: Endpoint, context: ModelContext, facts: Facts) {
+    this.#endpoint = endpoint
+    this.#context = context
+    this.#dialect = new Dialect(endpoint.model)
+    this.facts = facts
+    this.#window = facts.contextTokens ?? assumedContext(endpoint.provider)
+  }
+
+  get name(): string {
+    return this.#endpoint.model
+  }
+
+  get #replyTokens(): number {
+    return Math.min(Math.floor(this.#window / 4), MAX_REPLY_TOKENS)
+  }
+
+  /** The tokens left for messages beside these tools and the reply. It shrinks when an overflow says so. */
+  room(tools: readonly ToolSpec[] = []): number {
+    return this.#window - this.#replyTokens - tokensIn(JSON.stringify(tools))
+  }
+
+  complete(ask: Ask): Promise<Reply> {
+    const { hostname, port } = new URL(this.#endpoint.baseUrl)
+    const attributes = {
+      'gen_ai.operation.name': 'chat',
+      'gen_ai.provider.name': this.#endpoint.provider,
+      'gen_ai.request.model': this.name,
+      'gen_ai.request.stream': true,
+      'server.address': hostname,
+      ...(port && { 'server.port': Number(port) }),
+    }
+    return traced(`chat ${this.name}`, attributes, (span) => this.#completeWithRetries(ask, span))
+  }
+
+  async #completeWithRetries(ask: Ask, span: Span): Promise<Reply> {
+    const { signal, meter, mask, notice } = this.#context
+    signal.throwIfAborted()
+    const masked = await mask(ask.messages)
+    meter.admit(Math.min(tokensOf(masked), this.room(ask.tools)))
+    const tries = new Map<FailureKind, number>()
+    for (;;) {
+      const room = this.room(ask.tools)
+      const messages = ask.whole && tokensOf(masked) > room ? null : fitMessages(masked, room)
+      if (!messages) throw new ModelFailure('overflow', this.#endpoint)
+      const fitted = { ...ask, messages }
+      const body = this.#dialect.body(fitted, Math.min(ask.maxTokens ?? Infinity, this.#replyTokens))
+      try {
+        const reply = await this.#exchange(fitted, body, span)
+        if (this.facts.notLoaded) await this.#refreshFacts()
+        return reply
+      } catch (failure) {
+        if (!(failure instanceof ModelFailure)) throw failure
+        const adaptation = this.#dialect.adapt(failure, body)
+        if (adaptation) {
+          notice(`${this.name} refused a request, so Countersign is ${adaptation}.`)
+          continue
+        }
+        const tried = tries.get(failure.kind) ?? 0
+        if (tried >= (retries[failure.kind] ?? 0)) throw failure
+        tries.set(failure.kind, tried + 1)
+        if (failure.kind === 'overflow') this.#shrink(tokensOf(messages), failure.particulars.window)
+        else await this.#waitOut(failure, tried)
+      }
+    }
+  }
+
+  async #refreshFacts(): Promise<void> {
+    this.facts = { ...(await askForFacts(this.#endpoint, this.#context.signal)), notLoaded: false }
+    this.#window = this.facts.contextTokens ?? this.#window
+  }
+
+  async #exchange(ask: Ask, body: object, span: Span): Promise<Reply> {
+    const { signal, meter, onEvent } = this.#context
+    const started = performance.now()
+    const sent = ask.messages.map(({ content }) => content).join('') + JSON.stringify(ask.tools ?? [])
+    let usage: Usage = { inputTokens: 0, outputTokens: 0 }
+    let assembly: Assembly
+    try {
+      assembly = await streamCompletion(this.#endpoint, body, signal, STALL_MS)
+      usage = this.#usageOf(assembly, sent)
+      meter.add(usage)
+    } finally {
+      // A request that failed still carried code to that host.
+      const fresh = ask.messages.slice(ask.messages.findLastIndex(({ role }) => role === 'assistant') + 1)
+      await onEvent({
+        type: 'model',
+        model: this.name,
+        host: hostOf(this.#endpoint.baseUrl),
+        usage,
+        files: [...new Set(fresh.flatMap((message) => ('files' in message && message.files) || []))],
+        durationMs: Math.round(performance.now() - started),
+      })
+    }
+    span.setAttributes({
+      'gen_ai.usage.input_tokens': usage.inputTokens,
+      'gen_ai.usage.output_tokens': usage.outputTokens,
+      'gen_ai.response.finish_reasons': assembly.finishReason ? [assembly.finishReason] : [],
+    })
+    return this.#checkedReply(assembly, ask, sent.length)
+  }
+
+  #checkedReply(assembly: Assembly, ask: Ask, sentCharacters: number): Reply {
+    const reply = replyFrom(assembly, this.name, ask.tools ?? [])
+    const empty = reply.text === '' && reply.calls.length === 0 && !reply.cutOff
+    // LM Studio answers a prompt that is too long with nothing at all.
+    if (empty && this.#endpoint.provider === 'lmstudio') throw new ModelFailure('overflow', this.#endpoint)
+    if (!assembly.complete) throw new ModelFailure('outage', this.#endpoint, { said: 'its reply broke off' })
+    if (assembly.finishReason === 'content_filter') {
+      throw new ModelFailure('rejected', this.#endpoint, { said: 'its content filter stopped the reply' })
+    }
+    // No tokeniser packs code this tightly, so the server dropped part of the prompt without saying so.
+    const read = assembly.usage?.prompt_tokens ?? 0
+    if (read >= 2000 && sentCharacters / read > 7) {
+      throw new ModelFailure('overflow', this.#endpoint, { window: read })
+    }
+    return reply
+  }
+
+  #usageOf({ usage, content, thoughts, calls }: Assembly, sent: string): Usage {
+    const inputTokens = usage?.prompt_tokens ?? tokensIn(sent)
+    const outputTokens = usage?.completion_tokens ?? tokensIn(content + thoughts + JSON.stringify(calls))
+    const { price } = this.facts
+    if (!price) return { inputTokens, outputTokens }
+    return {
+      inputTokens,
+      outputTokens,
+      dollars: (inputTokens * price.input + outputTokens * price.output) / 1e6,
+    }
+  }
+
+  /** A stated window that was already assumed means that the estimate of the prompt was too low. */
+  #shrink(promptTokens: number, stated = Infinity): void {
+    const guess = Math.min(promptTokens, Math.floor(this.#window * 0.75))
+    this.#window = Math.max(stated < this.#window ? stated : guess, SMALLEST_WINDOW)
+    this.#context.notice(
+      `The prompt was too long for ${this.name}. It now gets ${count(this.#window, 'token')}.`,
+    )
+  }
+
+  async #waitOut(failure: ModelFailure, tried: number): Promise<void> {
+    const { signal, notice } = this.#context
+    const backOff = (failure.kind === 'rate' ? 1000 : 400) * 2 ** tried * (1 + Math.random() / 4)
+    const waitMs = failure.particulars.retryAfterMs ?? backOff
+    if (waitMs > MAX_WAIT_MS) throw failure
+    const trouble = failure.kind === 'rate' ? 'is limiting requests' : 'did not finish its answer'
+    notice(`${hostOf(this.#endpoint.baseUrl)} ${trouble}. Trying again in ${Math.ceil(waitMs / 1000)} s.`)
+    await sleep(waitMs, null, { signal }).catch(() => signal.throwIfAborted())
+  }
+}

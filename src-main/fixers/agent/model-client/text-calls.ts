@@ -1,0 +1,83 @@
+// Tool calls that a model writes into its text, and the protocol for a model that can do nothing else.
+import type { Json } from '../../../core/audit/audit-event.ts'
+import { parseJson } from '../../../core/json.ts'
+import { argumentsFrom, newCallId } from './assembly.ts'
+import { endOfObject, isObject } from './json.ts'
+import type { ToolCall, ToolSpec } from './messages.ts'
+
+export function describeTextProtocol(tools: readonly ToolSpec[]): string {
+  const lines = tools.map(
+    (tool) => `- ${tool.name}(${Object.keys(tool.parameters.properties).join(', ')}): ${tool.description}`,
+  )
+  return `To call a tool, write this and then wait for its result:
+<tool_call>{"name": "read_file", "arguments": {"path": "src/example.js"}}</tool_call>
+The tools:
+${lines.join('\n')}`
+}
+
+export const callAsText = ({ name, args }: ToolCall): string =>
+  `<tool_call>${JSON.stringify({ name, arguments: args ?? {} })}</tool_call>`
+
+interface Found {
+  end: number
+  call: ToolCall
+}
+
+function xmlCallAt(text: string, start: number, tools: readonly ToolSpec[]): Found | null {
+  const [whole, name, body = '', closed] =
+    /^<function=([\w-]+)>([^]*?)(?:(<\/function>|<\/tool_call>)|$)/.exec(text.slice(start)) ?? []
+  const tool = tools.find((offered) => offered.name === name)
+  if (!whole || !tool) return null
+  const entries = [...body.matchAll(/<parameter=([\w-]+)>\n?([^]*?)\n?<\/parameter>/g)].map(
+    ([, key = '', raw = '']): [string, Json] => {
+      const type = tool.parameters.properties[key]?.type ?? 'string'
+      return [key, type === 'string' ? raw : (parseJson(raw) ?? raw)]
+    },
+  )
+  const args = closed ? Object.fromEntries(entries) : null
+  return { end: start + whole.length, call: { id: newCallId(), name: tool.name, args } }
+}
+
+/** Small models put real line breaks and tabs inside JSON strings. */
+const escapeBreaks = (json: string) =>
+  json.replace(/"(?:[^"\\]|\\.)*"/gs, (text) =>
+    text.replace(/[\n\r\t]/g, (c) => JSON.stringify(c).slice(1, -1)),
+  )
+
+const opensCall = /(<tool_call>|<tools>|\[TOOL_REQUEST\])[^{]*$/
+
+function jsonCallAt(text: string, start: number, tools: readonly ToolSpec[]): Found | null {
+  const before = text.slice(Math.max(start - 200, 0), start)
+  // An object in the middle of a sentence is a mention of a call, not a call.
+  if (!opensCall.test(before) && !/(^|\n|```\w*|\[|\},)\s*$/.test(before)) return null
+  const end = endOfObject(text, start) ?? text.length
+  const source = text.slice(start, end)
+  const value = parseJson(escapeBreaks(source))
+  const name = isObject(value) ? value.name : /"name"\s*:\s*"([\w-]+)"/.exec(source)?.[1]
+  const tool = tools.find((offered) => offered.name === name)
+  if (!tool) return null
+  const args = isObject(value) ? argumentsFrom(value.arguments ?? value.parameters ?? {}) : null
+  return { end, call: { id: newCallId(), name: tool.name, args } }
+}
+
+const wrappers = /<\/?tool_call>|<\/?tools>|\[(END_)?TOOL_REQUEST\]|```\w*|^[\s,[\]]+$/gm
+
+/** Only offered names count, since quoted file content can look like a call. */
+export function splitTextCalls(
+  text: string,
+  tools: readonly ToolSpec[],
+): { text: string; calls: ToolCall[] } {
+  const calls: ToolCall[] = []
+  let prose = ''
+  let done = 0
+  for (const { 0: opening, index } of text.matchAll(/<function=|\{\s*"(?:name|arguments|type)"/g)) {
+    if (index < done) continue
+    const found = (opening === '<function=' ? xmlCallAt : jsonCallAt)(text, index, tools)
+    if (!found) continue
+    prose += text.slice(done, index)
+    calls.push(found.call)
+    done = found.end
+  }
+  if (calls.length === 0) return { text, calls }
+  return { text: (prose + text.slice(done)).replace(wrappers, '').trim(), calls }
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { count, firstFew } from '../../../core/words.ts'
+import { nearestTo, occurrences, withoutLineNumbers } from '../editing/replace.ts'
+import { saveText } from '../editing/save.ts'
+import { withLf } from '../project-view.ts'
+import { defineTool, Mistake, noSuchFile } from './tool.ts'
+
+export const editFile = defineTool(
+  'edit_file',
+  'Replace old with new in a file. old must match exactly, and once unless all is true.',
+  z.object({ path: z.string(), old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
+  async (args, context) => {
+    const file = await context.view.read(args.path)
+    if (!file) throw noSuchFile(args.path)
+    const { path, text } = file
+    const clean = (part: string) =>
+      text.includes(withLf(args.old)) ? withLf(part) : withoutLineNumbers(withLf(part))
+    const [old, replacement] = [clean(args.old), clean(args.new)]
+
+    const lines = old === '' ? [] : occurrences(text, old)
+    if (lines.length === 0) {
+      const nearest = nearestTo(text, old)
+      const hint = nearest ? `The nearest lines are:\n${nearest}` : 'Read the file again.'
+      throw new Mistake(
+        'the old text does not match',
+        `old was not found in ${path}. It must match exactly, spaces too. ${hint}`,
+      )
+    }
+    if (lines.length > 1 && !args.all) {
+      throw new Mistake(
+        'the old text matches more than once',
+        `old occurs ${lines.length} times in ${path}, at lines ${firstFew(lines.map(String), 8)}. Include the lines around it, or set all.`,
+      )
+    }
+    const edited = text.replaceAll(old, () => replacement)
+    if (!(await saveText(context, path, edited))) {
+      throw new Mistake('it changes nothing', 'old and new are the same, so nothing changed.')
+    }
+    const detail = lines.length === 1 ? `line ${lines[0]}` : count(lines.length, 'place')
+    return { text: `Edited ${path} at ${detail}.`, detail }
+  },
+)

@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import { limits } from '../../../core/limits.ts'
+import type { Trial } from '../../../core/ports.ts'
+import { describeChecks, isFailing } from '../failures.ts'
+import { defineTool, Mistake } from './tool.ts'
+
+function claimsWhatItDidNotFix({ verdict, tests }: Trial, words: string): boolean {
+  if (verdict.proof !== 'passing' || !isFailing(tests)) return false
+  const named = tests.tests.some(
+    ({ name, status }) => status === 'failed' && name.length > 8 && words.includes(name),
+  )
+  return named || /\b(fail\w*|broken|fix\w*( the)?) tests?\b|\btests?\b[^.]{0,30}\b(pass|fail)/i.test(words)
+}
+
+export const finishChange = defineTool(
+  'finish_change',
+  'Test your open edits and propose them as one change. commands are only for what the user must run after applying it, such as an install.',
+  z.object({
+    title: z.string().trim().min(1),
+    reason: z.string().default(''),
+    commands: z.array(z.string().min(1)).max(limits.commandsInChange).optional(),
+  }),
+  async (description, { editSession, masker, drafter }, room) => {
+    const trial = await drafter.trial()
+    if (!trial) throw new Mistake('no open edits', 'There are no open edits to finish.')
+    const measured = await describeChecks(trial, editSession, masker, room - 60)
+    if (claimsWhatItDidNotFix(trial, `${description.title} ${description.reason}`)) {
+      throw new Mistake(
+        'it fixes no failing test',
+        `Not finished, and your edits are still open. ${measured}`,
+      )
+    }
+    drafter.described = description
+    if (trial.verdict.proof === 'failing') {
+      throw new Mistake(
+        'a check regressed',
+        `Not finished. Correct your open edits, or call discard_edits. ${measured}`,
+      )
+    }
+    if (!drafter.oneChange) await drafter.keep()
+    const state = drafter.oneChange ? 'It will be proposed when you end your turn.' : 'Proposed.'
+    return { text: `${state} ${measured}`, detail: trial.verdict.proof }
+  },
+)

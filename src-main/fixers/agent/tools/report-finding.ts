@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { categories, severities } from '../../../core/finding.ts'
+import { firstFew } from '../../../core/words.ts'
+import { findingAt, linesQuoted, placeOf } from '../findings.ts'
+import { defineTool, lineNumber, Mistake, noSuchFile } from './tool.ts'
+
+const LONGEST_TEXT = 600
+
+const slug = (text: string) =>
+  text
+    .toLowerCase()
+    .match(/[a-z0-9]+/g)
+    ?.slice(0, 5)
+    .join('-')
+
+export const reportFinding = defineTool(
+  'report_finding',
+  'Report one problem. quote is the faulty code, copied exactly from that line. rule is a short name for its kind.',
+  z.object({
+    path: z.string(),
+    line: lineNumber.optional(),
+    quote: z.string().trim().min(2),
+    category: z.enum(categories).default('bug'),
+    severity: z.enum(severities).default('medium'),
+    message: z.string().trim().min(1),
+    why: z.string().optional(),
+    rule: z.string().optional(),
+  }),
+  async (
+    { path, line, quote, category, severity, message, why = '', rule = '' },
+    { editSession, view, findings, modelSession },
+  ) => {
+    const current = await view.read(path)
+    if (!current) throw noSuchFile(path)
+    // A finding points into the user's file, which edits in the workspace may have moved on from.
+    const edit = (await editSession.workspace.edits()).find((edited) => edited.path === current.path)
+    const original = edit ? await view.show(current.path, edit.base ?? new Uint8Array()) : current
+    const places = linesQuoted(original.text, quote)
+    const moved = linesQuoted(current.text, quote)
+    const place = placeOf(places, line) ?? places[moved.indexOf(placeOf(moved, line) ?? 0)]
+    if (place === undefined) {
+      const elsewhere = places.length > 0 ? ` It is at line ${firstFew(places.map(String))}.` : ''
+      throw new Mistake(
+        'dropped: its quote is not at that place',
+        `Dropped: that quote is not at that place in ${path}.${elsewhere}`,
+      )
+    }
+    findings.add(
+      findingAt(original, place, quote, {
+        rule: `agent/${slug(rule) ?? category}`,
+        category,
+        severity,
+        message: message.slice(0, LONGEST_TEXT),
+        why: why.slice(0, LONGEST_TEXT),
+        source: (await modelSession.model()).name,
+      }),
+    )
+    return { text: 'Recorded.', detail: `${severity} ${category} at line ${place}` }
+  },
+)

@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import type { ToolSpec } from '../model-client/messages.ts'
+import type { ToolContext } from '../tool-context.ts'
+
+export interface ToolResult {
+  /** For the model. */
+  text: string
+  /** For the timeline and the audit log, so it holds no code. */
+  detail: string
+  /** The files whose code `text` carries. */
+  files?: string[]
+}
+
+export interface Tool {
+  spec: ToolSpec
+  /** `room` is how many tokens the result may take. */
+  run(args: unknown, context: ToolContext, room: number): Promise<ToolResult>
+}
+
+export const specsOf = (tools: readonly Tool[]): ToolSpec[] => tools.map(({ spec }) => spec)
+
+/** The model got something wrong and can put it right. What it may not do at all is a Refusal. */
+export class Mistake extends Error {
+  override readonly name = 'Mistake'
+  readonly detail: string
+
+  constructor(detail: string, advice: string) {
+    super(advice)
+    this.detail = detail
+  }
+}
+
+export const MALFORMED = 'malformed call'
+
+export function defineTool<Schema extends z.ZodObject>(
+  name: string,
+  description: string,
+  input: Schema,
+  run: (args: z.output<Schema>, context: ToolContext, room: number) => Promise<ToolResult>,
+): Tool {
+  const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: 'input' })
+  return {
+    spec: { name, description, parameters: parameters as ToolSpec['parameters'] },
+    run(args, context, room) {
+      const parsed = input.safeParse(args)
+      if (parsed.success) return run(parsed.data, context, room)
+      throw new Mistake(MALFORMED, `Wrong arguments for ${name}.\n${z.prettifyError(parsed.error)}`)
+    },
+  }
+}
+
+export const noSuchFile = (path: string) =>
+  new Mistake('no such file', `There is no file ${path}. Use list_files or search to find its path.`)
+
+/** Small models write numbers as strings. */
+export const lineNumber = z.coerce.number().min(0).transform(Math.round)

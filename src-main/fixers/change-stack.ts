@@ -1,0 +1,212 @@
+import type { Author, Change } from '../core/change.ts'
+import type { CheckResult } from '../core/check.ts'
+import { moveStep, stepBetween, withStep } from '../core/edits/edit-stack.ts'
+import type { Draft, Trial, EditSession, Workspace } from '../core/ports.ts'
+import { Refusal } from '../core/refusal.ts'
+import type { FileEdit } from '../core/revision.ts'
+import { titleFor } from '../core/title.ts'
+import type { ProveOptions, ProofResult } from '../proof/prover.ts'
+import { couldNotRun, outdoes, testCheckOf } from '../proof/verdict.ts'
+import type { ProofSession } from '../workstation/proof-session.ts'
+import { type Layer, restacked, stepOf, topOf } from './layers.ts'
+
+type Edits = readonly FileEdit[]
+
+interface ProvedDraft {
+  draft: Draft
+  author: Author
+  edits: FileEdit[]
+  dependsOn: string[]
+  proofResult: ProofResult
+  /** The change that this is a new revision of. */
+  revises: Change | null
+}
+
+export interface EditSessionOwner extends Pick<EditSession, 'signal' | 'note' | 'progress'> {
+  submit(proved: ProvedDraft): Promise<Change>
+  withdraw(change: Change, why: string): Promise<void>
+  /** The tests with every change so far. */
+  measured(tests: CheckResult | null): void
+}
+
+const sharesFile = (a: Edits, b: Edits) => a.some((edit) => b.some((other) => other.path === edit.path))
+
+function trialOf({ verdict, checks }: ProofResult): Trial {
+  return {
+    verdict,
+    tests: runnable(testCheckOf(checks)),
+    others: checks.filter((check) => check.kind !== 'test'),
+  }
+}
+
+const runnable = (tests: CheckResult | undefined) => (tests && !couldNotRun(tests) ? tests : null)
+
+/**
+ * Authors work on top of each other's changes, so that each sees what is left to fix. Every change is then
+ * taken out of that stack and proved alone, or with as few of the earlier ones as it needs.
+ */
+export class ChangeStack {
+  readonly layers: Layer[]
+  /** What each kept change was submitted with. */
+  readonly submitted = new Map<string, { under: Edits; top: Edits; proofResult: ProofResult }>()
+  readonly #proofSession: ProofSession
+  readonly #owner: EditSessionOwner
+  #tests: CheckResult | null
+
+  constructor(proofSession: ProofSession, owner: EditSessionOwner, layers: Layer[] = []) {
+    this.#proofSession = proofSession
+    this.#owner = owner
+    this.layers = layers
+    this.#tests = runnable(testCheckOf(proofSession.prover.baseline.checks))
+  }
+
+  get top(): Edits {
+    return topOf(this.layers)
+  }
+
+  /** Puts the layers that it started with into the workspace. */
+  async load(): Promise<void> {
+    if (this.layers.length > 0) this.#tests = trialOf(await this.#prove([], this.top)).tests
+    await this.#proofSession.workspace.setEdits(this.top)
+  }
+
+  /** With `revises`, what is kept becomes a new revision of that change. */
+  sessionFor(author: Author, revises: Change | null = null): EditSession {
+    const { workspace, runner } = this.#proofSession
+    const owner = this.#owner
+    return {
+      workspace,
+      checks: runner,
+      signal: owner.signal,
+      note: (activity) => owner.note(activity),
+      progress: (progress) => owner.progress(progress),
+      currentTests: () => this.#tests,
+      openEdits: async () => stepBetween(this.top, await workspace.edits()),
+      trial: () => this.#withOpenEdits((top) => this.#trial(top)),
+      keep: async (draft) => {
+        const top = await workspace.edits()
+        const earlier = draft.undescribed &&
+          revises && { title: titleFor(stepBetween(this.top, top), revises), reason: revises.reason }
+        const kept = await this.#keep(top, { ...draft, ...earlier }, author, revises)
+        await workspace.setEdits(this.top)
+        return kept
+      },
+      discard: () => workspace.setEdits(this.top),
+      fork: () => this.#fork(),
+    }
+  }
+
+  #prove(under: Edits, top: Edits, options: ProveOptions = {}): Promise<ProofResult> {
+    return this.#proofSession.prover.prove(under, top, { ...options, quick: this.#proofSession.times.slow })
+  }
+
+  /** On top of earlier changes a trial is a draft, since a change is proved again alone when it is kept. */
+  async #trial(top: Edits): Promise<Trial> {
+    return trialOf(await this.#prove(this.top, top, { draft: this.layers.length > 0 }))
+  }
+
+  /** Proving moves the workspace through other states, so the author's is put back afterwards. */
+  async #withOpenEdits<T>(work: (top: Edits) => Promise<T>): Promise<T> {
+    const top = await this.#proofSession.workspace.edits()
+    const result = await work(top)
+    await this.#proofSession.workspace.setEdits(top)
+    return result
+  }
+
+  async #fork(): Promise<Workspace> {
+    const fork = await this.#proofSession.another()
+    await fork.setEdits(this.top)
+    return fork
+  }
+
+  /** A second try at the lines of a change that proved nothing replaces it, and does not depend on it. */
+  #correctsLast(last: Layer, top: Edits, author: Author): boolean {
+    if (last.change.proof === 'proven' || last.change.author.engine !== author.engine) return false
+    const step = stepBetween(last.top, top)
+    return last.change.proof === 'failing'
+      ? sharesFile(step, stepOf(last))
+      : moveStep(step, last.top, last.under) === null
+  }
+
+  async #keep(top: Edits, draft: Draft, author: Author, revises: Change | null) {
+    if (stepBetween(this.top, top).length === 0)
+      throw new Refusal('invalid', 'There are no open edits to keep.')
+    const trial = await this.#trial(top)
+    const last = this.layers.at(-1)
+    const replaced = last && !revises && this.#correctsLast(last, top, author) ? last : null
+    const earlier = replaced ? this.layers.slice(0, -1) : [...this.layers]
+    const under = topOf(earlier)
+    this.#tests = trial.tests
+    this.#owner.measured(trial.tests)
+    if (replaced && stepBetween(under, top).length === 0) {
+      await this.#owner.withdraw(replaced.change, 'Its author took the edits back.')
+      this.layers.pop()
+      return { changeId: replaced.change.id, trial }
+    }
+    const alone = await this.#isolate(earlier, top)
+    const change = await this.#owner.submit({
+      draft,
+      author: { ...author, name: draft.authorName ?? author.name },
+      edits: stepBetween(alone.under, alone.top),
+      dependsOn: alone.dependsOn,
+      proofResult: alone.proofResult,
+      revises: replaced?.change ?? revises,
+    })
+    this.layers.splice(earlier.length, 1, { change, under, top })
+    this.submitted.set(change.id, alone)
+    // The built-in fixers hold the source in memory, so the stack must not move under them.
+    const outdone = author.engine === 'agent' && outdoes(trialOf(alone.proofResult).tests, trial.tests)
+    return { changeId: change.id, trial: (outdone && (await this.#dropOutdoneBy(change))) || trial }
+  }
+
+  /** An earlier fix that only hid a symptom can be in the way of the real one, which does better without it. */
+  async #dropOutdoneBy({ id, title }: Change): Promise<Trial | null> {
+    const needed = new Set([id, ...this.layers.flatMap(({ change }) => change.dependsOn)])
+    const dropped = this.layers.filter(
+      ({ change }) => change.proof === 'proven' && this.submitted.has(change.id) && !needed.has(change.id),
+    )
+    const rest = restacked(this.layers.filter((layer) => !dropped.includes(layer)))
+    if (dropped.length === 0 || !rest) return null
+    const trial = trialOf(await this.#prove([], topOf(rest), { draft: true }))
+    if (!outdoes(trial.tests, this.#tests)) return null
+    for (const { change } of dropped)
+      await this.#owner.withdraw(change, `"${title}" passes more tests without it.`)
+    this.layers.splice(0, Infinity, ...rest)
+    this.#tests = trial.tests
+    this.#owner.measured(trial.tests)
+    return trial
+  }
+
+  /** The newest step on top of the fewest earlier changes with which it proves as much as it does on all. */
+  async #isolate(earlier: Layer[], top: Edits) {
+    const under = topOf(earlier)
+    const step = stepBetween(under, top)
+    const onAll = await this.#prove(under, top, { draft: true })
+    const nearby = earlier.filter((layer) => sharesFile(stepOf(layer), step))
+    const needed = new Set(nearby.flatMap((layer) => [layer.change.id, ...layer.change.dependsOn]))
+    const withTheirOwn = earlier.filter((layer) => needed.has(layer.change.id))
+    for (const some of withTheirOwn.length > 0 ? [[], withTheirOwn] : [[]]) {
+      const fewer = some.length < earlier.length ? restacked(some) : null
+      const smaller = fewer && topOf(fewer)
+      const moved = smaller && moveStep(step, under, smaller)
+      if (!smaller || !moved?.length) continue
+      const proofResult = await this.#prove(smaller, withStep(smaller, moved), {
+        alsoFixed: onAll.verdict.fixed,
+      })
+      if (proofResult.verdict.proof !== onAll.verdict.proof && proofResult.verdict.proof !== 'proven')
+        continue
+      return {
+        under: smaller,
+        top: withStep(smaller, moved),
+        dependsOn: some.map(({ change }) => change.id),
+        proofResult,
+      }
+    }
+    return {
+      under,
+      top,
+      dependsOn: earlier.map(({ change }) => change.id),
+      proofResult: await this.#prove(under, top),
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import type { Draft } from '../../core/ports.ts'
+import { count, firstFew } from '../../core/words.ts'
+import type { Candidate } from './ranking/candidates.ts'
+import type { Fix } from './ranking/merit.ts'
+import { brief } from './templates/template.ts'
+import { type ObservedTest, reaches } from './testers/tester.ts'
+
+const titleOf = ({ action, functionName, path }: Candidate) => `${action} in ${functionName ?? path}`
+
+function whyThere({ candidate, mended }: Fix, tests: readonly ObservedTest[]): string {
+  const place = `line ${candidate.line} of ${candidate.path}`
+  const names = firstFew(mended.map((test) => `"${test.name}"`))
+  const [fail, run] = mended.length === 1 ? ['fails', 'runs'] : ['fail', 'run']
+  if (mended.every((test) => test.seen.length === 0))
+    return `${names} ${fail}, and an edit to ${place} mends that.`
+  const passing = tests.filter((test) => test.passed && reaches(test, candidate)).length
+  const others =
+    passing === 0
+      ? 'which no passing test does'
+      : `as ${passing === 1 ? 'does' : 'do'} ${count(passing, 'passing test')}`
+  const stack = candidate.inStack ? ' The stack trace names that line.' : ''
+  return `${names} ${fail} and ${run} ${place}, ${others}.${stack}`
+}
+
+function aboutRivals({ candidate }: Fix, passing: readonly Candidate[]): string {
+  const rivals = passing.filter((other) => other !== candidate)
+  if (rivals.length === 0) return ''
+  const listed = firstFew(
+    rivals.map(({ action, text, path, line }) => {
+      const edit = action === candidate.action ? brief(text.trim()) : action
+      return `"${edit}" at ${path}:${line}`
+    }),
+  )
+  const verb = rivals.length === 1 ? 'passes' : 'pass'
+  return `${count(rivals.length, 'other edit')} ${verb} the same tests: ${listed}. This one fits the code around it best.`
+}
+
+/** `tests` is the suite before the fix, and `passing` every edit that passed it. */
+export function explain(fix: Fix, tests: readonly ObservedTest[], passing: readonly Candidate[]): Draft {
+  const sentences = [
+    whyThere(fix, tests),
+    fix.candidate.clue,
+    aboutRivals(fix, passing),
+    'Found by search: the tests accept this edit, but only you can tell that it is what was meant.',
+  ]
+  return { title: titleOf(fix.candidate), reason: sentences.filter(Boolean).join(' ') }
+}
+
+/** For fixes of which the real suite shows nothing until it has them all. */
+export function explainTogether(drafts: readonly Draft[]): Draft {
+  const [only] = drafts
+  if (only && drafts.length === 1) return only
+  return {
+    title: drafts.map(({ title }) => title).join('; '),
+    reason: ['The tests improve only with these edits together.', ...drafts.map(({ reason }) => reason)].join(
+      '\n\n',
+    ),
+  }
+}

@@ -1,0 +1,182 @@
+// Works through the failures, one cause at a time, until none is left or nothing more is worth trying.
+import type { EditSession } from '../../core/ports.ts'
+import { count } from '../../core/words.ts'
+import { confirm, type Step } from './confirm.ts'
+import { type Sources, withEdit } from './edit.ts'
+import { explain } from './explain.ts'
+import type { Planner } from './planner.ts'
+import type { Candidate } from './ranking/candidates.ts'
+import { CREDIBILITY, credibilityOf, type Fix } from './ranking/merit.ts'
+import { search } from './search.ts'
+import type { Survey } from './survey.ts'
+import { type ObservedTest, reaches } from './testers/tester.ts'
+
+const MOST_UNSETTLED = 8
+/** After this many tests that nothing mends, the code that they run is searched only for glaring slips. */
+const MOST_HOPELESS = 3
+const MOST_DROPPED = 3
+const QUICK_TEST_MS = 30
+const PROGRESS_EVERY_MS = 250
+
+/** The code, and how the tests fare on it. */
+interface State {
+  sources: Sources
+  tests: ObservedTest[]
+}
+
+interface Found extends Step {
+  fix: Fix
+  state: State
+}
+
+/** A crash hides what comes after it, so it goes first. Then the test that is cheapest and runs least. */
+function pickTarget(failing: readonly ObservedTest[], suiteIsBroken: boolean): ObservedTest | undefined {
+  const cost = (test: ObservedTest) => Math.max(QUICK_TEST_MS, test.durationMs)
+  const crash = suiteIsBroken ? failing.find((test) => test.crashed) : undefined
+  return crash ?? failing.toSorted((a, b) => cost(a) - cost(b) || a.seen.length - b.seen.length)[0]
+}
+
+const keyOf = ({ path, line, text }: Candidate) => `${path}:${line}:${text}`
+
+export class RepairSearch {
+  kept = 0
+  tried = 0
+  outOfTime = false
+  readonly #editSession: EditSession
+  readonly #planner: Planner
+  readonly #survey: Survey
+  readonly #deadline: number
+  readonly #patienceMs: number
+  readonly #dropped = new Set<string>()
+  readonly #givenUp = new Set<string>()
+  #state: State
+  #reportedAt = 0
+
+  constructor(
+    editSession: EditSession,
+    planner: Planner,
+    survey: Survey,
+    sources: Sources,
+    deadline: number,
+  ) {
+    this.#editSession = editSession
+    this.#planner = planner
+    this.#survey = survey
+    this.#deadline = deadline
+    this.#patienceMs = (deadline - Date.now()) / 10
+    this.#state = { sources, tests: survey.tests }
+  }
+
+  async run(): Promise<void> {
+    let drops = 0
+    while (this.#editSession.currentTests()?.outcome !== 'passed') {
+      const target = this.#target(this.#state.tests.filter((test) => !this.#givenUp.has(test.id)))
+      if (!target) break
+      if (Date.now() >= this.#deadline) {
+        this.outOfTime = true
+        break
+      }
+      const chain = await this.#chainFrom(target)
+      const confirmed = await confirm(this.#editSession, chain)
+      this.kept += confirmed.changes
+      this.#state = chain[confirmed.steps - 1]?.state ?? this.#state
+      // A test that failed for two reasons may be within reach now.
+      for (const { fix } of chain.slice(0, confirmed.steps))
+        fix.unmended.forEach((id) => this.#givenUp.delete(id))
+      const dropped = chain[confirmed.steps]
+      if (dropped) this.#dropped.add(keyOf(dropped.fix.candidate))
+      drops = dropped ? drops + 1 : 0
+      if (chain.length === 0 || drops >= MOST_DROPPED) this.#givenUp.add(target.id)
+    }
+  }
+
+  /** The lines that the failing tests point at, with every kept change. */
+  async suspects(limit: number) {
+    await this.#planner.call('prepare', this.#state.sources)
+    await this.#planner.call('learnRun', this.#state.tests)
+    return this.#planner.call('suspects', limit)
+  }
+
+  #target(tests: readonly ObservedTest[]): ObservedTest | undefined {
+    const real = this.#editSession.currentTests()
+    const broken = real !== null && (real.loadErrors.length > 0 || real.outcome === 'timed_out')
+    return pickTarget(
+      tests.filter((test) => !test.passed),
+      broken,
+    )
+  }
+
+  /**
+   * A fix that leaves tests failing on its own line may only fit the tests. It stands if further fixes mend
+   * those too, or if the code gives the bug away. Returns the fixes that stand, in order.
+   */
+  async #chainFrom(first: ObservedTest): Promise<Found[]> {
+    const chain: Found[] = []
+    const unsettled = new Set<string>()
+    let state = this.#state
+    for (let target: ObservedTest | undefined = first; target && chain.length < MOST_UNSETTLED;) {
+      const found = await this.#findFix(state, target)
+      if (!found) break
+      chain.push(found)
+      state = found.state
+      for (const id of found.fix.unmended) unsettled.add(id)
+      target = this.#target(state.tests.filter((test) => unsettled.has(test.id)))
+      if (!target) return chain
+    }
+    const doubtful = chain.findIndex(({ fix }) => credibilityOf(fix) < CREDIBILITY.alone)
+    return doubtful < 0 ? chain : chain.slice(0, doubtful)
+  }
+
+  async #findFix({ sources, tests }: State, target: ObservedTest): Promise<Found | null> {
+    const planner = this.#planner
+    this.#survey.tester.use(await planner.call('prepare', sources))
+    await planner.call('learnRun', tests)
+    const candidates = this.#worthTrying(await planner.call('candidatesFor', target.id), tests, target)
+    const isLast = tests.every((test) => test.passed || test === target || this.#givenUp.has(test.id))
+    // A quarter of the time that is left is saved for the other failures.
+    const deadline = this.#deadline - (isLast ? 0 : Math.max(0, this.#deadline - Date.now()) / 4)
+    const triedBefore = this.tried
+    const onTried = () => this.#report(target, ++this.tried - triedBefore, candidates.length)
+    const job = {
+      ...this.#survey,
+      planner,
+      tests,
+      target,
+      candidates,
+      deadline,
+      patienceMs: this.#patienceMs,
+      onTried,
+    }
+    const { fix, passing, exhausted } = await search(job)
+    this.outOfTime ||= !fix && !exhausted
+    if (!fix) return null
+    const state = { sources: withEdit(sources, fix.candidate), tests: fix.after }
+    const { path } = fix.candidate
+    return { fix, state, path, text: state.sources.get(path) ?? '', draft: explain(fix, tests, passing) }
+  }
+
+  /** Where a test that nothing mends runs, a fix can only be partial, and so must be more believable. */
+  #worthTrying(candidates: Candidate[], tests: readonly ObservedTest[], target: ObservedTest): Candidate[] {
+    const hopeless = tests.filter((test) => !test.passed && test !== target && this.#givenUp.has(test.id))
+    const partial = hopeless.length < MOST_HOPELESS ? CREDIBILITY.withOthers : CREDIBILITY.alone
+    const floors = new Map<number, number>()
+    return candidates.filter((candidate) => {
+      const floor =
+        floors.get(candidate.probe) ??
+        (hopeless.some((test) => reaches(test, candidate)) ? partial : CREDIBILITY.whole)
+      floors.set(candidate.probe, floor)
+      return candidate.naturalness >= floor && !this.#dropped.has(keyOf(candidate))
+    })
+  }
+
+  #report(target: ObservedTest, done: number, total: number): void {
+    if (Date.now() - this.#reportedAt < PROGRESS_EVERY_MS) return
+    this.#reportedAt = Date.now()
+    this.#editSession.progress({
+      phase: 'repair',
+      label: `Trying ${count(total, 'small edit')} for "${target.name}"`,
+      done,
+      total,
+    })
+  }
+}

@@ -1,0 +1,106 @@
+// Test-guided repair: finds small edits that make failing tests pass, with no model. See docs/repair.md.
+import type { Suspect, EditSession } from '../../core/ports.ts'
+import type { SourceFile } from '../../core/project.ts'
+import { count } from '../../core/words.ts'
+import { startPlanner } from './planner.ts'
+import { RepairSearch } from './repair-search.ts'
+import { readSources } from './sources.ts'
+import { survey } from './survey.ts'
+
+const MOST_SUSPECTS = 20
+
+export interface RepairOptions {
+  /** What may be edited. Tests and other languages are passed over. */
+  files: readonly SourceFile[]
+  timeLimitMs: number
+}
+
+export interface RepairResult {
+  /** Changes kept. */
+  kept: number
+  /** Candidates run. */
+  tried: number
+  /** The lines that the tests which still fail point at, most suspicious first. */
+  suspects: Suspect[]
+  summary: string
+}
+
+const otherLanguages = ['pytest', 'go', 'cargo']
+
+const isFailing = (editSession: EditSession) =>
+  ['failed', 'timed_out'].includes(editSession.currentTests()?.outcome ?? '')
+
+/** null when no failing test could be about JavaScript or TypeScript that may be edited. */
+async function withCampaign<T>(
+  editSession: EditSession,
+  { files, timeLimitMs }: RepairOptions,
+  work: (repairSearch: RepairSearch) => Promise<T>,
+): Promise<T | null> {
+  const deadline = Date.now() + timeLimitMs
+  const results = editSession.currentTests()
+  if (!results || !isFailing(editSession) || otherLanguages.includes(results.framework)) return null
+  const { sources, testFiles } = await readSources(editSession.workspace, files, results)
+  if (sources.size === 0) return null
+  editSession.progress({ phase: 'repair', label: 'Finding the code that the failing tests run' })
+  await using held = new AsyncDisposableStack()
+  const planner = held.adopt(startPlanner(editSession.signal), (started) => started.close())
+  await planner.call('learnNames', testFiles)
+  const surveyed = await survey(editSession, planner, results, sources, timeLimitMs)
+  held.defer(() => surveyed.tester.close())
+  return await work(new RepairSearch(editSession, planner, surveyed, sources, deadline))
+}
+
+type Tally = Omit<RepairResult, 'summary'> & { outOfTime: boolean }
+
+async function runCampaigns(
+  editSession: EditSession,
+  { files, timeLimitMs }: RepairOptions,
+): Promise<Tally | null> {
+  const deadline = Date.now() + timeLimitMs
+  const first = await withCampaign(editSession, { files, timeLimitMs }, async (repairSearch) => {
+    await repairSearch.run()
+    const { kept, tried, outOfTime } = repairSearch
+    return {
+      kept,
+      tried,
+      outOfTime,
+      suspects: isFailing(editSession) ? await repairSearch.suspects(MOST_SUSPECTS) : [],
+    }
+  })
+  if (!first || first.kept === 0 || first.suspects.length > 0 || Date.now() >= deadline) return first
+  // It mended all that its tester showed. Whatever the real suite still shows needs a new look.
+  const rest = await runCampaigns(editSession, { files, timeLimitMs: deadline - Date.now() })
+  return rest ? { ...rest, kept: first.kept + rest.kept, tried: first.tried + rest.tried } : first
+}
+
+function summarise(tally: Tally | null, stillFailing: boolean): string {
+  if (!tally) {
+    return stillFailing
+      ? 'Test-guided repair found nothing: it edits only JavaScript and TypeScript source. Other code needs a model.'
+      : 'No test fails, so there is nothing to repair.'
+  }
+  const effort = `Test-guided repair tried ${count(tally.tried, 'small edit')}`
+  const fixes = count(tally.kept, 'fix', 'fixes')
+  if (!stillFailing) return `${effort} and found ${fixes}. No test fails now.`
+  const found = tally.kept === 0 ? 'nothing' : `${fixes}, and nothing for the tests that still fail`
+  const next = tally.outOfTime
+    ? 'It ran out of time: raise the time limit, or set a model.'
+    : 'None of its templates fits the cause: set a model, or fix it by hand.'
+  return `${effort} and found ${found}. ${next}`
+}
+
+export async function repairFailures(
+  editSession: EditSession,
+  options: RepairOptions,
+): Promise<RepairResult> {
+  const tally = await runCampaigns(editSession, options)
+  const { kept = 0, tried = 0, suspects = [] } = tally ?? {}
+  return { kept, tried, suspects, summary: summarise(tally, isFailing(editSession)) }
+}
+
+/** The lines that the failing tests point at, without any search. */
+export async function locateFaults(editSession: EditSession, options: RepairOptions): Promise<Suspect[]> {
+  return (
+    (await withCampaign(editSession, options, (repairSearch) => repairSearch.suspects(MOST_SUSPECTS))) ?? []
+  )
+}

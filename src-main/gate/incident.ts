@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import type { Incident } from '../core/approvals/change-state.ts'
+import { maskText } from '../secrets/masking.ts'
+import { readIncident, writeIncident } from '../store/gate/incident.ts'
+import { gateUseCase } from '../use-case/use-case.ts'
+import { line } from './inputs.ts'
+import { now, record } from './record.ts'
+
+export const showIncident = gateUseCase({
+  summary: 'Show whether incident mode is on, and why.',
+  needs: 'read_own',
+  input: z.object({}),
+  handler: (_, { store }) => readIncident(store.db),
+})
+
+export const setIncident = gateUseCase({
+  summary: 'Switch incident mode, which stops running work and refuses runs, approvals and applies.',
+  needs: 'switch_incident',
+  input: z.object({ enabled: z.boolean(), reason: line(2000).nullish() }),
+  async handler({ enabled, ...input }, context): Promise<Incident> {
+    const reason = await maskText(context.home, input.reason)
+    return context.write(async (tx) => {
+      const current = await readIncident(tx.db)
+      const newReason = enabled && reason !== '' && reason !== current.reason
+      if (current.enabled === enabled && !newReason) return current
+      const incident = { enabled, reason, actor: context.actor.id, at: now() }
+      await writeIncident(tx.db, incident)
+      const state = enabled ? 'on' : 'off'
+      await record(tx, `incident.${state}`, `Switched incident mode ${state}${reason && `: ${reason}`}`, {
+        reason,
+      })
+      return incident
+    })
+  },
+})

@@ -1,0 +1,81 @@
+import { z } from 'zod'
+import { awaits } from '../core/approvals/change-actions.ts'
+import { openStatuses, type ChangeState } from '../core/approvals/change-state.ts'
+import { nameOf } from '../core/approvals/requirements.ts'
+import { statuses } from '../core/change.ts'
+import { Refusal } from '../core/refusal.ts'
+import { encodeRevision, type Revision } from '../core/revision.ts'
+import { readChanges } from '../store/gate/read-changes.ts'
+import { readEvidence, readRevision } from '../store/gate/revisions.ts'
+import type { Db } from '../store/store.ts'
+import { gateUseCase } from '../use-case/use-case.ts'
+import { findChange, present, readableRequester } from './find-change.ts'
+import { changeId, key } from './inputs.ts'
+import { readSituation } from './situation.ts'
+
+export const revisionNumber = z.int().min(1)
+
+export function numberedRevision(db: Db, change: ChangeState, number = change.revision): Promise<Revision> {
+  if (number <= change.revision) return readRevision(db, change.id, number)
+  throw new Refusal(
+    'not_found',
+    `Change ${nameOf(change)} has no revision ${number}. Its latest is ${change.revision}.`,
+  )
+}
+
+export const listChanges = gateUseCase({
+  summary: 'List changes, newest first.',
+  needs: 'read_own',
+  input: z.object({
+    projectId: key.optional(),
+    orNoProject: z
+      .boolean()
+      .optional()
+      .describe('With `projectId`: also the bare patches that name no project'),
+    runId: key.optional(),
+    status: z.union([z.enum(statuses), z.array(z.enum(statuses)).min(1)]).optional(),
+    awaitingMe: z.boolean().optional(),
+    limit: z.int().min(1).max(10_000).default(1000),
+  }),
+  async handler({ projectId, orNoProject, runId, status, awaitingMe, limit }, { store, actor, team }) {
+    const situation = await readSituation(store.db, team)
+    const changes = await readChanges(store.db, {
+      projectId,
+      orNoProject,
+      runId,
+      requester: readableRequester(actor),
+      statuses: status ? [status].flat() : awaitingMe ? openStatuses : undefined,
+      limit: awaitingMe ? undefined : limit,
+    })
+    return changes
+      .filter((change) => !awaitingMe || awaits(change, actor, situation.around(change)))
+      .slice(0, limit)
+      .map((change) => present(change, actor, situation))
+  },
+})
+
+export const showChange = gateUseCase({
+  summary: 'Show a change with its decision, approvals and comments.',
+  needs: 'read_own',
+  input: z.object({ id: changeId }),
+  handler: async ({ id }, { store, actor, team }) =>
+    present(await findChange(store.db, id, actor), actor, await readSituation(store.db, team)),
+})
+
+export const showEvidence = gateUseCase({
+  summary: "Show the checks' results and output for a change's latest revision.",
+  needs: 'read_own',
+  input: z.object({ id: changeId }),
+  async handler({ id }, { store, actor }) {
+    const change = await findChange(store.db, id, actor)
+    return readEvidence(store.db, change.id, change.revision)
+  },
+})
+
+export const showRevision = gateUseCase({
+  summary: "Give a revision's exact bytes.",
+  needs: 'read_own',
+  input: z.object({ id: changeId, revision: revisionNumber.optional() }),
+  handler: async ({ id, revision }, { store, actor }) =>
+    encodeRevision(await numberedRevision(store.db, await findChange(store.db, id, actor), revision)),
+})

@@ -1,0 +1,34 @@
+import { z } from 'zod'
+import { Refusal, type RefusalCode } from '../core/refusal.ts'
+import { maskText } from '../secrets/masking.ts'
+import type { WorkstationContext } from '../workstation/context.ts'
+import { type Attempt, attempts } from './attempts.ts'
+
+/** Refusals that tell an auditor something. Typos and unknown ids do not. */
+const LOGGED: RefusalCode[] = ['forbidden', 'conflict', 'unavailable']
+
+const namesChange = z.union([
+  z.object({ id: z.string() }).transform(({ id }) => id),
+  z.object({ changes: z.tuple([z.object({ id: z.string() })]) }).transform(({ changes }) => changes[0].id),
+])
+
+export const isWorthLogging = (error: unknown): error is Refusal =>
+  error instanceof Refusal && LOGGED.includes(error.code)
+
+/** Names the change that it was about, if any, so that it shows in that change's timeline. */
+export async function logRefusal(
+  context: WorkstationContext,
+  useCase: Attempt,
+  input: unknown,
+  refusal: Refusal,
+) {
+  const id = /^(change|gate)\./.test(useCase) ? namesChange.safeParse(input).data : undefined
+  const change = id ? await context.gate('change.show', { id }).catch(() => null) : null
+  await context.report({
+    action: 'action.refused',
+    summary: `Refused to ${attempts[useCase]}: ${await maskText(context.home, refusal.message)}`,
+    changeId: change?.id ?? null,
+    projectId: change?.project?.id ?? null,
+    data: { useCase, code: refusal.code },
+  })
+}

@@ -1,0 +1,70 @@
+import type { CheckKind, CheckResult } from '../core/check.ts'
+import type { CheckOptions, CheckRunner, Masker, Workspace } from '../core/ports.ts'
+import { traced } from '../core/tracing.ts'
+import { count } from '../core/words.ts'
+import { maskCheck } from '../secrets/masking.ts'
+import type { CheckTimes } from './check-times.ts'
+import { countsOf } from './verdict.ts'
+
+export interface CheckSetup {
+  workspace: Workspace
+  runner: CheckRunner
+  masker: Masker
+  times: CheckTimes
+  signal: AbortSignal
+  /** Runs a check, once no other is running if the project's checks are serial. */
+  inTurn: <T>(check: () => Promise<T>) => Promise<T>
+  onStart: (kind: CheckKind, purpose: string) => void
+  onOutput: (data: string) => void
+  onResult: (result: CheckResult, treeHash: string, purpose: string) => Promise<void>
+}
+
+export interface CheckRequest {
+  kind: CheckKind
+  treeHash: string
+  /** What is being checked, such as "with the change". */
+  purpose: string
+  only?: CheckOptions['only'] | undefined
+}
+
+/** Runs one check on the workspace as it is. The result is masked and logged. */
+export function runAndRecord(setup: CheckSetup, request: CheckRequest): Promise<CheckResult> {
+  return setup.inTurn(() => runNow(setup, request))
+}
+
+async function runNow(
+  setup: CheckSetup,
+  { kind, treeHash, purpose, only }: CheckRequest,
+): Promise<CheckResult> {
+  const { totalMs, silenceMs } = setup.times.limitsOf(kind)
+  const silence = new AbortController()
+  const timer = silenceMs === null ? undefined : setTimeout(() => silence.abort(), silenceMs)
+  setup.onStart(kind, purpose)
+  const raw = await traced(`check ${kind}`, { 'countersign.check.kind': kind }, async (span) => {
+    const result = await setup.runner.run(kind, setup.workspace, {
+      signal: AbortSignal.any([setup.signal, silence.signal]),
+      timeLimitMs: totalMs,
+      ...(only && { only }),
+      onOutput(data) {
+        timer?.refresh()
+        setup.onOutput(data)
+      },
+    })
+    span.setAttribute('countersign.check.outcome', result.outcome)
+    return result
+  }).finally(() => clearTimeout(timer))
+  const problem = `The ${kind} check printed nothing for ${(silenceMs ?? 0) / 1000} s and was stopped. If it needs longer, set a time limit in the project's checks.`
+  const hung = raw.outcome === 'cancelled' && !setup.signal.aborted
+  const result = await maskCheck(setup.masker, hung ? { ...raw, outcome: 'timed_out', problem } : raw)
+  await setup.onResult(result, treeHash, purpose)
+  setup.signal.throwIfAborted()
+  return result
+}
+
+/** Such as "npm test: 1 passed, 5 failed". */
+export function describeCheck(check: CheckResult): string {
+  const counts = check.kind === 'test' && check.outcome !== 'timed_out' ? countsOf(check) : null
+  if (!counts) return `${check.command}: ${check.outcome.replaceAll('_', ' ')}`
+  const loadErrors = counts.loadErrors > 0 ? `, ${count(counts.loadErrors, 'error')} outside any test` : ''
+  return `${check.command}: ${counts.passed} passed, ${counts.failed} failed${loadErrors}`
+}

@@ -1,0 +1,99 @@
+import type { CheckResult, TestResult } from '../core/check.ts'
+
+/** What keeps a lucky or a bent test from counting as a fix. */
+export interface Controls {
+  /** When the edits add tests: the old code under the old and new tests. */
+  oldCodeNewTests?: CheckResult | undefined
+  /** When the edits change existing tests or their settings: the new code under the old tests. */
+  newCodeOldTests?: CheckResult | undefined
+  flaky: ReadonlySet<string>
+}
+
+/** Tests are named by id. */
+export interface Comparison {
+  fixed: string[]
+  regressed: string[]
+  stillFailing: string[]
+  /** Those of `stillFailing` that a load error had kept from running. */
+  uncovered: string[]
+  vanished: string[]
+  /** Files, or the command, that now fail outside any test. */
+  newlyBroken: string[]
+}
+
+export const nothingCompared: Comparison = {
+  fixed: [],
+  regressed: [],
+  stillFailing: [],
+  uncovered: [],
+  vanished: [],
+  newlyBroken: [],
+}
+
+/** null stands for the whole suite. */
+type TestFile = string | null
+
+const overlap = (a: TestFile, b: TestFile) => a === null || b === null || a === b
+const testsIn = (check: CheckResult, file: TestFile) => check.tests.filter((test) => overlap(test.file, file))
+const statusesOf = (check: CheckResult) => new Map(check.tests.map((test) => [test.id, test.status]))
+const idsOf = (tests: readonly TestResult[]) => tests.map((test) => test.id)
+const passed = (test: TestResult) => test.status === 'passed'
+const failed = (test: TestResult) => test.status === 'failed'
+
+/** The files that failed as a whole. */
+function brokenFiles(check: CheckResult): Set<TestFile> {
+  const files = new Set(check.loadErrors.map((error) => error.file))
+  return check.outcome === 'timed_out' ? files.add(null) : files
+}
+
+const runsAndPasses = (check: CheckResult, file: TestFile) =>
+  !brokenFiles(check)
+    .values()
+    .some((broken) => overlap(broken, file)) && !testsIn(check, file).some(failed)
+
+/** Tests that failed and now pass, and those that a load error hid once their whole file runs and passes. */
+function fixedBetween(before: CheckResult, after: CheckResult): Set<string> {
+  const earlier = statusesOf(before)
+  const hadFailed = after.tests.filter((test) => earlier.get(test.id) === 'failed')
+  const wereHidden = [...brokenFiles(before)]
+    .filter((file) => runsAndPasses(after, file))
+    .flatMap((file) => testsIn(after, file).filter((test) => !earlier.has(test.id)))
+  return new Set(idsOf([...hadFailed, ...wereHidden].filter(passed)))
+}
+
+function fixedTests(before: CheckResult, after: CheckResult, controls: Controls): string[] {
+  const earlier = statusesOf(before)
+  const oldCode = controls.oldCodeNewTests ?? before
+  const underOldTests = controls.newCodeOldTests && fixedBetween(oldCode, controls.newCodeOldTests)
+  return [...fixedBetween(oldCode, after)].filter(
+    (id) => earlier.get(id) !== 'passed' && (underOldTests?.has(id) ?? true),
+  )
+}
+
+export function compareTests(before: CheckResult, after: CheckResult, controls: Controls): Comparison {
+  const earlier = statusesOf(before)
+  const later = statusesOf(after)
+  const wasBroken = brokenFiles(before)
+  const isBroken = brokenFiles(after)
+  const hadLoadError = (file: TestFile) => wasBroken.has(file) || wasBroken.has(null)
+  const filesWithFailures = new Set(before.tests.filter(failed).map((test) => test.file))
+  // A failure can hide the tests after it, so one that first appears beside an old failure is not new.
+  const failedBefore = ({ id, file }: TestResult) =>
+    earlier.has(id) ? earlier.get(id) === 'failed' : hadLoadError(file) || filesWithFailures.has(file)
+  const steady = (ids: string[]) => ids.filter((id) => !controls.flaky.has(id))
+  const failing = after.tests.filter(failed)
+  const ranBefore = before.tests.filter((test) => test.status !== 'skipped')
+  const wentSilent = [...wasBroken].filter((file) => !isBroken.has(file) && testsIn(after, file).length === 0)
+  const newlyBroken = [...isBroken].filter((file) => !hadLoadError(file))
+  return {
+    fixed: steady(fixedTests(before, after, controls)),
+    regressed: steady(idsOf(failing.filter((test) => !failedBefore(test)))),
+    stillFailing: steady(idsOf(failing.filter(failedBefore))),
+    uncovered: steady(idsOf(failing.filter(({ id, file }) => !earlier.has(id) && hadLoadError(file)))),
+    vanished: [
+      ...steady(idsOf(ranBefore.filter((test) => (later.get(test.id) ?? 'skipped') === 'skipped'))),
+      ...(before.framework === 'exit-code' ? [] : wentSilent.map((file) => file ?? 'the whole suite')),
+    ],
+    newlyBroken: after.outcome === 'timed_out' ? [] : newlyBroken.map((file) => file ?? 'The test command'),
+  }
+}

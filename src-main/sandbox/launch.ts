@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto'
+import { mkdir, realpath } from 'node:fs/promises'
+import { delimiter, join } from 'node:path'
+import type { CheckSettings, SandboxKind } from '../core/check.ts'
+import type { CheckOptions, Workspace } from '../core/ports.ts'
+import { appFile } from '../platform/app-files.ts'
+import { venvPrograms } from '../runners/python.ts'
+import { type Environment, mergeEnvironments, requireOption } from './environment.ts'
+import { treeVariable } from './process-tree.ts'
+import type { Rule } from './profiles/access.ts'
+import { socketRules, standInRules } from './profiles/bubblewrap.ts'
+import { projectRules } from './profiles/project-access.ts'
+import type { Program } from './pty.ts'
+import { sandboxArgv } from './sandbox.ts'
+import { makeRunFolder, removeFolder } from './scratch.ts'
+
+/** What is worked out once for all of a project's checks. */
+export interface PreparedProject {
+  root: string
+  settings: CheckSettings
+  sandbox: SandboxKind
+  env: Environment
+  rules: Rule[]
+  /** Build caches that outlive a check, kept apart from the user's own. */
+  cacheFolder: string
+  venv: string | null
+  /** Folders of the project that go first on Python's path, as the workspace has them. */
+  importFolders: string[]
+}
+
+/** One command's private folder, and the way to start it confined. */
+export interface Launch extends AsyncDisposable {
+  folder: string
+  /** The workspace's real path. */
+  cwd: string
+  env: Environment
+  program(argv: string[], env?: Environment): Program
+}
+
+export const reporterFile = (name: string): string => appFile(`resources/reporters/${name}`)
+
+function workspaceEnvironment(project: PreparedProject, cwd: string, temp: string): Environment {
+  const { env, venv, settings } = project
+  const tools = [join(cwd, 'node_modules', '.bin'), ...(venv ? [join(cwd, venv, venvPrograms)] : [])]
+  const importable = project.importFolders.map((folder) => join(cwd, folder))
+  const offline = project.sandbox !== 'none' && !settings.allowNetwork
+  return {
+    PATH: [...tools, env.PATH].join(delimiter),
+    TMPDIR: temp,
+    TEMP: temp,
+    TMP: temp,
+    GOCACHE: join(project.cacheFolder, 'go'),
+    ...(venv && { VIRTUAL_ENV: join(cwd, venv) }),
+    ...(importable.length > 0 && {
+      PYTHONPATH: [...importable, env.PYTHONPATH ?? []].flat().join(delimiter),
+    }),
+    ...(offline && { GOPROXY: 'off', CARGO_NET_OFFLINE: 'true', COREPACK_ENABLE_NETWORK: '0' }),
+    ...(project.sandbox !== 'bubblewrap' && {
+      [treeVariable]: randomUUID(),
+      COUNTERSIGN_PROJECT: project.root,
+      COUNTERSIGN_WORKSPACE: cwd,
+      NODE_OPTIONS: requireOption(reporterFile('redirect.cjs')),
+    }),
+  }
+}
+
+export async function prepareLaunch(
+  project: PreparedProject,
+  workspace: Workspace,
+  options: Pick<CheckOptions, 'env' | 'writable'>,
+): Promise<Launch> {
+  const cwd = await realpath(workspace.root)
+  const shown = project.sandbox === 'none' ? [] : await projectRules(project, cwd, workspace.linkedFolders)
+  const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
+  const folder = await makeRunFolder()
+  const temp = join(folder, 'tmp')
+  await mkdir(temp)
+  const writable = [cwd, folder, project.cacheFolder, ...extra].map((path): Rule => ({
+    path,
+    access: 'write',
+  }))
+  const rules = [...project.rules, ...shown, ...writable]
+  if (project.sandbox === 'bubblewrap')
+    rules.push(...(await standInRules(workspace.outsideTargets, rules)), ...(await socketRules(rules)))
+  const confine = sandboxArgv(project.sandbox, { rules, cwd, allowNetwork: project.settings.allowNetwork })
+  const env = mergeEnvironments(project.env, workspaceEnvironment(project, cwd, temp), options.env)
+  return {
+    folder,
+    cwd,
+    env,
+    program: (argv, more) => ({ argv: [...confine, ...argv], cwd, env: { ...env, ...more } }),
+    [Symbol.asyncDispose]: () => removeFolder(folder),
+  }
+}

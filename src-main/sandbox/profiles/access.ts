@@ -1,0 +1,107 @@
+import { readdir, realpath, stat } from 'node:fs/promises'
+import { homedir, tmpdir } from 'node:os'
+import { basename, delimiter, dirname, join, sep } from 'node:path'
+import { appFile } from '../../platform/app-files.ts'
+import { pathInside } from '../../platform/files.ts'
+import type { Environment } from '../environment.ts'
+
+/** Everything is readable until a rule says otherwise, and the rule for the deepest path wins. */
+export interface Rule {
+  path: string
+  access: 'hidden' | 'read' | 'write'
+  /** What to show at `path` instead of its own contents. Only bubblewrap can. */
+  source?: string
+}
+
+export interface Confinement {
+  rules: Rule[]
+  cwd: string
+  allowNetwork: boolean
+}
+
+/** Of two rules for one path, the later still comes last. */
+export const shallowFirst = (rules: Rule[]): Rule[] =>
+  rules.toSorted((a, b) => a.path.split(sep).length - b.path.split(sep).length)
+
+export const ruleFor = (path: string, rules: Rule[]): Rule | undefined =>
+  shallowFirst(rules.filter((rule) => `${path}/`.startsWith(`${rule.path}/`))).at(-1)
+
+/** Where other programs keep their sockets and scratch files. */
+const sharedFolders = ['/tmp', '/var/tmp', '/run']
+
+// Credentials can be in any dot folder, so all are hidden but these.
+const toolchainsInHome = `
+  .nvm .fnm .volta .nodenv .n .bun .deno .asdf .tool-versions .node-version .nvmrc .yarn/berry
+  .pyenv .python-version .virtualenvs .conda/envs .rbenv .rvm .sdkman .jdks .m2/repository .nix-profile
+  .rustup .cargo/bin .cargo/registry .cargo/git .cargo/config.toml .config/go/env .config/mise
+  .local/bin .local/lib .local/share/mise .local/share/uv/python .local/share/uv/tools .local/share/pnpm
+  .local/share/fnm .local/share/virtualenvs .local/share/pipx .local/pipx
+  .cache/node/corepack .cache/pypoetry/virtualenvs .cache/ms-playwright .cache/puppeteer .cache/Cypress
+  Library/pnpm Library/Python Library/Caches/ms-playwright Library/Caches/pypoetry/virtualenvs`
+  .trim()
+  .split(/\s+/)
+
+/** Hidden at their real place too, since they are often links into a folder of dotfiles. */
+const credentialFolders = ['.ssh', '.gnupg', '.aws', '.azure', '.kube', '.docker', '.password-store']
+
+const real = (path: string) => realpath(path).catch(() => null)
+
+async function hidden(folders: string[]): Promise<Rule[]> {
+  const found = await Promise.all(folders.map(real))
+  const paths = new Set(found.filter((path) => path !== null))
+  const rules = [...paths].map(async (path): Promise<Rule[]> =>
+    path !== '/' && (await stat(path)).isDirectory() ? [{ path, access: 'hidden' }] : [],
+  )
+  return (await Promise.all(rules)).flat()
+}
+
+/** A toolchain's programs need the libraries beside them, but `~/.cargo` and `~/.local` hold secrets too. */
+function installation(programs: string, broad: string[]): string[] {
+  const parent = dirname(programs)
+  const tooBroad =
+    broad.includes(parent) || (broad.includes(dirname(parent)) && basename(parent).startsWith('.'))
+  return basename(programs) === 'bin' && !tooBroad ? [parent] : [programs]
+}
+
+/** Makes these paths, and what they link to, readable where `rules` hide them. */
+export async function reveal(paths: string[], rules: Rule[]): Promise<Rule[]> {
+  const targets = await Promise.all(paths.map(real))
+  const wanted = paths.flatMap((path, index) => (targets[index] ? [path, targets[index]] : []))
+  const added: Rule[] = []
+  for (const rule of shallowFirst([...new Set(wanted)].map((path) => ({ path, access: 'read' })))) {
+    const deciding = ruleFor(rule.path, [...rules, ...added])
+    if (deciding?.access === 'hidden' && deciding.path !== rule.path) added.push(rule)
+  }
+  return added
+}
+
+/** The rules that are the same for every check: hide what is private, then show the toolchains again. */
+export async function machineRules(countersignHome: string, env: Environment): Promise<Rule[]> {
+  const home = (await real(homedir())) ?? homedir()
+  const broad = await hidden([...sharedFolders, tmpdir(), home])
+  const secret = await hidden([countersignHome, ...credentialFolders.map((name) => join(home, name))])
+  const names = await readdir(home).catch(() => [])
+  const ordinary = names.filter((name) => !/^(\.|Library$|snap$)/.test(name))
+  const programs = [...(env.PATH ?? '').split(delimiter), dirname(process.execPath)]
+  const roots = [env.GOROOT, env.GOPATH, env.GOMODCACHE, env.RUSTUP_HOME, env.PYENV_ROOT, env.COREPACK_HOME]
+  const broadPaths = broad.map(({ path }) => path)
+  const shown = [
+    ...[...ordinary, ...toolchainsInHome].map((name) => join(home, name)),
+    ...programs.flatMap((folder) => installation(folder, broadPaths)),
+    ...roots.filter((root) => root !== undefined),
+    appFile('.').replace(/[\\/]$/, ''),
+    '/run/current-system',
+    '/etc/resolv.conf',
+  ]
+  const targets = await Promise.all(shown.map(real))
+  const isSecret = (target: string | null | undefined) =>
+    secret.some(({ path }) => pathInside(path, target ?? '/') !== null)
+  return [
+    ...broad,
+    ...(await reveal(
+      shown.filter((_, index) => !isSecret(targets[index])),
+      broad,
+    )),
+    ...secret,
+  ]
+}

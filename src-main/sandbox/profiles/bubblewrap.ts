@@ -1,0 +1,44 @@
+import { realpath, stat } from 'node:fs/promises'
+import { readText } from '../../platform/files.ts'
+import { type Confinement, type Rule, ruleFor, shallowFirst } from './access.ts'
+
+/** A read-only mount still lets a program connect, so cover each of the host's sockets that would be in view. */
+export async function socketRules(rules: Rule[]): Promise<Rule[]> {
+  const inView = (path: string) => {
+    const rule = ruleFor(path, rules)
+    return !rule || (rule.access === 'read' && !rule.source)
+  }
+  const bound = new Set((await readText('/proc/net/unix'))?.match(/(?<= \d+ )\/.*$/gm))
+  const found = await Promise.all([...bound].filter(inView).map((path) => realpath(path).catch(() => null)))
+  return found
+    .filter((path): path is string => path !== null && !path.startsWith('/dev/') && inView(path))
+    .map((path) => ({ path, access: 'read', source: '/dev/null' }))
+}
+
+/** A link to a hidden place would dangle, which stops tools that walk the project. It gets an empty stand-in. */
+export async function standInRules(targets: readonly string[], rules: Rule[]): Promise<Rule[]> {
+  const isHidden = (path: string) => ruleFor(path, rules)?.access === 'hidden'
+  const standIns = [...new Set(targets)].map(async (target): Promise<Rule[]> => {
+    const stats = await stat(target).catch(() => null)
+    const path = stats && [target, await realpath(target)].find(isHidden)
+    if (!path) return []
+    return [stats.isDirectory() ? { path, access: 'hidden' } : { path, access: 'read', source: '/dev/null' }]
+  })
+  return (await Promise.all(standIns)).flat()
+}
+
+function mount({ path, access, source = path }: Rule): string[] {
+  if (access === 'hidden') return ['--tmpfs', path]
+  return [access === 'write' ? '--bind' : '--ro-bind-try', source, path]
+}
+
+// In its own process namespace, all that a check started ends with it. Without dropping capabilities,
+// root could undo the mounts.
+const isolation = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL']
+const system = ['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc']
+
+export function bubblewrapArgv({ rules, cwd, allowNetwork }: Confinement): string[] {
+  const network = allowNetwork ? ['--share-net'] : []
+  const mounts = shallowFirst(rules).flatMap(mount)
+  return ['bwrap', ...isolation, ...network, ...system, ...mounts, '--chdir', cwd, '--']
+}

@@ -1,0 +1,92 @@
+import { createHmac } from 'node:crypto'
+import type { Masker } from '../core/ports.ts'
+import { Refusal } from '../core/refusal.ts'
+import { chunksOf, findSecrets, joinOverlaps } from './find-secrets.ts'
+import { KnownValues } from './known-values.ts'
+
+// Shaped like a name, so that it is valid inside any string, URL or settings file. Its id starts with a digit.
+const marker = /__SECRET_(\d[0-9a-f]{9})__/g
+const remnant = /__SECRET_?(\d|__|\.{3})|SECRET_\d[0-9a-f]{5,}_/i
+
+/** A short word would mask ordinary text wherever it appears, so it is masked only where it is assigned. */
+const isDistinctive = (value: string) =>
+  value.length >= 8 || (value.length >= 6 && /\d/.test(value) && /\D/.test(value))
+
+/** How a value is spelled once a program has put it in JSON or in a URL. */
+const spellings = (value: string) => [
+  value,
+  JSON.stringify(value).slice(1, -1),
+  encodeURIComponent(value.toWellFormed()),
+]
+
+/**
+ * A marker depends only on the secret and `key`, so a stored conversation can be resumed. With a `key` that
+ * stays on this computer, whoever reads a marker can't test guesses against it.
+ */
+export function createMasker(
+  knownSecrets: string[] = [],
+  key = '',
+): Masker & { learn(path: string, text: string): Promise<void> } {
+  const known = new KnownValues()
+  const valuesById = new Map<string, string>()
+
+  function markerFor(value: string): string {
+    const digest = createHmac('sha256', key).update(value).digest()
+    const id = `${digest.readUInt8(31) % 10}${digest.toString('hex').slice(0, 9)}`
+    valuesById.set(id, value)
+    return `__SECRET_${id}__`
+  }
+
+  function remember(value: string) {
+    for (const spelling of new Set(spellings(value))) {
+      known.add(spelling)
+      markerFor(spelling)
+    }
+  }
+
+  async function secretsIn(text: string, path?: string) {
+    const secrets = await findSecrets(text, path)
+    for (const value of new Set(secrets.map(({ start, end }) => text.slice(start, end)))) {
+      if (isDistinctive(value)) remember(value)
+      else markerFor(value)
+    }
+    return secrets
+  }
+
+  for (const line of knownSecrets.flatMap((secret) => secret.split('\n'))) remember(line.trim())
+
+  return {
+    async learn(path, text) {
+      await secretsIn(text, path)
+    },
+
+    async mask(text, path) {
+      const spans: { start: number; end: number }[] = await secretsIn(text, path)
+      for await (const { chunk, offset } of chunksOf(text)) {
+        for (const span of known.occurrences(text, offset, offset + chunk.length)) spans.push(span)
+      }
+      let masked = ''
+      let done = 0
+      for (const { start, end } of joinOverlaps(spans)) {
+        masked += text.slice(done, start) + markerFor(text.slice(start, end))
+        done = end
+      }
+      return masked + text.slice(done)
+    },
+
+    restore(text) {
+      const rest = text.replace(marker, (found, id: string) => (valuesById.has(id) ? '\n' : found))
+      const holdsBareId = (rest.match(/(?<![0-9a-f])\d[0-9a-f]{9}(?![0-9a-f])/gi) ?? []).some((id) =>
+        valuesById.has(id.toLowerCase()),
+      )
+      if (remnant.test(rest) || holdsBareId) {
+        throw new Refusal(
+          'invalid',
+          'The text holds a secret marker that is damaged or stands for nothing. ' +
+            'Read the file again and copy each marker exactly, or remove it together with its value.',
+        )
+      }
+      return text.replace(marker, (found, id: string) => valuesById.get(id) ?? found)
+    },
+  }
+}

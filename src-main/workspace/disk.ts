@@ -1,0 +1,67 @@
+// Synchronous, so only for the worker.
+import { isUtf8 } from 'node:buffer'
+import { createHash } from 'node:crypto'
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  rmdirSync,
+  rmSync,
+  unlinkSync,
+} from 'node:fs'
+import { errorCode } from '../core/refusal.ts'
+
+const UNREADABLE = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'ELOOP', 'EBUSY'])
+
+/** null for a file of the project that has just gone or that the user may not read. */
+export function ifReadable<T>(read: () => T): T | null {
+  try {
+    return read()
+  } catch (error) {
+    if (UNREADABLE.has(errorCode(error) ?? '')) return null
+    throw error
+  }
+}
+
+export const childPath = (folder: string, name: string): string =>
+  folder === '' ? name : `${folder}/${name}`
+
+export const entriesOf = (folder: string) =>
+  ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []
+
+export const statsOf = (path: string) => ifReadable(() => lstatSync(path, { throwIfNoEntry: false })) ?? null
+
+/** Follows no link, and is not stopped by a folder that a check made read-only or a name that is not UTF-8. */
+export function removeTree(path: string | Buffer): void {
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  if (!stats) return
+  if (stats.isSymbolicLink()) return unlinkSync(path)
+  if (!stats.isDirectory()) return rmSync(path, { force: true, maxRetries: 3 })
+  if ((stats.mode & 0o700) !== 0o700) chmodSync(path, 0o700)
+  for (const name of readdirSync(path, 'buffer'))
+    removeTree(Buffer.concat([Buffer.from(path), Buffer.from('/'), name]))
+  rmdirSync(path)
+}
+
+/** Removes the entries whose names are not UTF-8, which no string can name. */
+export function removeMisnamed(folder: string): void {
+  for (const name of readdirSync(folder, 'buffer')) {
+    if (!isUtf8(name)) removeTree(Buffer.concat([Buffer.from(`${folder}/`), name]))
+  }
+}
+
+const chunk = Buffer.allocUnsafe(1024 * 1024)
+
+export function hashFile(path: string): string {
+  const hash = createHash('sha256')
+  const file = openSync(path, 'r')
+  try {
+    for (let size; (size = readSync(file, chunk)) > 0;) hash.update(chunk.subarray(0, size))
+  } finally {
+    closeSync(file)
+  }
+  return hash.digest('hex')
+}

@@ -1,0 +1,39 @@
+import { realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { pathWithin } from '../project/paths.ts'
+import { entriesOf, hashFile, ifReadable } from './disk.ts'
+import type { Inventory } from './inventory.ts'
+import { FOLDER, type Place } from './layout.ts'
+
+/**
+ * One package of a monorepo finds most of its dependencies in folders above it. The workspace has no such
+ * folders above it, so they join its own `node_modules`, behind whatever is there.
+ */
+export function linkHoisted({ projectRoot, root }: Place, { layout, linkedFolders }: Inventory): void {
+  if (!layout.has('package.json')) return
+
+  function add(source: string, path: string) {
+    const entries = entriesOf(source).filter(({ name }) => name === '.bin' || !name.startsWith('.'))
+    if (entries.length === 0 || (layout.get(path) ?? FOLDER) !== FOLDER) return
+    layout.set(path, FOLDER)
+    for (const { name } of entries) {
+      const [from, to] = [join(source, name), `${path}/${name}`]
+      if (name === '.bin' || name.startsWith('@')) add(from, to)
+      else if (!layout.has(to)) addLink(from, to)
+    }
+  }
+
+  function addLink(from: string, to: string) {
+    const real = ifReadable(() => realpathSync.native(from))
+    if (real === null) return
+    const inside = pathWithin(projectRoot, real)
+    const identity = inside ?? ifReadable(() => hashFile(join(real, 'package.json'))) ?? ''
+    layout.set(to, { kind: 'link', target: inside === null ? real : join(root, inside), identity })
+  }
+
+  for (let folder = projectRoot; dirname(folder) !== folder; folder = dirname(folder)) {
+    add(join(dirname(folder), 'node_modules'), 'node_modules')
+  }
+  if (layout.get('node_modules') === FOLDER && !linkedFolders.includes('node_modules'))
+    linkedFolders.push('node_modules')
+}

@@ -1,0 +1,104 @@
+import { type Dirent, statSync } from 'node:fs'
+import { MB } from '../core/limits.ts'
+import { foldersAbove, pathWithin, VIRTUALENV_FILE } from '../project/paths.ts'
+import { childPath, entriesOf, ifReadable, statsOf } from './disk.ts'
+import { copyOf, FOLDER, type Layout, linkToFile, type Place, repointed } from './layout.ts'
+
+/** Ignored files and folders beyond these are linked, not copied. */
+const LARGE_FILE_BYTES = 100 * MB
+const LARGE_FOLDER = { bytes: 500 * MB, entries: 20_000 }
+
+const CACHE_FOLDER =
+  /(^|\/)(\.(cache|turbo|parcel-cache|pytest_cache|mypy_cache|ruff_cache|tox|nox|gradle|nyc_output)|\.(next|nx|angular)\/cache|coverage|htmlcov)$/
+
+const NOISE =
+  /(^|\/)(logs?|\.?te?mp|\.idea|\.vscode|test-results|playwright-report)\/|(\.(log(\.\d+)?|tmp|pid|sw[op]|eslintcache|coverage|DS_Store)|Thumbs\.db|~)$/
+
+export interface Inventory {
+  layout: Layout
+  /** Folders whose contents are to be linked. They are in the layout, but still empty. */
+  linkedFolders: string[]
+  /** Where the project's own links lead, when that is outside it. */
+  outsideTargets: string[]
+}
+
+function isLarge(folder: string): boolean {
+  const left = { ...LARGE_FOLDER }
+  const folders = [folder]
+  for (const each of folders) {
+    const entries = entriesOf(each)
+    if (entries.some(({ name }) => name === VIRTUALENV_FILE)) continue
+    for (const entry of entries) {
+      if (entry.isFile()) left.bytes -= statsOf(`${each}/${entry.name}`)?.size ?? 0
+      else if (entry.isDirectory() && entry.name !== 'node_modules') folders.push(`${each}/${entry.name}`)
+      if (--left.entries < 0 || left.bytes < 0) return true
+    }
+  }
+  return false
+}
+
+/** Walks the project and decides what its workspace holds. `listed` are the files that are not ignored. */
+export function takeInventory(place: Place, listed: ReadonlySet<string>): Inventory {
+  const layout: Layout = new Map()
+  const linkedFolders: string[] = []
+  const outsideTargets: string[] = []
+  const listedFolders = new Set<string>()
+  for (const path of listed) {
+    if (!listedFolders.has(path.slice(0, path.lastIndexOf('/'))))
+      foldersAbove(path).forEach((folder) => listedFolders.add(folder))
+  }
+  const ownData = pathWithin(place.projectRoot, place.home)
+  const absolute = (path: string) => `${place.projectRoot}/${path}`
+
+  function addLinked(path: string) {
+    layout.set(path, FOLDER)
+    linkedFolders.push(path)
+  }
+
+  function addFile(path: string) {
+    const stats = statsOf(absolute(path))
+    if (!stats?.isFile()) return
+    const ignored = !listed.has(path)
+    const noise = ignored && NOISE.test(path)
+    if (!ignored || stats.size <= LARGE_FILE_BYTES) layout.set(path, copyOf(stats, { noise }))
+    else if (!noise) layout.set(path, linkToFile(absolute(path), stats))
+  }
+
+  function addFolder(path: string, insideIgnored: boolean) {
+    const ignored = !listedFolders.has(path)
+    if (path === ownData || (ignored && CACHE_FOLDER.test(path))) return
+    const entries = entriesOf(absolute(path))
+    const holds = (name: string) => entries.some((entry) => entry.name === name)
+    if (holds(VIRTUALENV_FILE)) return addLinked(path)
+    if (ignored && holds('CACHEDIR.TAG')) return
+    // The outermost ignored folder was measured with all that is in it.
+    if (ignored && !insideIgnored && isLarge(absolute(path))) {
+      return NOISE.test(`${path}/`) ? void layout.set(path, FOLDER) : addLinked(path)
+    }
+    layout.set(path, FOLDER)
+    addEntries(path, entries, ignored)
+  }
+
+  function addEntries(folder: string, entries: Dirent[], insideIgnored: boolean) {
+    const target = childPath(folder, 'target')
+    const isCargoOutput = !listedFolders.has(target) || statsOf(absolute(`${target}/CACHEDIR.TAG`)) !== null
+    if (isCargoOutput && entries.some(({ name }) => name === 'Cargo.toml'))
+      layout.set(target, { kind: 'output' })
+    for (const entry of entries) {
+      const path = childPath(folder, entry.name)
+      if (entry.name === '.git' || entry.name === '__pycache__' || layout.has(path)) continue
+      if (entry.name === 'node_modules' && ifReadable(() => statSync(absolute(path)))?.isDirectory())
+        addLinked(path)
+      else if (entry.isDirectory()) addFolder(path, insideIgnored)
+      else if (!entry.isSymbolicLink()) addFile(path)
+      else {
+        const link = repointed(place, path)
+        if (link) layout.set(path, link)
+        if (link && pathWithin(place.root, link.target) === null) outsideTargets.push(link.target)
+      }
+    }
+  }
+
+  addEntries('', entriesOf(place.projectRoot), false)
+  return { layout, linkedFolders, outsideTargets }
+}

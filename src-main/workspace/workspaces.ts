@@ -1,0 +1,84 @@
+import { mkdir, realpath } from 'node:fs/promises'
+import type { Workspace } from '../core/ports.ts'
+import { readProjectFile } from '../project/files.ts'
+import { nullIfMissing } from '../project/missing.ts'
+import { resolveInProject } from '../project/paths.ts'
+import { ProjectWorker } from '../project/workers.ts'
+import { searchFiles } from './search.ts'
+import { takeSlot } from './slots.ts'
+
+export { cleanWorkspaces } from './slots.ts'
+
+export interface HeldWorkspace extends Workspace {
+  /** Makes it the project as that is now, with no edits. */
+  sync(signal: AbortSignal): Promise<void>
+  release(): Promise<void>
+}
+
+/** A synced copy of the project that no one else, in any process, uses until it is released. */
+export async function acquireWorkspace(
+  home: string,
+  root: string,
+  signal: AbortSignal,
+): Promise<HeldWorkspace> {
+  signal.throwIfAborted()
+  await mkdir(home, { recursive: true, mode: 0o700 })
+  const { place, free } = await takeSlot(
+    await realpath(home),
+    (await realpath(root).catch(nullIfMissing)) ?? root,
+  )
+  let worker: ProjectWorker | null = ProjectWorker.borrow()
+  let links: Pick<Workspace, 'linkedFolders' | 'outsideTargets'> = { linkedFolders: [], outsideTargets: [] }
+  // Until someone asks where the workspace is, nothing can have run in it, and `setEdits` need not walk it.
+  let exposed = false
+
+  function held(): ProjectWorker {
+    if (!worker) throw new Error('The workspace was used after its release.')
+    return worker
+  }
+
+  const workspace: HeldWorkspace = {
+    get root() {
+      exposed = true
+      return place.root
+    },
+    projectRoot: place.projectRoot,
+    get linkedFolders() {
+      return links.linkedFolders
+    },
+    get outsideTargets() {
+      return links.outsideTargets
+    },
+    list: async () => held().run('list', []),
+    resolve: (path) => resolveInProject(place.root, path),
+    read: (path) => readProjectFile(place.root, path),
+    async write(path, bytes) {
+      const resolved = await workspace.resolve(path)
+      await held().run('write', [resolved, bytes])
+    },
+    search: async (pattern, options) =>
+      searchFiles(place.root, new Set(await workspace.list()), pattern, options),
+    edits: async () => held().run('edits', []),
+    setEdits: async (edits) => held().run('setEdits', [edits, exposed]),
+    treeHash: async () => held().run('treeHash', []),
+    async sync(syncSignal) {
+      if (held().stopped) worker = ProjectWorker.borrow()
+      links = await held().run('sync', [place], syncSignal)
+    },
+    async release() {
+      const last = worker
+      if (!last) return
+      worker = null
+      if (!last.stopped) await last.run('drain', []).catch(() => {})
+      last.giveBack()
+      await free()
+    },
+  }
+  try {
+    await workspace.sync(signal)
+  } catch (error) {
+    await workspace.release()
+    throw error
+  }
+  return workspace
+}

@@ -1,0 +1,160 @@
+import { z } from 'zod'
+import type { Change } from '../../core/change.ts'
+import type { Evidence } from '../../core/evidence.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { digestOf, type FileEdit } from '../../core/revision.ts'
+import { firstFew } from '../../core/words.ts'
+import { rebaseEdits } from '../../project/rebase.ts'
+import { failsBeyond, lapsedFixes } from '../../proof/verdict.ts'
+import { acquireWorkspace } from '../../workspace/workspaces.ts'
+import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { runInProject } from '../projects/terminal.ts'
+import { refuseUntrusted } from '../projects/trust.ts'
+import { inOrder, revisionOf } from './current-edits.ts'
+import { locate, type Located } from './locate.ts'
+import { proveIfTrusted } from './prove.ts'
+import { writeUnderLease } from './write.ts'
+
+const oneAtATime = 'Nothing was written. Apply them one at a time to see which one it is.'
+
+async function refuseAsStale(
+  context: WorkstationContext,
+  { id, digest, title }: Change,
+  reason: string,
+): Promise<never> {
+  await context.gate('gate.markStale', { id, digest, reason })
+  throw new Refusal(
+    'conflict',
+    `"${title}" is stale, so nothing was written. ${reason} It needs a new revision.`,
+  )
+}
+
+/** All the changes' edits, merged into the files as they are now. */
+async function mergedEdits(
+  context: WorkstationContext,
+  root: string,
+  changes: Change[],
+): Promise<FileEdit[]> {
+  const lists = await Promise.all(changes.map(async (change) => (await revisionOf(context, change)).edits))
+  const merged = await rebaseEdits(root, lists)
+  if (!('conflict' in merged)) return merged.edits
+  const { index, path, reason } = merged.conflict
+  const culprit = changes[index]
+  const fitsAlone = !('conflict' in (await rebaseEdits(root, lists.slice(index, index + 1))))
+  if (culprit && !fitsAlone) return refuseAsStale(context, culprit, reason)
+  throw new Refusal('conflict', `Two of these changes edit the same lines of ${path}. ${oneAtATime}`)
+}
+
+async function alreadyProved(
+  context: WorkstationContext,
+  root: string,
+  changes: Change[],
+  edits: FileEdit[],
+) {
+  const evidence = changes.length === 1 ? changes[0]?.evidence : null
+  if (evidence?.scope !== 'full' || evidence.reportedByAgent) return false
+  const workspace = await acquireWorkspace(context.home, root, context.signal)
+  try {
+    await workspace.setEdits(edits)
+    return (await workspace.treeHash()) === evidence.treeHash
+  } finally {
+    await workspace.release()
+  }
+}
+
+/** Proof of the merged edits, or null when the evidence that the changes have is all that is owed. */
+async function freshEvidence(
+  context: WorkstationContext,
+  located: Located,
+  changes: Change[],
+  edits: FileEdit[],
+) {
+  // Their approvers signed knowing that the checks were skipped.
+  if (changes.every((change) => change.evidence === null)) return null
+  if (await alreadyProved(context, located.project.path, changes, edits)) return null
+  refuseUntrusted(located.project)
+  const proofResult = await proveIfTrusted(context, located, [], edits)
+  if (!proofResult) return null
+  const { verdict } = proofResult
+  const approved = changes.map(({ evidence }) => evidence?.verdict)
+  const lapsed = lapsedFixes(approved, verdict)
+  const reasons =
+    lapsed.length > 0
+      ? `What was shown as fixed would still fail: ${firstFew(lapsed)}.`
+      : verdict.reasons.join(' ')
+  const [only, ...others] = changes
+  if (failsBeyond(approved, verdict)) {
+    if (only && others.length === 0) return refuseAsStale(context, only, reasons)
+    throw new Refusal('conflict', `Together these changes fail their checks. ${reasons} ${oneAtATime}`)
+  }
+  if (
+    verdict.proof === 'untested' &&
+    changes.some(({ proof }) => proof === 'proven' || proof === 'passing')
+  ) {
+    throw new Refusal(
+      'conflict',
+      `The checks must run again before this is applied, and they can't. ${reasons}`,
+    )
+  }
+  return { ...proofResult, digest: digestOf({ edits, commands: [], barePatch: null }) } satisfies Evidence
+}
+
+/** Stops at the first command that fails, since later ones may rely on it. */
+async function runCommands(context: WorkstationContext, { project }: Located, changes: Change[]) {
+  const results: { command: string; exitCode: number | null }[] = []
+  for (const change of changes) {
+    for (const command of change.commands) {
+      const exitCode = await runInProject(context, project, command, {
+        action: 'command.ran',
+        changeId: change.id,
+      })
+      results.push({ command, exitCode })
+      if (exitCode !== 0) return results
+    }
+  }
+  return results
+}
+
+export const apply = workstationUseCase({
+  summary: "Write approved changes to the project's folder, all or nothing, and then run their commands.",
+  needs: 'apply',
+  input: z.object({
+    changes: z.array(z.object({ id: someId, digest: someId.optional() })).min(1),
+    path: folderPath.optional(),
+  }),
+  async handler(input, context) {
+    const asked = await Promise.all(
+      input.changes.map(async ({ id, digest }) => ({
+        digest,
+        change: await context.gate('change.show', { id }),
+      })),
+    )
+    const changes = inOrder(asked.map(({ change }) => change))
+    const digestAskedFor = (change: Change) =>
+      asked.find((entry) => entry.change === change)?.digest ?? change.digest
+    const { policyVersion } = await context.gate('gate.checkApply', {
+      changes: changes.map((change) => ({ id: change.id, digest: digestAskedFor(change) })),
+    })
+    // A team's server has checked this too, but what runs and is written here does not rest on its word.
+    const moved = changes.find((change) => !change.digest.startsWith(digestAskedFor(change)))
+    if (moved) throw new Refusal('conflict', `"${moved.title}" has moved on. Read it as it is now.`)
+
+    const located = await locate(context, changes[0] as Change, input.path)
+    if (changes.some((change) => change.commands.length > 0)) refuseUntrusted(located.project)
+    const root = located.project.path
+    const edits = await mergedEdits(context, root, changes)
+    const evidence = await freshEvidence(context, located, changes, edits)
+    await writeUnderLease(context, root, edits, {
+      kind: 'apply',
+      changes: changes.map(({ id, digest }) => ({ id, digest })),
+      policyVersion,
+      evidence,
+    })
+
+    const commands = await runCommands(context, located, changes)
+    return {
+      changes: await Promise.all(changes.map(({ id }) => context.gate('change.show', { id }))),
+      commands,
+    }
+  },
+})

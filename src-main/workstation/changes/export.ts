@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { isText } from '../../core/bytes.ts'
+import type { Change } from '../../core/change.ts'
+import { Refusal } from '../../core/refusal.ts'
+import type { FileEdit } from '../../core/revision.ts'
+import { mailPatch } from '../../project/patch-write.ts'
+import { pullRequestMarkdown } from '../../reports/pull-request.ts'
+import { diffOf, maskRevision, newMasker } from '../../secrets/masking.ts'
+import { someId, workstationUseCase } from '../context.ts'
+import { refuseBare, revisionOf } from './current-edits.ts'
+
+/** A patch must be exact to be of use, so one that would have to be masked is refused. */
+async function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string): Promise<string> {
+  const instead = 'Apply the change here, or export it as Markdown.'
+  refuseBare(change)
+  const foreign = edits.find(({ base, next }) =>
+    [base, next].some((bytes) => bytes && !bytes.includes(0) && !isText(bytes)),
+  )
+  if (foreign)
+    throw new Refusal('conflict', `${foreign.path} is not UTF-8, so a patch would damage it. ${instead}`)
+  const lines = (diff: string) => diff.replaceAll(/^index .*$/gm, '')
+  if (lines(await diffOf(edits)) !== lines(maskedDiff)) {
+    throw new Refusal(
+      'conflict',
+      `The patch would show a secret, in a changed line or beside one. ${instead}`,
+    )
+  }
+  const { title, reason, digest } = change
+  return mailPatch({
+    title,
+    reason,
+    digest,
+    edits,
+    author: change.requester,
+    date: new Date(change.updatedAt),
+  })
+}
+
+export const exportChange = workstationUseCase({
+  summary: 'Export a change as a patch for "git am", or as Markdown for a pull request.',
+  needs: 'export',
+  input: z.object({ id: someId, format: z.enum(['patch', 'markdown']) }),
+  async handler({ id, format }, context) {
+    const change = await context.gate('change.show', { id })
+    const revision = await revisionOf(context, change)
+    const { diff, commands } = await maskRevision(await newMasker(context.home), revision)
+    const text =
+      format === 'patch'
+        ? await exactPatch(change, revision.edits, diff)
+        : pullRequestMarkdown({ ...change, commands }, diff)
+    await context.report({
+      action: 'export.made',
+      summary: `Exported "${change.title}" as ${format}`,
+      projectId: change.project?.id ?? null,
+      changeId: change.id,
+      data: { format, digest: change.digest },
+    })
+    return text
+  },
+})

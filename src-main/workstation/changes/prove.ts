@@ -1,0 +1,90 @@
+import { z } from 'zod'
+import { bytesOf } from '../../core/bytes.ts'
+import type { Change } from '../../core/change.ts'
+import { stepBetween } from '../../core/edits/edit-stack.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { digestOf, type FileEdit } from '../../core/revision.ts'
+import { titleFor } from '../../core/title.ts'
+import { topOf } from '../../fixers/layers.ts'
+import { readPatch } from '../../project/patch-read.ts'
+import type { ProofResult } from '../../proof/prover.ts'
+import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { refuseUntrusted } from '../projects/trust.ts'
+import { withProofSession } from '../proof-session.ts'
+import { stoppable } from '../stoppable.ts'
+import { layersUnder, revisionOf, stackOn } from './current-edits.ts'
+import { locate, type Located } from './locate.ts'
+import { submit } from './submit.ts'
+
+/** The full checks on the stack `top` against the stack `under`, or null where the project's code may not run. */
+export async function proveIfTrusted(
+  context: WorkstationContext,
+  { project, testCommand }: Omit<Located, 'conversation'>,
+  under: readonly FileEdit[],
+  top: readonly FileEdit[],
+): Promise<ProofResult | null> {
+  if (!project.trusted) return null
+  return stoppable(context, (signal) =>
+    withProofSession(context, project, { signal, testCommand }, ({ prover }) => prover.prove(under, top)),
+  )
+}
+
+/** Refuses early, before any check runs, what the gate would refuse afterwards. */
+export async function revisable(context: WorkstationContext, id: string, digest?: string): Promise<Change> {
+  const change = await context.gate('change.show', { id })
+  if (change.refusals.revise) throw new Refusal('forbidden', change.refusals.revise)
+  if (digest && !change.digest.startsWith(digest)) {
+    throw new Refusal(
+      'conflict',
+      `The change has moved on to revision ${change.revision}. Read that one first.`,
+    )
+  }
+  return change
+}
+
+/** Fits edits to the folder as it is now, and proves them there on top of what the change depends on. */
+export async function refit(
+  context: WorkstationContext,
+  change: Change,
+  located: Located,
+  edits: FileEdit[],
+) {
+  const layers = await layersUnder(context, change, located.project.path)
+  const under = topOf(layers)
+  const top = await stackOn(located.project.path, under, edits)
+  const step = stepBetween(under, top)
+  return {
+    ...located,
+    title: titleFor(step, change),
+    reason: change.reason,
+    author: change.author,
+    commands: change.commands,
+    revises: change,
+    dependsOn: layers.map((layer) => layer.change.id),
+    edits: step,
+    proofResult: await proveIfTrusted(context, located, under, top),
+  }
+}
+
+export const prove = workstationUseCase({
+  summary:
+    "Run a change's checks on the folder as it is now. A bare patch, or a change whose files have moved, gets a new revision.",
+  needs: 'run',
+  input: z.object({ id: someId, path: folderPath.optional() }),
+  async handler({ id, path }, context) {
+    const change = await context.gate('change.show', { id })
+    const located = await locate(context, change, path)
+    refuseUntrusted(located.project)
+    const { edits, barePatch } = await revisionOf(context, change)
+    const whole =
+      barePatch === null ? edits : (await readPatch(bytesOf(barePatch), located.project.path)).edits
+    const proposal = await refit(context, change, located, whole)
+    const digest = digestOf({ ...proposal, barePatch: null })
+    if (digest !== change.digest || change.stale || !change.project || !proposal.proofResult)
+      return submit(context, proposal)
+    return context.gate('gate.attachEvidence', {
+      id: change.id,
+      evidence: { ...proposal.proofResult, digest },
+    })
+  },
+})

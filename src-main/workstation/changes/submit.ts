@@ -1,0 +1,79 @@
+import type { Author, Change } from '../../core/change.ts'
+import type { Plan } from '../../core/model.ts'
+import type { Project } from '../../core/project.ts'
+import { digestOf, encodeRevision, type FileEdit } from '../../core/revision.ts'
+import type { ProofResult } from '../../proof/prover.ts'
+import { saveOrigin } from '../../store/workstation/origins.ts'
+import type { WorkstationContext } from '../context.ts'
+
+export interface Proposal {
+  project: Project
+  title: string
+  reason: string
+  author: Author
+  edits: FileEdit[]
+  commands: string[]
+  dependsOn: string[]
+  /** null when the checks were skipped. */
+  proofResult: ProofResult | null
+  /** The change that this is a new revision of. */
+  revises: Pick<Change, 'id' | 'digest'> | null
+  testCommand: string | null
+  runId?: string
+  modelRisk?: Plan['risk'] | undefined
+  /** How the gate is to recognise a repeat of this request. */
+  retry?: { idempotencyKey: string | undefined; deduplicate: boolean }
+}
+
+/** Sends a revision made on this computer to the gate, and remembers which folder it belongs to. */
+export async function submit(context: WorkstationContext, proposal: Proposal): Promise<Change> {
+  const { project, edits, commands, proofResult, revises } = proposal
+  const revision = { edits, commands, git: project.git, barePatch: null }
+  const change = await context.gate('gate.submit', {
+    ...(revises && { changeId: revises.id, expectedDigest: revises.digest }),
+    project: { id: project.id, name: project.name },
+    runId: proposal.runId,
+    title: proposal.title,
+    reason: proposal.reason,
+    author: proposal.author,
+    dependsOn: proposal.dependsOn,
+    revision: encodeRevision(revision),
+    evidence: proofResult && { ...proofResult, digest: digestOf(revision) },
+    modelRisk: proposal.modelRisk,
+    ...proposal.retry,
+  })
+  await context.write(({ db }) => saveOrigin(db, change.id, project.path, proposal.testCommand))
+  return change
+}
+
+/**
+ * The open change that this actor already has with the same content, given this proposal's evidence. It keeps
+ * its approvals. null if there is none.
+ */
+export async function renewTwin(
+  context: WorkstationContext,
+  proposal: Proposal & { proofResult: ProofResult },
+): Promise<Change | null> {
+  const { project, edits, commands, author, dependsOn, proofResult } = proposal
+  const digest = digestOf({ edits, commands, barePatch: null })
+  const open = await context.gate('change.list', {
+    projectId: project.id,
+    status: ['pending', 'approved', 'blocked'],
+  })
+  const twin = open.find(
+    (change) =>
+      change.digest === digest &&
+      change.requester === context.actor.id &&
+      change.author.engine === author.engine &&
+      change.dependsOn.toSorted().join() === dependsOn.toSorted().join() &&
+      !change.stale &&
+      !change.refusals.revise,
+  )
+  if (!twin) return null
+  const renewed = await context.gate('gate.attachEvidence', {
+    id: twin.id,
+    evidence: { ...proofResult, digest },
+  })
+  await context.write(({ db }) => saveOrigin(db, twin.id, project.path, proposal.testCommand))
+  return renewed
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod'
+import { checkKinds, type CheckSettings } from '../../core/check.ts'
+import type { Project } from '../../core/project.ts'
+import { detectChecks } from '../../runners/detect.ts'
+import { installCommand } from '../../runners/install.ts'
+import { maskText } from '../../secrets/masking.ts'
+import { folderAt, updateFolder } from '../../store/workstation/folders.ts'
+import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { openProject } from './open.ts'
+
+export const shellCommand = z.string().trim().min(1).max(10_000)
+
+const settingsSchema = z.strictObject({
+  commands: z.partialRecord(z.enum(checkKinds), shellCommand),
+  junitFile: z.string().min(1).nullable(),
+  envFiles: z.array(z.string().min(1)),
+  envVariables: z.array(z.string().regex(/^[A-Za-z_]\w*$/, 'is not the name of a variable')),
+  ports: z.array(z.int().min(1).max(65_535)),
+  allowNetwork: z.boolean(),
+  setUp: shellCommand.nullable(),
+  tearDown: shellCommand.nullable(),
+  serial: z.boolean().nullable(),
+  timeLimitSeconds: z.number().positive().max(86_400).nullable(),
+}) satisfies z.ZodType<CheckSettings>
+
+async function editedSettings(
+  { store }: WorkstationContext,
+  project: Project,
+): Promise<CheckSettings | null> {
+  const checks = (await folderAt(store.db, project.path))?.checks
+  return checks ? (JSON.parse(checks) as CheckSettings) : null
+}
+
+/** The user's own settings, or else the detected ones. */
+export async function checkSettingsOf(context: WorkstationContext, project: Project): Promise<CheckSettings> {
+  return (await editedSettings(context, project)) ?? detectChecks(project.path)
+}
+
+async function describeChecks(context: WorkstationContext, project: Project) {
+  const [edited, detected] = await Promise.all([editedSettings(context, project), detectChecks(project.path)])
+  return {
+    settings: edited ?? detected,
+    detected,
+    edited: edited !== null,
+    installCommand: await installCommand(project.path),
+  }
+}
+
+export const checks = workstationUseCase({
+  summary: "Show a project's checks and how they run.",
+  needs: 'read',
+  input: z.object({ path: folderPath }),
+  handler: async ({ path }, context) => describeChecks(context, await openProject(context, path)),
+})
+
+export const setChecks = workstationUseCase({
+  summary: "Edit a project's check settings, or with null go back to the detected ones.",
+  needs: 'run',
+  input: z.object({ path: folderPath, settings: settingsSchema.nullable() }),
+  async handler({ path, settings }, context) {
+    const project = await openProject(context, path)
+    const text = settings && JSON.stringify(settings)
+    await context.report(
+      {
+        action: 'project.checks_edited',
+        summary: `${settings ? 'Edited' : 'Reset'} the checks of ${project.name}`,
+        projectId: project.id,
+        data: { settings: text && (await maskText(context.home, text)) },
+      },
+      (db) => updateFolder(db, project.path, { checks: text }),
+    )
+    return describeChecks(context, project)
+  },
+})

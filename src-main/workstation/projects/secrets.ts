@@ -1,0 +1,32 @@
+import { textOf } from '../../core/bytes.ts'
+import type { CheckSettings } from '../../core/check.ts'
+import { envFilesOf } from '../../project/env-files.ts'
+import { readProjectFile } from '../../project/files.ts'
+import { type LearningMasker, newMasker } from '../../secrets/masking.ts'
+
+/** Shows a masker these files, so that it knows their secrets wherever else they appear. */
+export async function learnSecrets(
+  masker: LearningMasker,
+  root: string,
+  paths: Iterable<string>,
+): Promise<void> {
+  for (const path of new Set(paths)) {
+    // A file that can't be read, such as a link out of the project, is not in the workspace either.
+    const bytes = await readProjectFile(root, path).catch(() => null)
+    if (bytes) await masker.learn(path, textOf(bytes))
+  }
+}
+
+/** A masker that knows the project's env files, the variables passed to its checks, and these keys. */
+export async function projectMasker(
+  home: string,
+  root: string,
+  settings: CheckSettings,
+  keys: string[] = [],
+): Promise<LearningMasker> {
+  const masker = await newMasker(home, keys)
+  const passed = settings.envVariables.map((name) => `${name}=${JSON.stringify(process.env[name] ?? '')}`)
+  await masker.learn('.env', passed.join('\n'))
+  await learnSecrets(masker, root, [...(await envFilesOf(root)), ...settings.envFiles])
+  return masker
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod'
+import type { Project } from '../../core/project.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { installCommand } from '../../runners/install.ts'
+import { runInFolder } from '../../sandbox/terminal.ts'
+import { maskText } from '../../secrets/masking.ts'
+import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { stoppable } from '../stoppable.ts'
+import { openProject } from './open.ts'
+import { refuseUntrusted } from './trust.ts'
+
+/** Writes to the project's terminal pane. */
+export function terminalOf({ emit }: WorkstationContext, project: Project) {
+  const print = (data: string) => emit({ type: 'terminal', projectPath: project.path, data })
+  const heading = (text: string) => print(`\r\n\x1b[2m${text.replaceAll(/\p{Cc}/gu, ' ')}\x1b[0m\r\n`)
+  return { print, heading }
+}
+
+/** Runs a command in the user's own folder, outside the sandbox, and logs how it ended. */
+export async function runInProject(
+  context: WorkstationContext,
+  project: Project,
+  command: string,
+  logged: { action: 'command.ran' | 'project.installed'; changeId?: string },
+): Promise<number | null> {
+  refuseUntrusted(project)
+  const terminal = terminalOf(context, project)
+  const { exitCode } = await stoppable(context, (signal) => {
+    terminal.heading(`$ ${command}`)
+    return runInFolder(command, project.path, { signal, onOutput: terminal.print })
+  })
+  const shown = await maskText(context.home, command)
+  await context.report({
+    ...logged,
+    summary: `Ran "${shown}" in ${project.name}: ${exitCode === null ? 'stopped' : `exit code ${exitCode}`}`,
+    projectId: project.id,
+    data: { command: shown, exitCode },
+  })
+  return exitCode
+}
+
+export const install = workstationUseCase({
+  summary: "Install a project's dependencies, in its own folder.",
+  needs: 'run',
+  input: z.object({ path: folderPath }),
+  async handler({ path }, context) {
+    const project = await openProject(context, path)
+    const command = await installCommand(project.path)
+    if (!command)
+      throw new Refusal(
+        'not_found',
+        `${project.name} has no list of dependencies that Countersign knows how to install.`,
+      )
+    return {
+      command,
+      exitCode: await runInProject(context, project, command, { action: 'project.installed' }),
+    }
+  },
+})

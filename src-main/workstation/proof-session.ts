@@ -1,0 +1,154 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { sha256 } from '../core/bytes.ts'
+import type { CheckResult, CheckSettings } from '../core/check.ts'
+import type { CheckRunner, Workspace } from '../core/ports.ts'
+import type { Project } from '../core/project.ts'
+import type { Activity } from '../core/run.ts'
+import { withLock } from '../platform/lock.ts'
+import { CachedCheckRunner } from '../proof/cached-check-runner.ts'
+import { type CheckSetup, describeCheck } from '../proof/check-run.ts'
+import { CheckTimes } from '../proof/check-times.ts'
+import { Prover } from '../proof/prover.ts'
+import { countsOf } from '../proof/verdict.ts'
+import { createCheckRunner } from '../runners/runner.ts'
+import type { LearningMasker } from '../secrets/masking.ts'
+import { acquireWorkspace, type HeldWorkspace } from '../workspace/workspaces.ts'
+import type { WorkstationContext } from './context.ts'
+import { checkSettingsOf } from './projects/check-settings.ts'
+import { projectMasker } from './projects/secrets.ts'
+import { terminalOf } from './projects/terminal.ts'
+import { refuseUntrusted } from './projects/trust.ts'
+
+export interface ProofSessionOptions {
+  signal: AbortSignal
+  /** Replaces the project's test command. */
+  testCommand?: string | null | undefined
+  timeLimitSeconds?: number | undefined
+  masker?: LearningMasker
+  runId?: string
+  note?: (activity: Omit<Activity, 'at'>) => void
+}
+
+/** A workspace of a project with its checks ready and its baseline measured. */
+export interface ProofSession {
+  workspace: Workspace
+  runner: CheckRunner
+  times: CheckTimes
+  prover: Prover
+  /** Another workspace, released with this one. */
+  another(): Promise<Workspace>
+}
+
+const testTimeKey = (project: Project) => `test-time/${project.path}`
+
+/** How long the project's tests took when they were last measured. */
+export async function lastTestMs(
+  { cache }: WorkstationContext,
+  project: Project,
+): Promise<number | undefined> {
+  return Number(await cache.get(testTimeKey(project))) || undefined
+}
+
+/** Failing tests are a result like any other. Only a check that gave none is marked as failed. */
+function activityOf({ outcome, problem }: CheckResult, text: string): Omit<Activity, 'at'> {
+  return {
+    kind: 'check',
+    outcome: outcome === 'passed' || outcome === 'failed' ? 'ok' : 'failed',
+    text,
+    ...(problem && { detail: problem }),
+  }
+}
+
+function observers(
+  context: WorkstationContext,
+  project: Project,
+  settings: CheckSettings,
+  options: ProofSessionOptions,
+) {
+  const terminal = terminalOf(context, project)
+  return {
+    onStart: (kind, purpose) => terminal.heading(`$ ${settings.commands[kind]}  (${purpose})`),
+    onOutput: terminal.print,
+    async onResult(check, treeHash, purpose) {
+      const { kind, command, outcome, exitCode, durationMs, sandbox, partial } = check
+      const summary = `${describeCheck(check)} (${purpose})`
+      options.note?.(activityOf(check, summary))
+      await context.report({
+        action: 'check.ran',
+        summary,
+        projectId: project.id,
+        runId: options.runId ?? null,
+        data: {
+          kind,
+          command,
+          outcome,
+          exitCode,
+          durationMs,
+          sandbox,
+          partial,
+          treeHash,
+          ...countsOf(check),
+        },
+      })
+    },
+  } satisfies Partial<CheckSetup>
+}
+
+/** Sets a proofSession up, and releases its workspaces once `work` is over. */
+export async function withProofSession<T>(
+  context: WorkstationContext,
+  project: Project,
+  options: ProofSessionOptions,
+  work: (proofSession: ProofSession) => Promise<T>,
+): Promise<T> {
+  refuseUntrusted(project)
+  const { signal, testCommand } = options
+  const saved = await checkSettingsOf(context, project)
+  const settings = testCommand ? { ...saved, commands: { ...saved.commands, test: testCommand } } : saved
+  const held: Promise<HeldWorkspace>[] = []
+  const another = () => {
+    const acquiring = acquireWorkspace(context.home, project.path, signal)
+    held.push(acquiring)
+    return acquiring
+  }
+  try {
+    const [workspace, runner, masker] = await Promise.all([
+      another(),
+      createCheckRunner({ root: project.path, home: context.home, settings }),
+      options.masker ?? projectMasker(context.home, project.path, settings),
+    ])
+    const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)
+    const inTurn: CheckSetup['inTurn'] = (check) =>
+      runner.serial ? withLock(context.home, `checks-${sha256(project.id).slice(0, 12)}`, check) : check()
+    const setup = {
+      workspace,
+      runner,
+      masker,
+      times,
+      signal,
+      inTurn,
+      ...observers(context, project, settings, options),
+    }
+    const checks = new CachedCheckRunner(setup, context.cache, await circumstancesOf(project, settings))
+    const baseline = await checks.baseline()
+    for (const check of baseline.stored ? baseline.checks : []) {
+      const text = `${describeCheck(check)} (baseline, measured earlier on the same files)`
+      terminalOf(context, project).heading(text)
+      options.note?.(activityOf(check, text))
+    }
+    await context.cache.set(testTimeKey(project), JSON.stringify(times.estimateMs('test') ?? null))
+    return await work({ workspace, runner, times, prover: new Prover(checks, baseline), another })
+  } finally {
+    await Promise.all(held.map(async (acquiring) => (await acquiring.catch(() => null))?.release()))
+  }
+}
+
+/** What decides a check's result, besides the tree. Only its hash is kept. */
+async function circumstancesOf(project: Project, settings: CheckSettings) {
+  const envFiles = await Promise.all(
+    settings.envFiles.map((file) => readFile(join(project.path, file), 'utf8').catch(() => null)),
+  )
+  const variables = ['PATH', ...settings.envVariables].map((name) => process.env[name] ?? null)
+  return { path: project.path, settings, envFiles, variables }
+}

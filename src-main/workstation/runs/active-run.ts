@@ -1,0 +1,224 @@
+import { randomUUID } from 'node:crypto'
+import type { Change } from '../../core/change.ts'
+import type { Finding } from '../../core/finding.ts'
+import type { Project } from '../../core/project.ts'
+import { messageOf, Refusal } from '../../core/refusal.ts'
+import type { Activity, Notice, Progress, Run, RunEnd } from '../../core/run.ts'
+import { traced } from '../../core/tracing.ts'
+import type { Agent } from '../../fixers/agent/api.ts'
+import { maskText } from '../../secrets/masking.ts'
+import { dismissalsOf } from '../../store/workstation/dismissals.ts'
+import { addActivities, saveRun, type StoredRun } from '../../store/workstation/runs.ts'
+import type { WorkstationContext } from '../context.ts'
+import { refuseDuringIncident, stoppable } from '../stoppable.ts'
+import { summariseRun } from './summary.ts'
+import { withTraceExport } from './traces.ts'
+
+const PUBLISH_EVERY_MS = 100
+
+/** How the work ended, and what its authors have to add to the summary. */
+export interface RunOutcome {
+  end: RunEnd
+  remarks: string[]
+}
+
+type Work = (run: ActiveRun, signal: AbortSignal) => Promise<RunOutcome>
+
+function newRun(
+  kind: Run['kind'],
+  { id, name, path }: Project,
+  requester: string,
+  request: string | null,
+): Run {
+  return {
+    id: randomUUID(),
+    kind,
+    project: { id, name, path },
+    requester,
+    request,
+    startedAt: new Date().toISOString(),
+    endedAt: null,
+    end: null,
+    progress: { phase: 'scan', label: 'Starting' },
+    summary: '',
+    notices: [],
+    findings: [],
+    changes: [],
+    tests: { before: null, after: null },
+    testCheck: null,
+    checked: [],
+    engines: [],
+    filesScanned: 0,
+    leftOut: [],
+    model: null,
+    usage: { inputTokens: 0, outputTokens: 0 },
+    plan: null,
+    awaitingPlanConfirmation: false,
+  }
+}
+
+/** A run in this process: its state as it grows, and the means to steer and stop it. */
+export class ActiveRun {
+  readonly context: WorkstationContext
+  readonly project: Project
+  readonly activities: Activity[] = []
+  readonly planConfirmed = Promise.withResolvers<void>()
+  state: Run
+  agent: Agent | null = null
+  ended: Promise<void> = Promise.resolve()
+  readonly #cancel = new AbortController()
+  #publishing: NodeJS.Timeout | undefined
+
+  private constructor(context: WorkstationContext, project: Project, state: Run) {
+    // A run outlives the call that started it.
+    this.context = { ...context, signal: AbortSignal.any([this.#cancel.signal, context.closing]) }
+    this.project = project
+    this.state = state
+  }
+
+  /** Logs the start and returns; the work goes on in the background. */
+  static async start(
+    context: WorkstationContext,
+    project: Project,
+    { kind, request }: Pick<Run, 'kind' | 'request'>,
+    work: Work,
+  ): Promise<Run> {
+    await refuseDuringIncident(context)
+    const shown = request && (await maskText(context.home, request))
+    if (context.runs.values().some((other) => other.project.path === project.path)) {
+      throw new Refusal('conflict', `A run is already going in ${project.name}. Wait for it, or cancel it.`)
+    }
+    const run = new ActiveRun(context, project, newRun(kind, project, context.actor.id, shown))
+    const started = context.report(
+      { action: 'run.started', summary: `Started a ${kind} of ${project.name}`, ...run.ids, data: { kind } },
+      (db) => saveRun(db, run.#stored(), context),
+    )
+    context.runs.set(run.state.id, run)
+    run.ended = started.then(() => run.#carryOut(work)).finally(() => context.runs.delete(run.state.id))
+    // Whoever waits for the run gets its error, and nobody has to wait.
+    run.ended.catch(() => undefined)
+    await started
+    return run.state
+  }
+
+  get ids() {
+    return { projectId: this.project.id, runId: this.state.id }
+  }
+
+  cancel(): void {
+    this.#cancel.abort(new Refusal('conflict', 'The run was cancelled.'))
+  }
+
+  update(fields: Partial<Run>): void {
+    this.state = { ...this.state, ...fields }
+    this.#publishing ??= setTimeout(() => this.#publish(), PUBLISH_EVERY_MS)
+  }
+
+  progress(progress: Progress): void {
+    this.update({ progress })
+  }
+
+  notice(code: Notice['code'], message: string): void {
+    this.update({ notices: [...this.state.notices, { code, message }] })
+  }
+
+  note(activity: Omit<Activity, 'at'>): void {
+    const dated = { ...activity, at: new Date().toISOString() }
+    this.activities.push(dated)
+    this.context.emit({ type: 'activity', runId: this.state.id, activity: dated })
+  }
+
+  addFinding(finding: Finding): void {
+    const { findings } = this.state
+    if (!findings.some(({ id }) => id === finding.id)) this.update({ findings: [...findings, finding] })
+  }
+
+  /** Adds the change, or its new revision, and saves the run so that a crash does not lose it. */
+  async addChange(change: Change, findingIds: readonly string[] = []): Promise<void> {
+    const { changes, findings } = this.state
+    const index = changes.findIndex(({ id }) => id === change.id)
+    this.update({
+      changes: index < 0 ? [...changes, change] : changes.with(index, change),
+      findings: findings.map((finding) =>
+        findingIds.includes(finding.id) ? { ...finding, changeId: change.id } : finding,
+      ),
+    })
+    await this.context.write(({ db }) => saveRun(db, this.#stored(), this.context))
+  }
+
+  /** Takes in a change that the run has skipped, which leaves its findings without a fix. */
+  withdrawChange(skipped: Change): Promise<void> {
+    this.update({
+      findings: this.state.findings.map((finding) => {
+        const { changeId, ...unfixed } = finding
+        return changeId === skipped.id ? unfixed : finding
+      }),
+    })
+    return this.addChange(skipped)
+  }
+
+  /** Marks the findings that the user has dismissed, now or in an earlier run. */
+  async applyDismissals(): Promise<void> {
+    const dismissals = await dismissalsOf(this.context.store.db, this.project.id)
+    this.update({ findings: withDismissals(this.state.findings, dismissals) })
+  }
+
+  #stored(): StoredRun {
+    const { changes, ...rest } = this.state
+    return { ...rest, changeIds: changes.map((change) => change.id) }
+  }
+
+  #publish(): void {
+    clearTimeout(this.#publishing)
+    this.#publishing = undefined
+    this.context.emit({ type: 'run', run: this.state })
+  }
+
+  async #attempt(work: Work): Promise<RunOutcome> {
+    return stoppable(this.context, async (signal): Promise<RunOutcome> => {
+      const name = this.state.kind
+      const failed = (error: unknown): RunOutcome => ({ end: 'failed', remarks: [messageOf(error)] })
+      const ending = await withTraceExport(this.context, () =>
+        traced(name, { 'countersign.run.id': this.state.id }, () => work(this, signal)),
+      ).catch(failed)
+      return signal.aborted ? { end: 'cancelled', remarks: [messageOf(signal.reason)] } : ending
+    }).catch((error: unknown) => ({ end: 'cancelled', remarks: [messageOf(error)] }))
+  }
+
+  async #carryOut(work: Work): Promise<void> {
+    const { end, remarks } = await this.#attempt(work)
+    const summary = await maskText(this.context.home, summariseRun(this.state, end, remarks))
+    const last = {
+      end,
+      summary,
+      endedAt: new Date().toISOString(),
+      progress: null,
+      awaitingPlanConfirmation: false,
+    }
+    const { changes, findings, usage } = this.state
+    try {
+      await this.context.report(
+        {
+          action: 'run.ended',
+          summary: `The ${this.state.kind} of ${this.project.name} ended: ${end.replace('_', ' ')}`,
+          ...this.ids,
+          data: { end, changes: changes.length, findings: findings.length, usage: { ...usage } },
+        },
+        async (db) => {
+          await saveRun(db, { ...this.#stored(), ...last }, this.context)
+          await addActivities(db, this.state.id, this.activities)
+        },
+      )
+    } finally {
+      this.update(last)
+      this.#publish()
+    }
+  }
+}
+
+export function withDismissals(findings: Finding[], dismissals: Awaited<ReturnType<typeof dismissalsOf>>) {
+  return findings.map(({ dismissed: _earlier, ...finding }) => {
+    const dismissed = dismissals.get(finding.id)
+    return dismissed ? { ...finding, dismissed } : finding
+  })
+}

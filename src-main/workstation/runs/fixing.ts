@@ -1,0 +1,148 @@
+import type { CheckResult } from '../../core/check.ts'
+import { digestOf } from '../../core/revision.ts'
+import type { Notice } from '../../core/run.ts'
+import { type EditSessionOwner, ChangeStack } from '../../fixers/change-stack.ts'
+import type { Layer } from '../../fixers/layers.ts'
+import { pruneCache } from '../../platform/cache.ts'
+import { cacheFolder } from '../../platform/home.ts'
+import { couldNotRun, countsOf, loadErrorSummary, testCheckOf } from '../../proof/verdict.ts'
+import { manifestProblem } from '../../runners/packages.ts'
+import { sandboxStatus } from '../../sandbox/sandbox.ts'
+import type { LearningMasker } from '../../secrets/masking.ts'
+import { cleanWorkspaces } from '../../workspace/workspaces.ts'
+import { renewTwin, submit } from '../changes/submit.ts'
+import { withProofSession, type ProofSession, lastTestMs } from '../proof-session.ts'
+import type { ActiveRun } from './active-run.ts'
+import { outlineOf } from './test-outline.ts'
+
+export interface FixingOptions {
+  signal: AbortSignal
+  masker: LearningMasker
+  testCommand: string | null
+  timeLimitSeconds?: number | undefined
+  /** The changes to work on top of. */
+  layers?: Layer[]
+}
+
+async function baselineNotice(tests: CheckResult | undefined, root: string): Promise<Notice | null> {
+  const nextStep = "Changes will be untested. Add tests, or set the test command in the project's checks."
+  if (!tests) {
+    const problem = await manifestProblem(root)
+    const advice = problem ? `${problem} Changes will be untested until it is corrected.` : nextStep
+    return { code: 'no_tests', message: `No test command was found. ${advice}` }
+  }
+  const message = tests.problem ?? `"${tests.command}" did not finish.`
+  if (tests.outcome === 'missing_dependencies' || tests.outcome === 'environment_not_ready')
+    return { code: tests.outcome, message }
+  if (tests.outcome === 'timed_out') return { code: 'baseline_timed_out', message }
+  if (tests.framework === 'exit-code' || tests.tests.length > 0) return null
+  const cause = loadErrorSummary(tests)
+  if (!cause) return { code: 'no_tests', message: `"${tests.command}" found no tests. ${nextStep}` }
+  return {
+    code: 'baseline_broken',
+    message: `No test runs in the project as it is. ${cause} If a step before the tests is at fault, such as a linter, set a test command without it. The checks' output has the rest.`,
+  }
+}
+
+function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): EditSessionOwner {
+  const { context, project } = run
+  return {
+    signal,
+    note: (activity) => run.note(activity),
+    progress: (progress) => run.progress(progress),
+    measured: (tests) =>
+      run.update({ tests: { ...run.state.tests, after: tests?.partial ? null : countsOf(tests) } }),
+    async submit({ draft, revises, ...proved }) {
+      const { title, reason, commands = revises?.commands ?? [], modelRisk, findingIds = [] } = draft
+      const proposal = {
+        project,
+        title,
+        reason,
+        commands,
+        modelRisk,
+        revises,
+        testCommand,
+        runId: run.state.id,
+        ...proved,
+      }
+      const unchanged = revises?.digest === digestOf({ edits: proved.edits, commands, barePatch: null })
+      if (unchanged && !revises.stale) return revises
+      // A review finds again what an earlier one found. A task is a new request, with a plan's risk of its own.
+      const twin = run.state.kind === 'review' && !revises ? await renewTwin(context, proposal) : null
+      const change = twin ?? (await submit(context, proposal))
+      await run.addChange(change, findingIds)
+      run.note({
+        kind: 'change',
+        outcome: change.proof === 'failing' ? 'failed' : 'ok',
+        text: `${twin ? 'Found again, and still open:' : 'Proposed'} "${change.title}": ${change.proof}`,
+      })
+      return change
+    },
+    async withdraw({ id, title }, why) {
+      await run.withdrawChange(await context.gate('change.skip', { id, comment: why }))
+      run.note({ kind: 'change', outcome: 'ok', text: `Withdrew "${title}". ${why}` })
+    },
+  }
+}
+
+/** Runs the full suite once on all the changes, which settles the evidence that was provisional. */
+async function proveTogether(run: ActiveRun, proofSession: ProofSession, stack: ChangeStack): Promise<void> {
+  if (stack.submitted.size === 0) return
+  run.progress({
+    phase: 'prove',
+    label: 'Running every check on the changes together',
+    estimateMs: proofSession.times.estimateMs('test'),
+  })
+  const together = await proofSession.prover.prove([], stack.top, { draft: true })
+  run.update({ tests: { ...run.state.tests, after: together.verdict.after } })
+  for (const { change } of stack.layers) {
+    const alone = stack.submitted.get(change.id)
+    if (alone?.proofResult.scope !== 'provisional') continue
+    // Only when the batch fails is each change worth a full run of its own.
+    const proofResult =
+      together.verdict.proof === 'failing' || stack.layers.length === 1
+        ? await proofSession.prover.prove(alone.under, alone.top)
+        : { ...alone.proofResult, scope: 'batch' as const, checks: together.checks }
+    const evidence = { ...proofResult, digest: change.digest }
+    await run.addChange(await run.context.gate('gate.attachEvidence', { id: change.id, evidence }))
+  }
+}
+
+/** Measures the baseline, lets `work` make changes, and proves them together. */
+export async function fixing<T>(
+  run: ActiveRun,
+  options: FixingOptions,
+  work: (stack: ChangeStack, proofSession: ProofSession) => Promise<T>,
+) {
+  const { context, project } = run
+  const sandbox = await sandboxStatus()
+  if (sandbox.problem) run.notice('no_sandbox', sandbox.problem)
+  const estimateMs = await lastTestMs(context, project)
+  run.progress({ phase: 'baseline', label: "Running the project's checks", estimateMs })
+  await Promise.all([cleanWorkspaces(context.home), pruneCache(cacheFolder(context.home))])
+  return withProofSession(
+    context,
+    project,
+    { ...options, runId: run.state.id, note: (activity) => run.note(activity) },
+    async (proofSession) => {
+      const tests = testCheckOf(proofSession.prover.baseline.checks)
+      const notice = await baselineNotice(tests, project.path)
+      if (notice) run.notice(notice.code, notice.message)
+      run.update({
+        tests: { before: countsOf(tests), after: countsOf(tests) },
+        testCheck: tests ? await outlineOf(tests, options.masker) : null,
+        checked: [
+          ...run.state.checked,
+          ...proofSession.prover.baseline.checks
+            .filter((check) => !couldNotRun(check))
+            .map((check) => check.command),
+        ],
+      })
+      const stack = new ChangeStack(proofSession, ownerFor(run, options), options.layers)
+      await stack.load()
+      const result = await work(stack, proofSession)
+      await proveTogether(run, proofSession, stack)
+      return result
+    },
+  )
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod'
+import type { Json } from '../../core/audit/audit-event.ts'
+import type { Change } from '../../core/change.ts'
+import { Refusal } from '../../core/refusal.ts'
+import type { Run } from '../../core/run.ts'
+import { topOf } from '../../fixers/layers.ts'
+import { type LearningMasker, maskRevision } from '../../secrets/masking.ts'
+import { layersUnder, refuseBare, revisionOf, stackOn } from '../changes/current-edits.ts'
+import { locate } from '../changes/locate.ts'
+import { revisable } from '../changes/prove.ts'
+import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { refuseUntrusted } from '../projects/trust.ts'
+import { requiredEndpoint } from '../settings/current.ts'
+import { ActiveRun } from './active-run.ts'
+import { agentOf, runOutcomeOf, runMasker } from './agent.ts'
+import { fixing } from './fixing.ts'
+
+/** The change on top of what it depends on. One that no longer fits the folder starts again from nothing. */
+async function startingPoint(
+  context: WorkstationContext,
+  change: Change,
+  root: string,
+  masker: LearningMasker,
+) {
+  const { edits } = await revisionOf(context, change)
+  const layers = await layersUnder(context, change, root)
+  const under = topOf(layers)
+  const top = await stackOn(root, under, edits).catch((error: unknown) => {
+    if (error instanceof Refusal) return under
+    throw error
+  })
+  const diff = top === under ? (await maskRevision(masker, { edits, commands: [] })).diff : ''
+  const movedOn = diff && ` The files have moved on, so its edits must be made again. They were:\n\n${diff}`
+  return { layers, top, briefing: `This is about the change "${change.title}".${movedOn}` }
+}
+
+async function startReply(context: WorkstationContext, changeId: string, text: string): Promise<Run> {
+  const change = await revisable(context, changeId)
+  refuseBare(change)
+  const endpoint = await requiredEndpoint(context)
+  const { project, testCommand, conversation } = await locate(context, change)
+  refuseUntrusted(project)
+  return ActiveRun.start(context, project, { kind: 'task', request: text }, async (run, signal) => {
+    const masker = await runMasker(context, project, endpoint)
+    const agent = await agentOf(run, { endpoint, masker, signal })
+    const { layers, top, briefing } = await startingPoint(context, change, project.path, masker)
+    return fixing(run, { signal, masker, testCommand, layers }, async (stack, { workspace }) => {
+      await workspace.setEdits(top)
+      const outcome = await agent.work(stack.sessionFor({ engine: 'agent', name: endpoint.model }, change), {
+        request: `${text}\n\n${briefing}`,
+        plan: null,
+        context: change.files
+          .filter(({ kind, binary }) => kind !== 'deleted' && !binary)
+          .map(({ path }) => ({ path })),
+        // Only the tests that its task was given stay open.
+        openedTests:
+          change.author.engine === 'agent'
+            ? change.files.filter(({ test }) => test).map(({ path }) => path)
+            : [],
+        oneChange: true,
+        ...(conversation && { history: JSON.parse(conversation) as Json }),
+        onFinding: (finding) => run.addFinding(finding),
+      })
+      return runOutcomeOf(run, outcome)
+    })
+  })
+}
+
+export const reply = workstationUseCase({
+  summary: 'Tell the agent what to do differently in a change. It answers with a new revision.',
+  needs: 'run',
+  input: z.object({ changeId: someId, text: someText }),
+  handler: ({ changeId, text }, context) => startReply(context, changeId, text),
+})
+
+export const sendBack = workstationUseCase({
+  summary: 'Request changes, and hand the comment to the agent where one can work on the change here.',
+  needs: 'reject',
+  input: z.object({ id: someId, digest: someId.optional(), comment: someText.optional() }),
+  async handler(input, context): Promise<{ change: Change; run: Run | null; whyNoRun: string | null }> {
+    const change = await context.gate('change.requestChanges', input)
+    const without = (whyNoRun: string) => ({ change, run: null, whyNoRun })
+    if (change.author.engine === 'outside')
+      return without(`The comment waits for ${change.author.name}, who sent the patch.`)
+    if (!input.comment) return without('There is no comment to hand to the agent.')
+    try {
+      return { change, run: await startReply(context, change.id, input.comment), whyNoRun: null }
+    } catch (error) {
+      if (error instanceof Refusal)
+        return without(`The comment was recorded, and not handed to the agent. ${error.message}`)
+      throw error
+    }
+  },
+})

@@ -1,0 +1,160 @@
+import { once } from 'node:events'
+import { z } from 'zod'
+import { isText, textOf } from '../../core/bytes.ts'
+import type { Finding } from '../../core/finding.ts'
+import type { Plan } from '../../core/model.ts'
+import type { EditSession } from '../../core/ports.ts'
+import { Refusal } from '../../core/refusal.ts'
+import type { Agent, ContextRef, Endpoint, PlanInput } from '../../fixers/agent/api.ts'
+import { readProjectFile } from '../../project/files.ts'
+import { listFiles } from '../../project/scan.ts'
+import { folderPath, someId, someText, workstationUseCase } from '../context.ts'
+import { shellCommand } from '../projects/check-settings.ts'
+import { openProject } from '../projects/open.ts'
+import { refuseUntrusted } from '../projects/trust.ts'
+import { requiredEndpoint } from '../settings/current.ts'
+import { ActiveRun, type RunOutcome } from './active-run.ts'
+import { agentOf, runOutcomeOf, runMasker } from './agent.ts'
+import { findingWithId } from './findings.ts'
+import { fixing } from './fixing.ts'
+import { timeLimit } from './inputs.ts'
+
+const lineNumber = z.int().positive().optional()
+
+const input = z.object({
+  path: folderPath,
+  request: someText,
+  context: z
+    .array(z.object({ path: z.string().min(1), startLine: lineNumber, endLine: lineNumber }))
+    .max(50)
+    .default([]),
+  openedTests: z
+    .array(z.string().min(1))
+    .max(200)
+    .default([])
+    .describe('Existing tests that this task may edit'),
+  confirmPlan: z.boolean().default(false).describe('Wait for run.confirmPlan before making any edit'),
+  planOnly: z.boolean().default(false),
+  findingId: someId.optional().describe('The finding that this task is to fix'),
+  testCommand: shellCommand.optional(),
+  timeLimitSeconds: timeLimit,
+})
+
+type Request = z.output<typeof input>
+
+async function withText(root: string, reference: ContextRef) {
+  const bytes = await readProjectFile(root, reference.path)
+  if (!bytes) throw new Refusal('not_found', `${reference.path} is not a file of this project.`)
+  if (!isText(bytes))
+    throw new Refusal('invalid', `${reference.path} is not UTF-8 text, so it can't be context.`)
+  return { ...reference, text: textOf(bytes) }
+}
+
+/** What a model needs in order to plan a task in this folder. */
+async function planInput(
+  root: string,
+  request: string,
+  context: ContextRef[],
+  signal?: AbortSignal,
+): Promise<PlanInput> {
+  const guidance = await readProjectFile(root, 'AGENTS.md').catch(() => null)
+  return {
+    request,
+    context: await Promise.all(context.map((reference) => withText(root, reference))),
+    files: await listFiles(root, signal),
+    ...(guidance && { guidance: textOf(guidance) }),
+  }
+}
+
+/** Asks for a plan and shows what the gate would say to it, before any edit is made. */
+async function planTask(run: ActiveRun, agent: Agent, planning: PlanInput): Promise<Plan> {
+  run.progress({ phase: 'plan', label: 'Planning' })
+  run.update({ filesScanned: planning.files.length })
+  const plan = await agent.plan(planning).catch((error: unknown) => {
+    if (error instanceof Refusal) run.notice('model_failed', error.message)
+    throw error
+  })
+  const preview = {
+    projectId: run.project.id,
+    paths: plan.files,
+    commands: plan.commands,
+    modelRisk: plan.risk,
+  }
+  const decision = await run.context.gate('gate.preview', preview)
+  run.update({ plan: { ...plan, decision } })
+  run.note({ kind: 'step', outcome: 'ok', text: `Planned: ${plan.summary}`, detail: plan.steps.join('\n') })
+  return plan
+}
+
+async function confirmation(run: ActiveRun, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted()
+  run.update({
+    awaitingPlanConfirmation: true,
+    progress: { phase: 'plan', label: 'Waiting for you to confirm the plan' },
+  })
+  await Promise.race([run.planConfirmed.promise, once(signal, 'abort')])
+  signal.throwIfAborted()
+  run.update({ awaitingPlanConfirmation: false })
+}
+
+/** Whatever the editSession keeps fixes this finding, and carries at least the plan's risk. */
+function forTask(editSession: EditSession, plan: Plan, finding: Finding | null): EditSession {
+  const findingIds = finding ? [finding.id] : []
+  return {
+    ...editSession,
+    keep: (draft) =>
+      editSession.keep({
+        modelRisk: plan.risk,
+        ...draft,
+        findingIds: [...findingIds, ...(draft.findingIds ?? [])],
+      }),
+  }
+}
+
+async function doTask(
+  run: ActiveRun,
+  request: Request,
+  endpoint: Endpoint,
+  finding: Finding | null,
+  signal: AbortSignal,
+): Promise<RunOutcome> {
+  const { project, context } = run
+  const { testCommand = null, timeLimitSeconds } = request
+  const masker = await runMasker(context, project, endpoint)
+  const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })
+  if (finding) run.addFinding(finding)
+  const plan = await planTask(
+    run,
+    agent,
+    await planInput(project.path, request.request, request.context, signal),
+  )
+  if (request.planOnly) return { end: 'done', remarks: ['Only a plan was asked for.'] }
+  if (request.confirmPlan) await confirmation(run, signal)
+  return fixing(run, { signal, masker, testCommand, timeLimitSeconds }, async (stack) => {
+    const editSession = forTask(stack.sessionFor({ engine: 'agent', name: endpoint.model }), plan, finding)
+    const outcome = await agent.work(editSession, {
+      request: request.request,
+      plan,
+      context: request.context,
+      openedTests: request.openedTests,
+      oneChange: true,
+      onFinding: (found) => run.addFinding(found),
+    })
+    return runOutcomeOf(run, outcome)
+  })
+}
+
+export const task = workstationUseCase({
+  summary: 'Start a task: the agent plans it, does it in a workspace, and proposes one proved change.',
+  needs: 'run',
+  input,
+  async handler(request, context) {
+    const project = await openProject(context, request.path)
+    const endpoint = await requiredEndpoint(context)
+    if (!request.planOnly) refuseUntrusted(project)
+    const finding = request.findingId ? await findingWithId(context, project, request.findingId) : null
+    return ActiveRun.start(context, project, { kind: 'task', request: request.request }, (run, signal) =>
+      doTask(run, request, endpoint, finding, signal),
+    )
+  },
+})
