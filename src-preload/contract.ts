@@ -1,7 +1,6 @@
 import type { desktopRequests } from '../src-main/clients/desktop/requests.ts'
-import type { Withheld } from '../src-main/clients/desktop/withheld.ts'
 import type { RefusalCode } from '../src-main/core/refusal.ts'
-import type { UseCaseName, useCases } from '../src-main/host/use-cases.ts'
+import type { UseCaseName, useCases, Withheld } from '../src-main/host/use-cases.ts'
 import type { ServiceEvent } from '../src-main/use-case/events.ts'
 import type { InputOf, OutputOf } from '../src-main/use-case/use-case.ts'
 import type { Command, CommandId } from './commands.ts'

@@ -7,6 +7,7 @@ import { auditFilter } from './inputs.ts'
 
 export const listEvents = gateUseCase({
   summary: 'List audit events, newest first. Pass `next` as `before` to get the following page.',
+  attempt: 'read the audit log',
   needs: 'read',
   input: auditFilter.extend({
     before: z.int().min(1).optional(),
@@ -21,6 +22,7 @@ export const listEvents = gateUseCase({
 
 export const listFacets = gateUseCase({
   summary: 'List the actors, actions and projects that occur in the audit log.',
+  attempt: 'read the audit log',
   needs: 'read',
   input: z.object({}),
   async handler(_input, { store: { db } }) {

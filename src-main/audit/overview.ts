@@ -18,6 +18,7 @@ const NOTHING = {
 
 export const showOverview = gateUseCase({
   summary: 'Count changes by mode and status, and give risk, activity and tokens for each day in UTC.',
+  attempt: 'show the overview',
   needs: 'read',
   input: z.object({ projectId: key.optional(), days: z.int().min(1).max(366).default(30) }),
   async handler({ projectId, days }, { store: { db } }) {

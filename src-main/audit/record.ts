@@ -25,7 +25,9 @@ async function maskStrings<Value extends Json | undefined>(
 
 export const recordEvent = gateUseCase({
   summary: 'Log something that happened on a workstation, in the name of the caller.',
+  attempt: 'log an event',
   needs: 'read',
+  withheld: true,
   input: z.object({
     event: z.object({
       action: z.enum(reportedActions),

@@ -23,7 +23,9 @@ async function refuseDuringWork(db: Db): Promise<void> {
 
 export const resetStore = gateUseCase({
   summary: 'Move the store to an archive, and start an empty one.',
+  attempt: 'reset the store',
   needs: 'administer',
+  connected: { refusal: "A team's store can't be reset from here. Disconnect to reset this computer's." },
   input: z.object({}),
   async handler(_input, { store, actor, door, team, emit }) {
     const archived = await store.reset({ actor, door }, refuseDuringWork)

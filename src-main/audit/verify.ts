@@ -31,7 +31,9 @@ const readNote = (file: string): Promise<LastVerification | null> =>
 
 export const verifyStore = gateUseCase({
   summary: 'Check every hash and signature of the audit log, and name the first event that is wrong.',
+  attempt: 'verify the audit log',
   needs: 'read',
+  connected: { pace: 'waits' },
   input: z.object({ signer }),
   async handler({ signer }, context) {
     const { store, signal } = context
@@ -56,6 +58,7 @@ export const verifyStore = gateUseCase({
 
 export const chainStatus = gateUseCase({
   summary: 'Say how the audit log stands, from its end and its last full verification.',
+  attempt: "show the audit log's status",
   needs: 'read',
   input: z.object({}),
   async handler(_input, context) {

@@ -21,6 +21,9 @@ export class Refusal extends Error {
   }
 }
 
+/** A client that can ask for the passphrase does, and signs in again. */
+export class PassphraseNeeded extends Refusal {}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 /** The `code` of a Node system error, such as `ENOENT`. */

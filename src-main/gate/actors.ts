@@ -21,6 +21,7 @@ function requireAnotherAdmin(actors: Actor[], { id, role }: Actor): void {
 
 export const whoAmI = gateUseCase({
   summary: 'Show who the caller is, and why each thing that they may not do is refused.',
+  attempt: 'show who is signed in',
   needs: 'read_own',
   input: z.object({}),
   async handler(_, { actor, store, team }) {
@@ -38,6 +39,7 @@ export const whoAmI = gateUseCase({
 
 export const showActors = gateUseCase({
   summary: 'List the actors and their roles.',
+  attempt: 'list the actors',
   needs: 'read',
   input: z.object({}),
   handler: (_, { store }) => listActors(store.db),
@@ -46,6 +48,7 @@ export const showActors = gateUseCase({
 export const addActor = gateUseCase({
   summary:
     'Add a person with a passphrase, or an agent with an owner. The first real Admin retires the demo actors.',
+  attempt: 'add an actor',
   needs: 'administer',
   input: z.object({
     id: actorId,
@@ -75,6 +78,7 @@ export const addActor = gateUseCase({
 
 export const editActor = gateUseCase({
   summary: "Change an actor's name, role or passphrase. Approvals from one who loses the role stop counting.",
+  attempt: 'edit an actor',
   needs: 'administer',
   input: z.object({
     id: key,
@@ -121,6 +125,7 @@ export const editActor = gateUseCase({
 
 export const removeActor = gateUseCase({
   summary: 'Remove an actor, with their agents and tokens. Their approvals of open changes stop counting.',
+  attempt: 'remove an actor',
   needs: 'administer',
   input: z.object({ id: key }),
   handler: ({ id }, { write, team }) =>

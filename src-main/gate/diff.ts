@@ -39,6 +39,7 @@ async function fileDiffs(edits: FileEdit[]): Promise<FileDiff[]> {
 
 export const showDiff = gateUseCase({
   summary: "Show a revision's diff, against the project or against another revision.",
+  attempt: "show a change's diff",
   needs: 'read_own',
   input: z.object({ id: changeId, revision: revisionNumber.optional(), against: revisionNumber.optional() }),
   async handler({ id, revision, against }, { store: { db }, actor }) {

@@ -2,14 +2,18 @@ import { z } from 'zod'
 import type { Actor } from '../core/actor.ts'
 import { requireAllowed, requireDigest } from '../core/approvals/change-actions.ts'
 import type { ChangeState } from '../core/approvals/change-state.ts'
+import type { Change } from '../core/change.ts'
 import { credibleVerdict } from '../core/decisions/facts.ts'
 import type { Evidence, EvidenceSummary } from '../core/evidence.ts'
+import { MB } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
+import type { EncodedRevision } from '../core/revision.ts'
 import { saveEvidence } from '../store/gate/revisions.ts'
 import type { Transaction } from '../store/store.ts'
 import { gateUseCase } from '../use-case/use-case.ts'
 import { findChange, present } from './find-change.ts'
 import { changeId } from './inputs.ts'
+import { decideLocally } from './local-policy.ts'
 import { maskEvidence, maskerFor } from './masking.ts'
 import { reconsider } from './reconsider.ts'
 import { evidenceData, now, recordOn } from './record.ts'
@@ -53,8 +57,18 @@ export async function keepEvidence(
 
 export const attachEvidence = gateUseCase({
   summary: "Attach the results of checks to a change's latest revision, which is then decided again.",
+  attempt: 'attach evidence',
   needs: 'propose',
+  withheld: true,
+  bodyBytes: 24 * MB,
   input: z.object({ id: changeId, evidence: evidenceSchema, localDecision }),
+  connected: {
+    async prepare({ id, evidence }, context, server) {
+      const change = await server.call<Change>('change.show', { id })
+      const revision = await server.call<EncodedRevision>('change.revision', { id })
+      return { id, evidence, localDecision: await decideLocally({ ...change, revision, evidence }, context) }
+    },
+  },
   async handler(input, context) {
     const { actor } = context
     const evidence = await maskEvidence(input.evidence, await maskerFor(context), actor)

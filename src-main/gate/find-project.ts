@@ -6,6 +6,7 @@ import { line } from './inputs.ts'
 
 export const findProject = gateUseCase({
   summary: 'Find a project that changes have been proposed for, by its id or name.',
+  attempt: 'find a project',
   needs: 'read_own',
   input: z.object({ name: line(4096).min(1) }),
   async handler({ name }, { store }) {

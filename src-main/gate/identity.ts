@@ -1,7 +1,7 @@
 import type { Actor } from '../core/actor.ts'
 import { roleLabels } from '../core/approvals/roles.ts'
 import { sha256 } from '../core/bytes.ts'
-import { Refusal } from '../core/refusal.ts'
+import { PassphraseNeeded, Refusal } from '../core/refusal.ts'
 import { findAccount, insertActor, listActors } from '../store/gate/actors.ts'
 import { findToken } from '../store/gate/tokens.ts'
 import type { Db, Store } from '../store/store.ts'
@@ -76,7 +76,10 @@ export async function signIn({ db }: Store, { actor: id, passphrase, token }: Cr
   if (account.passphraseHash === null)
     throw unauthenticated(`${id} signs in with a token. Set COUNTERSIGN_TOKEN.`)
   if (!passphrase)
-    throw unauthenticated(`Acting as ${id} needs that actor's passphrase, or a token in COUNTERSIGN_TOKEN.`)
+    throw new PassphraseNeeded(
+      'unauthenticated',
+      `Acting as ${id} needs that actor's passphrase, or a token in COUNTERSIGN_TOKEN.`,
+    )
   if (await passphraseMatches(passphrase, account.passphraseHash)) return account.actor
   throw unauthenticated(`That is not ${id}'s passphrase. Try again, or ask an Admin to set a new one.`)
 }

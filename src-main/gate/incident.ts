@@ -8,6 +8,7 @@ import { now, record } from './record.ts'
 
 export const showIncident = gateUseCase({
   summary: 'Show whether incident mode is on, and why.',
+  attempt: 'show incident mode',
   needs: 'read_own',
   input: z.object({}),
   handler: (_, { store }) => readIncident(store.db),
@@ -15,6 +16,7 @@ export const showIncident = gateUseCase({
 
 export const setIncident = gateUseCase({
   summary: 'Switch incident mode, which stops running work and refuses runs, approvals and applies.',
+  attempt: 'switch incident mode',
   needs: 'switch_incident',
   input: z.object({ enabled: z.boolean(), reason: line(2000).nullish() }),
   async handler({ enabled, ...input }, context): Promise<Incident> {

@@ -4,8 +4,10 @@ import { requireAllowed, requireDigest } from '../core/approvals/change-actions.
 import { isRequester, type ChangeState } from '../core/approvals/change-state.ts'
 import { nameOf } from '../core/approvals/requirements.ts'
 import type { FileHashes, LeasedChange } from '../core/audit/gate-events.ts'
+import type { Change } from '../core/change.ts'
 import { pathsOf, proofOf, uniteFacts } from '../core/decisions/facts.ts'
 import type { EvidenceSummary } from '../core/evidence.ts'
+import { MB } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
 import { findLease, insertLease, type Lease } from '../store/gate/leases.ts'
 import { readChanges } from '../store/gate/read-changes.ts'
@@ -16,6 +18,7 @@ import { gateUseCase, type Context } from '../use-case/use-case.ts'
 import { summariseEvidence } from './evidence.ts'
 import { findChange } from './find-change.ts'
 import { changesAtDigests, key } from './inputs.ts'
+import { refuseLocallyDenied } from './local-policy.ts'
 import { reassess } from './reconsider.ts'
 import { decisionData, evidenceData, now, recordOn } from './record.ts'
 import { readSituation, type Situation } from './situation.ts'
@@ -175,6 +178,7 @@ async function leaseUndo(
 
 export const checkApply = gateUseCase({
   summary: 'Check that these changes may be applied together, and show the decision on their union.',
+  attempt: 'prepare an apply',
   needs: 'apply',
   input: z.object({ changes: changesAtDigests }),
   async handler({ changes }, context) {
@@ -186,8 +190,23 @@ export const checkApply = gateUseCase({
 
 export const lease = gateUseCase({
   summary: 'Decide again, log the intent, and take a single-use lease to apply changes or undo an apply.',
+  attempt: 'begin an apply or an undo',
   needs: 'apply',
+  withheld: true,
+  bodyBytes: 24 * MB,
   input: z.discriminatedUnion('kind', [applyInput, undoInput]),
+  connected: {
+    async prepare(terms, context, server) {
+      if (terms.kind === 'undo') return terms
+      const change = await server.call<Change>('change.show', { id: terms.changes[0]!.id })
+      await refuseLocallyDenied(
+        change,
+        terms.files.map(({ path }) => path),
+        context,
+      )
+      return terms
+    },
+  },
   handler: (input, context) =>
     context.write(async (tx) => {
       if (await findLease(tx.db, input.leaseId)) {

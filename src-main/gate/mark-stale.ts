@@ -20,7 +20,9 @@ export async function flagStale(tx: Transaction, before: ChangeState, reason: st
 
 export const markStale = gateUseCase({
   summary: 'Flag a change that no longer fits its folder, so that it needs a new revision.',
+  attempt: 'flag a change as stale',
   needs: 'apply',
+  withheld: true,
   input: z.object({ id: changeId, digest, reason: prose(20_000).min(1) }),
   async handler(input, context) {
     const reason = await maskText(context.home, input.reason)

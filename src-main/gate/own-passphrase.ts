@@ -8,6 +8,7 @@ import { record } from './record.ts'
 
 export const changePassphrase = gateUseCase({
   summary: "Change the caller's own passphrase, given the current one.",
+  attempt: 'change a passphrase',
   needs: 'read',
   input: z.object({ current: z.string().max(1000), passphrase: newPassphrase }),
   async handler({ current, passphrase }, { actor, store, write }) {

@@ -89,6 +89,7 @@ const note = line(2000).optional()
 
 export const showPolicy = gateUseCase({
   summary: "Show the policy in force: a project's override if it has one, or else the default.",
+  attempt: 'show the policy',
   needs: 'read',
   input: z.object({ projectId }),
   handler: async ({ projectId }, { store, team }) =>
@@ -97,6 +98,7 @@ export const showPolicy = gateUseCase({
 
 export const setPolicy = gateUseCase({
   summary: "Save a new version of the default policy or of a project's, and decide open changes again.",
+  attempt: 'edit the policy',
   needs: 'edit_policy',
   input: z.object({ projectId, text, note }),
   async handler({ projectId = null, text, note }, context) {
@@ -107,6 +109,7 @@ export const setPolicy = gateUseCase({
 
 export const setPathRules = gateUseCase({
   summary: "Replace a policy's path rules, and keep the rest of it.",
+  attempt: 'edit the path rules',
   needs: 'edit_policy',
   input: z.object({ projectId, pathRules: z.array(pathRuleSchema).max(2000) }),
   handler: ({ projectId = null, pathRules }, context) =>
@@ -115,6 +118,7 @@ export const setPathRules = gateUseCase({
 
 export const policyHistory = gateUseCase({
   summary: "List the versions of the default policy or of a project's, newest first.",
+  attempt: "show the policy's history",
   needs: 'read',
   input: z.object({ projectId }),
   handler: async ({ projectId = null }, context) =>
@@ -123,6 +127,7 @@ export const policyHistory = gateUseCase({
 
 export const rollBackPolicy = gateUseCase({
   summary: 'Save an earlier version of a policy as its newest.',
+  attempt: 'roll the policy back',
   needs: 'edit_policy',
   input: z.object({ projectId, version: z.int().min(0) }),
   async handler({ projectId = null, version }, context) {
@@ -135,6 +140,7 @@ export const rollBackPolicy = gateUseCase({
 
 export const clearOverride = gateUseCase({
   summary: "Drop a project's own policy, so that the default applies to it.",
+  attempt: "clear a project's policy",
   needs: 'edit_policy',
   input: z.object({ projectId: key }),
   handler: ({ projectId }, context) => savePolicy(projectId, 'Cleared the override.', context, () => null),

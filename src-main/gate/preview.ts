@@ -37,6 +37,7 @@ function plannedFile(path: string): FileSummary {
 
 export const preview = gateUseCase({
   summary: 'Show how a change to these paths, with these commands, would be decided.',
+  attempt: 'preview a decision',
   needs: 'read',
   input: z.object({
     projectId,

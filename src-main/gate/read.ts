@@ -25,6 +25,7 @@ export function numberedRevision(db: Db, change: ChangeState, number = change.re
 
 export const listChanges = gateUseCase({
   summary: 'List changes, newest first.',
+  attempt: 'list changes',
   needs: 'read_own',
   input: z.object({
     projectId: key.optional(),
@@ -56,6 +57,7 @@ export const listChanges = gateUseCase({
 
 export const showChange = gateUseCase({
   summary: 'Show a change with its decision, approvals and comments.',
+  attempt: 'show a change',
   needs: 'read_own',
   input: z.object({ id: changeId }),
   handler: async ({ id }, { store, actor, team }) =>
@@ -64,6 +66,7 @@ export const showChange = gateUseCase({
 
 export const showEvidence = gateUseCase({
   summary: "Show the checks' results and output for a change's latest revision.",
+  attempt: "show a change's evidence",
   needs: 'read_own',
   input: z.object({ id: changeId }),
   async handler({ id }, { store, actor }) {
@@ -74,6 +77,7 @@ export const showEvidence = gateUseCase({
 
 export const showRevision = gateUseCase({
   summary: "Give a revision's exact bytes.",
+  attempt: 'show a revision',
   needs: 'read_own',
   input: z.object({ id: changeId, revision: revisionNumber.optional() }),
   handler: async ({ id, revision }, { store, actor }) =>

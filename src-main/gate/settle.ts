@@ -105,7 +105,9 @@ function requireUnsettled(lease: Lease, ending: Settlement): void {
 
 export const settle = gateUseCase({
   summary: 'Log how a leased apply or undo ended.',
+  attempt: 'log how an apply or an undo ended',
   needs: 'apply',
+  withheld: true,
   input: z.object({ leaseId: key, outcome: z.enum(['done', 'failed']), detail: prose(20_000).optional() }),
   async handler({ leaseId, outcome, detail }, context) {
     const text = await maskText(context.home, detail)
@@ -127,6 +129,7 @@ export const settle = gateUseCase({
 
 export const release = gateUseCase({
   summary: 'Free a lease whose workstation is gone. Changes that it was applying then need a new revision.',
+  attempt: 'release a lease',
   needs: 'reject',
   input: z.object({ leaseId: key, reason: prose(20_000).optional() }),
   async handler({ leaseId, reason }, context) {
@@ -141,6 +144,7 @@ export const release = gateUseCase({
 
 export const listLeases = gateUseCase({
   summary: 'List the applies and undos that have begun and not yet reported how they ended.',
+  attempt: 'list the leases',
   needs: 'read',
   input: z.object({}),
   handler: async (_, { store }) =>

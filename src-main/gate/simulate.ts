@@ -47,6 +47,7 @@ function difference(change: ChangeState, policy: Policy): Simulation['changes'] 
 
 export const simulatePolicy = gateUseCase({
   summary: 'Show which past changes a policy would have decided differently, without saving it.',
+  attempt: 'simulate a policy',
   needs: 'read',
   input: z.object({ projectId, text: z.string().describe('The policy, as YAML or JSON') }),
   async handler({ projectId, text }, context): Promise<Simulation> {

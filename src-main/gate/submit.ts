@@ -4,6 +4,7 @@ import { requireAllowed, requireDigest } from '../core/approvals/change-actions.
 import type { ChangeState, Related, Unassessed } from '../core/approvals/change-state.ts'
 import { nameOf } from '../core/approvals/requirements.ts'
 import { pathsOf } from '../core/decisions/facts.ts'
+import { MB } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
 import { readChanges } from '../store/gate/read-changes.ts'
 import { findSubmission, findTwins, insertRevision } from '../store/gate/revisions.ts'
@@ -12,6 +13,7 @@ import type { Db, Transaction } from '../store/store.ts'
 import { gateUseCase } from '../use-case/use-case.ts'
 import { keepEvidence, summariseEvidence } from './evidence.ts'
 import { CHANGE_ID_LENGTH, findChange, present } from './find-change.ts'
+import { decideLocally } from './local-policy.ts'
 import { reassess, recordDecision, recordStatus } from './reconsider.ts'
 import { now, recordOn } from './record.ts'
 import { readSituation, type Situation } from './situation.ts'
@@ -172,8 +174,16 @@ async function save(
 
 export const submit = gateUseCase({
   summary: 'Send a new change, or a new revision of one, through the gate.',
+  attempt: 'propose a change',
   needs: 'propose',
+  withheld: true,
+  // Both sides of every file, in base64, and the checks' output.
+  bodyBytes: 64 * MB,
   input: submissionSchema,
+  connected: {
+    pace: 'slow',
+    prepare: async (sent, context) => ({ ...sent, localDecision: await decideLocally(sent, context) }),
+  },
   async handler(input, context) {
     const { actor } = context
     const sent = await readSubmission(input, context)

@@ -9,6 +9,7 @@ import { actorAmong, enrolAgent, issueToken, revoke } from './roster.ts'
 
 export const createToken = gateUseCase({
   summary: 'Create a token for an actor. It is shown this once.',
+  attempt: 'create a token',
   needs: 'administer',
   input: z.object({
     for: actorId.describe('An actor. "agent", or any new id with `owner`, adds an agent'),
@@ -34,6 +35,7 @@ export const createToken = gateUseCase({
 
 export const showTokens = gateUseCase({
   summary: 'List the tokens, without their secrets.',
+  attempt: 'list the tokens',
   needs: 'administer',
   input: z.object({}),
   handler: (_, { store }) => listTokens(store.db),
@@ -41,6 +43,7 @@ export const showTokens = gateUseCase({
 
 export const revokeToken = gateUseCase({
   summary: 'Revoke a token.',
+  attempt: 'revoke a token',
   needs: 'administer',
   input: z.object({ id: key }),
   handler: ({ id }, { write }) =>

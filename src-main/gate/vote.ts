@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Permission } from '../core/actor.ts'
 import { requireAllowed, requireDigest } from '../core/approvals/change-actions.ts'
 import { isRequester, type Vote } from '../core/approvals/change-state.ts'
+import type { Change } from '../core/change.ts'
 import { readRevision } from '../store/gate/revisions.ts'
 import { insertVote } from '../store/gate/write-changes.ts'
 import { gateUseCase, type Context } from '../use-case/use-case.ts'
@@ -26,11 +27,22 @@ async function maskComment(id: string, comment: string, context: Context): Promi
   return mask(comment)
 }
 
-const voting = (vote: Vote['vote'], needs: Permission, summary: string) =>
+const input = z.object({ id: changeId, digest: digest.optional(), comment: prose(20_000).optional() })
+
+const voting = (vote: Vote['vote'], needs: Permission, attempt: string, summary: string) =>
   gateUseCase({
     summary,
+    attempt,
     needs,
-    input: z.object({ id: changeId, digest: digest.optional(), comment: prose(20_000).optional() }),
+    input,
+    // Someone at another machine must say which revision they read. On the command line, none means the latest.
+    httpInput: vote === 'skip' ? input : input.extend({ digest }),
+    connected: {
+      prepare: async (given, _context, server) => ({
+        ...given,
+        digest: given.digest ?? (await server.call<Change>('change.show', { id: given.id })).digest,
+      }),
+    },
     async handler({ id, digest, comment }, context) {
       const { actor } = context
       const text = comment ? await maskComment(id, comment, context) : ''
@@ -62,7 +74,12 @@ const voting = (vote: Vote['vote'], needs: Permission, summary: string) =>
     },
   })
 
-export const approve = voting('approve', 'approve', "Approve a change's latest revision.")
-export const reject = voting('reject', 'reject', 'Reject a change for good.')
-export const requestChanges = voting('request_changes', 'reject', 'Ask for a new revision of a change.')
-export const skip = voting('skip', 'read_own', "Drop a change of one's own for good.")
+export const approve = voting('approve', 'approve', 'approve a change', "Approve a change's latest revision.")
+export const reject = voting('reject', 'reject', 'reject a change', 'Reject a change for good.')
+export const requestChanges = voting(
+  'request_changes',
+  'reject',
+  'request changes',
+  'Ask for a new revision of a change.',
+)
+export const skip = voting('skip', 'read_own', 'skip a change', "Drop a change of one's own for good.")

@@ -1,23 +1,19 @@
-import type { z } from 'zod'
-import type { Actor, Permission } from '../core/actor.ts'
+import type { Actor } from '../core/actor.ts'
 import { may, whyNot } from '../core/approvals/roles.ts'
 import { Refusal } from '../core/refusal.ts'
 import { currentActor } from '../gate/identity.ts'
 import { callTeam } from '../team/call-team.ts'
-import { type Caller, parseInput, type UseCase } from '../use-case/use-case.ts'
+import { type Caller, parseInput } from '../use-case/use-case.ts'
 import type { ReportedEvent, WorkstationContext } from '../workstation/context.ts'
 import type { EventBus } from './event-bus.ts'
 import { isWorthLogging, logRefusal } from './refusal-log.ts'
-import { sharedUseCases, type UseCaseName, useCases } from './use-cases.ts'
+import { sharedUseCases, type UseCaseName, useCaseNamed } from './use-cases.ts'
 
 /** What a call finds in the service at the moment that it begins. */
 export type HostDependencies = Omit<
   WorkstationContext,
   keyof Caller | 'write' | 'record' | 'emit' | 'subscribe' | 'gate' | 'report'
 > & { events: EventBus }
-
-/** The team's admins are not at this computer, so whoever may run things here also sets it up. */
-const OWN_SETTINGS: UseCaseName[] = ['settings.set', 'model.list', 'model.test', 'model.findLocal']
 
 /** An actor from one gate means nothing to another, though their ids may be the same. */
 function requireSameGate({ link }: HostDependencies, { server }: Actor): void {
@@ -30,25 +26,17 @@ async function withCurrentRole(dependencies: HostDependencies, caller: Caller): 
   return { ...caller, actor: await (link ? link.actor() : currentActor(store, caller.actor)) }
 }
 
-function permissionFor(name: UseCaseName, { link }: HostDependencies): Permission {
-  if (!Object.hasOwn(useCases, name)) throw new Refusal('not_found', `There is no use case "${name}".`)
-  return link && OWN_SETTINGS.includes(name) ? 'run' : useCases[name].needs
-}
-
 function runHere(
   dependencies: HostDependencies,
   name: UseCaseName,
   input: unknown,
   caller: Caller,
 ): Promise<unknown> {
-  const forbidden = whyNot(caller.actor, permissionFor(name, dependencies))
+  const useCase = useCaseNamed(name)
+  const { needs = useCase.needs, refusal } = (dependencies.link && useCase.connected) || {}
+  const forbidden = whyNot(caller.actor, needs)
   if (forbidden) throw new Refusal('forbidden', forbidden)
-  if (dependencies.link && name === 'store.reset')
-    throw new Refusal(
-      'conflict',
-      "A team's store can't be reset from here. Disconnect to reset this computer's.",
-    )
-  const useCase = useCases[name] as UseCase<z.ZodType, unknown, WorkstationContext>
+  if (refusal) throw new Refusal('conflict', refusal)
   return useCase.handler(parseInput(useCase.input, input), contextFor(dependencies, caller))
 }
 
@@ -79,7 +67,8 @@ export function contextFor(dependencies: HostDependencies, caller: Caller): Work
     subscribe: (listener) => events.subscribe(listener),
     async gate(name, input) {
       requireSameGate(dependencies, caller.actor)
-      if (dependencies.link) return callTeam(dependencies.link, name, input, context) as never
+      if (dependencies.link)
+        return callTeam(dependencies.link, name, useCaseNamed(name), input, context) as never
       // Work can outlast a role, so it is read again each time.
       const now = name === 'gate.settle' ? caller : await withCurrentRole(dependencies, caller)
       return runHere(dependencies, name, input, now) as never
@@ -106,15 +95,16 @@ export async function dispatch(
   requireSameGate(dependencies, given.actor)
   const { link } = dependencies
   if (link && Object.hasOwn(sharedUseCases, name))
-    return callTeam(link, name, input, contextFor(dependencies, given))
+    return callTeam(link, name, useCaseNamed(name), input, contextFor(dependencies, given))
   const caller = await withCurrentRole(dependencies, given)
   try {
     return await runHere(dependencies, name, input, caller)
   } catch (error) {
     if (!isWorthLogging(error)) throw error
+    const { needs, attempt } = useCaseNamed(name)
     // A window reads again after every event, so logging each read that an outage fails would never end.
-    const failedRead = link !== null && error.code === 'unavailable' && useCases[name].needs === 'read'
-    if (!failedRead) await logRefusal(contextFor(dependencies, caller), name, input, error)
+    const failedRead = link !== null && error.code === 'unavailable' && needs === 'read'
+    if (!failedRead) await logRefusal(contextFor(dependencies, caller), { name, attempt }, input, error)
     throw error
   }
 }

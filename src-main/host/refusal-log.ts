@@ -2,7 +2,6 @@ import { z } from 'zod'
 import { Refusal, type RefusalCode } from '../core/refusal.ts'
 import { maskText } from '../secrets/masking.ts'
 import type { WorkstationContext } from '../workstation/context.ts'
-import { type Attempt, attempts } from './attempts.ts'
 
 /** Refusals that tell an auditor something. Typos and unknown ids do not. */
 const LOGGED: RefusalCode[] = ['forbidden', 'conflict', 'unavailable']
@@ -18,17 +17,17 @@ export const isWorthLogging = (error: unknown): error is Refusal =>
 /** Names the change that it was about, if any, so that it shows in that change's timeline. */
 export async function logRefusal(
   context: WorkstationContext,
-  useCase: Attempt,
+  { name, attempt }: { name: string; attempt: string },
   input: unknown,
   refusal: Refusal,
 ) {
-  const id = /^(change|gate)\./.test(useCase) ? namesChange.safeParse(input).data : undefined
+  const id = /^(change|gate)\./.test(name) ? namesChange.safeParse(input).data : undefined
   const change = id ? await context.gate('change.show', { id }).catch(() => null) : null
   await context.report({
     action: 'action.refused',
-    summary: `Refused to ${attempts[useCase]}: ${await maskText(context.home, refusal.message)}`,
+    summary: `Refused to ${attempt}: ${await maskText(context.home, refusal.message)}`,
     changeId: change?.id ?? null,
     projectId: change?.project?.id ?? null,
-    data: { useCase, code: refusal.code },
+    data: { useCase: name, code: refusal.code },
   })
 }

@@ -100,7 +100,12 @@ export class Service {
   async switchActor(from: Caller, credentials: Credentials): Promise<Actor> {
     const actor = await this.signIn(credentials).catch(async (error: unknown) => {
       if (error instanceof Refusal)
-        await logRefusal(contextFor(this.#dependencies, from), 'actor.switch', null, error)
+        await logRefusal(
+          contextFor(this.#dependencies, from),
+          { name: 'actor.switch', attempt: 'switch actor' },
+          null,
+          error,
+        )
       throw error
     })
     await contextFor(this.#dependencies, { actor, door: from.door }).record({

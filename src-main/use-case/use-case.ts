@@ -26,16 +26,47 @@ export interface Context extends Caller {
   emit: (event: ServiceEvent) => void
 }
 
-export interface UseCase<Schema extends z.ZodType, Output, Given extends Context = Context> {
+/** What differs while this computer is connected to a team's server. */
+interface WhenConnected<Input, Given> {
+  /** The team's admins are not at this computer, so setting it up takes less. */
+  needs?: Permission
+  refusal?: string
+  /** The server gets minutes to answer. A call that only `waits` also stops when its caller does. */
+  pace?: 'slow' | 'waits'
+  /** The input to send, with what only this computer can add to it. */
+  prepare?: (
+    input: Input,
+    context: Given,
+    server: { call<Output>(useCase: string, input: unknown): Promise<Output> },
+  ) => Promise<unknown>
+}
+
+export interface UseCase<Schema extends z.ZodType, Output, Given extends Context, Withheld extends boolean> {
   /** One sentence, which the API's and the MCP tools' descriptions are made from. */
   summary: string
+  /** Completes "Refused to …" in the audit log. */
+  attempt: string
   needs: Permission
+  /**
+   * The window's page may not call it: it takes the caller's word for what was measured or done, names a file,
+   * which the user does in a dialog, or answers with a stream.
+   */
+  withheld?: Withheld
   input: Schema
+  /** Where a caller over HTTP must say more than `input` asks. */
+  httpInput?: z.ZodType
+  /** The largest HTTP body, where the usual limit is too low. */
+  bodyBytes?: number
+  connected?: WhenConnected<z.output<Schema>, Given>
   handler: (input: z.output<Schema>, context: Given) => Promise<Output>
 }
 
+export type AnyUseCase<Given extends Context> = UseCase<z.ZodType, unknown, Given, boolean>
+
 /** A use case of the gate. With a team server it runs there, so its input and output are plain JSON. */
-export const gateUseCase = <Schema extends z.ZodType, Output>(useCase: UseCase<Schema, Output>) => useCase
+export const gateUseCase = <Schema extends z.ZodType, Output, Withheld extends boolean = false>(
+  useCase: UseCase<Schema, Output, Context, Withheld>,
+) => useCase
 
 const plainly: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === 'invalid_type' && issue.input === undefined) return 'is missing'

@@ -41,8 +41,8 @@ export interface WorkstationContext extends Context {
   closing: AbortSignal
 }
 
-export const workstationUseCase = <Schema extends z.ZodType, Output>(
-  useCase: UseCase<Schema, Output, WorkstationContext>,
+export const workstationUseCase = <Schema extends z.ZodType, Output, Withheld extends boolean = false>(
+  useCase: UseCase<Schema, Output, WorkstationContext, Withheld>,
 ) => useCase
 
 export const folderPath = z.string().min(1).describe('A project folder')

@@ -1,10 +1,17 @@
+import { resetStore } from '../audit/reset.ts'
+import { download } from './audit-files/download.ts'
+import { exportToFile } from './audit-files/export-file.ts'
+import { verifyFile } from './audit-files/verify-file.ts'
 import { apply } from './changes/apply.ts'
 import { ask } from './changes/ask.ts'
 import { exportChange } from './changes/export.ts'
 import { propose } from './changes/propose.ts'
 import { prove } from './changes/prove.ts'
 import { revise } from './changes/revise.ts'
+import { submitPatch } from './changes/submit-patch.ts'
 import { undo } from './changes/undo.ts'
+import { verifyRange } from './changes/verify-range.ts'
+import { requestPlan, showPlan } from './plans/use-cases.ts'
 import { checks, setChecks } from './projects/check-settings.ts'
 import { openDemo, tour } from './projects/demo.ts'
 import { files, readFile } from './projects/files.ts'
@@ -21,6 +28,7 @@ import { task } from './runs/task.ts'
 import * as settings from './settings/edit.ts'
 import * as models from './settings/models.ts'
 import * as runtime from './settings/runtime.ts'
+import { auditHead, awaitVerdict, changeEvents } from './watch.ts'
 
 /** What needs this computer's folders, runs or settings. */
 export const workstationUseCases = {
@@ -56,6 +64,8 @@ export const workstationUseCases = {
   'change.undo': undo,
   'change.export': exportChange,
   'change.ask': ask,
+  'patch.submit': submitPatch,
+  'range.verify': verifyRange,
   'demo.tour': tour,
   'settings.show': settings.show,
   'settings.set': settings.set,
@@ -63,4 +73,17 @@ export const workstationUseCases = {
   'model.test': models.test,
   'model.findLocal': models.findLocal,
   'runtime.show': runtime.show,
+  'audit.download': download,
+  'audit.export': exportToFile,
+  'audit.verifyFile': verifyFile,
+  'store.reset': resetStore,
+}
+
+/** Shared like the gate's, and able to wait for the log to grow or for a worker. */
+export const waitingUseCases = {
+  'audit.head': auditHead,
+  'change.events': changeEvents,
+  'change.wait': awaitVerdict,
+  'plan.make': requestPlan,
+  'plan.show': showPlan,
 }

@@ -46,7 +46,9 @@ async function readUntil<T>(
 
 export const auditHead = workstationUseCase({
   summary: "Give the number of the audit log's last event. With `after`, wait until it is another.",
+  attempt: 'follow the audit log',
   needs: 'read_own',
+  connected: { pace: 'waits' },
   input: z.object({ after: seq.optional(), waitSeconds: waitSeconds(0) }),
   handler: async ({ after, waitSeconds: seconds }, context) => ({
     seq: await readUntil(
@@ -60,7 +62,9 @@ export const auditHead = workstationUseCase({
 
 export const changeEvents = workstationUseCase({
   summary: "List what has happened to a change, oldest first, with the change's status and digest now.",
+  attempt: 'follow a change',
   needs: 'read_own',
+  connected: { pace: 'waits' },
   input: z.object({
     id: changeId,
     after: seq.default(0).describe('The `seq` of the last event that the caller has'),
@@ -86,7 +90,9 @@ export const changeEvents = workstationUseCase({
 export const awaitVerdict = workstationUseCase({
   summary:
     'Wait until a change is no longer pending, and show it. If it still is when the time is up, ask again.',
+  attempt: 'follow a change',
   needs: 'read_own',
+  connected: { pace: 'waits' },
   // MCP clients commonly give up on a tool after a minute.
   input: z.object({ id: changeId, waitSeconds: waitSeconds(50) }),
   handler: ({ id, waitSeconds: seconds }, context) =>

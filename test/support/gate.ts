@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { whyNot } from '../../src-main/core/approvals/roles.ts'
 import { bytesOf } from '../../src-main/core/bytes.ts'
 import type { Proof } from '../../src-main/core/evidence.ts'
-import { Refusal } from '../../src-main/core/refusal.ts'
 import { digestOf, encodeRevision } from '../../src-main/core/revision.ts'
 import { ensureActors } from '../../src-main/gate/identity.ts'
-import { gateUseCases } from '../../src-main/gate/index.ts'
+import { dispatch } from '../../src-main/host/dispatch.ts'
+import { EventBus } from '../../src-main/host/event-bus.ts'
 import { findAccount } from '../../src-main/store/gate/actors.ts'
 import { verdict } from './facts.ts'
 
@@ -71,13 +70,12 @@ export const denied = { edits: [edit('infra/prod/db.txt')] }
 export async function gateOver(store, home: string, { team = false, door = 'http' } = {}) {
   await ensureActors(store, team)
 
-  async function call(who: string, name: keyof typeof gateUseCases, input = {}) {
+  const events = new EventBus(() => store.headSeq())
+  const dependencies = { home, store, team, events, link: null, closing: new AbortController().signal }
+
+  async function call(who: string, name, input = {}) {
     const { actor } = await findAccount(store.db, who)
-    const { needs, input: schema, handler } = gateUseCases[name]
-    const forbidden = whyNot(actor, needs)
-    if (forbidden) throw new Refusal('forbidden', forbidden)
-    const write = (work) => store.write({ actor, door }, work)
-    return handler(schema.parse(input), { actor, door, home, store, team, write })
+    return dispatch(dependencies, name, input, { actor, door })
   }
 
   async function lease(who: string, changes, more = {}) {

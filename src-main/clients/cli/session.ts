@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { Actor } from '../../core/actor.ts'
 import { may } from '../../core/approvals/roles.ts'
 import type { Project } from '../../core/project.ts'
-import { Refusal } from '../../core/refusal.ts'
+import { PassphraseNeeded, Refusal } from '../../core/refusal.ts'
 import type { Service, ServiceOptions } from '../../host/service.ts'
 import type { Input, Output, UseCaseName } from '../../host/use-cases.ts'
 import { databaseUrl } from './team-environment.ts'
@@ -46,13 +46,10 @@ export const credentialsFor = (actor: string | undefined) => ({
 })
 
 export async function signIn(service: Service, actor: string | undefined): Promise<Actor> {
-  const credentials = credentialsFor(actor)
   try {
-    return await service.signIn(credentials)
+    return await service.signIn(credentialsFor(actor))
   } catch (error) {
-    const wantsPassphrase =
-      error instanceof Refusal && error.message.includes('passphrase') && !credentials.passphrase
-    if (!actor || !wantsPassphrase || !process.stdin.isTTY) throw error
+    if (!(error instanceof PassphraseNeeded) || !process.stdin.isTTY) throw error
     return service.signIn({ actor, passphrase: await askSecret(`Passphrase for ${actor}: `) })
   }
 }

@@ -10,7 +10,6 @@ import { createNotifier } from './notifications.ts'
 import type { Preferences } from './preferences.ts'
 import { desktopRequests, type RequestContext } from './requests.ts'
 import { openSession } from './session.ts'
-import { isWithheld } from './withheld.ts'
 
 export interface Desktop {
   answer: (name: string, input: unknown) => Promise<unknown>
@@ -57,7 +56,7 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
       if (!parsed.success) throw new Refusal('invalid', z.prettifyError(parsed.error))
       return request.handler(parsed.data as never, context)
     }
-    if (!Object.hasOwn(useCases, name) || isWithheld(name))
+    if (!Object.hasOwn(useCases, name) || useCases[name as UseCaseName].withheld)
       throw new Refusal('forbidden', `The window may not ask for ${name}.`)
     const folder = namesFolder.safeParse(input)
     if (folder.success) await requireChosen(folder.data.path)

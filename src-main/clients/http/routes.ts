@@ -1,9 +1,7 @@
 import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
-import { digest } from '../../gate/inputs.ts'
+import { MB } from '../../core/limits.ts'
 import { sharedUseCases, type UseCaseName, useCases } from '../../host/use-cases.ts'
-
-const MB = 1024 * 1024
 
 export interface Route {
   method: 'GET' | 'POST' | 'PUT'
@@ -19,20 +17,6 @@ export interface Route {
   shape?: (output: never) => unknown
 }
 
-const bodyLimits: Partial<Record<UseCaseName, number>> = {
-  'patch.submit': 24 * MB,
-  // Both sides of every file, in base64, and the checks' output.
-  'gate.submit': 64 * MB,
-  'gate.attachEvidence': 24 * MB,
-  'gate.lease': 24 * MB,
-}
-
-/** Someone at another machine must say which revision they read. */
-function inputOf(name: UseCaseName): z.ZodType {
-  const isVote = name === 'change.approve' || name === 'change.reject' || name === 'change.requestChanges'
-  return isVote ? useCases[name].input.extend({ digest }) : useCases[name].input
-}
-
 const route = (
   method: Route['method'],
   path: string,
@@ -43,8 +27,8 @@ const route = (
   path,
   useCase,
   summary: useCases[useCase].summary,
-  input: inputOf(useCase),
-  bodyBytes: bodyLimits[useCase] ?? 2 * MB,
+  input: useCases[useCase].httpInput ?? useCases[useCase].input,
+  bodyBytes: useCases[useCase].bodyBytes ?? 2 * MB,
   status: 200,
   answer: 'json',
   ...more,

@@ -5,7 +5,9 @@ export const SIGNER_HEADER = 'countersign-signer'
 
 export const download = workstationUseCase({
   summary: 'Export the audit log, or the part of it that a filter keeps, as a stream of bytes.',
+  attempt: 'export the audit log',
   needs: 'export',
+  withheld: true,
   input: exportRequest,
   async handler(
     request,

@@ -36,7 +36,9 @@ async function writeOut(target: string, chunks: AsyncIterable<string | Uint8Arra
 
 export const exportToFile = workstationUseCase({
   summary: 'Export the audit log, or the part of it that a filter keeps, to a file.',
+  attempt: 'export the audit log',
   needs: 'export',
+  withheld: true,
   input: exportRequest.extend({ out: z.string().min(1) }),
   async handler({ out, ...request }, context) {
     const target = await outsideStore(out, context.home)

@@ -22,7 +22,9 @@ export async function verifyExportFile(given: z.input<typeof input>) {
 
 export const verifyFile = gateUseCase({
   summary: 'Verify a JSONL export or a bundle, from this store or any other.',
+  attempt: 'verify an export',
   needs: 'read',
+  withheld: true,
   input,
   handler: async ({ file, signer }, { home }) =>
     verifyExportFile({ file: await outsideStore(file, home), signer }),

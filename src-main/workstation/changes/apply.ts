@@ -117,6 +117,7 @@ async function runCommands(context: WorkstationContext, { project }: Located, ch
 
 export const apply = workstationUseCase({
   summary: "Write approved changes to the project's folder, all or nothing, and then run their commands.",
+  attempt: 'apply a change',
   needs: 'apply',
   input: z.object({
     changes: z.array(z.object({ id: someId, digest: someId.optional() })).min(1),

@@ -25,6 +25,7 @@ function decisionsOwnWords({ decision, requirements }: Change): string {
 
 export const ask = workstationUseCase({
   summary: "Ask about a change's decision, evidence and policy. The answer can't act.",
+  attempt: 'answer a question about a change',
   needs: 'read',
   input: z.object({
     id: someId,

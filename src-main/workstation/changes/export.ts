@@ -38,6 +38,7 @@ async function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string)
 
 export const exportChange = workstationUseCase({
   summary: 'Export a change as a patch for "git am", or as Markdown for a pull request.',
+  attempt: 'export a change',
   needs: 'export',
   input: z.object({ id: someId, format: z.enum(['patch', 'markdown']) }),
   async handler({ id, format }, context) {

@@ -69,6 +69,7 @@ export async function proposePatch(request: Request, context: WorkstationContext
 
 export const propose = workstationUseCase({
   summary: "Send a patch through the gate. The project's checks run on it if the project is trusted.",
+  attempt: 'propose a change',
   needs: 'propose',
   input,
   handler: proposePatch,

@@ -69,6 +69,7 @@ export async function refit(
 export const prove = workstationUseCase({
   summary:
     "Run a change's checks on the folder as it is now. A bare patch, or a change whose files have moved, gets a new revision.",
+  attempt: 'prove a change',
   needs: 'run',
   input: z.object({ id: someId, path: folderPath.optional() }),
   async handler({ id, path }, context) {

@@ -33,6 +33,7 @@ function reviseFile(
 
 export const revise = workstationUseCase({
   summary: 'Drop hunks of a change or edit its text. That is a new revision, proved and decided again.',
+  attempt: 'revise a change',
   needs: 'propose',
   input: z.object({ id: someId, digest: someId, files: z.array(fileRevision).min(1) }),
   async handler({ id, digest, files }, context) {

@@ -1,7 +1,9 @@
 import { availableParallelism } from 'node:os'
+import pLimit from 'p-limit'
 import { z } from 'zod'
 import { bytesOf } from '../../core/bytes.ts'
 import type { Change } from '../../core/change.ts'
+import { MB } from '../../core/limits.ts'
 import type { Project } from '../../core/project.ts'
 import { digestOf, encodeRevision } from '../../core/revision.ts'
 import { changeId, digest, key, line, prose } from '../../gate/inputs.ts'
@@ -10,14 +12,13 @@ import { readPatch } from '../../project/patch-read.ts'
 import { type WorkstationContext, workstationUseCase } from '../context.ts'
 import { namedProject, projectName } from '../projects/named-project.ts'
 import { openProject } from '../projects/open.ts'
-import { atMost } from './at-most.ts'
 import { changeCommands } from './propose.ts'
 import { proveIfTrusted, revisable } from './prove.ts'
 import { submit } from './submit.ts'
 
 // Each reading takes a thread and each proof a workspace, however many clients call at once.
-const reading = atMost(Math.min(4, availableParallelism()))
-const proofResult = atMost(2)
+const reading = pLimit(Math.min(4, availableParallelism()))
+const proving = pLimit(2)
 
 const input = z.object({
   title: line(2000).min(1),
@@ -95,14 +96,17 @@ async function asItCame(
 export const submitPatch = workstationUseCase({
   summary:
     'Send a patch through the gate. It is proved at once if its project is trusted on this computer, and otherwise decided on what it shows, with no code run.',
+  attempt: 'propose a change',
   needs: 'propose',
+  withheld: true,
+  bodyBytes: 24 * MB,
   input,
   async handler(request, context) {
     const revises = request.revises ? await revisable(context, request.revises, request.digest) : null
     const { project, trustedPath } = await namedProject(context, request.project ?? revises?.project?.id)
     const here = trustedPath === null ? null : await openProject(context, trustedPath)
     return here?.trusted
-      ? proofResult(() => provedHere(request, revises, here, context))
+      ? proving(() => provedHere(request, revises, here, context))
       : asItCame(request, revises, project, context)
   },
 })

@@ -9,6 +9,7 @@ import { writeUnderLease } from './write.ts'
 
 export const undo = workstationUseCase({
   summary: 'Put back the files of an applied change, and of those applied with it. Commands are not undone.',
+  attempt: 'undo a change',
   needs: 'undo',
   input: z.object({ id: someId }),
   async handler({ id }, context) {

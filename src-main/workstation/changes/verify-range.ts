@@ -29,6 +29,7 @@ async function signedChanges(context: WorkstationContext, projectId: string, pat
 
 export const verifyRange = workstationUseCase({
   summary: 'Check that approved revisions account for every edit in a git range.',
+  attempt: 'verify a git range',
   needs: 'read',
   input: z.object({ path: folderPath, range: z.string().min(1).describe('BASE..HEAD') }),
   async handler({ path, range }, context) {

@@ -66,7 +66,9 @@ async function awaited(
 
 export const requestPlan = workstationUseCase({
   summary: 'Have the model plan a task, and show what the gate would say to that plan. Nothing is edited.',
+  attempt: 'make a plan',
   needs: 'propose',
+  connected: { pace: 'waits' },
   input,
   async handler(request, context): Promise<Answer> {
     const { actor, door, plans } = context
@@ -88,7 +90,9 @@ export const requestPlan = workstationUseCase({
 
 export const showPlan = workstationUseCase({
   summary: 'Fetch a plan that was queued. It is kept for a day.',
+  attempt: 'show a plan',
   needs: 'read_own',
+  connected: { pace: 'waits' },
   input: z.object({ id: line(200).min(1), waitSeconds: waitSeconds(0) }),
   async handler({ id, waitSeconds: seconds }, context) {
     const { plans, actor } = context

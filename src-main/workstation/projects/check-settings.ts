@@ -48,6 +48,7 @@ async function describeChecks(context: WorkstationContext, project: Project) {
 
 export const checks = workstationUseCase({
   summary: "Show a project's checks and how they run.",
+  attempt: "show a project's checks",
   needs: 'read',
   input: z.object({ path: folderPath }),
   handler: async ({ path }, context) => describeChecks(context, await openProject(context, path)),
@@ -55,6 +56,7 @@ export const checks = workstationUseCase({
 
 export const setChecks = workstationUseCase({
   summary: "Edit a project's check settings, or with null go back to the detected ones.",
+  attempt: "edit a project's checks",
   needs: 'run',
   input: z.object({ path: folderPath, settings: settingsSchema.nullable() }),
   async handler({ path, settings }, context) {

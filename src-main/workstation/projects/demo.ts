@@ -10,6 +10,7 @@ import { setTrust } from './trust.ts'
 
 export const openDemo = workstationUseCase({
   summary: 'Open a fresh copy of the demo project.',
+  attempt: 'open the demo',
   needs: 'run',
   input: z.object({}),
   async handler(_input, context) {
@@ -24,6 +25,7 @@ export const openDemo = workstationUseCase({
 
 export const tour = workstationUseCase({
   summary: "Send the demo's sample patches through the gate.",
+  attempt: "propose the demo's patches",
   needs: 'propose',
   input: z.object({ path: folderPath }),
   async handler({ path }, context) {

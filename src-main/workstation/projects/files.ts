@@ -13,6 +13,7 @@ async function refuseUnopened({ store }: WorkstationContext, path: string): Prom
 
 export const files = workstationUseCase({
   summary: "List a project's files, without those that its ignore files exclude.",
+  attempt: "list a project's files",
   needs: 'read',
   input: z.object({ path: folderPath }),
   async handler({ path }, context) {
@@ -23,6 +24,7 @@ export const files = workstationUseCase({
 
 export const readFile = workstationUseCase({
   summary: 'Read one file of a project, to show it.',
+  attempt: 'read a file',
   needs: 'read',
   input: z.object({ path: folderPath, file: z.string().min(1) }),
   async handler(

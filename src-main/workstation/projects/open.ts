@@ -51,6 +51,7 @@ export async function openProject(context: WorkstationContext, path: string): Pr
 
 export const open = workstationUseCase({
   summary: 'Open a folder as a project. None of its code is run.',
+  attempt: 'open a project',
   needs: 'read',
   input: z.object({ path: folderPath }),
   handler: ({ path }, context) => openProject(context, path),
@@ -58,6 +59,7 @@ export const open = workstationUseCase({
 
 export const recent = workstationUseCase({
   summary: 'List the projects opened lately, newest first.',
+  attempt: 'list recent projects',
   needs: 'read',
   input: z.object({}),
   handler: async (_input, { store }) =>
@@ -66,6 +68,7 @@ export const recent = workstationUseCase({
 
 export const forget = workstationUseCase({
   summary: 'Take a project off the recent list. Its history stays.',
+  attempt: 'forget a project',
   needs: 'read',
   input: z.object({ path: folderPath }),
   handler: ({ path }, { write }) => write(({ db }) => updateFolder(db, path, { recent: 0 })),

@@ -41,6 +41,7 @@ export async function runInProject(
 
 export const install = workstationUseCase({
   summary: "Install a project's dependencies, in its own folder.",
+  attempt: 'install dependencies',
   needs: 'run',
   input: z.object({ path: folderPath }),
   async handler({ path }, context) {

@@ -32,6 +32,7 @@ export async function setTrust(
 
 export const trust = workstationUseCase({
   summary: 'Say whether the code in a folder may be run.',
+  attempt: 'change whether a project is trusted',
   needs: 'run',
   input: z.object({ path: folderPath, trusted: z.boolean() }),
   handler: async ({ path, trusted }, context) => setTrust(context, await openProject(context, path), trusted),

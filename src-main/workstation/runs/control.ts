@@ -20,6 +20,7 @@ function ownRun(context: WorkstationContext, id: string): ActiveRun {
 
 export const cancel = workstationUseCase({
   summary: 'Stop a run. The changes that it has proved stay.',
+  attempt: 'cancel a run',
   needs: 'run',
   input: z.object({ id: someId }),
   async handler({ id }, context) {
@@ -31,6 +32,7 @@ export const cancel = workstationUseCase({
 
 export const confirmPlan = workstationUseCase({
   summary: 'Let a task go on with its plan.',
+  attempt: 'confirm a plan',
   needs: 'run',
   input: z.object({ id: someId }),
   handler: async ({ id }, context) => ownRun(context, id).planConfirmed.resolve(),
@@ -38,6 +40,7 @@ export const confirmPlan = workstationUseCase({
 
 export const steer = workstationUseCase({
   summary: 'Tell a running agent something. It reads it before its next reply.',
+  attempt: 'steer the agent',
   needs: 'run',
   input: z.object({ id: someId, text: someText }),
   async handler({ id, text }, context) {

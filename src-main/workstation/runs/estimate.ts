@@ -11,6 +11,7 @@ import { scopeSchema } from './inputs.ts'
 export const estimate = workstationUseCase({
   summary:
     'Say what a review would read, which files would go to which host, and at what cost. Nothing is sent.',
+  attempt: 'estimate a review',
   needs: 'read',
   input: z.object({ path: folderPath, scope: scopeSchema }),
   async handler({ path, scope }, context) {

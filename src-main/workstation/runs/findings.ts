@@ -46,6 +46,7 @@ async function setDismissed(
 
 export const dismiss = workstationUseCase({
   summary: 'Dismiss a finding with a reason. Later reviews remember it.',
+  attempt: 'dismiss a finding',
   needs: 'run',
   input: z.object({ path: folderPath, findingId: someId, reason: someText }),
   handler: ({ path, findingId, reason }, context) => setDismissed(context, path, findingId, reason),
@@ -53,6 +54,7 @@ export const dismiss = workstationUseCase({
 
 export const restore = workstationUseCase({
   summary: 'Bring a dismissed finding back.',
+  attempt: 'restore a finding',
   needs: 'run',
   input: z.object({ path: folderPath, findingId: someId }),
   handler: ({ path, findingId }, context) => setDismissed(context, path, findingId, null),

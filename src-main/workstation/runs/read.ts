@@ -36,6 +36,7 @@ async function currentRun(context: WorkstationContext, id: string): Promise<Run>
 
 export const show = workstationUseCase({
   summary: 'Show a run as it stands.',
+  attempt: 'show a run',
   needs: 'read',
   input: byId,
   handler: ({ id }, context) => currentRun(context, id),
@@ -43,6 +44,7 @@ export const show = workstationUseCase({
 
 export const wait = workstationUseCase({
   summary: 'Wait for a run of this process to end, and show it.',
+  attempt: 'wait for a run',
   needs: 'read',
   input: byId,
   async handler({ id }, context) {
@@ -53,6 +55,7 @@ export const wait = workstationUseCase({
 
 export const activity = workstationUseCase({
   summary: "Show a run's timeline.",
+  attempt: "show a run's activity",
   needs: 'read',
   input: byId,
   handler: async ({ id }, { runs, store }) => runs.get(id)?.activities.slice() ?? activitiesOf(store.db, id),
@@ -60,6 +63,7 @@ export const activity = workstationUseCase({
 
 export const list = workstationUseCase({
   summary: "List a folder's runs, newest first.",
+  attempt: 'list runs',
   needs: 'read',
   input: z.object({ path: folderPath }),
   handler: async ({ path }, context) => runsAt(context.store.db, (await openProject(context, path)).path),
@@ -67,6 +71,7 @@ export const list = workstationUseCase({
 
 export const report = workstationUseCase({
   summary: 'Export a run as a Markdown report, or its findings as SARIF.',
+  attempt: "export a run's report",
   needs: 'export',
   input: z.object({ id: someId, format: z.enum(['markdown', 'sarif']) }),
   async handler({ id, format }, context) {

@@ -68,6 +68,7 @@ async function startReply(context: WorkstationContext, changeId: string, text: s
 
 export const reply = workstationUseCase({
   summary: 'Tell the agent what to do differently in a change. It answers with a new revision.',
+  attempt: 'pass a reply to the agent',
   needs: 'run',
   input: z.object({ changeId: someId, text: someText }),
   handler: ({ changeId, text }, context) => startReply(context, changeId, text),
@@ -75,6 +76,7 @@ export const reply = workstationUseCase({
 
 export const sendBack = workstationUseCase({
   summary: 'Request changes, and hand the comment to the agent where one can work on the change here.',
+  attempt: 'request changes',
   needs: 'reject',
   input: z.object({ id: someId, digest: someId.optional(), comment: someText.optional() }),
   async handler(input, context): Promise<{ change: Change; run: Run | null; whyNoRun: string | null }> {

@@ -117,6 +117,7 @@ async function reviewProject(
 export const review = workstationUseCase({
   summary:
     'Start a review: find problems, fix them in a workspace and prove each fix. An untrusted project is only analysed.',
+  attempt: 'start a review',
   needs: 'run',
   input,
   async handler(request, context) {

@@ -146,6 +146,7 @@ async function doTask(
 
 export const task = workstationUseCase({
   summary: 'Start a task: the agent plans it, does it in a workspace, and proposes one proved change.',
+  attempt: 'start a task',
   needs: 'run',
   input,
   async handler(request, context) {

@@ -48,6 +48,7 @@ async function describeSettings(context: WorkstationContext) {
 
 export const show = workstationUseCase({
   summary: "Show this computer's settings. Keys are never shown, only where they are kept.",
+  attempt: 'show the settings',
   needs: 'read',
   input: z.object({}),
   handler: (_input, context) => describeSettings(context),
@@ -55,7 +56,9 @@ export const show = workstationUseCase({
 
 export const set = workstationUseCase({
   summary: "Edit this computer's settings. What is left out stays, and a null key is removed.",
+  attempt: 'edit the settings',
   needs: 'administer',
+  connected: { needs: 'run' },
   input: z.object({
     model: modelSchema.nullable().optional(),
     budget: z

@@ -11,7 +11,9 @@ const keyFor = async ({ keys }: WorkstationContext, baseUrl: string, typed: stri
 
 export const list = workstationUseCase({
   summary: 'Ask an endpoint which models it has.',
+  attempt: 'list models',
   needs: 'administer',
+  connected: { needs: 'run' },
   input: z.object({ baseUrl: httpUrl, apiKey: secretKey.nullish() }),
   handler: async ({ baseUrl, apiKey }, context) =>
     listModels({ baseUrl, apiKey: await keyFor(context, baseUrl, apiKey) }),
@@ -19,7 +21,9 @@ export const list = workstationUseCase({
 
 export const test = workstationUseCase({
   summary: 'Send a model one tiny request, with no code in it.',
+  attempt: 'test a model',
   needs: 'administer',
+  connected: { needs: 'run' },
   input: z.object({ model: modelSchema, apiKey: secretKey.nullish() }),
   async handler({ model, apiKey }, context) {
     const { name, host } = describeModel(model)
@@ -34,7 +38,9 @@ export const test = workstationUseCase({
 
 export const findLocal = workstationUseCase({
   summary: "Look for model servers on this computer's usual ports.",
+  attempt: 'look for local models',
   needs: 'administer',
+  connected: { needs: 'run' },
   input: z.object({}),
   handler: () => findLocalServers(usualLocalUrls),
 })

@@ -21,6 +21,7 @@ async function gateOf({ link, store, plans }: WorkstationContext): Promise<Gate>
 
 export const show = workstationUseCase({
   summary: 'Say what this Countersign really runs on.',
+  attempt: 'show the runtime',
   needs: 'read',
   input: z.object({}),
   async handler(_input, context) {

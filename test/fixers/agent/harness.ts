@@ -92,7 +92,7 @@ export function agentAt(baseUrl: string, { endpoint, budget, ...more }: Settings
   return { agent: createAgent(options), options, events }
 }
 
-export async function benchOn(root: string, signal = new AbortController().signal) {
+export async function editSessionOn(root: string, signal = new AbortController().signal) {
   const home = tempFolder()
   const workspace = await acquireWorkspace(home, root, signal)
   onTestFinished(() => workspace.release())
@@ -146,7 +146,7 @@ export async function reviewFolder(
   settings: Settings & Partial<ReviewInput> = {},
 ) {
   const { agent, events, options } = agentAt(baseUrl, settings)
-  const { editSession, ...seen } = await benchOn(root, options.signal)
+  const { editSession, ...seen } = await editSessionOn(root, options.signal)
   const { files } = await scanProject(root, { signal: options.signal })
   const found: Finding[] = []
   const input = {
@@ -187,7 +187,7 @@ export async function workWith(
   settings: Settings = {},
 ) {
   const { baseUrl, requests } = await modelServer(script)
-  const { editSession, kept, notes } = await benchOn(tempFolder(files))
+  const { editSession, kept, notes } = await editSessionOn(tempFolder(files))
   const outcome = await agentAt(baseUrl, settings).agent.work(editSession, taskInput(input))
   return { outcome, kept, notes, requests }
 }

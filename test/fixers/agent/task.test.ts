@@ -14,7 +14,7 @@ import { tempFolder } from '../../support/folders.ts'
 import { call, promptOf, toolsOf } from '../../support/model-server.ts'
 import {
   agentAt,
-  benchOn,
+  editSessionOn,
   calculator,
   edit,
   lastMessage,
@@ -83,7 +83,7 @@ test('steering that arrives during the last reply is still heard', async () => {
     return lastMessage(request).includes('Capitals') ? edit('notes.txt', 'one', 'ONE') : 'Done.'
   })
   const { agent } = agentAt(server.baseUrl)
-  const { editSession, kept } = await benchOn(tempFolder(notes))
+  const { editSession, kept } = await editSessionOn(tempFolder(notes))
   await agent.work(editSession, taskInput())
   expect(kept[0]?.files).toEqual({ 'notes.txt': 'ONE\ntwo\n' })
 })
@@ -115,7 +115,7 @@ test('web search is offered with a key, masks its query, and stops at a spent pl
     [432, { detail: { error: 'Limit' } }],
   ])
   const { options } = agentAt(url, { masker: createMasker(['orchard-lantern-5521']) })
-  const { editSession } = await benchOn(tempFolder(notes))
+  const { editSession } = await editSessionOn(tempFolder(notes))
   const context = createToolContext(new ModelSession(options), editSession, {
     findings: new FindingLog(() => {}),
   })

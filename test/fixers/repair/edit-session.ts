@@ -6,7 +6,7 @@ import { detectChecks } from '../../../src-main/runners/detect.ts'
 import { createCheckRunner } from '../../../src-main/runners/runner.ts'
 import { acquireWorkspace } from '../../../src-main/workspace/workspaces.ts'
 
-export async function openWorkbench(
+export async function openEditSession(
   home,
   root,
   { signal = new AbortController().signal, baselineLimitMs } = {},

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { HarnessProcess } from '../../../src-main/fixers/repair/testers/harness-process.ts'
 import { describeSuite } from '../../../src-main/fixers/repair/testers/suite.ts'
 import { tempFolder } from '../../support/folders.ts'
-import { openWorkbench } from './edit-session.ts'
+import { openEditSession } from './edit-session.ts'
 
 test.each([
   ['once is started again', "!fs.existsSync('died')", true],
@@ -19,7 +19,7 @@ if (process.env.COUNTERSIGN_HARNESS && ${when}) {
 require('node:test').test('passes', () => {})
 `,
   })
-  const { editSession, release } = await openWorkbench(join(tempFolder(), 'home'), root)
+  const { editSession, release } = await openEditSession(join(tempFolder(), 'home'), root)
   const suite = await describeSuite(editSession, editSession.currentTests())
   const harness = new HarnessProcess(editSession, editSession.workspace, suite)
   onTestFinished(async () => {

@@ -5,7 +5,7 @@ import { textOf } from '../../../src-main/core/bytes.ts'
 import { repairFailures } from '../../../src-main/fixers/repair/repair.ts'
 import { linkPackages } from '../../runners/project.ts'
 import { tempFolder, writeFiles } from '../../support/folders.ts'
-import { openWorkbench } from './edit-session.ts'
+import { openEditSession } from './edit-session.ts'
 
 /** No test waits for this: the search ends when it has a fix or no candidate left. */
 export const timeLimitMs = 600_000
@@ -23,7 +23,7 @@ export async function openProject(
     ...files,
   })
   linkPackages(root, tools)
-  const opened = await openWorkbench(join(folder, 'home'), root, options)
+  const opened = await openEditSession(join(folder, 'home'), root, options)
   onTestFinished(opened.release)
   return { ...opened, root }
 }
