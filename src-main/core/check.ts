@@ -1,20 +1,16 @@
+import type { z } from 'zod'
+import type * as schemas from './evidence-schema.ts'
+
 export const checkKinds = ['test', 'lint', 'typecheck', 'build'] as const
 export type CheckKind = (typeof checkKinds)[number]
 
-/** `exit-code` means that the command gave no per-test results. */
-export type Framework =
-  | 'node:test'
-  | 'vitest'
-  | 'jest'
-  | 'mocha'
-  | 'tap'
-  | 'pytest'
-  | 'go'
-  | 'cargo'
-  | 'junit'
-  | 'exit-code'
-
-export type SandboxKind = 'bubblewrap' | 'seatbelt' | 'none'
+export type CheckResult = z.infer<typeof schemas.checkResultSchema>
+export type TestResult = z.infer<typeof schemas.testResultSchema>
+export type LoadError = z.infer<typeof schemas.loadErrorSchema>
+export type TestCounts = z.infer<typeof schemas.testCountsSchema>
+export type CheckOutcome = CheckResult['outcome']
+export type Framework = CheckResult['framework']
+export type SandboxKind = CheckResult['sandbox']
 
 /** How a project's checks run. Detected from its files, and editable. */
 export interface CheckSettings {
@@ -36,56 +32,6 @@ export interface CheckSettings {
   timeLimitSeconds: number | null
 }
 
-export interface TestResult {
-  /** Unique within a run, and the same in every run and workspace. */
-  id: string
-  name: string
-  /** Relative to the project, where the runner says. */
-  file: string | null
-  status: 'passed' | 'failed' | 'skipped'
-  /** For a failure: the assertion's message and its stack. */
-  message?: string
-}
-
-/** A file or package that failed as a whole, which is not a test result. `file` is null for the whole suite. */
-export interface LoadError {
-  file: string | null
-  message: string
-}
-
-export type CheckOutcome =
-  | 'passed'
-  | 'failed'
-  | 'timed_out'
-  | 'cancelled'
-  | 'missing_dependencies'
-  | 'environment_not_ready'
-
-export interface CheckResult {
-  kind: CheckKind
-  command: string
-  framework: Framework
-  outcome: CheckOutcome
-  /** For any outcome but `passed` and `failed`: the cause and the next step. */
-  problem: string | null
-  exitCode: number | null
-  durationMs: number
-  sandbox: SandboxKind
-  /** Only some of the tests were asked for. */
-  partial: boolean
-  tests: TestResult[]
-  loadErrors: LoadError[]
-  /** Without terminal escapes, and cut in the middle when long. */
-  output: string
-}
-
-export interface TestCounts {
-  passed: number
-  failed: number
-  skipped: number
-  loadErrors: number
-}
-
 export function countTests({ tests, loadErrors }: Pick<CheckResult, 'tests' | 'loadErrors'>): TestCounts {
   const withStatus = (status: TestResult['status']) => tests.filter((test) => test.status === status).length
   return {
@@ -94,4 +40,16 @@ export function countTests({ tests, loadErrors }: Pick<CheckResult, 'tests' | 'l
     skipped: withStatus('skipped'),
     loadErrors: loadErrors.length,
   }
+}
+
+export const testCheckOf = (checks: readonly CheckResult[]): CheckResult | undefined =>
+  checks.find((check) => check.kind === 'test')
+
+/** The suite never got as far as the code, so its results say nothing about it. */
+export const couldNotRun = ({ outcome }: Pick<CheckResult, 'outcome'>): boolean =>
+  outcome === 'missing_dependencies' || outcome === 'environment_not_ready' || outcome === 'cancelled'
+
+/** null when there are no per-test results to count. */
+export function countsOf(check: CheckResult | null | undefined): TestCounts | null {
+  return check && !couldNotRun(check) && check.framework !== 'exit-code' ? countTests(check) : null
 }

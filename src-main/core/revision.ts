@@ -39,6 +39,8 @@ export interface Revision {
   barePatch: string | null
 }
 
+export type FileHashes = { path: string; before: string | null; after: string | null }
+
 export const hashOf = (bytes: Uint8Array | null): string | null => bytes && sha256(bytes)
 
 export function digestOf({ edits, commands, barePatch }: Omit<Revision, 'git'>): string {

@@ -1,13 +1,12 @@
 import type { Author, Change } from '../core/change.ts'
-import type { CheckResult } from '../core/check.ts'
+import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { moveStep, stepBetween, withStep } from '../core/edits/edit-stack.ts'
 import type { Draft, Trial, EditSession, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { titleFor } from '../core/title.ts'
-import type { ProveOptions, ProofResult } from '../proof/prover.ts'
-import { couldNotRun, outdoes, testCheckOf } from '../proof/verdict.ts'
-import type { ProofSession } from '../workstation/proof-session.ts'
+import type { ProveOptions, ProofResult, ProofSession } from '../proof/session.ts'
+import { outdoes } from '../proof/verdict.ts'
 import { type Layer, restacked, stepOf, topOf } from './layers.ts'
 
 type Edits = readonly FileEdit[]
@@ -57,7 +56,7 @@ export class ChangeStack {
     this.#proofSession = proofSession
     this.#owner = owner
     this.layers = layers
-    this.#tests = runnable(testCheckOf(proofSession.prover.baseline.checks))
+    this.#tests = runnable(testCheckOf(proofSession.baseline.checks))
   }
 
   get top(): Edits {
@@ -97,7 +96,7 @@ export class ChangeStack {
   }
 
   #prove(under: Edits, top: Edits, options: ProveOptions = {}): Promise<ProofResult> {
-    return this.#proofSession.prover.prove(under, top, { ...options, quick: this.#proofSession.times.slow })
+    return this.#proofSession.prove(under, top, { ...options, quick: this.#proofSession.times.slow })
   }
 
   /** On top of earlier changes a trial is a draft, since a change is proved again alone when it is kept. */

@@ -4,6 +4,7 @@ import { requireAllowed, requireDigest } from '../core/approvals/change-actions.
 import type { ChangeState } from '../core/approvals/change-state.ts'
 import type { Change } from '../core/change.ts'
 import { credibleVerdict } from '../core/decisions/facts.ts'
+import { evidenceSchema } from '../core/evidence-schema.ts'
 import type { Evidence, EvidenceSummary } from '../core/evidence.ts'
 import { MB } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
@@ -18,7 +19,7 @@ import { maskEvidence, maskerFor } from './masking.ts'
 import { reconsider } from './reconsider.ts'
 import { evidenceData, now, recordOn } from './record.ts'
 import { readSituation } from './situation.ts'
-import { evidenceSchema, localDecision } from './submission-schemas.ts'
+import { localDecision } from './submission-schemas.ts'
 
 export function summariseEvidence(
   evidence: Evidence,

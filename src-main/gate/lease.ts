@@ -3,12 +3,14 @@ import { decideApply, requireApprovedFiles } from '../core/approvals/apply-rules
 import { requireAllowed, requireDigest } from '../core/approvals/change-actions.ts'
 import { isRequester, type ChangeState } from '../core/approvals/change-state.ts'
 import { nameOf } from '../core/approvals/requirements.ts'
-import type { FileHashes, LeasedChange } from '../core/audit/gate-events.ts'
+import type { LeasedChange } from '../core/audit/gate-events.ts'
 import type { Change } from '../core/change.ts'
 import { pathsOf, proofOf, uniteFacts } from '../core/decisions/facts.ts'
+import { evidenceSchema } from '../core/evidence-schema.ts'
 import type { EvidenceSummary } from '../core/evidence.ts'
 import { MB } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
+import type { FileHashes } from '../core/revision.ts'
 import { findLease, insertLease, type Lease } from '../store/gate/leases.ts'
 import { readChanges } from '../store/gate/read-changes.ts'
 import { readStoredRevision } from '../store/gate/revisions.ts'
@@ -22,7 +24,6 @@ import { refuseLocallyDenied } from './local-policy.ts'
 import { reassess } from './reconsider.ts'
 import { decisionData, evidenceData, now, recordOn } from './record.ts'
 import { readSituation, type Situation } from './situation.ts'
-import { evidenceSchema } from './submission-schemas.ts'
 
 const files = z.array(z.object({ path: z.string(), before: key.nullable(), after: key.nullable() }))
 const applyInput = z.object({

@@ -20,6 +20,9 @@ export async function maskerFor({ home }: Context, edits: readonly FileEdit[] = 
 export async function maskEvidence(evidence: Evidence, masker: Masker, reporter: Actor): Promise<Evidence> {
   if (reporter.role !== 'agent') return evidence
   const reasons = await Promise.all(evidence.verdict.reasons.map((reason) => masker.mask(reason)))
+  const rewrites = await Promise.all(
+    evidence.verdict.rewrites.map(async (rewrite) => ({ ...rewrite, diff: await masker.mask(rewrite.diff) })),
+  )
   const checks = await Promise.all(evidence.checks.map((check) => maskCheck(masker, check)))
-  return { ...evidence, verdict: { ...evidence.verdict, reasons }, checks }
+  return { ...evidence, verdict: { ...evidence.verdict, reasons, rewrites }, checks }
 }

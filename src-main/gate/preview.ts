@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { FileSummary } from '../core/change.ts'
 import { decide } from '../core/decisions/decide.ts'
 import type { Facts } from '../core/decisions/facts.ts'
+import { verdictSchema } from '../core/evidence-schema.ts'
 import { limits } from '../core/limits.ts'
 import { isRunnerConfig, isTestFile } from '../runners/test-files.ts'
 import { gateUseCase } from '../use-case/use-case.ts'
@@ -14,7 +15,7 @@ import { readSituation } from './situation.ts'
 const hopedFor: NonNullable<Facts['evidence']> = {
   scope: 'full',
   reportedByAgent: false,
-  verdict: {
+  verdict: verdictSchema.parse({
     proof: 'passing',
     reasons: [],
     fixed: [],
@@ -25,7 +26,7 @@ const hopedFor: NonNullable<Facts['evidence']> = {
     coarse: false,
     before: null,
     after: null,
-  },
+  }),
 }
 
 const ASSUMPTION = 'This is a preview: it assumes small edits to existing files, and checks that pass.'

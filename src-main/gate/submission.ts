@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { engines } from '../core/change.ts'
+import { evidenceSchema } from '../core/evidence-schema.ts'
 import { Refusal } from '../core/refusal.ts'
 import { checkRevision } from '../core/revision-rules.ts'
 import { decodeRevision, digestOf } from '../core/revision.ts'
@@ -8,7 +9,7 @@ import { gatherFacts } from './gather-facts.ts'
 import { changeId, digest, key, line, modelRisk, prose } from './inputs.ts'
 import { maskEvidence, maskerFor } from './masking.ts'
 import { pickedUpFrom } from './picked-up.ts'
-import { evidenceSchema, localDecision, revisionSchema } from './submission-schemas.ts'
+import { localDecision, revisionSchema } from './submission-schemas.ts'
 
 export const submissionSchema = z.object({
   changeId: changeId.optional().describe('Makes this a new revision of that change'),

@@ -1,9 +1,10 @@
 import { once } from 'node:events'
 import { Worker } from 'node:worker_threads'
 import type { FileSummary, Hunk } from '../core/change.ts'
-import { hunksOf, isBinaryEdit, summariseEdit } from '../core/edits/line-diff.ts'
+import { hunksOf, isBinaryEdit } from '../core/edits/line-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { workerFile } from '../platform/app-files.ts'
+import { summariseEdit } from './file-summary.ts'
 
 type Summarised = { summary: FileSummary; hunks: Hunk[] }
 

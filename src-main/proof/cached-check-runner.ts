@@ -1,11 +1,11 @@
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { canonicalJson, sha256 } from '../core/bytes.ts'
-import type { CheckKind, CheckResult } from '../core/check.ts'
+import { type CheckKind, type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import type { Cache, CheckOptions } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { type CheckSetup, runAndRecord } from './check-run.ts'
-import { couldNotRun, disagreements, testCheckOf } from './verdict.ts'
+import { disagreements } from './verdict.ts'
 
 /** The build goes first, since tests may load what it makes; lint last, since it may rewrite files. */
 const ORDER: CheckKind[] = ['build', 'test', 'typecheck', 'lint']
@@ -51,28 +51,28 @@ async function changedSince(time: number, root: string, files: string[]): Promis
 export class CachedCheckRunner {
   /** Tests seen to both pass and fail on the same bytes. */
   readonly flaky = new Set<string>()
-  readonly #setup: CheckSetup
+  readonly setup: CheckSetup
   readonly #cache: Cache
   readonly #circumstances: string
   readonly #results = new Map<string, Results>()
 
   /** `circumstances` is whatever, besides the tree, decides a check's result. */
   constructor(setup: CheckSetup, cache: Cache, circumstances: unknown) {
-    this.#setup = setup
+    this.setup = setup
     this.#cache = cache
     this.#circumstances = sha256(canonicalJson(circumstances))
   }
 
   async #load(edits: readonly FileEdit[]): Promise<string> {
-    await this.#setup.workspace.setEdits(edits)
-    return this.#setup.workspace.treeHash()
+    await this.setup.workspace.setEdits(edits)
+    return this.setup.workspace.treeHash()
   }
 
   async #run(kinds: CheckKind[], treeHash: string, purpose: string, only?: CheckOptions['only']) {
     const results: Results = { checks: [], rewritten: [] }
-    for (const kind of kinds.filter((wanted) => this.#setup.runner.kinds.includes(wanted))) {
+    for (const kind of kinds.filter((wanted) => this.setup.runner.kinds.includes(wanted))) {
       const startedAt = Date.now()
-      const check = await runAndRecord(this.#setup, {
+      const check = await runAndRecord(this.setup, {
         kind,
         treeHash,
         purpose,
@@ -80,7 +80,7 @@ export class CachedCheckRunner {
       })
       results.checks.push(check)
       results.rewritten.push(
-        ...(await changedSince(startedAt, this.#setup.workspace.root, filesOf(check.tests))),
+        ...(await changedSince(startedAt, this.setup.workspace.root, filesOf(check.tests))),
       )
     }
     return results
@@ -107,19 +107,19 @@ export class CachedCheckRunner {
     return this.#measure(edits, ['build', 'test'], purpose, only)
   }
 
-  /** The project as it is. Failing tests are repeated, since only a steady failure can be fixed. */
-  async baseline(): Promise<Measurement & { stored: boolean }> {
-    const treeHash = await this.#load([])
+  /** The old code. Failing tests are repeated, since only a steady failure can be fixed. */
+  async baseline(edits: readonly FileEdit[]): Promise<Measurement & { stored: boolean }> {
+    const treeHash = await this.#load(edits)
     const key = `baseline/v3/${this.#circumstances}/${treeHash}`
     const stored = JSON.parse((await this.#cache.get(key)) ?? 'null') as StoredBaseline | null
     if (stored && Date.now() - stored.at < BASELINE_LIFE_MS) {
       for (const id of stored.flaky) this.flaky.add(id)
-      this.#setup.times.learn(stored.results.checks)
-      return { edits: [], treeHash, ...stored.results, stored: true }
+      this.setup.times.learn(stored.results.checks)
+      return { edits, treeHash, ...stored.results, stored: true }
     }
     const results = await this.#run(ORDER, treeHash, 'baseline')
-    const baseline = { edits: [], treeHash, ...results }
-    this.#setup.times.learn(baseline.checks)
+    const baseline = { edits, treeHash, ...results }
+    this.setup.times.learn(baseline.checks)
     const tests = testCheckOf(baseline.checks)
     const failed = tests?.outcome === 'failed' ? tests.tests.filter((test) => test.status === 'failed') : []
     if (failed.length > 0) await this.repeat(baseline, filesOf(failed), { atMost: 4, withinMs: 1000 })

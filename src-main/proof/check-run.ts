@@ -1,10 +1,19 @@
-import type { CheckKind, CheckResult } from '../core/check.ts'
+import { type CheckKind, type CheckResult, countsOf } from '../core/check.ts'
 import type { CheckOptions, CheckRunner, Masker, Workspace } from '../core/ports.ts'
 import { traced } from '../core/tracing.ts'
 import { count } from '../core/words.ts'
 import { maskCheck } from '../secrets/masking.ts'
 import type { CheckTimes } from './check-times.ts'
-import { countsOf } from './verdict.ts'
+
+export interface CheckProgress {
+  kind: CheckKind
+  /** What is being checked, such as "with the change". */
+  purpose: string
+  /** Tests finished so far. */
+  done: number
+  /** Tests expected, from an earlier run; null when there was none. */
+  total: number | null
+}
 
 export interface CheckSetup {
   workspace: Workspace
@@ -15,6 +24,7 @@ export interface CheckSetup {
   /** Runs a check, once no other is running if the project's checks are serial. */
   inTurn: <T>(check: () => Promise<T>) => Promise<T>
   onStart: (kind: CheckKind, purpose: string) => void
+  onProgress?: ((progress: CheckProgress) => void) | undefined
   onOutput: (data: string) => void
   onResult: (result: CheckResult, treeHash: string, purpose: string) => Promise<void>
 }
@@ -40,6 +50,7 @@ async function runNow(
   const silence = new AbortController()
   const timer = silenceMs === null ? undefined : setTimeout(() => silence.abort(), silenceMs)
   setup.onStart(kind, purpose)
+  setup.onProgress?.({ kind, purpose, done: 0, total: null })
   const raw = await traced(`check ${kind}`, { 'countersign.check.kind': kind }, async (span) => {
     const result = await setup.runner.run(kind, setup.workspace, {
       signal: AbortSignal.any([setup.signal, silence.signal]),

@@ -18,7 +18,7 @@ export interface Comparison {
   uncovered: string[]
   vanished: string[]
   /** Files, or the command, that now fail outside any test. */
-  newlyBroken: string[]
+  newlyBroken: (string | null)[]
 }
 
 export const nothingCompared: Comparison = {
@@ -94,6 +94,6 @@ export function compareTests(before: CheckResult, after: CheckResult, controls: 
       ...steady(idsOf(ranBefore.filter((test) => (later.get(test.id) ?? 'skipped') === 'skipped'))),
       ...(before.framework === 'exit-code' ? [] : wentSilent.map((file) => file ?? 'the whole suite')),
     ],
-    newlyBroken: after.outcome === 'timed_out' ? [] : newlyBroken.map((file) => file ?? 'The test command'),
+    newlyBroken: after.outcome === 'timed_out' ? [] : newlyBroken,
   }
 }

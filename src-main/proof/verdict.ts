@@ -1,6 +1,7 @@
-import { type CheckKind, checkKinds, type CheckResult, countTests } from '../core/check.ts'
+import { type CheckResult, couldNotRun, countsOf, testCheckOf } from '../core/check.ts'
 import type { Hit } from '../core/decisions/decision.ts'
-import type { Proof, Verdict } from '../core/evidence.ts'
+import type { Fault, Proof, Verdict } from '../core/evidence.ts'
+import { describeFault } from '../core/faults.ts'
 import { count, firstFew } from '../core/words.ts'
 import { compareTests, type Comparison, type Controls, nothingCompared } from './compare-tests.ts'
 
@@ -14,36 +15,23 @@ export interface Observations extends Controls {
   gaming: readonly Hit[]
 }
 
-export const testCheckOf = (checks: readonly CheckResult[]): CheckResult | undefined =>
-  checks.find((check) => check.kind === 'test')
-
-/** The suite never got as far as the code, so its results say nothing about it. */
-export const couldNotRun = ({ outcome }: CheckResult): boolean =>
-  outcome === 'missing_dependencies' || outcome === 'environment_not_ready' || outcome === 'cancelled'
-
-// A stored verdict keeps no trace of a whole check or file at fault, other than these words in its reasons.
-const theCheck = (kind: CheckKind) => `The ${kind} check`
-const NEWLY_BROKEN = 'now fails outside any test.'
-const REWRITTEN = 'was rewritten while the tests ran.'
-
-function checkRegressions({ before, after }: Observations): string[] {
-  return after.flatMap((check) => {
+function checkFaults({ before, after }: Observations): Fault[] {
+  return after.flatMap((check): Fault[] => {
     const earlier = before.find((other) => other.kind === check.kind)
-    if (check.outcome === 'timed_out') return [`${theCheck(check.kind)} timed out.`]
+    if (check.outcome === 'timed_out') return [{ kind: 'check-timed-out', check: check.kind }]
     if (!earlier || couldNotRun(earlier)) return []
-    if (couldNotRun(check)) return [`${theCheck(check.kind)} no longer runs. ${check.problem ?? ''}`.trim()]
+    if (couldNotRun(check)) return [{ kind: 'check-no-longer-runs', check: check.kind }]
     const explainedByTests =
       check.tests.some((test) => test.status === 'failed') || check.loadErrors.length > 0
     const regressed = earlier.outcome === 'passed' && check.outcome === 'failed' && !explainedByTests
-    return regressed ? [`${theCheck(check.kind)} passed before and now fails.`] : []
+    return regressed ? [{ kind: 'check-regressed', check: check.kind }] : []
   })
 }
 
-function testRegressions({ regressed, vanished, newlyBroken }: Comparison): string[] {
+function testRegressions({ regressed, vanished }: Comparison): string[] {
   return [
     ...(regressed.length > 0 ? [`${count(regressed.length, 'test')} broke: ${firstFew(regressed)}.`] : []),
     ...(vanished.length > 0 ? [`No longer reported, or newly skipped: ${firstFew(vanished)}.`] : []),
-    ...newlyBroken.map((file) => `${file} ${NEWLY_BROKEN}`),
   ]
 }
 
@@ -71,11 +59,19 @@ function whyUntested(before: CheckResult | undefined, after: CheckResult | undef
   )
 }
 
-function proofWithReasons(seen: Observations, comparison: Comparison, coarse: boolean): [Proof, ...string[]] {
+function proofWithReasons(
+  seen: Observations,
+  comparison: Comparison,
+  faults: Fault[],
+  coarse: boolean,
+): [Proof, ...string[]] {
+  const problemOf = (fault: Fault) =>
+    fault.kind === 'check-no-longer-runs'
+      ? seen.after.find(({ kind }) => kind === fault.check)?.problem
+      : null
   const regressions = [
-    ...checkRegressions(seen),
     ...testRegressions(comparison),
-    ...seen.rewritten.map((file) => `${file} ${REWRITTEN}`),
+    ...faults.map((fault) => `${describeFault(fault)} ${problemOf(fault) ?? ''}`.trim()),
   ]
   if (regressions.length > 0) return ['failing', ...regressions]
   const untested = whyUntested(testCheckOf(seen.before), testCheckOf(seen.after))
@@ -94,7 +90,12 @@ export function judge(seen: Observations): Verdict {
   const comparison = comparable ? compareTests(before, after, seen) : nothingCompared
   // Source can print anything, so results that only appear with the edits name no real tests.
   const coarse = [before, after].some((check) => check?.framework === 'exit-code')
-  const [proof, ...reasons] = proofWithReasons(seen, comparison, coarse)
+  const faults: Fault[] = [
+    ...checkFaults(seen),
+    ...comparison.newlyBroken.map((file) => ({ kind: 'file-broken' as const, file })),
+    ...seen.rewritten.map((file) => ({ kind: 'file-overwritten' as const, file })),
+  ]
+  const [proof, ...reasons] = proofWithReasons(seen, comparison, faults, coarse)
   if (comparison.uncovered.length > 0)
     reasons.push(`Could not run before, and now failing: ${firstFew(comparison.uncovered)}.`)
   const flaky = [...seen.flaky]
@@ -103,6 +104,13 @@ export function judge(seen: Observations): Verdict {
   return {
     proof,
     reasons,
+    faults,
+    added: [],
+    rewritten: [],
+    rewrites: [],
+    moved: [],
+    retired: [],
+    harmlessTestEdits: [],
     fixed: coarse || seen.gaming.length + seen.rewritten.length > 0 ? [] : comparison.fixed,
     regressed: comparison.regressed,
     vanished: comparison.vanished,
@@ -123,11 +131,6 @@ export function outdoes(better: CheckResult | null, worse: CheckResult | null): 
   return more.size > fewer.size && [...fewer].every((id) => more.has(id))
 }
 
-/** null when there are no per-test results to count. */
-export function countsOf(check: CheckResult | null | undefined): Verdict['before'] {
-  return check && !couldNotRun(check) && check.framework !== 'exit-code' ? countTests(check) : null
-}
-
 /** The tests that passed in one run and failed in another, given runs of the same bytes. */
 export function disagreements(first: CheckResult, second: CheckResult): string[] {
   const earlier = new Map(first.tests.map(({ id, status }) => [id, status]))
@@ -142,34 +145,4 @@ export function narrowTo(full: CheckResult, partial: CheckResult, askedFor: read
   ])
   const within = (entry: { file: string | null }) => files.has(entry.file)
   return { ...full, tests: full.tests.filter(within), loadErrors: full.loadErrors.filter(within) }
-}
-
-/** The tests that approved changes were shown to fix, and that fail now. */
-export function lapsedFixes(approved: readonly (Verdict | undefined)[], now: Verdict): string[] {
-  const promised = new Set(approved.flatMap((verdict) => (verdict?.proof === 'proven' ? verdict.fixed : [])))
-  return now.stillFailing.filter((id) => promised.has(id))
-}
-
-const checkBlamedBy = (reason: string) => checkKinds.map(theCheck).find((check) => reason.startsWith(check))
-
-/** The reasons that blame a whole check or file, and so name no test. */
-export const reasonsOutsideTests = ({ reasons }: Verdict): string[] =>
-  reasons.filter(
-    (reason) => checkBlamedBy(reason) || reason.endsWith(NEWLY_BROKEN) || reason.endsWith(REWRITTEN),
-  )
-
-/** The tests, checks and files that a verdict holds against its edits. */
-const faultsOf = (verdict: Verdict): string[] => [
-  ...verdict.regressed,
-  ...verdict.vanished,
-  ...reasonsOutsideTests(verdict).map((reason) => checkBlamedBy(reason) ?? reason),
-]
-
-/** A change may be approved although it fails. This says whether anything fails now beyond what was approved. */
-export function failsBeyond(approved: readonly (Verdict | undefined)[], now: Verdict): boolean {
-  if (lapsedFixes(approved, now).length > 0) return true
-  if (now.proof !== 'failing') return false
-  const known = approved.flatMap((verdict) => (verdict?.proof === 'failing' ? [verdict] : []))
-  const accepted = new Set(known.flatMap(faultsOf))
-  return known.length === 0 || faultsOf(now).some((fault) => !accepted.has(fault))
 }

@@ -1,16 +1,15 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { sha256 } from '../core/bytes.ts'
-import type { CheckResult, CheckSettings } from '../core/check.ts'
-import type { CheckRunner, Workspace } from '../core/ports.ts'
+import { type CheckResult, type CheckSettings, countsOf } from '../core/check.ts'
 import type { Project } from '../core/project.ts'
+import type { FileEdit } from '../core/revision.ts'
 import type { Activity } from '../core/run.ts'
 import { withLock } from '../platform/lock.ts'
 import { CachedCheckRunner } from '../proof/cached-check-runner.ts'
 import { type CheckSetup, describeCheck } from '../proof/check-run.ts'
 import { CheckTimes } from '../proof/check-times.ts'
-import { Prover } from '../proof/prover.ts'
-import { countsOf } from '../proof/verdict.ts'
+import { ProofSession } from '../proof/session.ts'
 import { createCheckRunner } from '../runners/runner.ts'
 import type { LearningMasker } from '../secrets/masking.ts'
 import { acquireWorkspace, type HeldWorkspace } from '../workspace/workspaces.ts'
@@ -22,22 +21,15 @@ import { refuseUntrusted } from './projects/trust.ts'
 
 export interface ProofSessionOptions {
   signal: AbortSignal
+  /** The edits that turn the folder into the old code, when the folder already holds the work to prove. */
+  base?: readonly FileEdit[]
+  onProgress?: CheckSetup['onProgress']
   /** Replaces the project's test command. */
   testCommand?: string | null | undefined
   timeLimitSeconds?: number | undefined
   masker?: LearningMasker
   runId?: string
   note?: (activity: Omit<Activity, 'at'>) => void
-}
-
-/** A workspace of a project with its checks ready and its baseline measured. */
-export interface ProofSession {
-  workspace: Workspace
-  runner: CheckRunner
-  times: CheckTimes
-  prover: Prover
-  /** Another workspace, released with this one. */
-  another(): Promise<Workspace>
 }
 
 const testTimeKey = (project: Project) => `test-time/${project.path}`
@@ -70,6 +62,7 @@ function observers(
   return {
     onStart: (kind, purpose) => terminal.heading(`$ ${settings.commands[kind]}  (${purpose})`),
     onOutput: terminal.print,
+    onProgress: options.onProgress,
     async onResult(check, treeHash, purpose) {
       const { kind, command, outcome, exitCode, durationMs, sandbox, partial } = check
       const summary = `${describeCheck(check)} (${purpose})`
@@ -95,7 +88,7 @@ function observers(
   } satisfies Partial<CheckSetup>
 }
 
-/** Sets a proofSession up, and releases its workspaces once `work` is over. */
+/** Sets a session up, and releases its workspaces once `work` is over. */
 export async function withProofSession<T>(
   context: WorkstationContext,
   project: Project,
@@ -131,14 +124,14 @@ export async function withProofSession<T>(
       ...observers(context, project, settings, options),
     }
     const checks = new CachedCheckRunner(setup, context.cache, await circumstancesOf(project, settings))
-    const baseline = await checks.baseline()
+    const baseline = await checks.baseline(options.base ?? [])
     for (const check of baseline.stored ? baseline.checks : []) {
       const text = `${describeCheck(check)} (baseline, measured earlier on the same files)`
       terminalOf(context, project).heading(text)
       options.note?.(activityOf(check, text))
     }
     await context.cache.set(testTimeKey(project), JSON.stringify(times.estimateMs('test') ?? null))
-    return await work({ workspace, runner, times, prover: new Prover(checks, baseline), another })
+    return await work(new ProofSession(checks, baseline, another))
   } finally {
     await Promise.all(held.map(async (acquiring) => (await acquiring.catch(() => null))?.release()))
   }

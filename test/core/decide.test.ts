@@ -150,7 +150,7 @@ test.each([
     '1 test is no longer reported, or newly skipped.',
   ],
   [
-    { regressed: ['adds'], reasons: ['1 test broke: adds.', 'b.test.js now fails outside any test.'] },
+    { regressed: ['adds'], faults: [{ kind: 'file-broken', file: 'b.test.js' }] },
     'b.test.js now fails outside any test. 1 test broke.',
   ],
   [{ regressed: [], reasons: ['The lint check timed out.'] }, 'The lint check timed out.'],

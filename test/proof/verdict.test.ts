@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { failsBeyond, judge } from '../../src-main/proof/verdict.ts'
+import { failsBeyond } from '../../src-main/core/faults.ts'
+import { judge } from '../../src-main/proof/verdict.ts'
 
 /** `tests` maps "FILE TEST" to its status. `broken` are the files with a load error; null is the whole suite. */
 const suite = (tests: Record<string, string>, broken: (string | null)[] = []) => ({

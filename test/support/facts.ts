@@ -5,6 +5,13 @@ import type { Proof, Verdict } from '../../src-main/core/evidence.ts'
 export const verdict = (proof: Proof, more: Partial<Verdict> = {}): Verdict => ({
   proof,
   reasons: [],
+  faults: [],
+  added: [],
+  rewritten: [],
+  rewrites: [],
+  moved: [],
+  retired: [],
+  harmlessTestEdits: [],
   fixed: proof === 'proven' ? ['adds up'] : [],
   regressed: proof === 'failing' ? ['rounds down'] : [],
   vanished: [],

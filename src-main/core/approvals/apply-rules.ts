@@ -1,11 +1,11 @@
-import { failsBeyond, lapsedFixes, reasonsOutsideTests } from '../../proof/verdict.ts'
 import type { Actor } from '../actor.ts'
-import type { FileHashes } from '../audit/gate-events.ts'
 import { decide, type PolicyInForce } from '../decisions/decide.ts'
 import type { Decision } from '../decisions/decision.ts'
 import { uniteFacts } from '../decisions/facts.ts'
-import type { EvidenceSummary } from '../evidence.ts'
+import { type EvidenceSummary, lostTests } from '../evidence.ts'
+import { describeFault, failsBeyond, lapsedFixes } from '../faults.ts'
 import { Refusal } from '../refusal.ts'
+import type { FileHashes } from '../revision.ts'
 import { count, firstFew } from '../words.ts'
 import { requireAllowed } from './change-actions.ts'
 import type { ChangeState, Incident } from './change-state.ts'
@@ -15,8 +15,8 @@ function requireNoRegression(changes: ChangeState[], { verdict }: EvidenceSummar
   const approved = changes.map(({ facts }) => facts.evidence?.verdict)
   if (!failsBeyond(approved, verdict)) return
   const known = new Set(approved.flatMap((each) => (each ? [...each.regressed, ...each.vanished] : [])))
-  const fresh = [...verdict.regressed, ...verdict.vanished].filter((id) => !known.has(id))
-  const reason = reasonsOutsideTests(verdict)[0] ?? verdict.reasons[0] ?? 'no reason was given'
+  const fresh = [...verdict.regressed, ...lostTests(verdict)].filter((id) => !known.has(id))
+  const reason = verdict.faults.map(describeFault)[0] ?? verdict.reasons[0] ?? 'no reason was given'
   const what = firstFew([...fresh, ...lapsedFixes(approved, verdict)]) || reason
   throw new Refusal(
     'conflict',

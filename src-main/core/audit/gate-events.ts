@@ -5,6 +5,7 @@ import type { SandboxKind } from '../check.ts'
 import type { GuardrailId, Mode } from '../decisions/decision.ts'
 import type { PathRule, Policy } from '../decisions/policy.ts'
 import type { Evidence, Proof } from '../evidence.ts'
+import type { FileHashes } from '../revision.ts'
 
 /** An interface as a plain object type, which JSON accepts. */
 type Plain<T> = { [Key in keyof T]: T[Key] }
@@ -49,8 +50,6 @@ export type EvidenceData = {
 type VoteData = OfRevision & { comment: string }
 
 /** SHA-256 of a file before and after; null where it does not exist. */
-export type FileHashes = { path: string; before: string | null; after: string | null }
-
 export type LeasedChange = OfRevision & {
   id: string
   title: string

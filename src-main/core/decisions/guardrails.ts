@@ -1,5 +1,5 @@
-import { reasonsOutsideTests } from '../../proof/verdict.ts'
-import type { Verdict } from '../evidence.ts'
+import { lostTests, type Verdict } from '../evidence.ts'
+import { describeFault } from '../faults.ts'
 import { count, firstFew } from '../words.ts'
 import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
 import { changedLines, proofOf, type Facts } from './facts.ts'
@@ -33,10 +33,10 @@ function withinLimit(id: GuardrailId, amount: number, unit: string, limit: numbe
 
 /** Tests are counted here, since this is shown three times over, and the proof's own reasons name them. */
 function whatFails(verdict: Verdict): string[] {
-  const [regressed, vanished] = [verdict.regressed.length, verdict.vanished.length]
+  const [regressed, vanished] = [verdict.regressed.length, lostTests(verdict).length]
   if (regressed + vanished === 0) return verdict.reasons.slice(0, 1)
   return [
-    ...reasonsOutsideTests(verdict).slice(0, 1),
+    ...verdict.faults.slice(0, 1).map(describeFault),
     ...(regressed > 0 ? [`${count(regressed, 'test')} broke.`] : []),
     ...(vanished > 0
       ? [`${count(vanished, 'test is', 'tests are')} no longer reported, or newly skipped.`]

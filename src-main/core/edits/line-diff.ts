@@ -1,9 +1,8 @@
 import { diffArrays } from 'diff'
-import { isTestFile, touchedTests } from '../../runners/test-files.ts'
 import { isText } from '../bytes.ts'
-import type { FileSummary, Hunk } from '../change.ts'
+import type { Hunk } from '../change.ts'
 import type { FileEdit } from '../revision.ts'
-import { isBinary, linesIn } from './byte-lines.ts'
+import { linesIn } from './byte-lines.ts'
 
 /** Beyond this many edited lines, an exact diff is too slow and the file counts as rewritten. */
 const MAX_EDIT_LENGTH = 4000
@@ -48,31 +47,4 @@ export function addedLineNumbers(edit: FileEdit): Set<number> {
   return new Set(
     hunksOf(edit).flatMap((hunk) => Array.from({ length: hunk.newLines }, (_, i) => hunk.newStart + i)),
   )
-}
-
-function kindOf({ base, next, renamedFrom }: FileEdit): FileSummary['kind'] {
-  if (renamedFrom !== undefined) return 'renamed'
-  if (base === null) return 'added'
-  return next === null ? 'deleted' : 'modified'
-}
-
-/** A rename also takes the file away from its old name, where the test runner may have read it. */
-function touchesTests({ path, base, next, renamedFrom }: FileEdit): boolean {
-  if (touchedTests({ path, base, next }) !== null) return true
-  return renamedFrom !== undefined && touchedTests({ path: renamedFrom, base, next: null }) !== null
-}
-
-/** Takes an edit from `foldRenames`. */
-export function summariseEdit(edit: FileEdit): FileSummary {
-  const hunks = [edit.base, edit.next].some(isBinary) ? [] : hunksOf(edit)
-  const newTest = isTestFile(edit.path) ? 'new' : null
-  return {
-    path: edit.path,
-    kind: kindOf(edit),
-    ...(edit.renamedFrom !== undefined && { renamedFrom: edit.renamedFrom }),
-    added: hunks.reduce((sum, hunk) => sum + hunk.newLines, 0),
-    removed: hunks.reduce((sum, hunk) => sum + hunk.oldLines, 0),
-    binary: isBinaryEdit(edit),
-    test: touchesTests(edit) ? 'existing' : newTest,
-  }
 }

@@ -1,9 +1,8 @@
 // What the checks measured, in words for the model.
 import { pathToFileURL } from 'node:url'
-import type { CheckResult } from '../../core/check.ts'
+import { type CheckResult, couldNotRun } from '../../core/check.ts'
 import type { Masker, Trial, EditSession } from '../../core/ports.ts'
 import { count } from '../../core/words.ts'
-import { couldNotRun } from '../../proof/verdict.ts'
 import { clip, thoseThatFit } from './tokens.ts'
 
 export const isFailing = (tests: CheckResult | null): tests is CheckResult =>

@@ -2,6 +2,7 @@ import type { ChangeState } from '../../core/approvals/change-state.ts'
 import type { Status } from '../../core/change.ts'
 import type { Db } from '../schema.ts'
 import type { StoredRevision } from './revisions.ts'
+import { decodeFacts } from './stored-evidence.ts'
 
 export interface ChangeFilter {
   ids?: string[] | undefined
@@ -90,7 +91,7 @@ async function complete(db: Db, rows: Awaited<ReturnType<typeof changeRows>>): P
       digest: row.digest,
       commands,
       git,
-      facts: JSON.parse(row.facts) as ChangeState['facts'],
+      facts: decodeFacts(row.facts),
       decision: JSON.parse(row.decision) as ChangeState['decision'],
       approvals: JSON.parse(row.approvals) as ChangeState['approvals'],
       votes: votes(row.id).map((vote) => ({ ...vote, demo: vote.demo === 1 })),

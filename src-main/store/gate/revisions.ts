@@ -4,6 +4,7 @@ import type { Evidence } from '../../core/evidence.ts'
 import type { FileEdit, Revision } from '../../core/revision.ts'
 import type { Db } from '../schema.ts'
 import { putBlob, readBlobs } from './blobs.ts'
+import { decodeEvidence } from './stored-evidence.ts'
 
 /** A revision with hashes into `blobs` in place of its bytes and its bare patch. */
 export type StoredRevision = Omit<Revision, 'edits'> & {
@@ -78,7 +79,7 @@ export async function readEvidence(db: Db, changeId: string, number: number): Pr
     .executeTakeFirstOrThrow()
   if (hash === null) return null
   const blob = await readBlobs(db, [hash])
-  return JSON.parse(textOf(blob(hash))) as Evidence
+  return decodeEvidence(textOf(blob(hash)))
 }
 
 export const findSubmission = (db: Db, editor: string, idempotencyKey: string) =>

@@ -7,7 +7,7 @@ import { digestOf, type FileEdit } from '../../core/revision.ts'
 import { titleFor } from '../../core/title.ts'
 import { topOf } from '../../fixers/layers.ts'
 import { readPatch } from '../../project/patch-read.ts'
-import type { ProofResult } from '../../proof/prover.ts'
+import type { ProofResult } from '../../proof/session.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { withProofSession } from '../proof-session.ts'
@@ -25,7 +25,7 @@ export async function proveIfTrusted(
 ): Promise<ProofResult | null> {
   if (!project.trusted) return null
   return stoppable(context, (signal) =>
-    withProofSession(context, project, { signal, testCommand }, ({ prover }) => prover.prove(under, top)),
+    withProofSession(context, project, { signal, testCommand }, (session) => session.prove(under, top)),
   )
 }
 

@@ -2,7 +2,7 @@ import type { Author, Change } from '../../core/change.ts'
 import type { Plan } from '../../core/model.ts'
 import type { Project } from '../../core/project.ts'
 import { digestOf, encodeRevision, type FileEdit } from '../../core/revision.ts'
-import type { ProofResult } from '../../proof/prover.ts'
+import type { ProofResult } from '../../proof/session.ts'
 import { saveOrigin } from '../../store/workstation/origins.ts'
 import type { WorkstationContext } from '../context.ts'
 

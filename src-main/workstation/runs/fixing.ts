@@ -1,17 +1,18 @@
-import type { CheckResult } from '../../core/check.ts'
+import { type CheckResult, couldNotRun, countsOf, testCheckOf } from '../../core/check.ts'
 import { digestOf } from '../../core/revision.ts'
 import type { Notice } from '../../core/run.ts'
 import { type EditSessionOwner, ChangeStack } from '../../fixers/change-stack.ts'
 import type { Layer } from '../../fixers/layers.ts'
 import { pruneCache } from '../../platform/cache.ts'
 import { cacheFolder } from '../../platform/home.ts'
-import { couldNotRun, countsOf, loadErrorSummary, testCheckOf } from '../../proof/verdict.ts'
+import type { ProofSession } from '../../proof/session.ts'
+import { loadErrorSummary } from '../../proof/verdict.ts'
 import { manifestProblem } from '../../runners/packages.ts'
 import { sandboxStatus } from '../../sandbox/sandbox.ts'
 import type { LearningMasker } from '../../secrets/masking.ts'
 import { cleanWorkspaces } from '../../workspace/workspaces.ts'
 import { renewTwin, submit } from '../changes/submit.ts'
-import { withProofSession, type ProofSession, lastTestMs } from '../proof-session.ts'
+import { withProofSession, lastTestMs } from '../proof-session.ts'
 import type { ActiveRun } from './active-run.ts'
 import { outlineOf } from './test-outline.ts'
 
@@ -93,7 +94,7 @@ async function proveTogether(run: ActiveRun, proofSession: ProofSession, stack: 
     label: 'Running every check on the changes together',
     estimateMs: proofSession.times.estimateMs('test'),
   })
-  const together = await proofSession.prover.prove([], stack.top, { draft: true })
+  const together = await proofSession.prove([], stack.top, { draft: true })
   run.update({ tests: { ...run.state.tests, after: together.verdict.after } })
   for (const { change } of stack.layers) {
     const alone = stack.submitted.get(change.id)
@@ -101,7 +102,7 @@ async function proveTogether(run: ActiveRun, proofSession: ProofSession, stack: 
     // Only when the batch fails is each change worth a full run of its own.
     const proofResult =
       together.verdict.proof === 'failing' || stack.layers.length === 1
-        ? await proofSession.prover.prove(alone.under, alone.top)
+        ? await proofSession.prove(alone.under, alone.top)
         : { ...alone.proofResult, scope: 'batch' as const, checks: together.checks }
     const evidence = { ...proofResult, digest: change.digest }
     await run.addChange(await run.context.gate('gate.attachEvidence', { id: change.id, evidence }))
@@ -125,7 +126,7 @@ export async function fixing<T>(
     project,
     { ...options, runId: run.state.id, note: (activity) => run.note(activity) },
     async (proofSession) => {
-      const tests = testCheckOf(proofSession.prover.baseline.checks)
+      const tests = testCheckOf(proofSession.baseline.checks)
       const notice = await baselineNotice(tests, project.path)
       if (notice) run.notice(notice.code, notice.message)
       run.update({
@@ -133,7 +134,7 @@ export async function fixing<T>(
         testCheck: tests ? await outlineOf(tests, options.masker) : null,
         checked: [
           ...run.state.checked,
-          ...proofSession.prover.baseline.checks
+          ...proofSession.baseline.checks
             .filter((check) => !couldNotRun(check))
             .map((check) => check.command),
         ],

@@ -1,12 +1,13 @@
 import { inspectRevision } from '../analysis/inspect.ts'
-import type { CheckResult } from '../core/check.ts'
+import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { stepBetween, withStep } from '../core/edits/edit-stack.ts'
 import type { Evidence, Verdict } from '../core/evidence.ts'
-import type { CheckOptions } from '../core/ports.ts'
+import type { CheckOptions, CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isTestFile, touchedTests } from '../runners/test-files.ts'
 import { failuresOf, filesOf, type Measurement, type CachedCheckRunner } from './cached-check-runner.ts'
-import { couldNotRun, judge, narrowTo, type Observations, testCheckOf } from './verdict.ts'
+import type { CheckTimes } from './check-times.ts'
+import { judge, narrowTo, type Observations } from './verdict.ts'
 
 type Edits = readonly FileEdit[]
 type Selection = CheckOptions['only']
@@ -27,13 +28,22 @@ const isNewTest = (edit: FileEdit) =>
   edit.base === null && isTestFile(edit.path) && touchedTests(edit) === null
 
 /** Measures what edits do to the checks, with the extra runs that keep a proof from being a fluke or a trick. */
-export class Prover {
+export class ProofSession {
+  readonly workspace: Workspace
+  readonly runner: CheckRunner
+  readonly times: CheckTimes
+  /** Another workspace, released with this one. */
+  readonly another: () => Promise<Workspace>
   readonly baseline: Measurement
   readonly #checks: CachedCheckRunner
   /** Tests already seen to pass more than once with a fix. */
   readonly #confirmed = new Set<string>()
 
-  constructor(checks: CachedCheckRunner, baseline: Measurement) {
+  constructor(checks: CachedCheckRunner, baseline: Measurement, another: () => Promise<Workspace>) {
+    this.workspace = checks.setup.workspace
+    this.runner = checks.setup.runner
+    this.times = checks.setup.times
+    this.another = another
     this.#checks = checks
     this.baseline = baseline
   }
@@ -46,9 +56,9 @@ export class Prover {
   ): Promise<ProofResult> {
     const step = stepBetween(under, top)
     const only = quick ? this.#selectionFor(step) : undefined
-    const before =
-      under.length === 0 ? this.baseline : await this.#measure(under, 'with the earlier changes', only)
-    const purpose = under.length === 0 ? 'with the change' : 'with the change and the earlier ones'
+    const onBaseline = stepBetween(this.baseline.edits, under).length === 0
+    const before = onBaseline ? this.baseline : await this.#measure(under, 'with the earlier changes', only)
+    const purpose = onBaseline ? 'with the change' : 'with the change and the earlier ones'
     const after = await this.#measure(top, purpose, only)
     const afterTests = testCheckOf(after.checks)
     const comparable = (check: CheckResult) =>

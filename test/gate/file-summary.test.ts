@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { foldRenames, summariseEdit } from '../../src-main/core/edits/line-diff.ts'
+import { foldRenames } from '../../src-main/core/edits/line-diff.ts'
+import { summariseEdit } from '../../src-main/gate/file-summary.ts'
 import { edit } from '../project/support.ts'
 
 test('lines that differ only in bytes that are not UTF-8 count as changed', () => {

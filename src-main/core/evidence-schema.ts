@@ -1,0 +1,115 @@
+// The one definition of evidence. A new field needs a default, since stored evidence is read through these too.
+import { z } from 'zod'
+import { checkKinds } from './check.ts'
+import { proofs } from './evidence.ts'
+
+const amount = z.int().min(0)
+const testIds = z.array(z.string())
+const hash = z.string().regex(/^\P{Cc}{1,200}$/u, 'must be 1 to 200 characters, with no control character')
+const checkKind = z.enum(checkKinds)
+const file = z.string().nullable()
+
+export const testResultSchema = z.object({
+  id: z.string().describe('Unique within a run, and the same in every run and workspace'),
+  name: z.string(),
+  file: file.describe('Relative to the project, where the runner says'),
+  status: z.enum(['passed', 'failed', 'skipped']),
+  message: z.string().optional().describe("For a failure: the assertion's message and its stack"),
+})
+
+export const loadErrorSchema = z
+  .object({ file, message: z.string() })
+  .describe('A file or package that failed as a whole. Without a file, it is the whole suite')
+
+export const checkResultSchema = z.object({
+  kind: checkKind,
+  command: z.string(),
+  framework: z
+    .string()
+    .regex(/^[\w:.+-]{1,60}$/)
+    .describe('The runner that gave the results, or "exit-code" when there were no per-test results'),
+  outcome: z.enum([
+    'passed',
+    'failed',
+    'timed_out',
+    'cancelled',
+    'missing_dependencies',
+    'environment_not_ready',
+  ]),
+  problem: z
+    .string()
+    .nullable()
+    .describe('For any outcome but passed and failed: the cause and the next step'),
+  exitCode: z.int().nullable(),
+  durationMs: z.number(),
+  sandbox: z.enum(['bubblewrap', 'seatbelt', 'none']),
+  partial: z.boolean().describe('Only some of the tests were asked for'),
+  tests: z.array(testResultSchema),
+  loadErrors: z.array(loadErrorSchema),
+  output: z.string().describe('Without terminal escapes, and cut in the middle when long'),
+})
+
+export const testCountsSchema = z.object({
+  passed: amount,
+  failed: amount,
+  skipped: amount,
+  loadErrors: amount,
+})
+
+export const faultSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('check-timed-out'), check: checkKind }),
+  z.object({ kind: z.literal('check-no-longer-runs'), check: checkKind }),
+  z.object({ kind: z.literal('check-regressed'), check: checkKind }),
+  z.object({ kind: z.literal('file-broken'), file }),
+  z.object({ kind: z.literal('file-overwritten'), file: z.string() }),
+])
+
+export const rewriteSchema = z.object({
+  test: z.string(),
+  path: file.describe('The file that the diff is of'),
+  why: z.enum(['old-form-fails', 'expectation-changed']),
+  diff: z.string().describe('Lines that start with "-", "+" or a space. Empty when the edit was not located'),
+})
+
+export const verdictSchema = z.object({
+  proof: z.enum(proofs),
+  reasons: z.array(z.string()).describe('Why the proof is what it is, for people to read'),
+  faults: z.array(faultSchema).default([]).describe('What fails apart from single tests'),
+  fixed: testIds.describe('The proof: old or added tests that fail on the old code and pass on the new'),
+  added: testIds.default([]).describe('New tests, and old ones that only gained expectations'),
+  rewritten: testIds.default([]).describe('Their old form fails on the new code, or lost an expectation'),
+  rewrites: z.array(rewriteSchema).default([]).describe('Why and how the first rewritten tests changed'),
+  moved: z.array(z.object({ from: z.string(), to: z.string() })).default([]),
+  regressed: testIds,
+  vanished: testIds.describe('Gone or newly skipped, and not moved'),
+  retired: testIds.default([]).describe('Those of the vanished whose code was deleted too'),
+  stillFailing: testIds,
+  flaky: testIds,
+  harmlessTestEdits: z
+    .array(z.string())
+    .default([])
+    .describe('Edited test files in which tests were only added or moved'),
+  coarse: z.boolean().describe('Only an exit code was available'),
+  before: testCountsSchema.nullable(),
+  after: testCountsSchema.nullable(),
+})
+
+export const evidenceSchema = z.object({
+  digest: hash.describe('The digest of the revision that the checks ran on'),
+  treeHash: hash.describe('The hash of the tree that the checks ran on, edits included'),
+  scope: z
+    .enum(['full', 'provisional', 'batch'])
+    .describe(
+      "provisional: only the failing and related tests ran. batch: those ran on this change alone, and the full suite on all of its run's changes together",
+    ),
+  verdict: verdictSchema,
+  checks: z.array(checkResultSchema).max(50),
+})
+
+/** Evidence without its bulk, and with who vouches for it. */
+export const evidenceSummarySchema = evidenceSchema.extend({
+  checks: z.array(checkResultSchema.omit({ tests: true, loadErrors: true, output: true })),
+  reportedBy: z.string(),
+  reportedByAgent: z.boolean(),
+  at: z.string(),
+})
