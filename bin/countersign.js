@@ -2,11 +2,13 @@
 import { spawn } from 'node:child_process'
 import { constants } from 'node:os'
 import { fileURLToPath } from 'node:url'
-import { ensureBuild, ensureDependencies } from '../scripts/setup/checkout.js'
 import { ensureNode, nodeIsNewEnough } from '../scripts/setup/node.js'
 import { inCheckout } from '../scripts/setup/run.js'
 
-if (inCheckout) ensureBuild(ensureDependencies())
+if (inCheckout) {
+  const { ensureBuild, ensureDependencies } = await import('../scripts/setup/checkout.js')
+  ensureBuild(ensureDependencies())
+}
 
 const cli = new URL('../out/main/cli.js', import.meta.url)
 if (nodeIsNewEnough) await import(cli.href)

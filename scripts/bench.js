@@ -1,11 +1,11 @@
+import { ensureCheckoutElectron } from './setup/checkout-electron.js'
 // `npm run bench [ROW]...`: installs what is missing, and measures every row, or the named ones.
 import { ensureBuild, ensureDependencies } from './setup/checkout.js'
-import { ensureElectron } from './setup/electron.js'
 import { run } from './setup/run.js'
 import { ensurePackages, forSandbox, forVirtualDisplay, forWindow, withDisplay } from './setup/system.js'
 
 const node = ensureDependencies()
-if (!ensurePackages([...forWindow(ensureElectron(node)), ...forVirtualDisplay(), ...forSandbox()]))
+if (!ensurePackages([...forWindow(ensureCheckoutElectron(node)), ...forVirtualDisplay(), ...forSandbox()]))
   process.exit(1)
 ensureBuild(node)
 

@@ -1,10 +1,11 @@
 // `npm run dist [-- OPTION...]`: packages the app for this computer. The options are electron-builder's.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { electronFolder, ensureElectron } from './setup/electron.js'
+import { ensureCheckoutElectron } from './setup/checkout-electron.js'
+import { electronFolder } from './setup/electron.js'
 import { run } from './setup/run.js'
 
-ensureElectron(process.execPath)
+ensureCheckoutElectron(process.execPath)
 
 // The Electron that the tests ran on is the one that ships.
 const options = [

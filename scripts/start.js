@@ -1,8 +1,8 @@
 // `npm start [DIR]`: installs what is missing, and opens the app.
 import { join } from 'node:path'
 import { ensureBuild, ensureDependencies } from './setup/checkout.js'
-import { root, run, say } from './setup/run.js'
-import { ensurePackages, forSandbox, hasDisplay } from './setup/system.js'
+import { hasDisplay, root, run, say } from './setup/run.js'
+import { ensurePackages, forSandbox } from './setup/system.js'
 
 const node = ensureDependencies()
 ensureBuild(node)

@@ -1,6 +1,6 @@
+import { ensureCheckoutElectron } from './setup/checkout-electron.js'
 // `npm test [STEP]...`: installs what is missing, and runs every step, or the named ones.
 import { ensureBuild, ensureDependencies } from './setup/checkout.js'
-import { ensureElectron } from './setup/electron.js'
 import { run, say, stop } from './setup/run.js'
 import {
   ensurePackages,
@@ -12,7 +12,7 @@ import {
 } from './setup/system.js'
 
 const node = ensureDependencies()
-if (!ensurePackages([...forWindow(ensureElectron(node)), ...forVirtualDisplay(), ...forSandbox()]))
+if (!ensurePackages([...forWindow(ensureCheckoutElectron(node)), ...forVirtualDisplay(), ...forSandbox()]))
   process.exit(1)
 // Without these, the tests that need them say that they were skipped; in CI they may not be.
 if (!ensurePackages(forOptionalTests()) && process.env.CI) process.exit(1)

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url'
 import type { Input, Output, UseCaseName } from '../../src-main/host/use-cases.ts'
 import { appFile } from '../../src-main/platform/app-files.ts'
 import { ensureElectron } from '../setup/electron.js'
-import { isRoot } from '../setup/system.js'
+import { isRoot } from '../setup/run.js'
 import type { Stall } from './measure.ts'
 
 const programs = {

@@ -9,6 +9,11 @@ export const root = fileURLToPath(new URL('../../', import.meta.url))
 
 export const inCheckout = existsSync(join(root, 'src-main'))
 
+export const isRoot = process.getuid?.() === 0
+
+export const hasDisplay =
+  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+
 /** Where Node and Electron are fetched to. The package's own folder may be read-only. */
 export const toolsFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'countersign')
 

@@ -1,12 +1,9 @@
-import { spawnSync } from 'node:child_process'
+// System packages for a checkout's scripts. An installed copy only names what is missing.
 import { existsSync } from 'node:fs'
-import { onPath, run, say } from './run.js'
+import { missingLibraries, windowPackages } from './electron.js'
+import { hasDisplay, isRoot, onPath, run, say } from './run.js'
 
 const linux = process.platform === 'linux'
-
-export const isRoot = process.getuid?.() === 0
-
-export const hasDisplay = !linux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 
 /** What goes in front of a command that opens windows. */
 export const withDisplay = hasDisplay ? [] : ['xvfb-run', '-a', '-s', '-screen 0 1600x1000x24']
@@ -14,20 +11,8 @@ export const withDisplay = hasDisplay ? [] : ['xvfb-run', '-a', '-s', '-screen 0
 // Each of these gives the Debian packages that are missing for one purpose.
 
 /** @param {string} electron */
-export function forWindow(electron) {
-  if (!linux || !spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.includes('not found')) return []
-  const libraries = [
-    'libgtk-3-0',
-    'libnss3',
-    'libasound2',
-    'libgbm1',
-    'libxss1',
-    'libxtst6',
-    'libnotify4',
-    'libsecret-1-0',
-  ]
-  return [...libraries, 'fonts-dejavu-core', 'fonts-liberation']
-}
+export const forWindow = (electron) =>
+  missingLibraries(electron).length === 0 ? [] : [...windowPackages, 'fonts-dejavu-core', 'fonts-liberation']
 
 export const forVirtualDisplay = () =>
   hasDisplay || (onPath('xvfb-run') && onPath('xauth')) ? [] : ['xvfb', 'xauth']
@@ -59,7 +44,7 @@ const installArguments = (packages) => [
 ]
 
 /** @param {string[]} packages */
-export const howToInstall = (packages) =>
+const howToInstall = (packages) =>
   `On Debian or Ubuntu, run: sudo apt-get ${installArguments(packages).join(' ')}`
 
 /**

@@ -1,6 +1,6 @@
 // Follows the Dockerfile's two stages without Docker, on this checkout's dependencies.
 import { execFile } from 'node:child_process'
-import { cpSync, readFileSync, symlinkSync } from 'node:fs'
+import { chmodSync, cpSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
@@ -18,16 +18,43 @@ function stage(source: string, file: string, pattern: RegExp): string {
   return folder
 }
 
-test('the build context is enough to build, and the image is enough to run', async () => {
+async function buildImage() {
   const context = stage(appFile(''), '.dockerignore', /^!(.+)/gm)
   const builder = appFile('node_modules/electron-vite/bin/electron-vite.js')
   await promisify(execFile)(process.execPath, [builder, 'build', '--logLevel=error'], { cwd: context })
+  return stage(context, 'Dockerfile', /^COPY --from=build \/app\/(\S+)/gm)
+}
 
-  const image = stage(context, 'Dockerfile', /^COPY --from=build \/app\/(\S+)/gm)
-  const { code, stdout } = await runCommand(
-    ['audit', 'verify', '--json'],
-    { COUNTERSIGN_HOME: tempFolder() },
-    { program: join(image, 'out/main/cli.js'), cwd: image },
-  )
+/** A folder whose `electron` is a real program that asks for a library that no system has. */
+function electronWithoutItsLibrary() {
+  const program = readFileSync('/bin/true', 'latin1').replaceAll('libc.so.6', 'libq.so.6')
+  const folder = tempFolder({ electron: Buffer.from(program, 'latin1') })
+  chmodSync(join(folder, 'electron'), 0o755)
+  return folder
+}
+
+test('the build context is enough to build, and the image is enough to run', async () => {
+  const image = await buildImage()
+  const countersign = (args: string[], env = {}) =>
+    runCommand(
+      args,
+      { COUNTERSIGN_HOME: tempFolder(), ...env },
+      { program: join(image, 'out/main/cli.js'), cwd: image },
+    )
+
+  const { code, stdout } = await countersign(['audit', 'verify', '--json'])
   expect({ code, printed: JSON.parse(stdout) }).toMatchObject({ code: 0, printed: { intact: true } })
+
+  if (process.platform !== 'linux') return
+  // The image is no checkout, so it names what the window lacks, and installs nothing.
+  const opened = await countersign([], {
+    DISPLAY: ':0',
+    ELECTRON_OVERRIDE_DIST_PATH: electronWithoutItsLibrary(),
+  })
+  expect(opened).toMatchObject({ code: 1, stderr: expect.stringContaining('not installed: libq.so.6.') })
+  const empty = await countersign([], { DISPLAY: ':0', ELECTRON_OVERRIDE_DIST_PATH: tempFolder() })
+  expect(empty).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('there is no Electron in that folder'),
+  })
 })

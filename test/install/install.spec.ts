@@ -47,6 +47,8 @@ function expectReviewInWindow(countersign: string) {
     ...environment(),
     COUNTERSIGN_HOME: join(scratch, 'window'),
     COUNTERSIGN_WINDOW_FLAGS: debuggingFlag,
+    // A build machine may not reach Electron's releases.
+    ELECTRON_OVERRIDE_DIST_PATH: resolve('node_modules/electron/dist'),
   }
   return inWindowOf(spawn(countersign, { cwd: scratch, env }), reviewDemo)
 }
@@ -57,6 +59,7 @@ test('the tarball of a fresh clone installs into a project', async () => {
   await runIn(clone, 'npm', 'pack', '--pack-destination', user)
   removeFolder(clone)
   await runIn(user, 'npm', 'install', '--prefix=.', `./${readdirSync(user)[0]}`)
+  expect(readdirSync(join(user, 'node_modules/countersign/scripts/setup'))).toEqual(['node.js', 'run.js'])
   await expectReviewInTerminal(join(user, 'node_modules/.bin/countersign'))
   await expectReviewInWindow(join(user, 'node_modules/.bin/countersign'))
 })

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Command } from 'commander'
-import { electronFolder, findElectron } from '../../../../scripts/setup/electron.js'
-import { forWindow, hasDisplay, howToInstall } from '../../../../scripts/setup/system.js'
+import { electronFolder, findElectron, libraryProblem } from '../../../../scripts/setup/electron.js'
+import { hasDisplay } from '../../../../scripts/setup/run.js'
 import { count } from '../../../core/words.ts'
 import type { Diagnosis } from '../../../host/doctor.ts'
 import { examples } from '../options.ts'
@@ -16,8 +16,8 @@ async function diagnoseAll({ as, baseUrl, model }: GlobalOptions): Promise<Diagn
     ...(await diagnoseService(credentialsFor(as), { baseUrl, model })),
     await diagnose('Electron', {}, () => {
       const electron = findElectron() ?? missing('It is fetched when "countersign" first opens the window.')
-      const packages = forWindow(electron)
-      if (packages.length > 0) missing(`The window needs system libraries. ${howToInstall(packages)}`)
+      const problem = libraryProblem(electron)
+      if (problem) missing(problem)
       return readFileSync(join(electronFolder, 'version'), 'utf8').trim()
     }),
     await diagnose('Display', {}, () =>

@@ -3,10 +3,21 @@ import { once } from 'node:events'
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
-import { ensureElectron } from '../../../../scripts/setup/electron.js'
-import { ensurePackages, forWindow, hasDisplay, isRoot } from '../../../../scripts/setup/system.js'
+import { ensureElectron, findElectron, libraryProblem } from '../../../../scripts/setup/electron.js'
+import { hasDisplay, inCheckout, isRoot, run } from '../../../../scripts/setup/run.js'
 import { Refusal } from '../../../core/refusal.ts'
 import { appFile } from '../../../platform/app-files.ts'
+
+function usableElectron(): string {
+  const present = findElectron()
+  if (present && !libraryProblem(present)) return present
+  if (inCheckout && !run(process.execPath, [appFile('scripts/setup-window.js')]))
+    throw new Refusal('unavailable', "The window can't open until this checkout is set up.")
+  const electron = ensureElectron(process.execPath)
+  const problem = libraryProblem(electron)
+  if (problem) throw new Refusal('unavailable', problem)
+  return electron
+}
 
 async function openWindow(folder: string | undefined): Promise<void> {
   if (!hasDisplay)
@@ -14,9 +25,7 @@ async function openWindow(folder: string | undefined): Promise<void> {
       'unavailable',
       'There is no display to open a window on. "countersign review" works in the terminal.',
     )
-  const electron = ensureElectron(process.execPath)
-  if (!ensurePackages(forWindow(electron)))
-    throw new Refusal('unavailable', "The window can't open without them.")
+  const electron = usableElectron()
   // Editors built on Electron set this in their terminals.
   const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
   // Chromium refuses to start as root with its own sandbox on.
