@@ -11,6 +11,8 @@ const doors = globSync('src-main/clients/{desktop,cli}/main.ts').map(
 // These are on the path to the first screen, and a few files load much faster than their hundreds.
 const bundled = [
   'zod',
+  'birpc',
+  'p-limit',
   'kysely',
   'diff',
   'picomatch',
@@ -26,7 +28,9 @@ export default defineConfig({
       externalizeDeps: { exclude: bundled },
       rolldownOptions: {
         input: Object.fromEntries([...doors, ...workers]),
-        // One flat folder, which `appFile` and `workerFile` rely on.
+        // A worker's exports are its jobs.
+        preserveEntrySignatures: 'allow-extension',
+        // One flat folder, which `appFile` and `workerUrl` rely on.
         output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
       },
     },

@@ -8,9 +8,8 @@ import type { SourceFile } from '../core/project.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
 import { version } from '../core/version.ts'
 import { count } from '../core/words.ts'
-import { workerFile } from '../platform/app-files.ts'
-import type { Analyses, Job } from './analyse.worker.ts'
-import { startChild } from './child.ts'
+import { workerJobs } from '../platform/worker-pool.ts'
+import type { Analyses, analyseFiles } from './analyse.worker.ts'
 import { isCss, isHtml, isLintedScript, roleOf } from './file-kinds.ts'
 import { type LintFix, lintFixes } from './lint-fixes.ts'
 import { catalogue } from './rules/catalogue.ts'
@@ -43,15 +42,19 @@ async function forgetDeleted(root: string, analyses: Analyses, files: SourceFile
 
 async function analyseInChild(root: string, paths: string[], signal: AbortSignal): Promise<Analyses> {
   const scratch = await realpath(await mkdtemp(join(tmpdir(), 'countersign-analysis-')))
-  const child = startChild<Job, Analyses>(workerFile(import.meta.url, 'analyse'), signal)
+  const child = workerJobs<{ analyseFiles: typeof analyseFiles }>(
+    import.meta.url,
+    'analyse',
+    'process',
+  ).start()
   try {
-    return await child.ask({ root, paths, scratch })
+    return await child.run('analyseFiles', [root, paths, scratch], signal)
   } catch (error) {
     signal.throwIfAborted()
     const next = 'Review a smaller folder, or list generated files in .gitignore.'
     throw new Refusal('unavailable', `Analysis stopped: ${messageOf(error)}. ${next}`, { cause: error })
   } finally {
-    child.stop()
+    void child.release()
     await rm(scratch, { recursive: true, force: true, maxRetries: 3 })
   }
 }

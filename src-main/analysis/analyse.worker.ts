@@ -2,18 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { isText, sha256 } from '../core/bytes.ts'
 import { analyseFile, type FileAnalysis } from './analyse-file.ts'
-import { answer } from './child.ts'
 import { isHtml, isLintedScript, roleOf } from './file-kinds.ts'
 import { problemsOf } from './linters/diagnostics.ts'
 import { inlineScripts } from './linters/html.ts'
 import { runOxlint } from './linters/oxlint.ts'
-
-export interface Job {
-  root: string
-  paths: string[]
-  /** An empty folder for the job's own files. */
-  scratch: string
-}
 
 /** By path. `hash` is that of the bytes that were read. */
 export type Analyses = Map<string, FileAnalysis & { hash: string }>
@@ -29,7 +21,8 @@ function read(file: string): Buffer | null {
   }
 }
 
-answer(async ({ root, paths, scratch }: Job): Promise<Analyses> => {
+/** `scratch` is an empty folder for the job's own files. */
+export async function analyseFiles(root: string, paths: string[], scratch: string): Promise<Analyses> {
   const linted = paths.filter((path) => roleOf(path) !== 'foreign')
   const pageScripts = new Map<string, { file: string; code: string }>()
   for (const path of linted.filter(isHtml)) {
@@ -62,4 +55,4 @@ answer(async ({ root, paths, scratch }: Job): Promise<Analyses> => {
     analyses.set(path, { ...analysis, hash: sha256(bytes) })
   }
   return analyses
-})
+}

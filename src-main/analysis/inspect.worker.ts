@@ -3,7 +3,6 @@ import { addedLineNumbers, foldRenames } from '../core/edits/line-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isTestFile } from '../runners/test-files.ts'
 import { distinctSecrets, findSecrets, withoutSecrets } from '../secrets/find-secrets.ts'
-import { answer } from './child.ts'
 import { judgeScript } from './commands/judge.ts'
 import { destructiveInFile } from './commands/script-files.ts'
 import { gamingInFile } from './gaming/gaming.ts'
@@ -89,12 +88,10 @@ async function inspectCommand(text: string): Promise<Inspection> {
   }
 }
 
-async function inspect({ edits, commands }: Inspected): Promise<Inspection> {
+export async function inspect({ edits, commands }: Inspected): Promise<Inspection> {
   const parts: Inspection[] = []
   for (const command of commands) parts.push(await inspectCommand(command))
   for (const edit of foldRenames(edits)) if (edit.next !== null) parts.push(await inspectEdit(edit))
   const gather = (kind: keyof Inspection) => parts.flatMap((part) => part[kind]).slice(0, MAX_HITS)
   return { secrets: gather('secrets'), destructive: gather('destructive'), gaming: gather('gaming') }
 }
-
-answer(inspect)

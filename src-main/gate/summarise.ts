@@ -1,10 +1,9 @@
-import { once } from 'node:events'
-import { Worker } from 'node:worker_threads'
 import type { FileSummary, Hunk } from '../core/change.ts'
 import { hunksOf, isBinaryEdit } from '../core/edits/line-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
-import { workerFile } from '../platform/app-files.ts'
+import { workerJobs } from '../platform/worker-pool.ts'
 import { summariseEdit } from './file-summary.ts'
+import type * as Jobs from './summarise.worker.ts'
 
 type Summarised = { summary: FileSummary; hunks: Hunk[] }
 
@@ -18,7 +17,5 @@ export const summariseWithHunks = (edits: FileEdit[]): Summarised[] =>
 export async function summariseEdits(edits: FileEdit[]): Promise<Summarised[]> {
   const size = edits.reduce((sum, { base, next }) => sum + (base?.length ?? 0) + (next?.length ?? 0), 0)
   if (size <= INLINE_BYTES) return summariseWithHunks(edits)
-  const worker = new Worker(workerFile(import.meta.url, 'summarise'), { workerData: edits, execArgv: [] })
-  const [result] = await once(worker, 'message')
-  return result as Summarised[]
+  return workerJobs<typeof Jobs>(import.meta.url, 'summarise').run('summariseWithHunks', [edits])
 }

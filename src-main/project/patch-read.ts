@@ -1,7 +1,9 @@
 import { limits } from '../core/limits.ts'
+import { workerJobs } from '../platform/worker-pool.ts'
 import { changeTooLarge } from './edit-rules.ts'
-import type { ReadPatch } from './patch/to-edits.ts'
-import { withWorker } from './workers.ts'
+import type * as Jobs from './patch.worker.ts'
+
+const jobs = workerJobs<typeof Jobs>(import.meta.url, 'patch')
 
 /**
  * Reads a git or unified diff, or mails that hold them, against the project at `root` or else against
@@ -11,7 +13,7 @@ export async function readPatch(
   bytes: Uint8Array,
   root: string | null,
   baseFiles: Record<string, string> = {},
-): Promise<ReadPatch> {
+): Promise<Jobs.ReadPatch> {
   if (bytes.length > limits.patchBytes) throw changeTooLarge('The patch')
-  return withWorker((worker) => worker.run('readPatch', [bytes, root, baseFiles]))
+  return jobs.run('patchToEdits', [bytes, root, baseFiles])
 }

@@ -1,10 +1,10 @@
 import { sameBytes } from '../core/bytes.ts'
 import { Refusal } from '../core/refusal.ts'
 import { changesSomething, type FileEdit } from '../core/revision.ts'
+import { editJobs } from '../platform/edits.ts'
 import { modeAfter, unchanged } from './edit-rules.ts'
 import { readExactly } from './files.ts'
 import { foldersAbove } from './paths.ts'
-import { withWorker } from './workers.ts'
 
 export interface Conflict {
   index: number
@@ -23,7 +23,7 @@ async function mergedBytes(
   if (base === null) throw clash(`${path} now exists, with other content.`)
   if (current === null) throw clash(`${path} has been deleted or moved.`)
   if (next === null) throw clash(`${path} has been edited, and deleting it would lose that.`)
-  const merged = await withWorker((worker) => worker.run('merge', [base, current, next]))
+  const merged = await editJobs.run('mergeBytes', [base, current, next])
   if (!merged) throw clash(`The same lines of ${path} have been edited.`)
   return merged
 }

@@ -1,9 +1,12 @@
 import { realpath } from 'node:fs/promises'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { LeftOut, Scan, Scope, SourceFile } from '../core/project.ts'
+import { workerJobs } from '../platform/worker-pool.ts'
 import { listUnsorted } from './list.ts'
 import { pathWithin } from './paths.ts'
-import { withWorker } from './workers.ts'
+import type * as Jobs from './scan.worker.ts'
+
+const jobs = workerJobs<typeof Jobs>(import.meta.url, 'scan')
 
 /** More paths than this are sorted in a worker. */
 const SORTED_HERE = 20_000
@@ -21,8 +24,10 @@ export async function scanProject(
   root: string,
   { signal, scope, cacheFolder, home }: ScanOptions,
 ): Promise<Scan> {
-  const batches = await withWorker((worker) =>
-    worker.run('scan', [root, scope ?? { kind: 'all' }, cacheFolder ?? null], signal),
+  const batches = await jobs.run(
+    'scanInBatches',
+    [root, scope ?? { kind: 'all' }, cacheFolder ?? null],
+    signal,
   )
   const ownData = home && pathWithin(root, await realpath(home))
   const scan: Scan = { files: [], leftOut: [] }
@@ -41,5 +46,5 @@ export async function scanProject(
 export async function listFiles(root: string, signal?: AbortSignal): Promise<string[]> {
   const paths = await listUnsorted(root, signal)
   if (paths.length <= SORTED_HERE) return paths.sort()
-  return (await withWorker((worker) => worker.run('sortPaths', [paths.join('\0')], signal))).split('\0')
+  return (await jobs.run('sortPaths', [paths.join('\0')], signal)).split('\0')
 }

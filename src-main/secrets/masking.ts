@@ -2,7 +2,7 @@ import { bytesOf, textOf } from '../core/bytes.ts'
 import type { CheckResult } from '../core/check.ts'
 import type { Masker } from '../core/ports.ts'
 import type { FileEdit, Revision } from '../core/revision.ts'
-import { withWorker } from '../project/workers.ts'
+import { editJobs } from '../platform/edits.ts'
 import { markerKey } from './marker-key.ts'
 import { createMasker } from './masker.ts'
 
@@ -30,8 +30,7 @@ export async function learnEdits(
   return masker
 }
 
-export const diffOf = (edits: readonly FileEdit[]): Promise<string> =>
-  withWorker((worker) => worker.run('diff', [edits]))
+export const diffOf = (edits: readonly FileEdit[]): Promise<string> => editJobs.run('unifiedDiff', [edits])
 
 /** A revision as it may be shown outside. Files are masked whole, since a secret may reach beyond a diff's context. */
 export async function maskRevision(

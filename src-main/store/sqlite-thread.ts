@@ -1,8 +1,7 @@
-import { Worker } from 'node:worker_threads'
 import type { CompiledQuery, QueryResult } from 'kysely'
-import { Refusal } from '../core/refusal.ts'
-import { workerFile } from '../platform/app-files.ts'
-import type { Access, Answer, Query } from './sqlite.worker.ts'
+import { errorCode, messageOf, Refusal } from '../core/refusal.ts'
+import { Worker, workerUrl } from '../platform/worker.ts'
+import type * as Jobs from './sqlite.worker.ts'
 
 /** What to tell the user about SQLite's errors that are not Countersign's own fault. */
 const troubles: [code: RegExp, advice: string][] = [
@@ -18,46 +17,29 @@ const troubles: [code: RegExp, advice: string][] = [
   ],
 ]
 
-function explain(file: string, { message, code }: { message: string; code: string | undefined }): Error {
-  const advice = troubles.find(([pattern]) => pattern.test(code ?? ''))?.[1]
-  if (advice) return new Refusal('unavailable', `The store ${file} ${advice}. (SQLite: ${message})`)
-  return Object.assign(new Error(message), { code })
+function explain(file: string, error: unknown): unknown {
+  const advice = troubles.find(([pattern]) => pattern.test(errorCode(error) ?? ''))?.[1]
+  return advice
+    ? new Refusal('unavailable', `The store ${file} ${advice}. (SQLite: ${messageOf(error)})`)
+    : error
 }
 
-/** A thread with two connections to `file`, one to read and one to write. While idle it lets the process end. */
+/** A thread with two connections to `file`, one to read and one to write. Reads go on while a write waits. */
 export function startSqliteThread(file: string) {
-  const worker = new Worker(workerFile(import.meta.url, 'sqlite'), { workerData: file, execArgv: [] })
-  const waiting = new Map<number, PromiseWithResolvers<QueryResult<unknown>>>()
-  let lastId = 0
-  let ended: Error | null = null
-
-  worker.on('message', (answer: Answer) => {
-    const caller = waiting.get(answer.id)
-    waiting.delete(answer.id)
-    if (waiting.size === 0 && !ended) worker.unref()
-    if ('result' in answer) caller?.resolve(answer.result)
-    else caller?.reject(explain(file, answer.error))
-  })
-  worker.on('error', (error: Error) => (ended = error))
-  const exited = new Promise((resolve) => worker.once('exit', resolve)).then(() => {
-    ended ??= new Error('The SQLite thread ended.')
-    for (const caller of waiting.values()) caller.reject(ended)
-  })
-
+  const worker = new Worker('thread')
+  const run = worker.jobs<typeof Jobs>(workerUrl(import.meta.url, 'sqlite'))
+  const closed = () => new Refusal('unavailable', 'The store is closed.')
+  let closing: Promise<void> | undefined
   return {
-    query<Row>(access: Access, { sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-      if (ended) return Promise.reject(ended)
-      worker.postMessage({ id: ++lastId, access, sql, parameters } satisfies Query)
-      const caller = Promise.withResolvers<QueryResult<unknown>>()
-      waiting.set(lastId, caller)
-      worker.ref()
-      return caller.promise as Promise<QueryResult<Row>>
+    async query<Row>(access: Jobs.Access, { sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+      if (closing) throw closed()
+      try {
+        return (await run('query', [file, access, sql, parameters])) as QueryResult<Row>
+      } catch (error) {
+        throw explain(file, error)
+      }
     },
-    async close(): Promise<void> {
-      ended ??= new Refusal('unavailable', 'The store is closed.')
-      worker.ref()
-      worker.postMessage('close')
-      await exited
-    },
+    close: () =>
+      (closing ??= worker.stopped ? worker.stop() : run('close', []).finally(() => worker.stop(closed()))),
   }
 }

@@ -1,29 +1,15 @@
 import { chmodSync, existsSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { parentPort, workerData } from 'node:worker_threads'
 import Sqlite from 'better-sqlite3'
 import type { QueryResult } from 'kysely'
-import { errorCode, messageOf } from '../core/refusal.ts'
+import { errorCode } from '../core/refusal.ts'
 
 export type Access = 'read' | 'write'
-
-export interface Query {
-  id: number
-  access: Access
-  sql: string
-  parameters: readonly unknown[]
-}
-
-export type Answer = { id: number } & (
-  | { result: QueryResult<unknown> }
-  | { error: { message: string; code: string | undefined } }
-)
 
 const LOCK_WAIT_MS = 60_000
 const CACHED_STATEMENTS = 200
 
-function connect(access: Access) {
-  const file = workerData as string
+function connect(file: string, access: Access) {
   const isNew = !existsSync(file)
   // SQLite's own waiting would hold up this thread, and with it every read.
   const database = new Sqlite(file, { timeout: 0 })
@@ -45,8 +31,13 @@ function connect(access: Access) {
 
 const connections: Partial<Record<Access, ReturnType<typeof connect>>> = {}
 
-function execute({ access, sql, parameters }: Query): QueryResult<unknown> {
-  const { database, statements } = (connections[access] ??= connect(access))
+function execute(
+  file: string,
+  access: Access,
+  sql: string,
+  parameters: readonly unknown[],
+): QueryResult<unknown> {
+  const { database, statements } = (connections[access] ??= connect(file, access))
   if (statements.size > CACHED_STATEMENTS) statements.clear()
   const statement = statements.get(sql) ?? database.prepare(sql)
   statements.set(sql, statement)
@@ -55,22 +46,18 @@ function execute({ access, sql, parameters }: Query): QueryResult<unknown> {
   return { rows: [], numAffectedRows: BigInt(changes), insertId: BigInt(lastInsertRowid) }
 }
 
-async function answer(query: Query): Promise<Answer> {
+export async function query(...statement: Parameters<typeof execute>): Promise<QueryResult<unknown>> {
   const giveUpAt = performance.now() + LOCK_WAIT_MS
   for (;;) {
     try {
-      return { id: query.id, result: execute(query) }
+      return execute(...statement)
     } catch (error) {
-      const code = errorCode(error)
-      if (!code?.startsWith('SQLITE_BUSY') || performance.now() > giveUpAt)
-        return { id: query.id, error: { message: messageOf(error), code } }
+      if (!errorCode(error)?.startsWith('SQLITE_BUSY') || performance.now() > giveUpAt) throw error
       await sleep(1 + Math.random() * 4)
     }
   }
 }
 
-parentPort?.on('message', (message: Query | 'close') => {
-  if (message !== 'close') return void answer(message).then((reply) => parentPort?.postMessage(reply))
+export function close(): void {
   for (const { database } of Object.values(connections)) database.close()
-  process.exit()
-})
+}

@@ -12,27 +12,15 @@ import {
   rmSync,
   unlinkSync,
 } from 'node:fs'
-import { errorCode } from '../core/refusal.ts'
+import { ifReadable } from '../project/readable.ts'
 
-const UNREADABLE = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'EACCES', 'EPERM', 'ELOOP', 'EBUSY'])
-
-/** null for a file of the project that has just gone or that the user may not read. */
-export function ifReadable<T>(read: () => T): T | null {
-  try {
-    return read()
-  } catch (error) {
-    if (UNREADABLE.has(errorCode(error) ?? '')) return null
-    throw error
-  }
-}
+export { ifReadable, statsOf } from '../project/readable.ts'
 
 export const childPath = (folder: string, name: string): string =>
   folder === '' ? name : `${folder}/${name}`
 
 export const entriesOf = (folder: string) =>
   ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []
-
-export const statsOf = (path: string) => ifReadable(() => lstatSync(path, { throwIfNoEntry: false })) ?? null
 
 /** Follows no link, and is not stopped by a folder that a check made read-only or a name that is not UTF-8. */
 export function removeTree(path: string | Buffer): void {

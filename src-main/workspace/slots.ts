@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import { folderName, tryLock } from '../platform/lock.ts'
 import { nullIfMissing } from '../project/missing.ts'
 import { exists } from '../project/paths.ts'
-import { withWorker } from '../project/workers.ts'
+import { workspaceJobs } from './jobs.ts'
 import type { Place } from './layout.ts'
 
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000
@@ -65,7 +65,7 @@ export async function cleanWorkspaces(home: string): Promise<void> {
     const keep = async () => room > 0 && (await isWorthKeeping(slot).catch(nullIfMissing))
     const lock = (await keep()) ? null : await tryLock(home, `workspace-${name}`)
     try {
-      if (lock && !(await keep())) await withWorker((worker) => worker.run('removeTree', [slot]))
+      if (lock && !(await keep())) await workspaceJobs.run('removeTree', [slot])
       else room--
     } finally {
       lock?.release()

@@ -3,7 +3,7 @@ import type { Workspace } from '../core/ports.ts'
 import { readProjectFile } from '../project/files.ts'
 import { nullIfMissing } from '../project/missing.ts'
 import { resolveInProject } from '../project/paths.ts'
-import { ProjectWorker } from '../project/workers.ts'
+import { workspaceJobs } from './jobs.ts'
 import { searchFiles } from './search.ts'
 import { takeSlot } from './slots.ts'
 
@@ -27,12 +27,12 @@ export async function acquireWorkspace(
     await realpath(home),
     (await realpath(root).catch(nullIfMissing)) ?? root,
   )
-  let worker: ProjectWorker | null = ProjectWorker.borrow()
+  let worker: ReturnType<typeof workspaceJobs.borrow> | null = workspaceJobs.borrow()
   let links: Pick<Workspace, 'linkedFolders' | 'outsideTargets'> = { linkedFolders: [], outsideTargets: [] }
   // Until someone asks where the workspace is, nothing can have run in it, and `setEdits` need not walk it.
   let exposed = false
 
-  function held(): ProjectWorker {
+  function held() {
     if (!worker) throw new Error('The workspace was used after its release.')
     return worker
   }
@@ -62,15 +62,14 @@ export async function acquireWorkspace(
     setEdits: async (edits) => held().run('setEdits', [edits, exposed]),
     treeHash: async () => held().run('treeHash', []),
     async sync(syncSignal) {
-      if (held().stopped) worker = ProjectWorker.borrow()
+      if (held().stopped) worker = workspaceJobs.borrow()
       links = await held().run('sync', [place], syncSignal)
     },
     async release() {
       const last = worker
       if (!last) return
       worker = null
-      if (!last.stopped) await last.run('drain', []).catch(() => {})
-      last.giveBack()
+      await last.release()
       await free()
     },
   }

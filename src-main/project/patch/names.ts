@@ -1,5 +1,5 @@
-import { bytesOf, isText, textOf } from '../../core/bytes.ts'
-import { byteString, fromByteString } from '../../core/edits/byte-lines.ts'
+import { isText, textOf } from '../../core/bytes.ts'
+import { fromByteString } from '../../core/edits/byte-lines.ts'
 import { Refusal } from '../../core/refusal.ts'
 
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' }
@@ -15,13 +15,6 @@ export function unquote(name: string): string {
   if (!isText(bytes))
     throw new Refusal('invalid', `The file name ${name} is not UTF-8. Save the patch as UTF-8.`)
   return textOf(bytes)
-}
-
-export function quote(name: string): string {
-  if (/^[ -~]*$/.test(name) && !/["\\]| $/.test(name)) return name
-  const escape = (byte: string) =>
-    /["\\]/.test(byte) ? `\\${byte}` : `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`
-  return `"${byteString(bytesOf(name)).replace(/["\\]|[^ -~]/g, escape)}"`
 }
 
 const NAME_AND_TIME = new RegExp(String.raw`^(${QUOTED}|[^\t]*?)(?:\t(.*)| +(\d{4}-\d\d-\d\d \d\d:.*)| *)$`)

@@ -1,10 +1,10 @@
+import { applyBinary } from '../../core/edits/git-binary.ts'
 import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { type FileEdit, REGULAR_FILE } from '../../core/revision.ts'
 import { changeTooLarge, refuseLinkOrSubmodule, unchanged, withExecutable } from '../edit-rules.ts'
 import { type FileState, tooLarge } from '../files.ts'
 import { applyHunks } from './apply-hunks.ts'
-import { applyBinary } from './binary.ts'
 import type { FilePatch } from './parse.ts'
 import type { Source } from './sources.ts'
 

@@ -1,21 +1,14 @@
-import { on } from 'node:events'
-import { Worker } from 'node:worker_threads'
-import { workerFile } from '../../platform/app-files.ts'
+import { workerJobs } from '../../platform/worker-pool.ts'
 import type { Block } from './blocks.ts'
+import type * as Jobs from './pdf.worker.ts'
 
-/** Laid out in a thread, which answers each block with the bytes that are ready, and null with the rest. */
+/** Laid out in a thread, which answers each block with the bytes that are ready. */
 export async function* pdfReport(blocks: AsyncIterable<Block>): AsyncGenerator<Uint8Array> {
-  const worker = new Worker(workerFile(import.meta.url, 'pdf'), { execArgv: [] })
-  const answers = on(worker, 'message')
-  const bytesAfter = async (block: Block | null) => {
-    worker.postMessage(block)
-    const [bytes] = (await answers.next()).value as [Uint8Array]
-    return bytes
-  }
+  const worker = workerJobs<typeof Jobs>(import.meta.url, 'pdf').start()
   try {
-    for await (const block of blocks) yield await bytesAfter(block)
-    yield await bytesAfter(null)
+    for await (const block of blocks) yield await worker.run('draw', [block])
+    yield await worker.run('finish', [])
   } finally {
-    await worker.terminate()
+    await worker.release()
   }
 }

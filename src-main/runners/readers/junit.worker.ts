@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs'
-import { parentPort, workerData } from 'node:worker_threads'
 import { XMLParser } from 'fast-xml-parser'
 import { messageOf } from '../../core/refusal.ts'
 import type { JunitJob } from './junit.ts'
@@ -19,7 +18,6 @@ interface Element {
   skipped?: Element[]
 }
 
-const { files, framework } = workerData as JunitJob
 const parser = new XMLParser({
   ignoreAttributes: false,
   attributeNamePrefix: '',
@@ -38,6 +36,7 @@ function pytestPlace({ classname = '', file = '' }: Element): { file: string; ti
 }
 
 function readCase(test: Element, suites: string[], reading: Reading): void {
+  const { framework } = reading
   const place =
     framework === 'pytest' ? pytestPlace(test) : { file: test.file, titles: [...suites, test.classname] }
   const file = place.file || null
@@ -61,7 +60,7 @@ function readSuite(suite: Element, suites: string[], reading: Reading): void {
   for (const inner of suite.testsuite ?? []) readSuite(inner, [...suites, inner.name ?? ''], reading)
 }
 
-function read(file: string): Reading {
+function read(file: string, framework: JunitJob['framework']): Reading {
   const reading = emptyReading(framework)
   try {
     readSuite(parser.parse(readFileSync(file, 'utf8'), true) as Element, [], reading)
@@ -71,4 +70,5 @@ function read(file: string): Reading {
   return reading
 }
 
-parentPort?.postMessage(files.map(read))
+export const readFiles = ({ files, framework }: JunitJob): Reading[] =>
+  files.map((file) => read(file, framework))

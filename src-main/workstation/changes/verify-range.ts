@@ -2,8 +2,8 @@ import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
 import { pathsOf } from '../../core/decisions/facts.ts'
 import type { SignedEdit, Uncovered } from '../../core/edits/signed-edits.ts'
+import { editJobs } from '../../platform/edits.ts'
 import { netEdits } from '../../project/git.ts'
-import { withWorker } from '../../project/workers.ts'
 import { learnEdits, newMasker } from '../../secrets/masking.ts'
 import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { openProject } from '../projects/open.ts'
@@ -47,7 +47,7 @@ export const verifyRange = workstationUseCase({
     let uncoveredCount = 0
     for (const edit of edits) {
       const candidates = signedByPath.get(edit.path) ?? []
-      const coverage = await withWorker((worker) => worker.run('cover', [edit, candidates], context.signal))
+      const coverage = await editJobs.run('coverEdit', [edit, candidates], context.signal)
       for (const id of coverage.changeIds) used.add(id)
       uncoveredCount += coverage.uncovered.length
       const shown = coverage.uncovered.slice(0, LINES_SHOWN - uncovered.length)

@@ -1,9 +1,8 @@
 // git's encoding of binary files in a patch: zlib, then base 85 in lines that each start with their length.
 import { createHash } from 'node:crypto'
 import { deflateSync, inflateSync } from 'node:zlib'
-import { limits } from '../../core/limits.ts'
-import { Refusal } from '../../core/refusal.ts'
-import type { FilePatch } from './parse.ts'
+import { limits } from '../limits.ts'
+import { Refusal } from '../refusal.ts'
 
 const LENGTHS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz'
 const DIGITS = `0123456789${LENGTHS}!#$%&()*+-;<=>?@^_\`{|}~`
@@ -77,7 +76,7 @@ function applyDelta(base: Uint8Array, delta: Buffer): Buffer {
 export function applyBinary(
   path: string,
   base: Uint8Array | null,
-  { lines, oldBlob }: NonNullable<FilePatch['binary']>,
+  { lines, oldBlob }: { lines: string[]; oldBlob: string },
 ): Uint8Array {
   if (base && blobId(base, oldBlob.length === 64 ? 'sha256' : 'sha1') !== oldBlob) {
     throw new Refusal(

@@ -1,12 +1,12 @@
-// Synchronous, so only for the worker.
+// Synchronous file calls in a thread are many times faster than promises in the main one.
 import { readFileSync, type Stats } from 'node:fs'
 import { sha256 } from '../core/bytes.ts'
 import type { LeftOut, Scope, SourceFile } from '../core/project.ts'
 import { folderCache } from '../platform/cache.ts'
-import { ifReadable, statsOf } from '../workspace/disk.ts'
 import { changedPaths } from './git.ts'
 import { reasonByContent, reasonByName } from './left-out.ts'
 import { listUnsorted } from './list.ts'
+import { ifReadable, statsOf } from './readable.ts'
 import { settledStampOf } from './stamp.ts'
 
 const BATCH = 5000
@@ -68,3 +68,5 @@ export async function scanInBatches(
     JSON.stringify(results.slice(index * BATCH, (index + 1) * BATCH)),
   )
 }
+
+export const sortPaths = (joined: string): string => joined.split('\0').sort().join('\0')

@@ -1,11 +1,11 @@
-import { Refusal } from '../../core/refusal.ts'
-import { changesSomething, type FileEdit } from '../../core/revision.ts'
-import { refuseTooManyFiles } from '../edit-rules.ts'
-import { bareEdits } from './bare.ts'
-import { splitMails } from './mail.ts'
-import { parseFiles } from './parse.ts'
-import { Series } from './series.ts'
-import { givenSource, projectSource } from './sources.ts'
+import { Refusal } from '../core/refusal.ts'
+import { changesSomething, type FileEdit } from '../core/revision.ts'
+import { refuseTooManyFiles } from './edit-rules.ts'
+import { bareEdits } from './patch/bare.ts'
+import { splitMails } from './patch/mail.ts'
+import { parseFiles } from './patch/parse.ts'
+import { Series } from './patch/series.ts'
+import { givenSource, projectSource } from './patch/sources.ts'
 
 export interface ReadPatch {
   edits: FileEdit[]
