@@ -69,17 +69,15 @@ export function ExportDialog({ filter, onClose }: { filter: AuditFilter; onClose
   const words = filterWords(filter)
   const [format, setFormat] = useState<Format>('bundle')
   const [extent, setExtent] = useState<'filter' | 'all'>(words ? 'filter' : 'all')
-  const [exported, setExported] = useState<Exported | undefined>()
-  const save = useAction(async () => {
-    const answer = await call('desktop.exportAudit', { format, filter: extent === 'filter' ? filter : {} })
-    setExported(answer?.result)
-  })
+  const save = useAction(() =>
+    call('desktop.exportAudit', { format, filter: extent === 'filter' ? filter : {} }),
+  )
   function close() {
     if (save.busy) void call('desktop.cancel', { name: 'audit.export' })
     onClose()
   }
 
-  if (exported) return <Done exported={exported} onClose={onClose} />
+  if (save.data) return <Done exported={save.data.result} onClose={onClose} />
   return (
     <Dialog title="Export the audit log" onClose={close}>
       <form

@@ -6,7 +6,7 @@ export function useProjectNames(
   projects: { id: string; name: string | null }[] = [],
 ): (id: string) => string {
   // A project has a name in the log only once it has a change.
-  const recent = useQuery('project.recent', {}, { live: false }).data ?? []
+  const recent = useQuery('project.recent', {}, { on: 'never' }).data ?? []
   return (id) =>
     [...projects, ...recent].find((project) => project.id === id && project.name)?.name ?? shortHash(id)
 }

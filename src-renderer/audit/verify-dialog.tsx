@@ -78,18 +78,17 @@ function Outcome({ file, result, own, onShow }: OutcomeProps) {
 export function VerifyDialog({ own, onClose }: { own: string | undefined; onClose: () => void }) {
   const [source, setSource] = useState<'store' | 'file'>('store')
   const [signer, setSigner] = useState('')
-  const [last, setLast] = useState<{ source: string; signer: string; verified: Verified | null } | null>(null)
   const verify = useAction(async () => {
-    setLast(null)
     const input = { signer: signer.trim() || undefined }
     const verified =
       source === 'store'
         ? { result: await call('audit.verify', input) }
         : await call('desktop.verifyAuditFile', input)
-    setLast({ source, signer, verified })
+    return { source, signer, verified }
   })
   // A result is shown only beside the question that it answers.
-  const verified = last?.source === source && last.signer === signer ? last.verified : null
+  const verified =
+    verify.data?.source === source && verify.data.signer === signer ? verify.data.verified : null
 
   function close() {
     if (verify.busy) void call('desktop.cancel', { name: 'audit.verify' })

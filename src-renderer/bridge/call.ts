@@ -40,11 +40,7 @@ export async function call<Name extends RequestName>(
 }
 
 const listeners = new Set<(event: WindowEvent) => void>()
-let refreshesHeld = 0
-function dispatch(event: WindowEvent) {
-  if (event.type !== 'changed' || refreshesHeld === 0) listeners.forEach((listener) => listener(event))
-}
-bridge.listen(dispatch)
+bridge.listen((event) => listeners.forEach((listener) => listener(event)))
 
 export function onEvent<Type extends WindowEvent['type']>(
   type: Type,
@@ -55,18 +51,4 @@ export function onEvent<Type extends WindowEvent['type']>(
   }
   listeners.add(filtered)
   return () => void listeners.delete(filtered)
-}
-
-/** Has every live query read again, without waiting to hear that the audit log grew. */
-export const refresh = () => dispatch({ type: 'changed' })
-
-/** For steps between which the window's actor does not exist, so that every live query would be refused. */
-export async function withoutRefreshes<Result>(steps: () => Promise<Result>): Promise<Result> {
-  refreshesHeld++
-  try {
-    return await steps()
-  } finally {
-    refreshesHeld--
-    refresh()
-  }
 }

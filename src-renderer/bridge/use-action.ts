@@ -1,6 +1,7 @@
-import { useEffect, useRef, useState } from 'react'
+import { useMutation } from '@tanstack/react-query'
 import { toast } from '../components/toasts.tsx'
-import { call, problemOf, refresh } from './call.ts'
+import { call, problemOf } from './call.ts'
+import { client, refresh } from './use-query.ts'
 
 /** Does something that the user asked for, and shows a refusal as a toast. */
 export async function attempt(work: () => unknown): Promise<void> {
@@ -12,27 +13,20 @@ export async function attempt(work: () => unknown): Promise<void> {
 }
 
 /** Like `attempt`, for a form that shows its own progress and its own error. */
-export function useAction<Args extends unknown[]>(work: (...args: Args) => unknown) {
-  const [state, setState] = useState<{ busy: boolean; error: string | null }>({ busy: false, error: null })
-  const shown = useRef(false)
-  useEffect(() => {
-    shown.current = true
-    return () => void (shown.current = false)
-  }, [])
-  function fail(error: unknown) {
-    const { message } = problemOf(error)
-    // The form may have been closed meanwhile.
-    if (shown.current) setState({ busy: false, error: message })
-    else toast(message, 'bad')
+export function useAction<Args extends unknown[], Result>(work: (...args: Args) => Promise<Result>) {
+  const { mutateAsync, isPending, error, data } = useMutation(
+    { mutationFn: (args: Args) => work(...args), onSettled: refresh },
+    client,
+  )
+  function run(...args: Args): void {
+    if (isPending) return
+    // The form may be closed meanwhile, and then it gets no `onError`.
+    let shown = false
+    mutateAsync(args, { onError: () => (shown = true) }).catch(
+      (failure: unknown) => shown || toast(problemOf(failure).message, 'bad'),
+    )
   }
-  const run = (...args: Args): void => {
-    if (state.busy) return
-    setState({ busy: true, error: null })
-    void (async () => work(...args))()
-      .then(() => setState({ busy: false, error: null }), fail)
-      .finally(refresh)
-  }
-  return { ...state, run }
+  return { busy: isPending, error: error && problemOf(error).message, data, run }
 }
 
 /** Asks where to save `text`, suggesting `name`. */

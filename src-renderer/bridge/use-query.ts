@@ -1,6 +1,18 @@
-import { useEffect, useState } from 'react'
+import {
+  keepPreviousData,
+  notifyManager,
+  type Query as CachedQuery,
+  QueryClient,
+  skipToken,
+  useQuery as useCachedQuery,
+} from '@tanstack/react-query'
 import type { RequestInput, RequestName, RequestOutput } from '../../src-preload/contract.ts'
-import { call, onEvent, problemOf } from './call.ts'
+import { call, onEvent } from './call.ts'
+
+// The main process owns the truth: nothing is retried, or kept once it is off the screen.
+const defaults = { retry: false, gcTime: 0, networkMode: 'always' } as const
+export const client = new QueryClient({ defaultOptions: { queries: defaults, mutations: defaults } })
+notifyManager.setScheduler((notify) => queueMicrotask(notify))
 
 export interface Query<Data> {
   /** undefined until the first answer for this input. */
@@ -10,57 +22,68 @@ export interface Query<Data> {
 }
 
 interface QueryOptions {
-  live?: boolean
-  /** The event after which a live query reads again. */
-  on?: 'changed' | 'activity'
+  /** When it reads again. */
+  on?: 'changed' | 'activity' | 'never'
   /** Show the last answer until the one for a new input arrives. */
   keepLast?: boolean
+  /** Stop the use case when nobody waits for its answer. */
+  stoppable?: boolean
+}
+
+/** Reads a use case. A null input reads nothing. */
+export function useQuery<Name extends RequestName>(
+  name: Name,
+  input: RequestInput<Name> | null,
+  { on = 'changed', keepLast, stoppable }: QueryOptions = {},
+): Query<RequestOutput<Name>> {
+  const { data, error, refetch } = useCachedQuery<RequestOutput<Name>>(
+    {
+      queryKey: [on, name, input],
+      queryFn:
+        input === null
+          ? skipToken
+          : ({ signal }) => {
+              if (stoppable) signal.addEventListener('abort', () => void call('desktop.cancel', { name }))
+              return call(name, input)
+            },
+      placeholderData: keepLast ? keepPreviousData : undefined,
+      // The same answer is drawn again, since "5 min ago" ages.
+      notifyOnChangeProps: ['data', 'dataUpdatedAt', 'error'],
+    },
+    client,
+  )
+  return { data: error ? undefined : data, error: error?.message ?? null, reload: () => void refetch() }
 }
 
 /** A busy run writes many events a second; a query reads at most this often. */
 const REST_MS = 200
+const due = new WeakSet<CachedQuery>()
+let holds = 0
 
-/**
- * Reads a use case, and again whenever the state changes unless `live` is false. A null input reads nothing,
- * and an answer to an earlier input is dropped.
- */
-export function useQuery<Name extends RequestName>(
-  name: Name,
-  input: RequestInput<Name> | null,
-  { live = true, on = 'changed', keepLast = false }: QueryOptions = {},
-): Query<RequestOutput<Name>> {
-  const key = input === null ? null : JSON.stringify(input)
-  const [answer, setAnswer] = useState<{ key: string; data?: RequestOutput<Name>; error?: string }>()
-  const [attempt, setAttempt] = useState(0)
+/** Invalidating would join a first read, which may have missed the event, and keep restarting a slow one. */
+async function readAgain(query: CachedQuery) {
+  if (due.has(query)) return
+  due.add(query)
+  await Promise.allSettled([query.promise])
+  await new Promise((resolve) => setTimeout(resolve, query.state.dataUpdatedAt + REST_MS - Date.now()))
+  due.delete(query)
+  if (holds === 0) await client.refetchQueries({ type: 'active', predicate: (other) => other === query })
+}
 
-  useEffect(() => {
-    if (key === null) return
-    let wanted = true
-    let reading = false
-    let outdated = false
-    const read = async () => {
-      outdated = true
-      if (reading) return
-      reading = true
-      while (outdated && wanted) {
-        outdated = false
-        const result = await call(name, JSON.parse(key) as RequestInput<Name>).then(
-          (data) => ({ data }),
-          (error: unknown) => ({ error: problemOf(error).message }),
-        )
-        if (wanted) setAnswer({ key, ...result })
-        await new Promise((resolve) => setTimeout(resolve, REST_MS))
-      }
-      reading = false
-    }
-    void read()
-    const stopListening = live ? onEvent(on, () => void read()) : null
-    return () => {
-      wanted = false
-      stopListening?.()
-    }
-  }, [name, key, live, on, attempt])
+function readAllAgain(on: QueryOptions['on']) {
+  for (const query of client.getQueryCache().findAll({ queryKey: [on] })) void readAgain(query)
+}
 
-  const current = keepLast || answer?.key === key ? answer : undefined
-  return { data: current?.data, error: current?.error ?? null, reload: () => setAttempt((n) => n + 1) }
+/** Reads again without waiting to hear that the audit log grew. */
+export const refresh = () => readAllAgain('changed')
+onEvent('changed', refresh)
+onEvent('activity', () => readAllAgain('activity'))
+
+/** For steps between which the window's actor does not exist, so that every query would be refused. */
+export function withoutRefreshes<Result>(steps: () => Promise<Result>): Promise<Result> {
+  holds++
+  return steps().finally(() => {
+    holds--
+    refresh()
+  })
 }

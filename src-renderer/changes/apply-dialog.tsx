@@ -25,7 +25,7 @@ interface ApplyDialogProps {
 }
 
 export function ApplyDialog({ changes, leftOut = 0, onApplied, onClose }: ApplyDialogProps) {
-  const together = useQuery('gate.checkApply', { changes: changes.map(pinned) }, { live: false })
+  const together = useQuery('gate.checkApply', { changes: changes.map(pinned) }, { on: 'never' })
   const commands = changes.flatMap((change) => change.commands)
   const files = new Set(changes.flatMap((change) => change.files.map(({ path }) => path)))
   const several = changes.length > 1

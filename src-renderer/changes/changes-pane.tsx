@@ -91,7 +91,7 @@ export default function ChangesPane() {
   useCommand('toggleHistory', () => setTab(tab === 'open' ? 'history' : 'open'))
 
   const listed = list.data?.find(({ id }) => id === selected)
-  const recent = useQuery('project.recent', {}, { live: false }).data
+  const recent = useQuery('project.recent', {}, { on: 'never' }).data
   const elsewhere = listed?.project && listed.project.id !== projectId ? listed.project.id : null
   const folder = elsewhere ? recent?.find(({ id }) => id === elsewhere)?.path : project?.path
   const liveRunId = useLiveRuns(({ runs, ended }) => {

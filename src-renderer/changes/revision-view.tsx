@@ -13,7 +13,7 @@ export function RevisionView(props: RevisionProps) {
   const diff = useQuery(
     'change.diff',
     { id: change.id, revision: viewed.revision, against: viewed.against },
-    { live: false },
+    { on: 'never' },
   )
   const files = testsApart(diff.data ?? [])
   const position = Math.max(

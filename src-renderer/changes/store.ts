@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { Change } from '../../src-main/core/change.ts'
-import { call, refresh } from '../bridge/call.ts'
+import { call } from '../bridge/call.ts'
+import { refresh } from '../bridge/use-query.ts'
 import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
 import { showChange } from '../shell/navigation.ts'

@@ -14,7 +14,7 @@ type Lease = RequestOutput<'gate.leases'>[number]
 function LeaseRow({ lease: { leaseId, kind, actor, at, changeIds } }: { lease: Lease }) {
   const [asking, setAsking] = useState(false)
   const [id, ...others] = changeIds
-  const first = useQuery('change.show', id ? { id } : null, { live: false }).data
+  const first = useQuery('change.show', id ? { id } : null, { on: 'never' }).data
   const unsure =
     kind === 'apply'
       ? 'Its files may or may not have been written, so its changes go stale and need a new revision.'

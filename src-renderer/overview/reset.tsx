@@ -1,5 +1,6 @@
 import { useState } from 'react'
-import { call, withoutRefreshes } from '../bridge/call.ts'
+import { call } from '../bridge/call.ts'
+import { withoutRefreshes } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { toast } from '../components/toasts.tsx'

@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import type { Actor } from '../../src-main/core/actor.ts'
-import { call, withoutRefreshes } from '../bridge/call.ts'
+import { call } from '../bridge/call.ts'
+import { withoutRefreshes } from '../bridge/use-query.ts'
 import { FormDialog } from '../components/dialog.tsx'
 import { SelectField, TextField, textIn } from '../components/fields.tsx'
 import { roleNames } from '../components/labels.ts'

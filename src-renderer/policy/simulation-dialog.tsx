@@ -125,7 +125,7 @@ interface SimulationDialogProps {
 /** Shows what a policy would do, before it is saved. */
 export function SimulationDialog({ scope, inForce, candidate, onClose }: SimulationDialogProps) {
   const { title, text, submit, note, save } = candidate
-  const { data, error } = useQuery('policy.simulate', { projectId: scope, text }, { live: false })
+  const { data, error } = useQuery('policy.simulate', { projectId: scope, text }, { on: 'never' })
   if (error !== null) return <Refused text={text} reason={error} onClose={onClose} />
   return (
     <FormDialog

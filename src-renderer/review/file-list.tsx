@@ -10,7 +10,7 @@ import { showSurface, useReview } from './store.ts'
 const itself = (path: string) => path
 
 export function FileList({ project }: { project: Project }) {
-  const files = useQuery('project.files', { path: project.path }, { live: false })
+  const files = useQuery('project.files', { path: project.path }, { on: 'never' })
   const selected = useReview(({ surface }) => (surface.kind === 'file' ? surface.path : null))
   const [search, setSearch] = useState('')
   const shown = useMemo(() => {

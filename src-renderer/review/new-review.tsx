@@ -1,5 +1,5 @@
 import { ScanSearch } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Project, Scope } from '../../src-main/core/project.ts'
 import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
@@ -40,7 +40,7 @@ const Line = ({ label, children }: { label: string; children: ReactNode }) => (
 )
 
 function ChecksLine({ project, testMs }: { project: Project; testMs: number | null | undefined }) {
-  const checks = useQuery('project.checks', { path: project.path }, { live: false })
+  const checks = useQuery('project.checks', { path: project.path }, { on: 'never' })
   const commands = Object.values(checks.data?.settings.commands ?? {})
   return (
     <Line label="Checks">
@@ -69,11 +69,9 @@ export function NewReview({ project }: { project: Project }) {
   const settledText = useSettled(text.trim())
   const settled = scopeOf(kind, settledText)
   const estimate = useQuery('run.estimate', settled && { path: project.path, scope: settled }, {
-    live: false,
+    on: 'never',
+    stoppable: true,
   })
-  const estimated = JSON.stringify(settled)
-  // Counting a huge folder stops when nobody waits for the answer.
-  useEffect(() => () => void call('desktop.cancel', { name: 'run.estimate' }), [estimated])
   const refusal =
     useRunRefusal() ?? (scope ? null : `Name the ${kind === 'folder' ? 'folder' : 'git ref'} first.`)
   const start = () =>

@@ -19,7 +19,7 @@ import { addContext, editDraft, emptyDraft, useReview } from './store.ts'
 export function NewTask({ project }: { project: Project }) {
   const draft = useReview((review) => review.draft)
   const [confirmPlan, setConfirmPlan] = useState(true)
-  const paths = useQuery('project.files', { path: project.path }, { live: false }).data ?? []
+  const paths = useQuery('project.files', { path: project.path }, { on: 'never' }).data ?? []
   const model = useQuery('settings.show', {}).data?.model
   const refusal = useAgentRefusal()
   const start = useAction(async () => {

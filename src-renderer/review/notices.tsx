@@ -22,7 +22,7 @@ async function install(path: string) {
 }
 
 function InstallButton({ path }: { path: string }) {
-  const command = useQuery('project.checks', { path }, { live: false }).data?.installCommand
+  const command = useQuery('project.checks', { path }, { on: 'never' }).data?.installCommand
   const refusal = useRefusal('run')
   const [step, setStep] = useState<'asking' | 'installing' | null>(null)
   if (!command) return null

@@ -21,7 +21,7 @@ import { showSurface, useReview } from './store.ts'
 function useRun(id: string | null) {
   const live = useLiveRuns(({ runs }) => runs.find((run) => run.id === id))
   const ended = useLiveRuns((runs) => (runs.ended?.id === id ? runs.ended : undefined))
-  const stored = useQuery('run.show', id === null ? null : { id }, { live: !live })
+  const stored = useQuery('run.show', id === null || live ? null : { id })
   return { ...stored, data: live ?? (stored.data?.end ? stored.data : (ended ?? stored.data)) }
 }
 
@@ -56,7 +56,11 @@ function Surface({ project, run }: { project: Project; run: Run | undefined }) {
 function Review({ project }: { project: Project }) {
   // The agent's answer to a comment is a run of its own, and its activity is what to watch.
   const liveId = useLiveRuns((live) => live.runs.find((run) => run.project.path === project.path)?.id)
-  const runs = useQuery('run.list', { path: project.path }, { live: !liveId })
+  const runs = useQuery(
+    'run.list',
+    { path: project.path },
+    { on: liveId ? 'never' : 'changed', keepLast: true },
+  )
   const runId = useReview((review) => review.runId) ?? runs.data?.[0]?.id ?? null
   const run = useRun(runId)
   const sidebar = <Sidebar project={project} runs={runs.data ?? []} run={run.data} />

@@ -17,7 +17,7 @@ export interface TaskDraft {
   openedTests: string[]
 }
 
-export type ListTab = 'findings' | 'changes' | 'files'
+type ListTab = 'findings' | 'changes' | 'files'
 
 interface ReviewState {
   /** null: the project's latest run. */

@@ -1,6 +1,7 @@
 import { useId, useState } from 'react'
 import type { RequestOutput } from '../../src-preload/contract.ts'
-import { call, problemOf, refresh } from '../bridge/call.ts'
+import { call, problemOf } from '../bridge/call.ts'
+import { refresh } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { SelectField, TextField } from '../components/fields.tsx'
 import { count } from '../components/format.ts'

@@ -63,7 +63,7 @@ function Forms({ settings: { engines, traceEndpoint } }: { settings: RequestOutp
 export function GeneralSection() {
   const desktop = useQuery('desktop.show', {}).data
   const settings = useQuery('settings.show', {})
-  const runtime = useQuery('runtime.show', {}, { live: false })
+  const runtime = useQuery('runtime.show', {}, { on: 'never' })
   const theme = (
     <Segmented
       label="Theme"

@@ -1,4 +1,5 @@
-import { call, refresh } from '../bridge/call.ts'
+import { call } from '../bridge/call.ts'
+import { refresh } from '../bridge/use-query.ts'
 import { useNavigation } from './navigation.ts'
 import { reopenProject } from './projects.ts'
 import { readSession, useSession } from './session.ts'

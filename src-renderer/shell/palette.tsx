@@ -26,8 +26,8 @@ function holdsEveryWord(_value: string, search: string, keywords: string[] = [])
 export function Palette({ onClose }: { onClose: () => void }) {
   const project = useProject()
   const [ids] = useState(() => availableCommands().filter((id) => id !== 'palette'))
-  const changes = useQuery('change.list', { projectId: project?.id, limit: 50 }, { live: false })
-  const recent = useQuery('project.recent', {}, { live: false })
+  const changes = useQuery('change.list', { projectId: project?.id, limit: 50 }, { on: 'never' })
+  const recent = useQuery('project.recent', {}, { on: 'never' })
   const choose = (work: () => unknown) => () => {
     onClose()
     void attempt(work)

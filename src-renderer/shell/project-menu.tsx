@@ -17,7 +17,7 @@ import { useProject, useRefusal } from './session.ts'
 
 function Items() {
   const project = useProject()
-  const recent = useQuery('project.recent', {}, { live: false })
+  const recent = useQuery('project.recent', {}, { on: 'never' })
   const refusal = useRefusal('run')
   return (
     <>

@@ -1,8 +1,10 @@
+import { QueryObserver } from '@tanstack/react-query'
 import { create } from 'zustand'
 import type { Permission } from '../../src-main/core/actor.ts'
 import type { Project } from '../../src-main/core/project.ts'
 import type { Problem, RequestOutput } from '../../src-preload/contract.ts'
 import { call, problemOf } from '../bridge/call.ts'
+import { client } from '../bridge/use-query.ts'
 
 interface Session {
   started: boolean
@@ -35,17 +37,18 @@ export const useServer = () => useSession((session) => session.connection?.serve
 /** A team's admins are not at this computer, so there a Developer sets it up. */
 export const useSettingsRefusal = () => useRefusal(useServer() ? 'run' : 'administer')
 
-let latestRead = 0
+const reader = new QueryObserver(client, {
+  queryKey: ['changed', 'session'],
+  notifyOnChangeProps: ['data'],
+  async queryFn() {
+    const gate = await Promise.all([call('actor.me', {}), call('incident.show', {})]).then(
+      ([me, incident]) => ({ me, incident, problem: null }),
+      (error: unknown) => ({ problem: problemOf(error) }),
+    )
+    // Afterwards, since those calls are what finds out whether the server answers.
+    return { ...gate, connection: await call('desktop.connection', {}).catch(() => null) }
+  },
+})
+reader.subscribe(({ data }) => data && useSession.setState(data))
 
-export async function readSession() {
-  const read = ++latestRead
-  const gate = await Promise.all([call('actor.me', {}), call('incident.show', {})]).then(
-    ([me, incident]) => ({ me, incident, problem: null }),
-    (error: unknown) => ({ problem: problemOf(error) }),
-  )
-  // Afterwards, since those calls are what finds out whether the server answers.
-  const state = { ...gate, connection: await call('desktop.connection', {}).catch(() => null) }
-  const before = useSession.getState()
-  const same = JSON.stringify({ ...before, ...state }) === JSON.stringify(before)
-  if (!same && (read === latestRead || !before.me)) useSession.setState(state)
-}
+export const readSession = () => reader.refetch()

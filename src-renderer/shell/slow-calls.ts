@@ -1,6 +1,7 @@
 import { create } from 'zustand'
 import type { RequestInput } from '../../src-preload/contract.ts'
-import { call, refresh } from '../bridge/call.ts'
+import { call } from '../bridge/call.ts'
+import { refresh } from '../bridge/use-query.ts'
 import { setUnfinished } from './unfinished.ts'
 
 const labels = {

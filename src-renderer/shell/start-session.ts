@@ -1,11 +1,11 @@
-import { onEvent, refresh } from '../bridge/call.ts'
+import { onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
+import { refresh } from '../bridge/use-query.ts'
 import { showChange } from './navigation.ts'
 import { openProject, reopenProject } from './projects.ts'
 import { readSession, useSession } from './session.ts'
 
 export async function startSession(): Promise<void> {
-  onEvent('changed', () => void readSession())
   onEvent('open', ({ path }) => void attempt(() => openProject(path)))
   onEvent('showChange', ({ id }) => showChange(id))
   // Files change in other apps, and "5 min ago" ages.

@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react'
-import { call, refresh } from '../bridge/call.ts'
+import { call } from '../bridge/call.ts'
+import { refresh } from '../bridge/use-query.ts'
 
 const dark = matchMedia('(prefers-color-scheme: dark)')
 

@@ -2,7 +2,7 @@
 import type { AuditEvent } from '../../core/audit/audit-event.ts'
 import { timeOf } from '../wording.ts'
 
-export interface Column {
+interface Column {
   label: string
   /** Its share of the table's width, in percent. */
   width: number
