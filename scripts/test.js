@@ -29,6 +29,7 @@ const steps = {
     [...tsc, '.'],
     [...tsc, 'src-renderer'],
   ],
+  unused: [[node, 'node_modules/knip/bin/knip.js', '--no-progress']],
   unit: [[node, 'node_modules/vitest/vitest.mjs', 'run']],
   window: [[...playwright, 'test/e2e/']],
   install: [[...playwright, 'test/install/']],
