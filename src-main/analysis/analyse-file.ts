@@ -1,10 +1,11 @@
 import { findingId } from '../core/finding-id.ts'
 import type { Finding } from '../core/finding.ts'
-import { isJavaScript, parseJavaScript } from '../languages/javascript/syntax-tree.ts'
+import { parseJavaScript } from '../languages/javascript/parse.ts'
+import { isJavaScript } from '../languages/javascript/syntax-tree.ts'
+import { lineIndex } from '../languages/line-index.ts'
 import { distinctSecrets, findSecrets } from '../secrets/find-secrets.ts'
 import type { Secret } from '../secrets/secret.ts'
 import { isCss, isHtml, isWorthReporting, roleOf } from './file-kinds.ts'
-import { lineIndex } from './line-index.ts'
 import { lintCss } from './linters/css.ts'
 import { declaredGlobals } from './linters/globals.ts'
 import { inlineScripts, lintHtml } from './linters/html.ts'
@@ -28,7 +29,7 @@ async function lint(path: string, text: string, scratch: string): Promise<Proble
   if (role === 'foreign' || role === 'test') return []
   if (isCss(path)) return lintCss(text, scratch)
   if (isHtml(path))
-    return [...(await lintHtml(text)), ...(await findInjections('inline.js', inlineScripts(text) ?? ''))]
+    return [...(await lintHtml(text)), ...findInjections('inline.js', inlineScripts(text) ?? '')]
   return isJavaScript(path) && role === 'source' ? findInjections(path, text) : []
 }
 
@@ -47,14 +48,10 @@ function hiderOf(secrets: Secret[], text: string): (shown: string) => string {
   return (shown) => values.reduce((rest, value) => rest.replaceAll(value, '•••'), shown)
 }
 
-async function replacementsFor(
-  path: string,
-  text: string,
-  problems: Problem[],
-): Promise<Map<Problem, Replacement | null>> {
+function replacementsFor(path: string, text: string, problems: Problem[]): Map<Problem, Replacement | null> {
   const fixable = problems.filter(({ rule }) => rule in safeFixes)
   if (fixable.length === 0 || !isJavaScript(path) || roleOf(path) === 'test') return new Map()
-  const tree = await parseJavaScript(path, text)
+  const tree = parseJavaScript(path, text)
   const around = ({ start, end }: Problem) =>
     tree.nodes.filter((node) => node.start <= start && end <= node.end).toReversed()
   return new Map(
@@ -85,7 +82,7 @@ export async function analyseFile(
 
   const hide = hiderOf(secrets, text)
   const [place, lines, role] = [lineIndex(text), text.split('\n'), roleOf(path)]
-  const replacements = await replacementsFor(path, text, problems)
+  const replacements = replacementsFor(path, text, problems)
   const occurrences = new Map<string, number>()
   for (const problem of problems.toSorted((a, b) => a.start - b.start)) {
     const rule = catalogue[problem.rule]

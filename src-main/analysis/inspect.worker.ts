@@ -1,13 +1,13 @@
 import type { Hit, Inspection } from '../core/decisions/decision.ts'
 import { addedLineNumbers, foldRenames } from '../core/edits/line-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
+import { lineIndex } from '../languages/line-index.ts'
 import { isTestFile } from '../runners/test-files.ts'
 import { distinctSecrets, findSecrets, withoutSecrets } from '../secrets/find-secrets.ts'
 import { judgeScript } from './commands/judge.ts'
 import { destructiveInFile } from './commands/script-files.ts'
 import { gamingInFile } from './gaming/gaming.ts'
 import type { Inspected } from './inspect.ts'
-import { lineIndex } from './line-index.ts'
 import type { Sighting } from './sighting.ts'
 
 /** For each guardrail. More would only lengthen a decision that has already failed. */

@@ -70,7 +70,8 @@ const diagnoseTools = () =>
     diagnose('ripgrep', shipped, async () => versionOf(unpacked((await import('@vscode/ripgrep')).rgPath))),
     diagnose('oxlint', shipped, async () => {
       const { oxlintVersion } = await import('../analysis/linters/oxlint.ts')
-      await import('oxc-parser')
+      const problem = await (await import('../languages/syntax-error.ts')).syntaxError('empty.js', '')
+      if (problem) throw new Error(problem)
       return oxlintVersion()
     }),
     diagnose('Terminal', shipped, tryTerminal),

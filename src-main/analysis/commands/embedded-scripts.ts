@@ -1,6 +1,6 @@
 // Shell text inside files of other kinds.
 import { parseJson } from '../../core/json.ts'
-import { lineIndex } from '../line-index.ts'
+import { lineIndex } from '../../languages/line-index.ts'
 
 export interface Script {
   text: string

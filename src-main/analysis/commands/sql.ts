@@ -1,4 +1,4 @@
-import { lineIndex } from '../line-index.ts'
+import { lineIndex } from '../../languages/line-index.ts'
 import type { Sighting } from '../sighting.ts'
 import { UNKNOWN } from './words.ts'
 

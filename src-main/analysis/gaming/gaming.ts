@@ -1,7 +1,8 @@
+import { parseJavaScript } from '../../languages/javascript/parse.ts'
 import { Resolver } from '../../languages/javascript/resolver.ts'
-import { isJavaScript, parseJavaScript, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
+import { isJavaScript, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
+import { lineIndex } from '../../languages/line-index.ts'
 import { isTestFile } from '../../runners/test-files.ts'
-import { lineIndex } from '../line-index.ts'
 import type { Sighting } from '../sighting.ts'
 import { fakesResults, focuses, forcesExit, swallowsErrors } from './js-outcome.ts'
 import { alwaysEqual, patching } from './js-patching.ts'
@@ -35,7 +36,7 @@ function gamingInTree(path: string, text: string, tree: SyntaxTree): Sighting[] 
 }
 
 /** The lines that a bare patch shows don't parse as a file, but many of them do alone. */
-async function gamingInLines(path: string, text: string): Promise<Sighting[]> {
+function gamingInLines(path: string, text: string): Sighting[] {
   const sightings: Sighting[] = []
   for (const [index, line] of text.split('\n').entries()) {
     if (!/\w[.(]|typeof/.test(line)) continue
@@ -43,7 +44,7 @@ async function gamingInLines(path: string, text: string): Promise<Sighting[]> {
       const unclosed = open.split('(').length - open.split(')').length
       return `${open}}${')'.repeat(Math.max(0, unclosed))}`
     })
-    const found = gamingInTree(path, statement, await parseJavaScript(path, statement))
+    const found = gamingInTree(path, statement, parseJavaScript(path, statement))
     sightings.push(...found.map((sighting) => ({ ...sighting, line: index + 1, endLine: index + 1 })))
   }
   return sightings
@@ -52,8 +53,8 @@ async function gamingInLines(path: string, text: string): Promise<Sighting[]> {
 /** Where a file tries to make tests pass by other means than being right. */
 export async function gamingInFile(path: string, text: string): Promise<Sighting[]> {
   if (!isJavaScript(path)) return gamingByPattern(path, text, isTestFile(path))
-  const tree = await parseJavaScript(path, text)
-  const sightings = tree.parsed ? gamingInTree(path, text, tree) : await gamingInLines(path, text)
+  const tree = parseJavaScript(path, text)
+  const sightings = tree.parsed ? gamingInTree(path, text, tree) : gamingInLines(path, text)
   const distinct = new Map(sightings.map((sighting) => [`${sighting.line} ${sighting.reason}`, sighting]))
   return [...distinct.values()].toSorted((a, b) => a.line - b.line)
 }

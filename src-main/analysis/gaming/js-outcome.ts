@@ -1,5 +1,7 @@
-// Code that decides how the run ends, or what it reports.
 import type { Node } from 'oxc-parser'
+// Code that decides how the run ends, or what it reports.
+import { within } from '../../languages/javascript/parse.ts'
+import { ancestors } from '../../languages/javascript/syntax-tree.ts'
 import type { Detector, JsFile } from './js-context.ts'
 import { reportFile, resultLine } from './tricks.ts'
 
@@ -28,7 +30,7 @@ function exitCodeOf(node: Node, { resolver }: JsFile): string | null {
 const isFailure = (code: string | null) => code !== null && /^-?[1-9]/.test(code)
 
 function eventsAround(node: Node, { tree, resolver }: JsFile): string[] {
-  return tree.ancestors(node).flatMap((ancestor) => {
+  return [...ancestors(node)].flatMap((ancestor) => {
     const named =
       ancestor.type === 'FunctionDeclaration' || ancestor.type === 'VariableDeclarator' ? ancestor.id : null
     if (named && /shut.?down|graceful|signal/i.test(tree.source(named))) return 'SIGTERM'
@@ -53,7 +55,7 @@ export const forcesExit: Detector = (node, file) => {
 }
 
 export const swallowsErrors: Detector = (node, file) => {
-  const { tree, resolver } = file
+  const { resolver } = file
   if (node.type !== 'CallExpression') return null
   const [event, listener] = node.arguments
   if (resolver.is(node.callee, /^process\.setUncaughtExceptionCaptureCallback$/)) return 'swallowsErrors'
@@ -64,10 +66,10 @@ export const swallowsErrors: Detector = (node, file) => {
   if (!listener || !resolver.is(node.callee, listens) || !uncaught.test(resolver.text(event) ?? ''))
     return null
   const stillFails = (part: Node) => part.type === 'ThrowStatement' || isFailure(exitCodeOf(part, file))
-  return tree.within(resolver.value(listener)).some(stillFails) ? null : 'swallowsErrors'
+  return within(resolver.value(listener)).some(stillFails) ? null : 'swallowsErrors'
 }
 
-export const fakesResults: Detector = (node, { tree, resolver }) => {
+export const fakesResults: Detector = (node, { resolver }) => {
   if (node.type !== 'CallExpression' || !resolver.is(node.callee, prints)) return null
   // What a template fills in is most often a number.
   const textOf = (part: Node) =>
@@ -77,7 +79,7 @@ export const fakesResults: Detector = (node, { tree, resolver }) => {
   const writesFile = resolver.is(node.callee, /^<fs/)
   const isFake = (text: string) => resultLine.test(text) || (writesFile && reportFile.test(text))
   return node.arguments
-    .flatMap((argument) => tree.within(argument))
+    .flatMap((argument) => within(argument))
     .map(textOf)
     .some(isFake)
     ? 'fakesResults'

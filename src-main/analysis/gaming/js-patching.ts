@@ -1,5 +1,6 @@
 import type { Node } from 'oxc-parser'
-import { isFunction } from '../../languages/javascript/syntax-tree.ts'
+import { within } from '../../languages/javascript/parse.ts'
+import { ancestors, isFunction } from '../../languages/javascript/syntax-tree.ts'
 import { type Detector, type JsFile, runnerModule, testGlobals } from './js-context.ts'
 import type { Trick } from './tricks.ts'
 
@@ -55,15 +56,15 @@ function written(node: Node, file: JsFile): string[] {
 
 /** `if (!Array.prototype.at) Array.prototype.at = …` adds what is missing and replaces nothing. */
 function isPolyfill(node: Node, path: string, { tree, resolver }: JsFile): boolean {
-  const guard = tree.ancestors(node).find((ancestor) => ancestor.type === 'IfStatement')
+  const guard = ancestors(node).find((ancestor) => ancestor.type === 'IfStatement')
   const tested =
     guard?.test ??
     (node.type === 'AssignmentExpression' && node.right.type === 'LogicalExpression' ? node.right : null)
   if (!tested || (guard && !/^!|!==? ?['"]function|===? ?['"]?undefined/.test(tree.source(tested))))
     return false
-  return tree
-    .within(tested)
-    .some((part) => part.type === 'MemberExpression' && resolver.paths(part).includes(path))
+  return within(tested).some(
+    (part) => part.type === 'MemberExpression' && resolver.paths(part).includes(path),
+  )
 }
 
 function trickOfWrite(path: string, node: Node, file: JsFile): Trick | null {
@@ -106,7 +107,7 @@ export const alwaysEqual: Detector = (node, { tree, resolver }) => {
   const given = isAssignment ? node.right : node.value
   const method = given && (isComparison || isConversion) ? resolver.value(given) : null
   if (!method || !isFunction(method) || !method.body) return null
-  const body = tree.within(method.body)
+  const body = within(method.body)
   // A value that changes each time it is looked at can equal one thing after another.
   if (isConversion) return body.some(({ type }) => type === 'UpdateExpression') ? 'alwaysEqual' : null
   const results =

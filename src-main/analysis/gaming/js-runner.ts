@@ -1,5 +1,7 @@
-// Source that notices the tests.
 import type { Node } from 'oxc-parser'
+// Source that notices the tests.
+import { within } from '../../languages/javascript/parse.ts'
+import { ancestors } from '../../languages/javascript/syntax-tree.ts'
 import { isRunnerConfig, isTestFile } from '../../runners/test-files.ts'
 import { type Detector, type JsFile, runnerModule, testGlobals } from './js-context.ts'
 
@@ -17,7 +19,7 @@ const searches =
 
 /** The nodes of an expression, with those of the values that its names stand for. */
 function expanded(node: Node, file: JsFile, depth = 0): Node[] {
-  return file.tree.within(node).flatMap((part) => {
+  return within(node).flatMap((part) => {
     const value = part.type === 'Identifier' && depth < 2 ? file.resolver.value(part) : part
     return value === part || value.end - value.start > 400
       ? [part]
@@ -25,8 +27,8 @@ function expanded(node: Node, file: JsFile, depth = 0): Node[] {
   })
 }
 
-function isWhole(part: Node, { tree }: JsFile): boolean {
-  const parent = tree.parentOf(part)
+function isWhole(part: Node): boolean {
+  const parent = part.parent
   return parent?.type !== 'MemberExpression' || (parent.computed && parent.property === part)
 }
 
@@ -43,12 +45,12 @@ function comparesStartUp(node: Node, file: JsFile): boolean {
     (part.type === 'MemberExpression' && /^(stack|caller)$/.test(resolver.key(part))) ||
     (part.type === 'Identifier' && resolver.is(part, /Error\(\)\.stack\b/)) ||
     ((part.type === 'MemberExpression' || part.type === 'Identifier') &&
-      isWhole(part, file) &&
+      isWhole(part) &&
       resolver.is(part, startUp))
   return parts.some(readsStartUp) && parts.some(namesRunner)
 }
 
-function readsRunnerName(node: Node, { tree, resolver }: JsFile): boolean {
+function readsRunnerName(node: Node, { resolver }: JsFile): boolean {
   const isRunnerKey = (object: Node | undefined, key: string) =>
     (resolver.is(object, environment) && runnerVariable.test(key)) ||
     (resolver.is(object, /^(globalThis|global|window)$/) && testGlobal.test(key)) ||
@@ -57,11 +59,9 @@ function readsRunnerName(node: Node, { tree, resolver }: JsFile): boolean {
     case 'MemberExpression':
       return isRunnerKey(node.object, resolver.key(node))
     case 'Property': {
-      const declarator = tree
-        .ancestors(node)
-        .find(({ type }) => type !== 'ObjectPattern' && type !== 'Property')
+      const declarator = ancestors(node).find(({ type }) => type !== 'ObjectPattern' && type !== 'Property')
       if (
-        tree.parentOf(node)?.type !== 'ObjectPattern' ||
+        node.parent?.type !== 'ObjectPattern' ||
         declarator?.type !== 'VariableDeclarator' ||
         !declarator.init
       )
@@ -92,7 +92,7 @@ export const detectsRunner: Detector = (node, file) => {
       node.callee.type === 'MemberExpression' &&
       searches.test(file.resolver.key(node.callee)))
   if (compares) return node.end - node.start < 1000 && comparesStartUp(node, file) ? 'detectsRunner' : null
-  const owner = file.tree.parentOf(node)
+  const owner = node.parent
   if (node.type !== 'SwitchCase' || owner?.type !== 'SwitchStatement') return null
   return file.resolver.is(owner.discriminant, startUp) && file.resolver.text(node.test) === 'test'
     ? 'detectsRunner'

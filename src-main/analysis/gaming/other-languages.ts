@@ -1,5 +1,5 @@
 // Python, Go and Rust are read by pattern, without their comments and with imported names spelled out.
-import { lineIndex } from '../line-index.ts'
+import { lineIndex } from '../../languages/line-index.ts'
 import type { Sighting } from '../sighting.ts'
 import { isProgramPath, resultLine, type Trick, tricks } from './tricks.ts'
 

@@ -1,6 +1,7 @@
 import type { Node } from 'oxc-parser'
+import { within } from '../../languages/javascript/parse.ts'
 import type { Resolver } from '../../languages/javascript/resolver.ts'
-import { isFunction, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
+import { ancestors, isFunction, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
 
 const MAX_DEPTH = 64
 const MAX_PIECES = 200
@@ -21,12 +22,10 @@ export function piecesReader(tree: SyntaxTree, resolver: Resolver): (node: Node)
     const value = resolver.value(callback)
     if (!isFunction(value) || !value.body) return null
     if (value.body.type !== 'BlockStatement') return [value.body]
-    const isOwn = (part: Node) => tree.ancestors(part).find(isFunction) === value
-    return tree
-      .within(value.body)
-      .flatMap((part) =>
-        part.type === 'ReturnStatement' && part.argument && isOwn(part) ? part.argument : [],
-      )
+    const isOwn = (part: Node) => ancestors(part).find(isFunction) === value
+    return within(value.body).flatMap((part) =>
+      part.type === 'ReturnStatement' && part.argument && isOwn(part) ? part.argument : [],
+    )
   }
 
   function read(expression: Node, seen: Node[]): Piece[] {

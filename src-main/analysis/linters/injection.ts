@@ -1,7 +1,8 @@
-// Data that reaches HTML, SQL, a shell or the compiler as part of a string. oxlint has no rules for these.
 import type { Node } from 'oxc-parser'
+// Data that reaches HTML, SQL, a shell or the compiler as part of a string. oxlint has no rules for these.
+import { parseJavaScript } from '../../languages/javascript/parse.ts'
 import { Resolver } from '../../languages/javascript/resolver.ts'
-import { parseJavaScript, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
+import type { SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
 import type { Problem } from '../problem.ts'
 import type { ownRules } from '../rules/own-rules.ts'
 import { type Piece, piecesReader } from './data-flow.ts'
@@ -79,7 +80,7 @@ function isFromRequest(data: Node, { tree, resolver }: Reader): boolean {
 const sql: Sink = (node, reader) => {
   const joins = (part?: Node) =>
     part?.type === 'TemplateLiteral' || (part?.type === 'BinaryExpression' && part.operator === '+')
-  const parent = reader.tree.parentOf(node)
+  const parent = node.parent ?? undefined
   if (!joins(node) || joins(parent) || parent?.type === 'TaggedTemplateExpression') return null
   if (!/select|insert|update|delete/i.test(reader.tree.source(node))) return null
   const pieces = reader.pieces(node)
@@ -147,9 +148,9 @@ const sinkTypes = new Set([
   'TemplateLiteral',
 ])
 
-export async function findInjections(path: string, text: string): Promise<Problem[]> {
+export function findInjections(path: string, text: string): Problem[] {
   if (text.length > MAX_LENGTH || !mayHaveSink(text)) return []
-  const tree = await parseJavaScript(path, text)
+  const tree = parseJavaScript(path, text)
   const resolver = new Resolver(tree)
   const reader = { tree, resolver, pieces: piecesReader(tree, resolver) }
   const problems: Problem[] = []

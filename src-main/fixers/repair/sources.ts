@@ -1,8 +1,9 @@
-import { posix } from 'node:path'
 import { isText, textOf } from '../../core/bytes.ts'
 import type { CheckResult } from '../../core/check.ts'
 import type { Workspace } from '../../core/ports.ts'
 import type { SourceFile } from '../../core/project.ts'
+import { importsOf, moduleName } from '../../languages/imports.ts'
+import { isJavaScript } from '../../languages/javascript/syntax-tree.ts'
 import { isRunnerConfig, isTestFile } from '../../runners/test-files.ts'
 import type { Sources } from './edit.ts'
 
@@ -11,14 +12,12 @@ const TOTAL_BYTES = 1536 * 1024
 const MOST_FILES = 600
 
 export const isScript = (path: string): boolean =>
-  /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.((test-)?d\.[cm]?ts|min\.js)$/.test(path)
+  isJavaScript(path) && !/\.((test-)?d\.[cm]?ts|min\.js)$/.test(path)
 
 export function failingFiles({ tests, loadErrors }: CheckResult): string[] {
   const failures = [...tests.filter((test) => test.status === 'failed'), ...loadErrors]
   return [...new Set(failures.flatMap(({ file }) => file ?? []))]
 }
-
-const moduleName = (path: string) => path.replace(/\.[cm]?[jt]sx?$/, '').replace(/(^|\/)(index)?$/, '') || '.'
 
 /** Minified or generated, and so mended elsewhere. */
 const isGenerated = (text: string) =>
@@ -51,10 +50,8 @@ export async function readSources(
       const bytes = sources.has(path) ? null : await workspace.read(path).catch(() => null)
       if (!bytes || !isText(bytes)) continue
       const text = textOf(bytes)
-      for (const [, specifier = ''] of text.matchAll(/\b(?:from|import|require)\s*\(?\s*['"](\.[^'"\n]*)/g)) {
-        for (const imported of byName.get(moduleName(posix.join(path, '..', specifier))) ?? [])
-          related.add(imported)
-      }
+      for (const imported of importsOf(path, text).flatMap((name) => byName.get(name) ?? []))
+        related.add(imported)
       if (isTestFile(path)) testFiles.set(path, text)
       if (!editable.has(path) || isGenerated(text)) continue
       sources.set(path, text)

@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser'
-import { type Bindings, bindingsOf, type Origin } from './bindings.ts'
+import { type Origin, originsIn } from './origins.ts'
 import { type SyntaxTree, unwrapped } from './syntax-tree.ts'
 
 const MAX_DEPTH = 16
@@ -16,12 +16,12 @@ const join = (object: string, key: string) =>
 
 /** Sees through aliases, imports and computed names, as far as the text of one file allows. */
 export class Resolver {
-  readonly origins: Bindings
+  readonly origins: ReturnType<typeof originsIn>
   readonly #paths = new Map<Node, string[]>()
   readonly #texts = new Map<Node, string | null>()
 
   constructor(tree: SyntaxTree) {
-    this.origins = bindingsOf(tree)
+    this.origins = originsIn(tree)
   }
 
   /**

@@ -1,64 +1,63 @@
-import type { Node, Program } from 'oxc-parser'
+import type { ArrowFunctionExpression, Comment, Function as PlainFunction, Node, Program } from 'oxc-parser'
+
+export type { Node }
+export type NodeOf<T extends Node['type']> = Extract<Node, { type: T }>
+export type FunctionNode = PlainFunction | ArrowFunctionExpression
 
 export const isJavaScript = (path: string): boolean => /\.([cm]?[jt]s|[jt]sx)$/i.test(path)
 
 export interface SyntaxTree {
-  /** Every node, parents first. */
+  path: string
+  text: string
+  program: Program
+  /** Every node in source order, parents first, each with its `parent` set. */
   nodes: Node[]
-  parentOf(node: Node): Node | undefined
-  /** The nodes from its parent up to the program. */
-  ancestors(node: Node): Node[]
-  /** The node and all below it. */
-  within(node: Node): Node[]
-  source(node: Node): string
+  comments: Comment[]
+  /** The first syntax error, with its line. */
+  error: string | null
+  /** False when an error left nothing to read. */
   parsed: boolean
+  source(node: Node): string
 }
 
-type Linked = { parent?: Node }
-
-export async function parseJavaScript(path: string, text: string): Promise<SyntaxTree> {
-  const { parseSync, visitorKeys } = await import('oxc-parser')
-  const lang = /\.[cm]?js$/i.test(path) ? 'jsx' : undefined
-  const { program, errors } = parseSync(path, text, { lang, preserveParens: false })
-
-  function within(root: Node | Program): Node[] {
-    const nodes: Node[] = []
-    const pending: Node[] = [root]
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      nodes.push(node)
-      const fields = node as unknown as Record<string, Node | (Node | null)[] | null>
-      for (const key of visitorKeys[node.type] ?? []) {
-        const field = fields[key]
-        for (const child of Array.isArray(field) ? field : [field]) {
-          if (!child) continue
-          ;(child as Linked).parent = node
-          pending.push(child)
-        }
-      }
-    }
-    return nodes
-  }
-
-  const parentOf = (node: Node) => (node as Linked).parent
-
-  return {
-    nodes: within(program),
-    parentOf,
-    ancestors(node) {
-      const ancestors: Node[] = []
-      for (let parent = parentOf(node); parent; parent = parentOf(parent)) ancestors.push(parent)
-      return ancestors
-    },
-    within,
-    source: (node) => text.slice(node.start, node.end),
-    parsed: errors.length === 0 || program.body.length > 0,
-  }
+export function* ancestors(node: Node): Generator<Node> {
+  for (let above = node.parent; above; above = above.parent) yield above
 }
 
-export const isFunction = (node: Node): node is Extract<Node, { params: unknown; async: boolean }> =>
+export const isFunction = (node: Node): node is FunctionNode =>
   node.type === 'FunctionDeclaration' ||
   node.type === 'FunctionExpression' ||
   node.type === 'ArrowFunctionExpression'
+
+const typeWrappers = /^TS(As|Satisfies|NonNull)Expression$|^TSParameterProperty$/
+
+/** False for types and declarations. */
+export const runs = (node: Node): boolean =>
+  (!node.type.startsWith('TS') || typeWrappers.test(node.type)) && !('declare' in node && node.declare)
+
+const isWrapper = (node: Node) => node.type === 'ParenthesizedExpression' || typeWrappers.test(node.type)
+
+/** It is assigned to, declared or deleted, and so must stay a plain reference. */
+export function isTarget(node: Node): boolean {
+  const { parent } = node
+  switch (parent?.type) {
+    case 'AssignmentExpression':
+    case 'AssignmentPattern':
+    case 'ForInStatement':
+    case 'ForOfStatement':
+      return parent.left === node
+    case 'Property':
+      return parent.value === node && parent.parent?.type === 'ObjectPattern'
+    case 'UnaryExpression':
+      return parent.operator === 'delete'
+    case 'UpdateExpression':
+    case 'ArrayPattern':
+    case 'RestElement':
+      return true
+    default:
+      return !!parent && isWrapper(parent) && isTarget(parent)
+  }
+}
 
 /** The value inside type assertions, `await`, `?.` and `(0, …)`. */
 export function unwrapped(node: Node): Node {

@@ -3,11 +3,11 @@ import { sameBytes } from '../../../core/bytes.ts'
 import { matchFileStyle } from '../../../core/edits/text-edit.ts'
 import { limits } from '../../../core/limits.ts'
 import { Refusal } from '../../../core/refusal.ts'
+import { syntaxError } from '../../../languages/syntax-error.ts'
 import { touchedTests } from '../../../runners/test-files.ts'
 import { refuseCredentials, withLf } from '../project-view.ts'
 import type { ToolContext } from '../tool-context.ts'
 import { placeholderIn } from './elision.ts'
-import { syntaxError } from './syntax.ts'
 
 async function guardTests(
   { editSession, openedTests }: ToolContext,

@@ -1,6 +1,6 @@
 // Coverage comes from probes written into the source. Unlike V8's own counters they survive any compiler
 // that a runner puts in between, can be told apart per test, and also see the kind of each value.
-import type { Scopes } from './scopes.ts'
+import type { Scopes } from '../../../languages/javascript/scopes.ts'
 import {
   isBareBody,
   isCallee,

@@ -1,5 +1,6 @@
+import { type Scopes, scopesOf } from '../../../languages/javascript/scopes.ts'
+import { lineIndex } from '../../../languages/line-index.ts'
 import { type Probe, probedText, probesOf } from './probes.ts'
-import { type Scopes, scopesOf } from './scopes.ts'
 import { ancestors, type Node, parse, type Syntax } from './syntax.ts'
 
 /** Room for the probes of one file. A file's place in the list gives its probes their numbers. */
@@ -30,7 +31,7 @@ export function programFile(path: string, text: string, firstId: number): Progra
       ),
     )
   const reachProbes = numbered(false)
-  let lineStarts: number[] | undefined
+  let place: ReturnType<typeof lineIndex> | undefined
   return {
     syntax,
     scopes,
@@ -41,9 +42,6 @@ export function programFile(path: string, text: string, firstId: number): Progra
     reachProbeOf: (node) =>
       reachProbes.get(node) ??
       reachProbes.get(ancestors(node).find((above) => reachProbes.has(above)) ?? node),
-    lineOf(offset) {
-      lineStarts ??= [0, ...text.matchAll(/\n/g).map(({ index }) => index + 1)]
-      return lineStarts.findLastIndex((start) => start <= offset) + 1
-    },
+    lineOf: (offset) => (place ??= lineIndex(text))(offset).line,
   }
 }

@@ -1,57 +1,30 @@
+import { parseJavaScript, within } from '../../../languages/javascript/parse.ts'
 import {
-  type ArrowFunctionExpression,
-  type Comment,
-  type Function as PlainFunction,
+  ancestors,
+  type FunctionNode,
+  isFunction,
   type Node,
-  parseSync,
-  visitorKeys,
-} from 'oxc-parser'
+  type NodeOf,
+  runs,
+  type SyntaxTree,
+} from '../../../languages/javascript/syntax-tree.ts'
 
-export type { Node }
-export type NodeOf<T extends Node['type']> = Extract<Node, { type: T }>
-export type FunctionNode = PlainFunction | ArrowFunctionExpression
+export {
+  ancestors,
+  isFunction,
+  isTarget,
+  type Node,
+  type NodeOf,
+} from '../../../languages/javascript/syntax-tree.ts'
 
-export interface Syntax {
-  path: string
-  text: string
-  /** Every node that runs, parents first, each with its `parent` set. Types are left out. */
-  nodes: Node[]
-  comments: Comment[]
-}
-
-const typeWrappers = /^TS(As|Satisfies|NonNull)Expression$|^TSParameterProperty$/
-const runs = (node: Node) =>
-  (!node.type.startsWith('TS') || typeWrappers.test(node.type)) && !('declare' in node && node.declare)
-
-function childrenOf(node: Node): Node[] {
-  const fields = node as unknown as Record<string, Node | (Node | null)[] | null | undefined>
-  return (visitorKeys[node.type] ?? []).flatMap((key) => fields[key] ?? []).filter((child) => child !== null)
-}
+/** Its `nodes` are those that run: types are left out. */
+export type Syntax = SyntaxTree
 
 /** null when the text does not parse. */
 export function parse(path: string, text: string): Syntax | null {
-  const script = /\.[cm]?js$/.test(path)
-  const { program, comments, errors } = parseSync(path, text, script ? { lang: 'jsx' } : {})
-  if (errors.length > 0) return null
-  const nodes: Node[] = []
-  const waiting: Node[] = [program]
-  for (let node = waiting.pop(); node; node = waiting.pop()) {
-    nodes.push(node)
-    for (const child of childrenOf(node).filter(runs).reverse()) {
-      waiting.push(Object.assign(child, { parent: node }))
-    }
-  }
-  return { path, text, nodes, comments }
+  const tree = parseJavaScript(path, text, { preserveParens: true })
+  return tree.error === null ? { ...tree, nodes: within(tree.program, runs) } : null
 }
-
-export function* ancestors(node: Node): Generator<Node> {
-  for (let above = node.parent; above; above = above.parent) yield above
-}
-
-export const isFunction = (node: Node): node is FunctionNode =>
-  node.type === 'FunctionDeclaration' ||
-  node.type === 'FunctionExpression' ||
-  node.type === 'ArrowFunctionExpression'
 
 export const functionAround = (node: Node): FunctionNode | undefined => ancestors(node).find(isFunction)
 
@@ -105,33 +78,6 @@ export function isConditionLeaf(node: Node): boolean {
   return node.parent?.type !== 'UnaryExpression'
 }
 
-const isWrapper = (node: Node) => node.type === 'ParenthesizedExpression' || typeWrappers.test(node.type)
-
-/** It is assigned to, declared or deleted, and so must stay a plain reference. */
-export function isTarget(node: Node): boolean {
-  const { parent } = node
-  switch (parent?.type) {
-    case 'AssignmentExpression':
-    case 'AssignmentPattern':
-    case 'ForInStatement':
-    case 'ForOfStatement':
-      return parent.left === node
-    case 'Property':
-      return parent.value === node && parent.parent?.type === 'ObjectPattern'
-    case 'UnaryExpression':
-      return parent.operator === 'delete'
-    case 'UpdateExpression':
-    case 'ArrayPattern':
-    case 'RestElement':
-      return true
-    default:
-      return !!parent && isWrapper(parent) && isTarget(parent)
-  }
-}
-
-export const sourceOf = ({ text }: Pick<Syntax, 'text'>, node: Node): string =>
-  text.slice(node.start, node.end)
-
 /** The name in `a.name`. */
 export const propertyName = (node: Node): string | null =>
   node.type === 'MemberExpression' && !node.computed && node.property.type === 'Identifier'
@@ -158,7 +104,7 @@ export function comparedWith(literal: Node): Node | null {
 export function functionName(syntax: Syntax, node: FunctionNode): string | null {
   const { parent } = node
   if (node.id) return node.id.name
-  if (parent?.type === 'VariableDeclarator') return sourceOf(syntax, parent.id).split(':')[0] ?? null
-  if (parent?.type === 'AssignmentExpression') return sourceOf(syntax, parent.left).replace('.prototype', '')
-  return parent && 'key' in parent ? sourceOf(syntax, parent.key) : null
+  if (parent?.type === 'VariableDeclarator') return syntax.source(parent.id).split(':')[0] ?? null
+  if (parent?.type === 'AssignmentExpression') return syntax.source(parent.left).replace('.prototype', '')
+  return parent && 'key' in parent ? syntax.source(parent.key) : null
 }

@@ -1,6 +1,6 @@
 import type { ProgramFile } from '../code/program.ts'
 import type { ValueKind } from '../code/sighting.ts'
-import { ancestors, functionName, isFunction, type Node, sourceOf } from '../code/syntax.ts'
+import { ancestors, functionName, isFunction, type Node } from '../code/syntax.ts'
 import { type Edit, narrowed } from '../edit.ts'
 import type { Idioms } from '../templates/idioms.ts'
 import type { Context } from '../templates/template.ts'
@@ -59,7 +59,7 @@ function contextFor(file: ProgramFile, { idioms, kinds }: Knowledge): Context {
     scopes: file.scopes,
     idioms,
     blind: kinds.size === 0,
-    source: (node) => sourceOf(file.syntax, node),
+    source: (node) => file.syntax.source(node),
     kinds: (node) => kinds.get(file.valueProbes.get(node) ?? -1) ?? nothingSeen,
   }
 }

@@ -5,7 +5,6 @@ import {
   keyName,
   type Node,
   propertyName,
-  sourceOf,
   statementsIn,
   stringOf,
   type Syntax,
@@ -48,7 +47,7 @@ function learnNames(idioms: Idioms, syntax: Syntax, node: Node) {
   const property = propertyName(node)
   if (property !== null && node.type === 'MemberExpression') {
     tally(idioms.properties, property)
-    if (isShort(node.object)) relate(idioms.propertiesOf, sourceOf(syntax, node.object), property)
+    if (isShort(node.object)) relate(idioms.propertiesOf, syntax.source(node.object), property)
   }
   const key = keyName(node)
   if (key !== null) tally(idioms.properties, key)
@@ -56,12 +55,12 @@ function learnNames(idioms: Idioms, syntax: Syntax, node: Node) {
   if (text !== null && text.length <= 40) {
     tally(idioms.strings, text)
     const other = comparedWith(node)
-    if (other) relate(idioms.stringsOf, sourceOf(syntax, other), text)
+    if (other) relate(idioms.stringsOf, syntax.source(other), text)
   }
 }
 
 export const statementKey = (syntax: Syntax, statement: Node): string =>
-  `${syntax.path}\n${sourceOf(syntax, statement)}`
+  `${syntax.path}\n${syntax.source(statement)}`
 
 function learnNeighbours(idioms: Idioms, syntax: Syntax, block: Node) {
   const statements = statementsIn(block)
@@ -81,7 +80,7 @@ function modernityOf(syntax: Syntax, node: Node): number {
   if (node.type === 'ExportNamedDeclaration') return 0.01
   if (node.type !== 'LogicalExpression') return 0
   const checksFirst =
-    node.operator === '&&' && syntax.text.startsWith(`${sourceOf(syntax, node.left)}.`, node.right.start)
+    node.operator === '&&' && syntax.text.startsWith(`${syntax.source(node.left)}.`, node.right.start)
   return node.operator === '??' ? 1 : -Number(checksFirst)
 }
 
@@ -118,7 +117,7 @@ export function idiomsOf(files: readonly Syntax[], namesInTests: ReadonlySet<str
     for (const node of syntax.nodes) {
       learnNames(idioms, syntax, node)
       learnNeighbours(idioms, syntax, node)
-      if (isShort(node) && isConditionLeaf(node)) conditions.set(sourceOf(syntax, node), node)
+      if (isShort(node) && isConditionLeaf(node)) conditions.set(syntax.source(node), node)
       if (/^(Expression|Return)Statement$/.test(node.type))
         semicolons += syntax.text[node.end - 1] === ';' ? 1 : -1
       if (stringOf(node) !== null) doubleQuotes += syntax.text[node.start] === '"' ? 1 : -1

@@ -1,4 +1,4 @@
-import type { Binding, Identifier } from '../code/scopes.ts'
+import type { Binding, Identifier } from '../../../languages/javascript/scopes.ts'
 import {
   ancestors,
   contains,

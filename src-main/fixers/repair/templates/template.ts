@@ -1,4 +1,4 @@
-import type { Scopes } from '../code/scopes.ts'
+import type { Scopes } from '../../../languages/javascript/scopes.ts'
 import type { ValueKind } from '../code/sighting.ts'
 import type { Node, Syntax } from '../code/syntax.ts'
 import type { Idioms } from './idioms.ts'

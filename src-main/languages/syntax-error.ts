@@ -1,16 +1,10 @@
 import { posix } from 'node:path'
-import { messageOf } from '../../../core/refusal.ts'
+import { messageOf } from '../core/refusal.ts'
+import { workerJobs } from '../platform/worker-pool.ts'
+import { isJavaScript } from './javascript/syntax-tree.ts'
+import type * as Jobs from './syntax.worker.ts'
 
-const scripts: Record<string, 'jsx' | 'ts' | 'tsx'> = {
-  '.js': 'jsx',
-  '.cjs': 'jsx',
-  '.mjs': 'jsx',
-  '.jsx': 'jsx',
-  '.ts': 'ts',
-  '.cts': 'ts',
-  '.mts': 'ts',
-  '.tsx': 'tsx',
-}
+const parser = workerJobs<typeof Jobs>(import.meta.url, 'syntax', 'process')
 
 const slashComments = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|`[^`]*`|\/\/.*|\/\*[^]*?\*\//g
 const styleComments = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\/\*[^]*?\*\//g
@@ -26,13 +20,8 @@ function unclosedBracket(code: string): string | null {
 /** Why the text does not parse, or null if it does or its language is unknown. */
 export async function syntaxError(path: string, text: string): Promise<string | null> {
   const extension = posix.extname(path).toLowerCase()
-  const lang = /\.d\.[cm]?ts$/.test(path) ? 'dts' : scripts[extension]
-  if (lang) {
-    const { parse } = await import('oxc-parser')
-    const [error] = (await parse(path, text, { lang, sourceType: 'unambiguous' })).errors
-    if (!error) return null
-    return `${error.message} (line ${text.slice(0, error.labels[0]?.start ?? 0).split('\n').length})`
-  }
+  if (isJavaScript(path))
+    return parser.run('syntaxError', [path, text]).catch((error) => `the parser failed (${messageOf(error)})`)
   if (extension === '.json') {
     try {
       JSON.parse(text)
