@@ -55,9 +55,9 @@ function restrictImports(patterns: { message: string }[]) {
 }
 
 const mainSide = {
-  regex: '/src-(main|preload)/',
+  group: ['**/src-{main,preload}/**', '!**/src-main/core/{failures,test-groups}.ts'],
   allowTypeImports: true,
-  message: 'The renderer imports only types from the main side.',
+  message: 'The renderer imports only types from the main side, and the pure wording of test results.',
 }
 
 export default defineConfig({

@@ -1,5 +1,6 @@
 import type { AuditEvent, AuditFilter } from '../core/audit/audit-event.ts'
 import { eventOf } from '../core/audit/chain.ts'
+import { failuresOf } from '../core/failures.ts'
 import { Refusal } from '../core/refusal.ts'
 import { digestOf } from '../core/revision.ts'
 import { showChange } from '../gate/read.ts'
@@ -11,7 +12,7 @@ import { eventPages } from '../store/audit/list.ts'
 import type { Snapshot } from '../store/audit/snapshot.ts'
 import { usualSigners, verifyLog } from '../store/audit/verify.ts'
 import { projectName } from '../store/gate/read-changes.ts'
-import { readRevision } from '../store/gate/revisions.ts'
+import { readEvidence, readRevision } from '../store/gate/revisions.ts'
 import type { Context } from '../use-case/use-case.ts'
 
 export async function reportSource(
@@ -45,7 +46,10 @@ export async function reportSource(
     const { diff, commands } = await maskRevision(await newMasker(home), revision)
     // Up to now, because the change is as it is now.
     const timeline = (await Array.fromAsync(pages({ changeId: id }, await store.headSeq()))).flat()
-    return { change: { ...change, commands }, diff, digest: digestOf(revision), timeline }
+    // The whole evidence is large, and a report may hold thousands of changes.
+    const anyCheckFails = change.evidence?.checks.some(({ outcome }) => outcome !== 'passed')
+    const failures = failuresOf(anyCheckFails ? await readEvidence(store.db, id, change.revision) : null)
+    return { change: { ...change, commands }, diff, failures, digest: digestOf(revision), timeline }
   }
 
   const policyEdits = await all({ action: 'policy.edited' })

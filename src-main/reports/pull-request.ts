@@ -1,12 +1,13 @@
 import { roleLabels } from '../core/approvals/roles.ts'
 import type { Change } from '../core/change.ts'
 import type { EvidenceSummary } from '../core/evidence.ts'
+import type { Failure } from '../core/failures.ts'
 import { bullets, code, codeCell, fenced, joined, paragraphs, section, table, text } from './markdown.ts'
+import { testsByCase } from './tests-by-case.ts'
 import { decisionText, outcomeName, proofMeanings, statusName, testCountsText, timeOf } from './wording.ts'
 
-function evidenceText({ verdict, checks, scope, reportedBy, reportedByAgent }: EvidenceSummary): string {
-  const named = (label: string, tests: string[]) =>
-    tests.length > 0 && joined(`${label}:`, bullets(tests.map(text)))
+function evidenceText(evidence: EvidenceSummary, failures: Failure[]): string {
+  const { verdict, checks, scope, reportedBy, reportedByAgent } = evidence
   const checkRows = checks.map(({ command, outcome, sandbox }) => [
     codeCell(command),
     outcomeName(outcome),
@@ -19,10 +20,9 @@ function evidenceText({ verdict, checks, scope, reportedBy, reportedByAgent }: E
       ...(scope === 'provisional' ? ['Only the failing and related tests ran.'] : []),
       `Reported by ${text(reportedBy)}${reportedByAgent ? ', an agent' : ''}`,
     ]),
-    named('From failing to passing', verdict.fixed),
-    named('Regressed', verdict.regressed),
-    named('Vanished or newly skipped', verdict.vanished),
+    testsByCase(verdict),
     table(['Check', 'Outcome', 'Sandbox'], checkRows),
+    ...failures.map(({ subject, why }) => joined(`Why ${code(subject)} fails:`, fenced(why, 'text'))),
   )
 }
 
@@ -38,7 +38,7 @@ function approvalsText({ approvals, decision }: Change): string {
 }
 
 /** `diff` and the change's commands are shown as they are given, so mask them first. */
-export function pullRequestMarkdown(change: Change, diff: string): string {
+export function pullRequestMarkdown(change: Change, diff: string, failures: Failure[] = []): string {
   const { decision, evidence, commands } = change
   const guardrails = decision.guardrails.map(({ label, passed, summary }) => [
     text(label),
@@ -53,7 +53,7 @@ export function pullRequestMarkdown(change: Change, diff: string): string {
       `**Status:** ${statusName(change.status)}${change.stale ? `, and stale: ${text(change.stale)}` : ''}`,
       `**Digest of revision ${change.revision}:** ${code(change.digest)}`,
     ]),
-    section('Proof', `**${proofMeanings[change.proof]}.**`, evidence && evidenceText(evidence)),
+    section('Proof', `**${proofMeanings[change.proof]}.**`, evidence && evidenceText(evidence, failures)),
     section(
       'Decision',
       `**${decisionText(decision)}.**`,

@@ -4,6 +4,7 @@ import type { LeftOut } from '../core/project.ts'
 import type { Run, RunEnd } from '../core/run.ts'
 import { count, firstFew } from '../core/words.ts'
 import { bullets, code, codeCell, joined, paragraphs, section, table, text } from './markdown.ts'
+import { testsByCase } from './tests-by-case.ts'
 import { modeNames, sandboxText, statusName, testCountsText, timeOf } from './wording.ts'
 
 const PATHS_FOR_A_REASON = 50
@@ -29,16 +30,22 @@ function facts({ id, end, startedAt, endedAt, requester, model, usage, filesScan
   ])
 }
 
+function proofOf({ title, evidence }: Change): string | null {
+  if (!evidence) return null
+  const problems = evidence.checks.flatMap(({ problem }) => problem ?? [])
+  const reasons = new Set([...evidence.verdict.reasons, ...problems])
+  return joined(`### ${text(title)}`, bullets([...reasons].map(text)), testsByCase(evidence.verdict))
+}
+
 function testsSection({ tests, testCheck, changes }: Run): string {
   const results = `**${testCountsText(tests.before)} → ${testCountsText(tests.after)}**`
-  const fixed = new Set(changes.flatMap((change) => change.evidence?.verdict.fixed ?? []))
   return section(
     'Tests',
     tests.before || tests.after
       ? `Before → after, with all of this run's changes: ${results}`
       : 'No test ran.',
     testCheck && `Command: ${code(testCheck.command)}, ${sandboxText(testCheck.sandbox)}.`,
-    fixed.size > 0 && joined('From failing to passing:', bullets([...fixed].map(text))),
+    ...changes.map(proofOf),
   )
 }
 

@@ -12,10 +12,10 @@ export const modeNames: Record<Mode, string> = {
 }
 
 export const proofMeanings: Record<Proof, string> = {
-  proven: 'Proven: a failing test now passes',
-  passing: 'Passing: nothing regressed, and nothing was fixed',
-  untested: 'Untested: no test ran',
-  failing: 'Failing: a check regressed or timed out, or a test vanished or is newly skipped',
+  proven: 'Proven: a test that fails without this change passes with it',
+  passing: 'Passing: nothing regressed, and no test proves the change',
+  untested: 'Untested: no test ran, or none for some changed file',
+  failing: 'Failing: a test or a check regressed or timed out, or a test vanished',
 }
 
 export const statusName = (status: Status): string => status.replace('_', ' ')

@@ -3,12 +3,12 @@ import { useState } from 'react'
 import type { Change } from '../../src-main/core/change.ts'
 import type { CheckResult } from '../../src-main/core/check.ts'
 import type { CheckSummary, EvidenceSummary } from '../../src-main/core/evidence.ts'
+import { checkFailure, failureMessage } from '../../src-main/core/failures.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
-import { Few } from '../components/few.tsx'
 import { ago, duration } from '../components/format.ts'
-import { proofLabels, type Tone } from '../components/labels.ts'
+import { proofLabels } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
 import { OutputDialog } from '../components/output-dialog.tsx'
 import { openDock } from '../dock/store.ts'
@@ -16,13 +16,7 @@ import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
 import { Section } from './section.tsx'
 import { folderFor, isOpen } from './store.ts'
-
-const testGroups = [
-  ['fixed', 'Failed before, pass now', 'good'],
-  ['regressed', 'Passed before, fail now', 'bad'],
-  ['vanished', 'Vanished or newly skipped', 'bad'],
-  ['flaky', 'Flaky, so they prove nothing', 'warn'],
-] as const satisfies [keyof EvidenceSummary['verdict'], string, Tone][]
+import { Gist, TestsByCase } from './tests-by-case.tsx'
 
 const scopeNotes = {
   full: null,
@@ -30,65 +24,15 @@ const scopeNotes = {
   batch: 'The related tests ran on this change alone, and the full suite on all of the run’s changes.',
 }
 
-/** A part of the evidence, which is read only when it is asked for. */
-interface Excerpt {
-  title: string
-  from: (checks: CheckResult[]) => string | undefined
-}
-
-const outputOf = ({ command }: CheckSummary, index: number): Excerpt => ({
-  title: `Output of ${command}`,
-  from: (checks) => checks[index]?.output,
-})
-
-const failureOf = (id: string): Excerpt => ({
-  title: id,
-  from(checks) {
-    const { tests = [], loadErrors = [], output } = checks.find(({ kind }) => kind === 'test') ?? {}
-    const test = tests.find((other) => other.id === id)
-    if (test?.status === 'passed')
-      return 'It passes with all of the run’s changes, and those are the results that were kept.'
-    // A test that never ran has no message of its own.
-    const stopped = loadErrors.find(({ file }) => file === null || id.startsWith(`${file} `))
-    return test?.message || stopped?.message || output
-  },
-})
-
-function ExcerptDialog({
-  change,
-  excerpt,
-  onClose,
+function CheckRow({
+  check,
+  why,
+  onOutput,
 }: {
-  change: Change
-  excerpt: Excerpt
-  onClose: () => void
+  check: CheckSummary
+  why?: string | null
+  onOutput: () => void
 }) {
-  const { data, error } = useQuery('change.evidence', { id: change.id })
-  const text = data === undefined ? '…' : excerpt.from(data?.checks ?? []) || 'It printed nothing.'
-  return (
-    <OutputDialog title={excerpt.title} onClose={onClose}>
-      {error ?? text}
-    </OutputDialog>
-  )
-}
-
-const Tests = ({ ids, onWhy }: { ids: string[]; onWhy?: (id: string) => void }) => (
-  <Few items={ids}>
-    {(id) => (
-      <p key={id} className="test-name">
-        {onWhy ? (
-          <Link title="Show why it fails" onClick={() => onWhy(id)}>
-            {id}
-          </Link>
-        ) : (
-          id
-        )}
-      </p>
-    )}
-  </Few>
-)
-
-function CheckRow({ check, onOutput }: { check: CheckSummary; onOutput: () => void }) {
   const exit = check.exitCode === null ? '' : `exit ${check.exitCode} · `
   const outcome = check.problem ? `${check.outcome.replaceAll('_', ' ')} · ` : exit
   return (
@@ -100,7 +44,7 @@ function CheckRow({ check, onOutput }: { check: CheckSummary; onOutput: () => vo
         {outcome}
         {duration(check.durationMs)} · {check.sandbox === 'none' ? 'no sandbox' : 'sandboxed'}
       </span>
-      {check.problem && <p>{check.problem}</p>}
+      {check.problem ? <p>{check.problem}</p> : <Gist>{why}</Gist>}
     </div>
   )
 }
@@ -115,34 +59,42 @@ export function ProveButton({ change, children }: { change: Change; children?: s
   return <Button size="small" icon={RotateCw} refusal={refusal} onClick={prove} {...look} />
 }
 
+/** A part of the whole evidence, shown in a dialog. */
+interface Excerpt {
+  title: string
+  from: (checks: CheckResult[]) => string | undefined
+}
+
+const failureOf = (id: string): Excerpt => ({
+  title: id,
+  from: (checks) =>
+    checks.some(({ tests }) => tests.some((test) => test.id === id && test.status === 'passed'))
+      ? 'It passes in the run whose results were kept.'
+      : (failureMessage(checks, id) ?? checks.find(({ kind }) => kind === 'test')?.output),
+})
+
 function Measured({ change, evidence }: { change: Change; evidence: EvidenceSummary }) {
   const [excerpt, setExcerpt] = useState<Excerpt | null>(null)
-  const showWhy = (id: string) => setExcerpt(failureOf(id))
   const { verdict, checks, scope, reportedBy, reportedByAgent, at } = evidence
+  // It is large, so it is read only when something in it is to be shown.
+  const wanted = excerpt || checks.some(({ outcome }) => outcome === 'failed')
+  const whole = useQuery('change.evidence', wanted ? { id: change.id } : null, { on: 'never' })
+  const results = whole.data?.checks ?? []
   return (
     <>
       {verdict.reasons.map((reason) => (
         <p key={reason}>{reason}</p>
       ))}
-      {testGroups.map(
-        ([key, title, tone]) =>
-          verdict[key].length > 0 && (
-            <div key={key} className="hit small" data-tone={tone}>
-              <h4 className="toned">{title}</h4>
-              <Tests ids={verdict[key]} onWhy={key === 'regressed' ? showWhy : undefined} />
-            </div>
-          ),
-      )}
-      {verdict.stillFailing.length > 0 && (
-        <details className="small">
-          <summary className="muted">
-            {verdict.stillFailing.length} failing with or without this change
-          </summary>
-          <Tests ids={verdict.stillFailing} onWhy={showWhy} />
-        </details>
-      )}
+      <TestsByCase verdict={verdict} results={results} onWhy={(id) => setExcerpt(failureOf(id))} />
       {checks.map((check, index) => (
-        <CheckRow key={index} check={check} onOutput={() => setExcerpt(outputOf(check, index))} />
+        <CheckRow
+          key={index}
+          check={check}
+          why={results[index] && checkFailure(results[index])}
+          onOutput={() =>
+            setExcerpt({ title: `Output of ${check.command}`, from: (all) => all[index]?.output })
+          }
+        />
       ))}
       <p className="muted small">
         {scopeNotes[scope]}{' '}
@@ -150,7 +102,11 @@ function Measured({ change, evidence }: { change: Change; evidence: EvidenceSumm
         Reported by {reportedBy}
         {reportedByAgent && ', an agent'}, {ago(at)}.
       </p>
-      {excerpt && <ExcerptDialog change={change} excerpt={excerpt} onClose={() => setExcerpt(null)} />}
+      {excerpt && (
+        <OutputDialog title={excerpt.title} onClose={() => setExcerpt(null)}>
+          {whole.error ?? (whole.data === undefined ? '…' : excerpt.from(results) || 'It printed nothing.')}
+        </OutputDialog>
+      )}
     </>
   )
 }
@@ -165,7 +121,7 @@ export function ProofSection({ change }: { change: Change }) {
   return (
     <Section title="Proof" aside={aside}>
       {change.evidence ? (
-        <Measured change={change} evidence={change.evidence} />
+        <Measured key={change.evidence.at} change={change} evidence={change.evidence} />
       ) : (
         <p>No check has run on this revision.</p>
       )}

@@ -135,7 +135,7 @@ test('the diff is shown side by side with its proof, and Apply all makes the tes
   await expect(change.locator('.editor.original')).toContainText(/cents\s\+\sdiscount/)
   await expect(change.locator('.editor.modified')).toContainText(/cents\s-\sdiscount/)
   await expect(change.getByRole('region', { name: 'Proof' })).toContainText(
-    /Proven.*Failed before, pass now.*a discount lowers the price/,
+    /Proven.*Fixed.*a discount lowers the price/,
   )
   await app.expectAccessible('change')
 

@@ -12,12 +12,12 @@ test('the audit report gives each test a line, and counts those past the first 2
   const fixed = Array.from({ length: 23 }, (_, index) => `adds, then rounds ${index}`)
   change.evidence.verdict = verdict('failing', { fixed, regressed: ['a', 'b'] })
 
-  const blocks = [...changeBlocks({ change, diff: '', digest: change.digest, timeline: [] })]
+  const blocks = [...changeBlocks({ change, diff: '', failures: [], digest: change.digest, timeline: [] })]
   const facts = Object.fromEntries(blocks.find(({ type }) => type === 'facts').rows)
-  expect(facts['Now passing'].split('\n')).toEqual([
+  expect(facts['Fixed (23)'].split('\n').slice(1)).toEqual([
     ...fixed.slice(0, 20).map((id) => `• ${id}`),
     'and 3 more tests',
   ])
-  expect(facts.Regressed).toBe('• a\n• b')
-  expect(facts).not.toHaveProperty('Vanished or skipped')
+  expect(facts['Regressed (2)']).toBe('failing now, and not before:\n• a\n• b')
+  expect(Object.keys(facts).join()).not.toContain('Vanished')
 })

@@ -78,7 +78,7 @@ test('a pull request gives the proof, the decision, the approvals and the diff',
   const markdown = pullRequestMarkdown(change, '+```\n')
   for (const part of [
     change.digest,
-    'Proven: a failing test now passes',
+    'Proven: a test that fails without this change passes with it',
     '- adds up',
     'Approval required',
     'lead (Lead reviewer)',

@@ -2,6 +2,8 @@ import { roleLabels } from '../../core/approvals/roles.ts'
 import type { AuditEvent } from '../../core/audit/audit-event.ts'
 import type { Change } from '../../core/change.ts'
 import type { EvidenceSummary } from '../../core/evidence.ts'
+import type { Failure } from '../../core/failures.ts'
+import { rewriteReasons, testGroups } from '../../core/test-groups.ts'
 import { count } from '../../core/words.ts'
 import {
   decisionText,
@@ -12,7 +14,7 @@ import {
   testCountsText,
   timeOf,
 } from '../wording.ts'
-import { type Block, eventTable, facts } from './blocks.ts'
+import { type Block, eventTable, facts, table } from './blocks.ts'
 import { exceptionsOf } from './exceptions.ts'
 
 const TESTS_NAMED = 20
@@ -22,6 +24,7 @@ export interface ChangeRecord {
   change: Change
   /** Masked. */
   diff: string
+  failures: Failure[]
   /** Worked out again from the stored bytes. */
   digest: string
   /** All of its events, whatever the report's filter. */
@@ -58,13 +61,32 @@ function evidenceFacts({ verdict, checks, scope, reportedBy, reportedByAgent }: 
   )
   const partly = scope === 'provisional' ? ' (only the failing and related tests)' : ''
   return {
+    'Why that proof': verdict.reasons.join('\n'),
     Tests: `${testCountsText(verdict.before)} → ${testCountsText(verdict.after)}${partly}`,
-    'Now passing': testList(verdict.fixed),
-    Regressed: testList(verdict.regressed),
-    'Vanished or skipped': testList(verdict.vanished),
+    ...Object.fromEntries(
+      testGroups(verdict).map(({ title, meaning, tests }) => [
+        `${title} (${tests.length})`,
+        `${meaning}:\n${testList(tests)}`,
+      ]),
+    ),
     Checks: ran.join('\n'),
     'Reported by': reportedByAgent ? `${reportedBy}, an agent` : reportedBy,
   }
+}
+
+function* testDetails({ change, failures }: ChangeRecord): Generator<Block> {
+  for (const { test, why, diff } of change.evidence?.verdict.rewrites.slice(0, TESTS_NAMED) ?? []) {
+    yield { type: 'label', text: 'A rewritten test' }
+    yield facts({ Test: test, Why: rewriteReasons[why] })
+    // Lines before the first hunk header would be drawn as a file's header.
+    if (diff) yield { type: 'diff', text: `@@\n${diff}` }
+  }
+  if (failures.length === 0) return
+  yield { type: 'label', text: 'What fails, and why' }
+  yield table(
+    { 'Test or check': 30, Why: 70 },
+    failures.map(({ subject, why }) => [subject, why]),
+  )
 }
 
 function decisionFacts({ decision }: Change) {
@@ -118,6 +140,7 @@ export function* changeBlocks(record: ChangeRecord): Generator<Block> {
     'Based on commit': change.git && [change.git.commit, change.git.branch].filter(Boolean).join(' on '),
     [`Digest of revision ${change.revision}`]: change.digest,
   })
+  yield* testDetails(record)
   if (diff) {
     yield { type: 'label', text: `Diff${change.bare ? ' as the patch showed it' : ''}, with secrets masked` }
     yield { type: 'diff', text: diff }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { isText } from '../../core/bytes.ts'
 import type { Change } from '../../core/change.ts'
+import { failuresOf } from '../../core/failures.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { FileEdit } from '../../core/revision.ts'
 import { mailPatch } from '../../project/patch-write.ts'
@@ -48,7 +49,11 @@ export const exportChange = workstationUseCase({
     const text =
       format === 'patch'
         ? await exactPatch(change, revision.edits, diff)
-        : pullRequestMarkdown({ ...change, commands }, diff)
+        : pullRequestMarkdown(
+            { ...change, commands },
+            diff,
+            failuresOf(await context.gate('change.evidence', { id })),
+          )
     await context.report({
       action: 'export.made',
       summary: `Exported "${change.title}" as ${format}`,
