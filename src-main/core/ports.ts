@@ -1,6 +1,6 @@
 // What the agent and the fixers are handed, so that no middle folder imports another.
 import type { Readable, Writable } from 'node:stream'
-import type { CheckKind, CheckResult, Framework } from './check.ts'
+import type { CheckKind, CheckResult, Framework, TestResult } from './check.ts'
 import type { Verdict } from './evidence.ts'
 import type { Plan } from './model.ts'
 import type { FileEdit } from './revision.ts'
@@ -38,8 +38,13 @@ export interface Workspace {
 
 export interface CheckOptions {
   signal: AbortSignal
-  /** Run only these test files and the tests related to these source files, where the runner can. */
-  only?: { testFiles: string[]; changedFiles: string[] }
+  /**
+   * Run only these test files, the tests related to these source files, and these cases, where the runner can.
+   * More may run. Cases run apart from their neighbours only when both lists of files are empty.
+   */
+  only?: { testFiles: string[]; changedFiles: string[]; cases?: TestResult[] }
+  /** Called once the check's turn has come. */
+  onStart?: () => void
   timeLimitMs?: number
   /** Added to the check's environment. `NODE_OPTIONS` is appended to. */
   env?: Record<string, string>
@@ -59,6 +64,12 @@ export interface SandboxedProcess {
   kill(): void
 }
 
+/** A changed file whose tests gave no result. */
+export interface NotRun {
+  path: string
+  reason: string
+}
+
 export interface CheckRunner {
   /** The checks that the project has. */
   readonly kinds: readonly CheckKind[]
@@ -66,7 +77,13 @@ export interface CheckRunner {
   readonly test: { command: string; script: string; framework: Framework } | null
   /** Two checks must not run at once. */
   readonly serial: boolean
+  /** For work that runs tests through `start`: where checks are serial, it waits for those of every process. */
+  inTurn<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T>
   run(kind: CheckKind, workspace: Workspace, options: CheckOptions): Promise<CheckResult>
+  /** For each file, the test files that import it, however indirectly, named as a result's `file` names them. */
+  testsReaching(workspace: Workspace, files: string[]): Promise<Map<string, string[]>>
+  /** Those of `changedFiles` whose suite did not run in `result`. `workspace` holds the files that it ran on. */
+  notRun(workspace: Workspace, result: CheckResult, changedFiles: string[]): Promise<NotRun[]>
   /** Runs a shell command with the workspace's own tools on PATH. */
   start(
     command: string,

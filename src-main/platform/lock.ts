@@ -31,9 +31,15 @@ export async function tryLock(home: string, name: string): Promise<Lock | null> 
   }
 }
 
-export async function withLock<T>(home: string, name: string, work: () => Promise<T>): Promise<T> {
+/** `signal` ends the wait, not the work. */
+export async function withLock<T>(
+  home: string,
+  name: string,
+  work: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
   let lock: Lock | null
-  while (!(lock = await tryLock(home, name))) await sleep(RETRY_MS * (1 + Math.random()))
+  while (!(lock = await tryLock(home, name))) await sleep(RETRY_MS * (1 + Math.random()), null, { signal })
   try {
     return await work()
   } finally {

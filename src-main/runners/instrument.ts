@@ -1,17 +1,10 @@
-import { glob, mkdir, realpath, rm, writeFile } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
-import { pathInside, readText } from '../platform/files.ts'
-import { type Environment, mergeEnvironments, requireOption } from '../sandbox/environment.ts'
-import { type Launch, reporterFile } from '../sandbox/launch.ts'
+import { type Environment, mergeEnvironments } from '../sandbox/environment.ts'
+import type { Launch } from '../sandbox/launch.ts'
 import { lineSplitter } from '../sandbox/output.ts'
-import { cargoReader, findCrates } from './readers/cargo.ts'
-import { goModuleName, goReader } from './readers/go.ts'
-import { readJunit } from './readers/junit.ts'
-import type { LineReader, Reading } from './readers/reading.ts'
-import { readReports } from './readers/records.ts'
-import { tapReader } from './readers/tap.ts'
-import { cargoCommand, goCommand, pytestCommand, pytestOptions } from './runner-flags.ts'
-import type { Selection } from './selection.ts'
+import type { TestRun } from './adapter.ts'
+import type { Reading } from './reading.ts'
 import type { TestCommand } from './test-command.ts'
 
 /** A command set up to give per-test results. */
@@ -24,76 +17,43 @@ export interface Instrumented {
   readings(): Promise<Reading[]>
 }
 
-/** Regular files inside the workspace, whatever links a check has left there. */
-async function matchingFiles(pattern: string, cwd: string): Promise<string[]> {
-  const entries = await Array.fromAsync(glob(pattern, { cwd, withFileTypes: true }))
-  const files = entries
-    .filter((entry) => entry.isFile())
-    .map((entry) => realpath(join(entry.parentPath, entry.name)))
-  return (await Promise.all(files)).filter((file) => pathInside(cwd, file) !== null).sort()
-}
-
-async function outputReader(
-  test: TestCommand,
-  cwd: string,
-  show: (data: string) => void,
-): Promise<LineReader | null> {
-  if (test.framework === 'go') return goReader(goModuleName(await readText(join(cwd, 'go.mod'))), show)
-  if (test.framework === 'cargo') return cargoReader(await findCrates(cwd))
-  return test.reportsToFile ? null : tapReader(null)
-}
-
 export async function instrument(
   test: TestCommand,
-  { cwd, folder, env }: Launch,
-  job: { junitFile: string | null; selection: Selection | null; show: (data: string) => void },
+  launch: Launch,
+  { show, ...job }: Pick<TestRun, 'selection' | 'list'> & { show: (data: string) => void },
 ): Promise<Instrumented> {
-  const { junitFile, selection, show } = job
-  if (junitFile) {
-    for (const stale of await matchingFiles(junitFile, cwd)) await rm(stale)
-    const readings = async () => readJunit({ files: await matchingFiles(junitFile, cwd), framework: 'junit' })
-    return { command: test.command, env: {}, partial: false, onData: show, readings }
-  }
-
-  const reports = join(folder, 'reports')
-  await mkdir(reports)
-  if (selection) {
-    const [wanted, skipped] = [selection.wanted, selection.skipped].map((files) =>
-      files.map((file) => join(cwd, file)),
-    )
-    await writeFile(join(reports, 'selection.json'), JSON.stringify({ wanted, skipped }))
-  }
-  const preload = requireOption(reporterFile('preload.cjs'))
-  const reader = await outputReader(test, cwd, show)
-  const lines = reader && lineSplitter((line) => reader.line(line))
-  const isGo = test.framework === 'go'
-  const command = isGo ? goCommand(test.command, selection) : cargoCommand(pytestCommand(test.command))
-  const shims = (isGo ? ['bin/node', 'bin/go'] : ['bin/node']).map(reporterFile)
+  const started = test.listening.map(async (runner, index) => {
+    if (!runner.instrument) return []
+    const reports = join(launch.folder, `reports-${index}`)
+    await mkdir(reports)
+    const run = { ...job, launch, reports, called: test.called.includes(runner) }
+    return [{ runner, ...(await runner.instrument(run)) }]
+  })
+  const parts = (await Promise.all(started)).flat()
+  const byLine = parts.some(({ replacesLines }) => replacesLines)
+  const lines = lineSplitter((line) => {
+    const replacement = parts.map((part) => part.line?.(line)).find((text) => text !== undefined)
+    if (byLine) show(replacement ?? `${line}\r\n`)
+  })
+  const path = [...parts.flatMap((part) => part.path ?? []), launch.env.PATH].join(delimiter)
 
   return {
-    command,
-    env: {
-      ...mergeEnvironments({ NODE_OPTIONS: env.NODE_OPTIONS ?? '' }, { NODE_OPTIONS: preload }),
-      COUNTERSIGN_PRELOAD: preload,
-      COUNTERSIGN_REPORTS: reports,
-      PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ''} ${pytestOptions(join(reports, 'pytest.xml'), cwd, selection)}`,
-      ...(process.platform !== 'win32' && { PATH: [...shims, env.PATH].join(delimiter) }),
-    },
-    partial: selection !== null && !['cargo', 'exit-code'].includes(test.framework),
+    command: parts.reduce((command, part) => part.command?.(command) ?? command, test.command),
+    env: mergeEnvironments(launch.env, ...parts.map(({ env }) => env), { PATH: path }),
+    partial: job.selection !== null && test.called.some(({ selects }) => selects !== 'nothing'),
     onData(data) {
-      lines?.add(data)
-      if (!isGo) show(data)
+      lines.add(data)
+      if (!byLine) show(data)
     },
     async readings() {
-      lines?.end()
-      const pytest = await readJunit({
-        files: await matchingFiles('pytest*.xml', reports),
-        framework: 'pytest',
-      })
-      const written = [...(await readReports(reports)), ...pytest]
-      // Whatever wrote a report may have printed the same results as TAP.
-      const printed = written.length > 0 && !test.reportsToFile ? null : reader?.finish()
-      return printed ? [printed, ...written] : written
+      lines.end()
+      const read = async (anyOutput: boolean) => {
+        const readers = parts.filter(({ runner }) => Boolean(runner.readsAnyOutput) === anyOutput)
+        return (await Promise.all(readers.map((part) => part.read()))).flat()
+      }
+      // Whatever wrote a report may have printed the same results too.
+      const reported = await read(false)
+      return reported.length > 0 ? reported : read(true)
     },
   }
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import type { LoadError, TestResult } from '../core/check.ts'
 import { pathInside } from '../platform/files.ts'
 import { plainText } from '../sandbox/output.ts'
-import type { Reading } from './readers/reading.ts'
+import type { Reading } from './reading.ts'
 
 /** Makes the paths and file URLs under `roots` relative, in any text. */
 export function pathShortener(roots: string[]): (text: string) => string {
@@ -13,7 +13,7 @@ export function pathShortener(roots: string[]): (text: string) => string {
   return (text) => text.replace(pattern, (_, separator) => (separator ? '' : '.'))
 }
 
-const noise = /^\s+at .*(node:internal|node:async_hooks|node:events|resources[\\/]reporters[\\/]).*\n?/gm
+const noise = /^\s+at .*(node:internal|node:async_hooks|node:events|resources[\\/]runners[\\/]).*\n?/gm
 
 /** The end of the output, which is where a crash explains itself. */
 const outputTail = (output: string): string => output.trim().split('\n').slice(-40).join('\n').slice(-4000)

@@ -6,12 +6,11 @@ import { recordOutput } from '../sandbox/output.ts'
 import { isListening } from '../sandbox/profiles/ports.ts'
 import { describeStop, type Exit, runInPty } from '../sandbox/pty.ts'
 import { supervise } from '../sandbox/supervise.ts'
+import type { Selection } from './adapter.ts'
 import { missingDependencies, unreachableService } from './diagnose.ts'
 import { instrument, type Instrumented } from './instrument.ts'
-import type { Package } from './packages.ts'
-import { emptyReading } from './readers/reading.ts'
+import { emptyReading } from './reading.ts'
 import { mergeReadings, pathShortener } from './results.ts'
-import type { Selection } from './selection.ts'
 import type { TestCommand } from './test-command.ts'
 
 export interface Check {
@@ -20,7 +19,6 @@ export interface Check {
   /** null for lint, typecheck and build. */
   test: TestCommand | null
   selection: Selection | null
-  packages: Package[]
   missingEnvFiles: string[]
 }
 
@@ -45,10 +43,10 @@ async function whyNotStart(
   return `Nothing is listening on port ${closed.join(', ')}. Start the service, or take the port out of the project's check settings.`
 }
 
-async function conclude(result: CheckResult, project: PreparedProject, check: Check): Promise<Conclusion> {
+async function conclude(result: CheckResult, project: PreparedProject): Promise<Conclusion> {
   const anyFailed = result.loadErrors.length > 0 || result.tests.some(({ status }) => status === 'failed')
   if (result.exitCode === 0 && !anyFailed) return { outcome: 'passed', problem: null }
-  const missing = await missingDependencies(result, project.root, check.packages)
+  const missing = await missingDependencies(result, project.root)
   if (missing) return { outcome: 'missing_dependencies', problem: missing }
   const unreachable = unreachableService(result)
   return unreachable ? notReady(unreachable) : { outcome: 'failed', problem: null }
@@ -84,7 +82,7 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const { kind, command, test, selection } = check
   const { signal } = options
-  const { junitFile, timeLimitSeconds } = project.settings
+  const { timeLimitSeconds } = project.settings
   const unstarted: CheckResult = {
     kind,
     command,
@@ -106,7 +104,8 @@ export async function runCheck(
   await using launch = await prepareLaunch(project, workspace, options)
   using recorded = recordOutput(options.onOutput)
   const show = recorded.add
-  const instrumented = test && (await instrument(test, launch, { junitFile, selection, show }))
+  const instrumented =
+    test && (await instrument(test, launch, { selection, show, list: () => workspace.list() }))
   const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS) * 1000
   const started = performance.now()
   const job = instrumented ?? { command, env: {}, onData: show }
@@ -122,7 +121,11 @@ export async function runCheck(
   const output = pathShortener(roots)(recorded.text())
   const partial = instrumented?.partial ?? false
   // A runner that should have written a report, and did not, never got as far as its tests.
-  if (readings.length === 0 && test?.reportsToFile && (exitCode !== 0 || !partial)) {
+  if (
+    readings.length === 0 &&
+    test?.called.some(({ readsAnyOutput }) => !readsAnyOutput) &&
+    (exitCode !== 0 || !partial)
+  ) {
     readings.push({ ...emptyReading(test.framework), cutShort: true })
   }
   const framework = readings[0]?.framework ?? (exitCode === 0 && !partial ? 'exit-code' : unstarted.framework)
@@ -149,5 +152,5 @@ export async function runCheck(
         "The set-up command failed, or an opened port can't be used. Read the output, and correct the project's check settings.",
       ),
     }
-  return { ...result, ...(await conclude(result, project, check)) }
+  return { ...result, ...(await conclude(result, project)) }
 }

@@ -1,37 +1,40 @@
-import { addAbortListener } from 'node:events'
 import { realpath } from 'node:fs/promises'
 import { type CheckKind, checkKinds, type CheckResult, type CheckSettings } from '../core/check.ts'
 import type { CheckOptions, CheckRunner, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
-import { mergeEnvironments, minimalEnvironment, projectVariables } from '../sandbox/environment.ts'
-import type { PreparedProject } from '../sandbox/launch.ts'
-import { machineRules } from '../sandbox/profiles/access.ts'
-import { dependencyRules } from '../sandbox/profiles/project-access.ts'
-import { sandboxStatus } from '../sandbox/sandbox.ts'
-import { openCacheFolder } from '../sandbox/scratch.ts'
+import { folderName, withLock } from '../platform/lock.ts'
+import { projectVariables } from '../sandbox/environment.ts'
 import { startProcess } from '../sandbox/start.ts'
-import { readPackages } from './packages.ts'
-import { editableFolders, findVenv, sourceFolders } from './python.ts'
+import type { Selection } from './adapter.ts'
+import { notRun } from './not-run.ts'
+import { prepareProject } from './prepare.ts'
+import { importFollower, reportedAs, testsReaching } from './reach.ts'
 import { runCheck } from './run-check.ts'
-import { testSelector } from './selection.ts'
+import { selectTests } from './selection.ts'
 import { describeTestCommand } from './test-command.ts'
 
-/** The last check in line for each project whose checks are serial. */
-const queues = new Map<string, Promise<void>>()
-
-/** A cancelled check leaves the line at once, and those behind it still wait for those in front. */
-async function inTurn(
-  root: string,
-  signal: AbortSignal,
-  work: () => Promise<CheckResult>,
+/** Widens a selection that missed: a case's name may differ between runs, and a file may hold no test. */
+async function runSelected(
+  run: (selection: Selection | null) => Promise<CheckResult>,
+  selection: Selection | null,
 ): Promise<CheckResult> {
-  const ahead = queues.get(root)
-  const turn = Promise.withResolvers<void>()
-  const cancelled = Promise.withResolvers<unknown>()
-  queues.set(root, turn.promise)
-  using _ = addAbortListener(signal, cancelled.resolve)
-  await Promise.race([ahead, cancelled.promise])
-  return work().finally(() => turn.resolve(ahead))
+  const result = await run(selection)
+  if (!selection || !result.partial) return result
+  const asked = new Set(selection.cases?.map(({ id }) => id))
+  // Runners call a test skipped when it was only not asked for.
+  const tests = result.tests.filter(
+    ({ id, status }) => !selection.cases || status !== 'skipped' || asked.has(id),
+  )
+  if (result.outcome !== 'passed' && result.outcome !== 'failed') return { ...result, tests }
+  const ran = new Set(tests.filter(({ status }) => status !== 'skipped').map(({ id }) => id))
+  const unloaded = new Set(result.loadErrors.map(({ file }) => file))
+  const missed = selection.cases?.some(
+    ({ id, file, status }) =>
+      status !== 'skipped' && !ran.has(id) && !unloaded.has(file) && !unloaded.has(null),
+  )
+  if (missed) return runSelected(run, { ...selection, cases: null })
+  // pytest exits with 5 when it finds no test.
+  return tests.length === 0 && [0, 5].includes(result.exitCode ?? 1) ? run(null) : { ...result, tests }
 }
 
 export async function createCheckRunner(given: {
@@ -40,67 +43,52 @@ export async function createCheckRunner(given: {
   settings: CheckSettings
 }): Promise<CheckRunner> {
   const { home, settings } = given
-  const root = await realpath(given.root)
-  const [{ kind: sandbox }, minimal, { variables, missingFiles }, packages, venv, sources, cacheFolder] =
-    await Promise.all([
-      sandboxStatus(),
-      minimalEnvironment(),
-      projectVariables(root, settings),
-      readPackages(root),
-      findVenv(root),
-      sourceFolders(root),
-      openCacheFolder(home, root),
-    ])
   const { commands, junitFile } = settings
-  const described = commands.test ? await describeTestCommand(commands.test, root, packages) : null
-  const test =
-    described && junitFile ? { ...described, framework: 'junit' as const, reportsToFile: true } : described
-  // The workspace re-points a virtual environment inside the project; this is for one outside it.
-  const mayImportProject = sandbox !== 'bubblewrap' && !venv && /pytest|python/.test(test?.script ?? '')
-  const machine = sandbox === 'none' ? [] : await machineRules(home, minimal)
-  const project: PreparedProject = {
-    root,
-    settings,
-    sandbox,
-    venv,
-    env: mergeEnvironments(minimal, variables),
-    rules: [...machine, ...(await dependencyRules(root, packages, venv, machine))],
-    cacheFolder,
-    importFolders: [...sources, ...(mayImportProject ? await editableFolders(root, minimal) : [])],
-  }
-  const selectTests = testSelector(root, packages)
+  const root = await realpath(given.root)
+  const [{ variables, missingFiles }, test] = await Promise.all([
+    projectVariables(root, settings),
+    commands.test ? describeTestCommand(commands.test, root, junitFile) : null,
+  ])
+  const project = await prepareProject({ root, home, settings }, variables, test?.called ?? [])
+  const follow = importFollower()
   const serial = settings.serial ?? settings.ports.length > 0
+
+  const inTurn: CheckRunner['inTurn'] = (signal, work) =>
+    serial ? withLock(home, `checks-${folderName(root)}`, work, signal) : work()
 
   async function run(kind: CheckKind, workspace: Workspace, options: CheckOptions): Promise<CheckResult> {
     const command = commands[kind]
     if (!command) {
       throw new Refusal('not_found', `This project has no ${kind} command. Add one in its check settings.`)
     }
-    const isTest = kind === 'test'
-    const selection = isTest && options.only ? await selectTests(workspace, options.only) : null
-    const check = {
-      kind,
-      command,
-      test: isTest ? test : null,
-      selection,
-      packages,
-      missingEnvFiles: missingFiles,
+    const { signal, only } = options
+    const check = { kind, command, test: kind === 'test' ? test : null, missingEnvFiles: missingFiles }
+    const once = (selection: Selection | null) =>
+      runCheck(project, { ...check, selection }, workspace, options)
+    const selection = check.test && only ? await selectTests(follow, workspace, only) : null
+    try {
+      return await inTurn(signal, () => {
+        options.onStart?.()
+        return runSelected(once, selection)
+      })
+    } catch (error) {
+      // Cancelled while it waited, it gives the result of a check that never started.
+      if (signal.aborted) return once(null)
+      throw error
     }
-    const work = async () => {
-      const result = await runCheck(project, check, workspace, options)
-      // pytest exits with 5 when it finds no test.
-      const selectedNothing =
-        result.partial && result.tests.length === 0 && [0, 5].includes(result.exitCode ?? 1)
-      return selectedNothing ? runCheck(project, { ...check, selection: null }, workspace, options) : result
-    }
-    return serial ? inTurn(root, options.signal, work) : work()
   }
 
   return {
     kinds: checkKinds.filter((kind) => commands[kind]),
     test: test && { command: test.command, script: test.script, framework: test.framework },
     serial,
+    inTurn,
     run,
     start: (command, workspace, options) => startProcess(project, command, workspace, options),
+    async testsReaching(workspace, files) {
+      const reaching = await testsReaching(follow, workspace, files)
+      return new Map([...reaching].map(([file, tests]) => [file, [...new Set(tests.map(reportedAs))]]))
+    },
+    notRun: (...args) => notRun(follow, ...args),
   }
 }

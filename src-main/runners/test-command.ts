@@ -1,49 +1,23 @@
 import { join } from 'node:path'
 import type { Framework } from '../core/check.ts'
 import { readText } from '../platform/files.ts'
-import { declaredPackages, type Package } from './packages.ts'
+import type { RunnerAdapter } from './adapter.ts'
+import { junit } from './junit/adapter.ts'
+import { declaredPackages, type Package, readPackages } from './node/packages.ts'
+import { acrossPackages, expand } from './node/scripts.ts'
+import { runners } from './registry.ts'
 
 export interface TestCommand {
   command: string
   script: string
   framework: Framework
-  /** The runner writes its own report, so TAP in the output is not to be believed. */
-  reportsToFile: boolean
+  /** The runners that it is seen to call. */
+  called: RunnerAdapter[]
+  /** Those, and the runners that might turn up behind it. */
+  listening: RunnerAdapter[]
 }
 
-const scriptCall =
-  /(?<![\w./-])(?:npm|pnpm|yarn)(?: +(?:-s|--silent))?(?: +run(?:-script)?)?(?: +(?:-s|--silent))? +([\w:.-]+)(?: +--(?= ))?/g
-const acrossPackages =
-  /--workspaces?\b|\s-ws?\b|--recursive|--filter|\s-r\b|\bworkspaces? |\b(turbo|lerna|nx)\b/
-
-/** Puts each package script's text, with its `pre` and `post` scripts, in the place of its call. */
-function expand(command: string, scripts: Record<string, string>, callers: string[] = []): string {
-  if (acrossPackages.test(command)) return command
-  return command.replace(scriptCall, (call, name: string) => {
-    if (!Object.hasOwn(scripts, name) || callers.includes(name)) return call
-    return [`pre${name}`, name, `post${name}`]
-      .filter((step) => Object.hasOwn(scripts, step))
-      .map((step) => expand(scripts[step] ?? '', scripts, [...callers, name]))
-      .join(' && ')
-  })
-}
-
-const program = (names: string) =>
-  new RegExp(`(?:^|[\\s/\\\\"'(;&|])(?:${names})(?:\\.[cm]?js)?(?=$|[\\s"');&|])`)
-
-const runners: [RegExp, Framework | 'tape'][] = [
-  [program('vitest'), 'vitest'],
-  [program('jest|(?:react-scripts|craco) test'), 'jest'],
-  [program('_?mocha|ts-mocha'), 'mocha'],
-  [/\b(node|tsx)\b[^&|;]* --test(?![\w-])|\bborp\b|['"]node:test['"]/, 'node:test'],
-  [program('tape'), 'tape'],
-  [program('pytest|py\\.test'), 'pytest'],
-  [program('go test'), 'go'],
-  [program('cargo(?: \\+\\S+)? test'), 'cargo'],
-  [program('tap|bats|--tap'), 'tap'],
-]
-
-const runnerIn = (text: string) => runners.find(([pattern]) => pattern.test(text))?.[1]
+const runnersIn = (text: string) => runners.filter(({ calledBy }) => calledBy?.test(text))
 
 /** What the script hands over to: a make target, the imports of a script, or other packages' scripts. */
 async function textBehind(script: string, root: string, packages: Package[]): Promise<string> {
@@ -70,12 +44,22 @@ async function textBehind(script: string, root: string, packages: Package[]): Pr
 export async function describeTestCommand(
   command: string,
   root: string,
-  packages: Package[],
+  junitFile: string | null,
 ): Promise<TestCommand> {
+  const packages = await readPackages(root)
   const script = expand(command, packages[0]?.manifest.scripts ?? {})
-  const hasTape = /\bnode\b/.test(script) && packages.flatMap(declaredPackages).includes('tape')
-  const runner =
-    runnerIn(script) ?? runnerIn(await textBehind(script, root, packages)) ?? (hasTape ? 'tape' : undefined)
-  const framework = runner === 'tape' ? 'tap' : (runner ?? 'exit-code')
-  return { command, script, framework, reportsToFile: runner !== undefined && runner !== 'tap' }
+  if (junitFile) {
+    const called = [junit(junitFile)]
+    return { command, script, framework: 'junit', called, listening: called }
+  }
+  let called = runnersIn(script)
+  if (called.length === 0) called = runnersIn(await textBehind(script, root, packages))
+  // Tests that plain `node` runs load their runner as a library.
+  if (called.length === 0 && /\bnode\b/.test(script))
+    called = runners.filter(({ library }) => library && packages.flatMap(declaredPackages).includes(library))
+  const anyOutput = called.every(({ readsAnyOutput }) => readsAnyOutput)
+  const listening = runners.filter(
+    (runner) => called.includes(runner) || runner.alwaysListens || (runner.readsAnyOutput && anyOutput),
+  )
+  return { command, script, framework: called[0]?.id ?? 'exit-code', called, listening }
 }

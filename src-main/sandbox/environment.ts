@@ -7,14 +7,21 @@ import { readText } from '../platform/files.ts'
 
 export type Environment = Record<string, string>
 
-/** What toolchains need in order to find themselves. None of these holds a secret. */
+/** How a language's tools find themselves. None of it may hold a secret. */
+export interface Toolchain {
+  /** Names of the user's variables that checks inherit. */
+  variables?: string[]
+  /** The same, for variables that name a folder, which the sandbox then shows. */
+  folderVariables?: string[]
+  /** Paths in the user's home that the sandbox shows, read-only. */
+  home?: string[]
+}
+
 const harmless = new RegExp(
   `^(${[
     'HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\\w+|TZ',
-    'SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(DY)?LD_LIBRARY_PATH|PKG_CONFIG_PATH|CC|CXX|SDKROOT|DEVELOPER_DIR',
-    'NVM_DIR|VOLTA_HOME|FNM_DIR|PNPM_HOME|COREPACK_HOME|(ASDF|MISE)_(DATA_)?DIR|JAVA_HOME',
-    'PYENV_(ROOT|VERSION)|VIRTUAL_ENV|CONDA_PREFIX',
-    'GO(ROOT|PATH|MODCACHE|FLAGS|TOOLCHAIN)|CGO_ENABLED|CARGO_HOME|RUSTUP_(HOME|TOOLCHAIN)',
+    'SSL_CERT_(FILE|DIR)|(DY)?LD_LIBRARY_PATH|PKG_CONFIG_PATH|CC|CXX|SDKROOT|DEVELOPER_DIR',
+    '(ASDF|MISE)_(DATA_)?DIR|JAVA_HOME',
     'SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|Program(Data|Files.*)',
   ].join('|')})$`,
   'i',
@@ -83,20 +90,17 @@ export async function projectVariables(
   }
 }
 
-export async function minimalEnvironment(): Promise<Environment> {
+export async function minimalEnvironment(toolchains: Toolchain[] = []): Promise<Environment> {
+  const named = toolchains.flatMap(({ variables = [], folderVariables = [] }) => [
+    ...variables,
+    ...folderVariables,
+  ])
   return {
-    ...inherited((name) => harmless.test(name)),
+    ...inherited((name) => harmless.test(name) || named.includes(name)),
     PATH: await userPath(),
     CI: 'true',
     ...terminalVariables,
     GIT_TERMINAL_PROMPT: '0',
-    // Python trusts cached bytecode when the size and the second match, as they may for two quick edits.
-    PYTHONDONTWRITEBYTECODE: '1',
-    CARGO_TERM_PROGRESS_WHEN: 'never',
-    COREPACK_ENABLE_AUTO_PIN: '0',
-    COREPACK_ENABLE_DOWNLOAD_PROMPT: '0',
-    // pnpm would take the workspace's linked packages for a broken install, and replace them.
-    pnpm_config_verify_deps_before_run: 'false',
   }
 }
 

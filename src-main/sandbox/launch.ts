@@ -3,9 +3,7 @@ import { mkdir, realpath } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
 import type { CheckSettings, SandboxKind } from '../core/check.ts'
 import type { CheckOptions, Workspace } from '../core/ports.ts'
-import { appFile } from '../platform/app-files.ts'
-import { venvPrograms } from '../runners/python.ts'
-import { type Environment, mergeEnvironments, requireOption } from './environment.ts'
+import { type Environment, mergeEnvironments } from './environment.ts'
 import { treeVariable } from './process-tree.ts'
 import type { Rule } from './profiles/access.ts'
 import { socketRules, standInRules } from './profiles/bubblewrap.ts'
@@ -13,6 +11,15 @@ import { projectRules } from './profiles/project-access.ts'
 import type { Program } from './pty.ts'
 import { sandboxArgv } from './sandbox.ts'
 import { makeRunFolder, removeFolder } from './scratch.ts'
+
+/** What one language's tools need in a project's checks. `cwd` is the top of the workspace. */
+export interface ToolSetup {
+  /** Paths outside the project that checks must be able to read. */
+  shown?: string[]
+  /** Folders that go first on PATH. */
+  path?(cwd: string): string[]
+  env?(cwd: string): Environment
+}
 
 /** What is worked out once for all of a project's checks. */
 export interface PreparedProject {
@@ -23,9 +30,7 @@ export interface PreparedProject {
   rules: Rule[]
   /** Build caches that outlive a check, kept apart from the user's own. */
   cacheFolder: string
-  venv: string | null
-  /** Folders of the project that go first on Python's path, as the workspace has them. */
-  importFolders: string[]
+  tools: ToolSetup[]
 }
 
 /** One command's private folder, and the way to start it confined. */
@@ -37,31 +42,18 @@ export interface Launch extends AsyncDisposable {
   program(argv: string[], env?: Environment): Program
 }
 
-export const reporterFile = (name: string): string => appFile(`resources/reporters/${name}`)
-
-function workspaceEnvironment(project: PreparedProject, cwd: string, temp: string): Environment {
-  const { env, venv, settings } = project
-  const tools = [join(cwd, 'node_modules', '.bin'), ...(venv ? [join(cwd, venv, venvPrograms)] : [])]
-  const importable = project.importFolders.map((folder) => join(cwd, folder))
-  const offline = project.sandbox !== 'none' && !settings.allowNetwork
-  return {
-    PATH: [...tools, env.PATH].join(delimiter),
+function workspaceEnvironment(
+  { env, tools, sandbox }: PreparedProject,
+  cwd: string,
+  temp: string,
+): Environment {
+  return mergeEnvironments(...tools.map((tool) => tool.env?.(cwd)), {
+    PATH: [...tools.flatMap((tool) => tool.path?.(cwd) ?? []), env.PATH].join(delimiter),
     TMPDIR: temp,
     TEMP: temp,
     TMP: temp,
-    GOCACHE: join(project.cacheFolder, 'go'),
-    ...(venv && { VIRTUAL_ENV: join(cwd, venv) }),
-    ...(importable.length > 0 && {
-      PYTHONPATH: [...importable, env.PYTHONPATH ?? []].flat().join(delimiter),
-    }),
-    ...(offline && { GOPROXY: 'off', CARGO_NET_OFFLINE: 'true', COREPACK_ENABLE_NETWORK: '0' }),
-    ...(project.sandbox !== 'bubblewrap' && {
-      [treeVariable]: randomUUID(),
-      COUNTERSIGN_PROJECT: project.root,
-      COUNTERSIGN_WORKSPACE: cwd,
-      NODE_OPTIONS: requireOption(reporterFile('redirect.cjs')),
-    }),
-  }
+    ...(sandbox !== 'bubblewrap' && { [treeVariable]: randomUUID() }),
+  })
 }
 
 export async function prepareLaunch(

@@ -1,8 +1,9 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { appFile } from '../platform/app-files.ts'
 import { readText } from '../platform/files.ts'
 import type { Environment } from './environment.ts'
-import { type Launch, reporterFile, type PreparedProject } from './launch.ts'
+import type { Launch, PreparedProject } from './launch.ts'
 import { bridgePort } from './profiles/ports.ts'
 import { asArgument, type Program, shellArgv } from './pty.ts'
 
@@ -32,7 +33,7 @@ export async function supervise(
   await writeFile(jobFile, JSON.stringify({ ...job, bridges, stageFile }))
   const closers = await Promise.all(bridges.map(({ port, socket }) => bridgePort(port, socket)))
   // The project may have no Node of its own.
-  const argv = [process.execPath, ...[reporterFile('supervisor.cjs'), jobFile].map(asArgument)]
+  const argv = [process.execPath, ...[appFile('resources/sandbox/supervisor.cjs'), jobFile].map(asArgument)]
   return {
     program: launch.program(argv, { ELECTRON_RUN_AS_NODE: '1' }),
     async stages() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { emptyReading } from '../../src-main/runners/readers/reading.ts'
+import { emptyReading } from '../../src-main/runners/reading.ts'
 import { mergeReadings, pathShortener } from '../../src-main/runners/results.ts'
 
 test.each([

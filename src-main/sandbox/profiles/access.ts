@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os'
 import { basename, delimiter, dirname, join, sep } from 'node:path'
 import { appFile } from '../../platform/app-files.ts'
 import { pathInside } from '../../platform/files.ts'
-import type { Environment } from '../environment.ts'
+import type { Environment, Toolchain } from '../environment.ts'
 
 /** Everything is readable until a rule says otherwise, and the rule for the deepest path wins. */
 export interface Rule {
@@ -31,13 +31,8 @@ const sharedFolders = ['/tmp', '/var/tmp', '/run']
 
 // Credentials can be in any dot folder, so all are hidden but these.
 const toolchainsInHome = `
-  .nvm .fnm .volta .nodenv .n .bun .deno .asdf .tool-versions .node-version .nvmrc .yarn/berry
-  .pyenv .python-version .virtualenvs .conda/envs .rbenv .rvm .sdkman .jdks .m2/repository .nix-profile
-  .rustup .cargo/bin .cargo/registry .cargo/git .cargo/config.toml .config/go/env .config/mise
-  .local/bin .local/lib .local/share/mise .local/share/uv/python .local/share/uv/tools .local/share/pnpm
-  .local/share/fnm .local/share/virtualenvs .local/share/pipx .local/pipx
-  .cache/node/corepack .cache/pypoetry/virtualenvs .cache/ms-playwright .cache/puppeteer .cache/Cypress
-  Library/pnpm Library/Python Library/Caches/ms-playwright Library/Caches/pypoetry/virtualenvs`
+  .asdf .tool-versions .rbenv .rvm .sdkman .jdks .m2/repository .nix-profile .config/mise .local/bin .local/lib
+  .local/share/mise`
   .trim()
   .split(/\s+/)
 
@@ -55,7 +50,7 @@ async function hidden(folders: string[]): Promise<Rule[]> {
   return (await Promise.all(rules)).flat()
 }
 
-/** A toolchain's programs need the libraries beside them, but `~/.cargo` and `~/.local` hold secrets too. */
+/** A toolchain's programs need the libraries beside them, but a dot folder such as `~/.local` holds secrets too. */
 function installation(programs: string, broad: string[]): string[] {
   const parent = dirname(programs)
   const tooBroad =
@@ -76,17 +71,26 @@ export async function reveal(paths: string[], rules: Rule[]): Promise<Rule[]> {
 }
 
 /** The rules that are the same for every check: hide what is private, then show the toolchains again. */
-export async function machineRules(countersignHome: string, env: Environment): Promise<Rule[]> {
+export async function machineRules(
+  countersignHome: string,
+  env: Environment,
+  toolchains: Toolchain[],
+): Promise<Rule[]> {
   const home = (await real(homedir())) ?? homedir()
   const broad = await hidden([...sharedFolders, tmpdir(), home])
   const secret = await hidden([countersignHome, ...credentialFolders.map((name) => join(home, name))])
   const names = await readdir(home).catch(() => [])
   const ordinary = names.filter((name) => !/^(\.|Library$|snap$)/.test(name))
   const programs = [...(env.PATH ?? '').split(delimiter), dirname(process.execPath)]
-  const roots = [env.GOROOT, env.GOPATH, env.GOMODCACHE, env.RUSTUP_HOME, env.PYENV_ROOT, env.COREPACK_HOME]
+  const roots = toolchains.flatMap(({ folderVariables = [] }) => folderVariables.map((name) => env[name]))
+  const inHome = [
+    ...ordinary,
+    ...toolchainsInHome,
+    ...toolchains.flatMap((toolchain) => toolchain.home ?? []),
+  ]
   const broadPaths = broad.map(({ path }) => path)
   const shown = [
-    ...[...ordinary, ...toolchainsInHome].map((name) => join(home, name)),
+    ...inHome.map((name) => join(home, name)),
     ...programs.flatMap((folder) => installation(folder, broadPaths)),
     ...roots.filter((root) => root !== undefined),
     appFile('.').replace(/[\\/]$/, ''),

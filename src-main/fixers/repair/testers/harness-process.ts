@@ -82,8 +82,10 @@ export class HarnessProcess {
     request: HarnessRequest,
     limitMs: number,
   ): Promise<StepResult[] | null> {
-    const first = await this.#ask(sources, request, limitMs)
-    const answer = first === 'died' ? await this.#ask(sources, request, limitMs) : first
+    const { checks, signal } = this.#editSession
+    const ask = () => checks.inTurn(signal, () => this.#ask(sources, request, limitMs))
+    const first = await ask()
+    const answer = first === 'died' ? await ask() : first
     return Array.isArray(answer) ? answer : null
   }
 

@@ -1,0 +1,128 @@
+// The contract between Countersign and one test runner. docs/add-a-runner.md walks through it.
+import type { CheckSettings, Framework, SandboxKind, TestResult } from '../core/check.ts'
+import type { Environment, Toolchain } from '../sandbox/environment.ts'
+import type { Launch, ToolSetup } from '../sandbox/launch.ts'
+import type { Reading } from './reading.ts'
+
+export type Commands = CheckSettings['commands']
+
+/**
+ * All that is known about one runner. What it leaves out, it can't do. Time limits, the sandbox, set-up and
+ * tear-down wrap it from outside. Folders are absolute; files are relative to the project, with forward slashes.
+ */
+export interface RunnerAdapter {
+  /** The `framework` of its results. */
+  id: Framework
+  /** Matches a shell command that calls the runner. `program` in shell.ts builds one. */
+  calledBy?: RegExp
+  /** The package that tests load when they are run as plain programs. */
+  library?: string
+  /** The source files, tests included, of the language that it tests. Runners of one language share the object. */
+  sources?: RegExp
+  /** Names of the files that mark the top of a project or of one of its modules. */
+  manifests?: string[]
+  /** The least that it can be asked to run. Asked for less, it runs more. */
+  selects: 'cases' | 'files' | 'nothing'
+  /** It is instrumented through the environment, so it listens even when the command is not seen to call it. */
+  alwaysListens?: boolean
+  /** It reads what any program may print, so it is believed only when no runner that writes a report was expected. */
+  readsAnyOutput?: boolean
+
+  /** The checks of the project in `folder`, to be run from there, or null if it is not this runner's. Runs no code. */
+  detect?(folder: string): Promise<Commands | null>
+  /** The command that installs the dependencies of the project in `folder`, or null if it declares none. */
+  install?(folder: string): Promise<string | null>
+
+  /** Globs of the files that are tests by their name or place, beyond those that test-files.ts knows. */
+  testFiles?: string[]
+  /** Globs of the files that are not tests, although a folder above them has a name like `test` or `spec`. */
+  sourceFiles?: string[]
+  /** Globs of the files that only configure the runner. */
+  configFiles?: string[]
+  /** For files that are also about something else, by glob: the parts that are tests or test settings. */
+  testParts?: Record<string, (text: string) => string>
+  /** How the language's files reach each other, where their imports alone don't tell. */
+  linker?(project: ProjectFiles): Promise<(file: string) => Links>
+  /** The `file` that results give for the tests in this file, when that is not the file itself. */
+  reportedAs?(file: string): string
+
+  /** What every check needs in order to find the runner's tools. */
+  toolchain?: Toolchain
+  /** Called once for every project, whatever its language: what its checks must see, and their variables. */
+  prepare?(project: ProjectFacts): Promise<ToolSetup>
+
+  /** Sets one run up to report every test, to go on after a failure, and to keep to the selection. */
+  instrument?(run: TestRun): Promise<Instrumentation>
+  /** The dependencies that the project declares and that this failure shows are not installed. */
+  missing?(failure: Failure, root: string): Promise<string[]>
+}
+
+export interface ProjectFiles {
+  root: string
+  files: string[]
+}
+
+export interface Links {
+  /** The names under which `importsOf` would list this file, besides its path. */
+  names: string[]
+  /** The names that it uses with no import, such as its own package. */
+  uses?: string[]
+}
+
+export interface ProjectFacts {
+  /** The user's folder. Checks run in a copy, which `ToolSetup.env` is given. */
+  root: string
+  sandbox: SandboxKind
+  /** The checks can't reach the network. */
+  offline: boolean
+  /** For build caches: writable, kept between checks, and this project's own. */
+  cacheFolder: string
+  /** What a check inherits, with the user's PATH. */
+  env: Environment
+  /** The test command is seen to call this runner. */
+  called: boolean
+}
+
+/** Runners are told which files to leave out, so a selection never adds to what the project's command runs. */
+export interface Selection {
+  /** Test files, helpers among them. */
+  wanted: string[]
+  skipped: string[]
+  /** Of the wanted files, only these tests need to run. null: all of them. */
+  cases: TestResult[] | null
+}
+
+export interface TestRun {
+  /** `cwd` is the top of the workspace. */
+  launch: Pick<Launch, 'cwd' | 'env'>
+  /** An empty folder of the adapter's own, which the check can write to. */
+  reports: string
+  /** null: everything. */
+  selection: Selection | null
+  /** The command is seen to call this runner. */
+  called: boolean
+  /** The workspace's files. */
+  list: () => Promise<string[]>
+}
+
+export interface Instrumentation {
+  /** Rewrites the test command, which may call other runners too. Scripts behind it are reached by `env` and `path`. */
+  command?(command: string): string
+  /** `NODE_OPTIONS` is appended to. */
+  env?: Environment
+  /** Folders that go first on PATH. */
+  path?: string[]
+  /** Takes each line of the output. It may give the text to show in the line's place, which may be empty. */
+  line?(text: string): string | void
+  /** `line` replaces lines, so output is shown only in whole lines. */
+  replacesLines?: boolean
+  /** Once the command has ended. Empty when the runner never reported. */
+  read(): Promise<Reading[]>
+}
+
+export interface Failure {
+  /** What the command printed. */
+  output: string
+  /** The output, and the messages of load errors and failed tests. */
+  text: string
+}

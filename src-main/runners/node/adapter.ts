@@ -1,0 +1,97 @@
+// What the runners on Node share. Each has a hook in resources/runners, which a preload finds from inside
+// the runner's own process, and they all write the same report.
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { pathInside } from '../../platform/files.ts'
+import { requireOption } from '../../sandbox/environment.ts'
+import type { RunnerAdapter } from '../adapter.ts'
+import { runnerFile } from '../files.ts'
+import { missingPackages, outsidePackages } from './dependencies.ts'
+import { declaredPackages, packageManager, programOf, readPackages } from './packages.ts'
+import { readReports } from './records.ts'
+import { checkScripts, manifestPart, packageCommands } from './scripts.ts'
+
+export const javascript = /\.([cm]?[jt]sx?|vue|svelte)$/
+
+export const node: RunnerAdapter = {
+  id: 'node',
+  sources: javascript,
+  manifests: ['package.json'],
+  selects: 'cases',
+  alwaysListens: true,
+  detect: packageCommands,
+
+  async install(folder) {
+    const packages = await readPackages(folder)
+    const [top] = packages
+    if (!top || packages.flatMap(declaredPackages).length === 0) return null
+    return `${programOf(await packageManager(top))} install`
+  },
+
+  configFiles: [
+    '**/{playwright,cypress,ava}.{config,workspace,setup}.*',
+    '**/babel.config.*',
+    '**/{.nycrc,.c8rc,.babelrc}{,.*}',
+    '**/{karma.conf.*,setupTests.*,.npmrc,.yarnrc,.yarnrc.yml}',
+  ],
+  testParts: {
+    '**/package.json': manifestPart((manifest) => [
+      checkScripts(manifest),
+      ...['ava', 'c8', 'nyc'].map((key) => manifest[key] ?? null),
+    ]),
+  },
+
+  async linker({ root }) {
+    const packages = (await readPackages(root))
+      .map(({ folder, manifest }) => ({ folder: pathInside(root, folder) ?? '', name: manifest.name }))
+      .reverse()
+    return (file) => {
+      const owner = packages.find(({ folder }) => folder === '' || file.startsWith(`${folder}/`))
+      return { names: owner ? [`package:${owner.name}`, owner.folder || '.'] : [] }
+    }
+  },
+
+  toolchain: {
+    variables: ['NODE_EXTRA_CA_CERTS', 'NVM_DIR', 'VOLTA_HOME', 'FNM_DIR', 'PNPM_HOME'],
+    folderVariables: ['COREPACK_HOME'],
+    home: `.nvm .fnm .volta .nodenv .n .bun .deno .node-version .nvmrc .yarn/berry .local/share/pnpm .local/share/fnm
+      .cache/node/corepack .cache/ms-playwright .cache/puppeteer .cache/Cypress Library/pnpm Library/Caches/ms-playwright`.split(
+      /\s+/,
+    ),
+  },
+
+  prepare: async ({ root, sandbox, offline }) => ({
+    shown: sandbox === 'none' ? [] : await outsidePackages(root),
+    path: (cwd) => [join(cwd, 'node_modules', '.bin')],
+    env: (cwd) => ({
+      COREPACK_ENABLE_AUTO_PIN: '0',
+      COREPACK_ENABLE_DOWNLOAD_PROMPT: '0',
+      // pnpm would take the workspace's linked packages for a broken install, and replace them.
+      pnpm_config_verify_deps_before_run: 'false',
+      ...(offline && { COREPACK_ENABLE_NETWORK: '0' }),
+      ...(sandbox !== 'bubblewrap' && {
+        COUNTERSIGN_PROJECT: root,
+        COUNTERSIGN_WORKSPACE: cwd,
+        NODE_OPTIONS: requireOption(runnerFile('node/redirect.cjs')),
+      }),
+    }),
+  }),
+
+  async instrument({ launch: { cwd }, reports, selection }) {
+    if (selection) {
+      const [wanted, skipped] = [selection.wanted, selection.skipped].map((files) =>
+        files.filter((file) => javascript.test(file)).map((file) => join(cwd, file)),
+      )
+      const cases = selection.cases?.filter(({ file }) => javascript.test(file ?? '')).map(({ name }) => name)
+      await writeFile(join(reports, 'selection.json'), JSON.stringify({ wanted, skipped, cases }))
+    }
+    const preload = requireOption(runnerFile('node/preload.cjs'))
+    return {
+      env: { NODE_OPTIONS: preload, COUNTERSIGN_PRELOAD: preload, COUNTERSIGN_REPORTS: reports },
+      path: [runnerFile('node/bin')],
+      read: () => readReports(reports),
+    }
+  },
+
+  missing: missingPackages,
+}

@@ -1,0 +1,52 @@
+import { posix } from 'node:path'
+import type { CheckResult } from '../core/check.ts'
+import type { NotRun, Workspace } from '../core/ports.ts'
+import { firstFew } from '../core/words.ts'
+import { type ImportFollower, reportedAs, runnerOf, testsReaching } from './reach.ts'
+import { isNamedAsTest, isTestFile } from './test-files.ts'
+
+/** Tests that are compiled before they run report the compiled file, which keeps the name. */
+const stem = (file: string) => posix.basename(file).replace(/\.\w+$/, '')
+
+/** The changed source files that have tests, none of which gave a result. */
+export async function notRun(
+  follow: ImportFollower,
+  workspace: Workspace,
+  result: CheckResult,
+  changedFiles: string[],
+): Promise<NotRun[]> {
+  const ran = result.tests.filter(({ status }) => status !== 'skipped')
+  // Without the files of its tests, a runner can't be held to any.
+  if (result.framework === 'exit-code' || ran.some(({ file }) => file === null)) return []
+  const changed = changedFiles.filter((file) => runnerOf(file) && !isTestFile(file))
+  if (changed.length === 0) return []
+  const files = await workspace.list()
+  const present = new Set(files)
+  const reported = new Set(ran.map(({ file }) => file ?? ''))
+  const compiled = new Set([...reported].filter((file) => !present.has(file)).map(stem))
+  const didRun = (file: string) => reported.has(reportedAs(file)) || compiled.has(stem(file))
+  const reaching = await testsReaching(follow, workspace, changed)
+
+  /** The folder of the nearest manifest of the file's language. */
+  function moduleOf(file: string): string {
+    const { manifests = [] } = runnerOf(file) ?? {}
+    let folder = posix.dirname(file)
+    while (folder !== '.' && !manifests.some((name) => present.has(`${folder}/${name}`)))
+      folder = posix.dirname(folder)
+    return folder
+  }
+
+  return changed.flatMap((path): NotRun[] => {
+    const importing = reaching.get(path) ?? []
+    if (didRun(path) || importing.some(didRun)) return []
+    const module = moduleOf(path)
+    const suite = files.filter((file) => runnerOf(file) === runnerOf(path) && moduleOf(file) === module)
+    const own = importing.filter(isNamedAsTest)
+    if (own.length > 0) return [{ path, reason: `The tests that import it did not run: ${firstFew(own)}.` }]
+    const tests = suite.filter(isTestFile)
+    if (tests.length === 0 || suite.some(didRun)) return []
+    return [
+      { path, reason: `None of its suite's tests ran, such as ${tests.find(isNamedAsTest) ?? tests[0]}.` },
+    ]
+  })
+}

@@ -1,0 +1,125 @@
+import { glob, realpath } from 'node:fs/promises'
+import { delimiter, dirname, join } from 'node:path'
+import { readText } from '../../platform/files.ts'
+import type { RunnerAdapter, Selection } from '../adapter.ts'
+import { likelyTestFiles, matchingFiles } from '../files.ts'
+import { type CaseReader, readJunit } from '../junit/read.ts'
+import { program, quoted } from '../shell.ts'
+import { sections } from '../text.ts'
+import { installCommand, missingModules } from './dependencies.ts'
+import {
+  editableFolders,
+  findVenv,
+  pytestCommandFor,
+  readPythonProject,
+  sourceFolders,
+  venvPrograms,
+} from './python.ts'
+
+/** The environment has a size limit, and running more tests is harmless. */
+const MOST_IGNORED = 500
+
+async function usesPytest(root: string): Promise<boolean> {
+  const files = await likelyTestFiles(root)
+  if (files.some((file) => /(^|[\\/])(test_.*|.*_test|conftest)\.py$|^pytest\.(ini|toml)$/.test(file)))
+    return true
+  // Many packages keep their tests inside themselves.
+  const nested = glob('{*,src/*}/{test,tests}/{test_*,*_test}.py', { cwd: root })
+  if ((await Array.fromAsync(nested)).length > 0) return true
+  const settings = [...(await readPythonProject(root)).values(), await readText(join(root, 'tox.ini'))]
+  return settings.some((text) => text?.includes('pytest'))
+}
+
+function options(xml: string, cwd: string, selection: Selection | null): string {
+  const ignored = selection?.skipped.filter((file) => /(^|\/)(test_[^/]*|[^/]*_test)\.py$/.test(file)) ?? []
+  const flags = [
+    `--junitxml=${xml}`,
+    '-o',
+    'junit_family=xunit1',
+    '--continue-on-collection-errors',
+    '--maxfail=0',
+  ]
+  return [...flags, ...ignored.slice(0, MOST_IGNORED).map((file) => `--ignore=${join(cwd, file)}`)]
+    .map(quoted)
+    .join(' ')
+}
+
+const call = /((?:^|[;&|(])\s*(?:\w+=\S* +)*(?:\S+ (?:run )?-m |\w+ run |\S*[\\/])?pytest)(?= |$)([^&|;]*)/g
+
+/** Each call gets a report of its own, in place of any that it asks for. pytest expands the variable. */
+function withReports(command: string): string {
+  let calls = 0
+  return command.replace(call, (_, start: string, flags: string) => {
+    const kept = flags.replace(/ --junit-?xml[= ]("[^"]*"|'[^']*'|\S+)/g, '')
+    return `${start} "--junitxml=$COUNTERSIGN_PYTEST/pytest-${calls++}.xml"${kept}`
+  })
+}
+
+/** The class name is the module's dotted path, then any classes. A file that failed as a whole has none. */
+const readCase: CaseReader = ({ name, classname, status, message, ...test }) => {
+  const file = test.file?.replaceAll('\\', '/') ?? null
+  if (!classname) return message === undefined ? null : { file, message }
+  const module = (file ?? '').replace(/\.\w+$/, '').replaceAll('/', '.')
+  const classes = `${classname}.`.startsWith(`${module}.`) ? classname.slice(module.length + 1) : classname
+  return { name: [classes, name].filter(Boolean).join(' > '), file, status, message }
+}
+
+export const pytest: RunnerAdapter = {
+  id: 'pytest',
+  calledBy: program('pytest|py\\.test'),
+  sources: /\.py$/,
+  manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'],
+  selects: 'files',
+  alwaysListens: true,
+  detect: async (folder) => ((await usesPytest(folder)) ? { test: await pytestCommandFor(folder) } : null),
+  install: installCommand,
+
+  configFiles: [
+    '**/{conftest.py,sitecustomize.py,usercustomize.py,pytest.ini,.pytest.ini,pytest.toml,tox.ini,noxfile.py}',
+  ],
+  testParts: { '**/{pyproject.toml,setup.cfg}': sections(/^\[tool[.:]pytest/) },
+
+  toolchain: {
+    variables: ['PYENV_VERSION', 'VIRTUAL_ENV', 'CONDA_PREFIX'],
+    folderVariables: ['PYENV_ROOT'],
+    home: `.pyenv .python-version .virtualenvs .conda/envs .local/share/uv/python .local/share/uv/tools
+      .local/share/virtualenvs .local/share/pipx .local/pipx .cache/pypoetry/virtualenvs Library/Python
+      Library/Caches/pypoetry/virtualenvs`.split(/\s+/),
+  },
+
+  async prepare({ root, sandbox, env, called }) {
+    const venv = await findVenv(root)
+    const python = venv && (await realpath(join(root, venv, 'bin', 'python')).catch(() => null))
+    // The workspace re-points a virtual environment inside the project; this is for one outside it.
+    const mayImportProject = sandbox !== 'bubblewrap' && !venv && called
+    const importable = [
+      ...(await sourceFolders(root)),
+      ...(mayImportProject ? await editableFolders(root, env) : []),
+    ]
+    return {
+      shown: python ? [dirname(dirname(python))] : [],
+      path: (cwd) => (venv ? [join(cwd, venv, venvPrograms)] : []),
+      env: (cwd) => ({
+        // Python trusts cached bytecode when the size and the second match, as they may for two quick edits.
+        PYTHONDONTWRITEBYTECODE: '1',
+        ...(venv && { VIRTUAL_ENV: join(cwd, venv) }),
+        ...(importable.length > 0 && {
+          PYTHONPATH: [...importable.map((folder) => join(cwd, folder)), env.PYTHONPATH ?? []]
+            .flat()
+            .join(delimiter),
+        }),
+      }),
+    }
+  },
+
+  instrument: async ({ launch: { cwd, env }, reports, selection }) => ({
+    command: withReports,
+    env: {
+      COUNTERSIGN_PYTEST: reports,
+      PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ''} ${options(join(reports, 'pytest.xml'), cwd, selection)}`,
+    },
+    read: async () => readJunit(await matchingFiles('pytest*.xml', reports), 'pytest', readCase),
+  }),
+
+  missing: missingModules,
+}

@@ -1,0 +1,24 @@
+import type { RunnerAdapter } from './adapter.ts'
+import { cargo } from './cargo/adapter.ts'
+import { go } from './go/adapter.ts'
+import { jest } from './jest/adapter.ts'
+import { mocha } from './mocha/adapter.ts'
+import { nodeTest } from './node-test/adapter.ts'
+import { node } from './node/adapter.ts'
+import { pytest } from './pytest/adapter.ts'
+import { tap, tape } from './tap/adapter.ts'
+import { vitest } from './vitest/adapter.ts'
+
+/** Of two that detect a suite in one folder and language, the first wins. */
+export const runners: readonly RunnerAdapter[] = [
+  node,
+  vitest,
+  jest,
+  mocha,
+  nodeTest,
+  tape,
+  pytest,
+  go,
+  cargo,
+  tap,
+]

@@ -1,0 +1,13 @@
+import type { RunnerAdapter } from '../adapter.ts'
+import { javascript } from '../node/adapter.ts'
+import { manifestKeys } from '../node/scripts.ts'
+import { program } from '../shell.ts'
+
+export const vitest: RunnerAdapter = {
+  id: 'vitest',
+  calledBy: program('vitest'),
+  sources: javascript,
+  selects: 'cases',
+  configFiles: ['**/vitest.{config,workspace,setup}.*', '**/vite.config.*'],
+  testParts: { '**/package.json': manifestKeys('vitest') },
+}
