@@ -1,0 +1,49 @@
+// A project's commands, run as its developers run them.
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
+
+const LIMIT_MS = 30 * 60_000
+const OUTPUT_KEPT = 3000
+
+export interface BareRun {
+  passed: boolean
+  seconds: number
+  /** The end of it. */
+  output: string
+}
+
+const usualCommands = {
+  'go.mod': 'go test ./...',
+  'Cargo.toml': 'cargo test',
+  'pom.xml': 'mvn -B -q test',
+  gradlew: './gradlew test',
+  '.venv': '.venv/bin/python -m pytest -q',
+  'package.json': 'npm test',
+}
+
+export const usualTestCommand = (folder: string): string | undefined =>
+  Object.entries(usualCommands).find(([file]) => existsSync(join(folder, file)))?.[1]
+
+/** The command stays in our process group, so that Ctrl-C and `nice` reach it. A hang is ended by process id. */
+function killTree(pid: number): void {
+  const children = spawnSync('pgrep', ['-P', String(pid)], { encoding: 'utf8' }).stdout.match(/\d+/g) ?? []
+  spawnSync('kill', ['-KILL', String(pid)])
+  for (const child of children) killTree(Number(child))
+}
+
+export async function runBare(command: string, cwd: string): Promise<BareRun> {
+  const start = performance.now()
+  const env = { ...process.env, CI: 'true' }
+  const child = spawn(command, { cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
+  let output = ''
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-OUTPUT_KEPT)))
+  const timer = setTimeout(() => killTree(Number(child.pid)), LIMIT_MS)
+  const [exitCode] = await once(child, 'close')
+  clearTimeout(timer)
+  const seconds = (performance.now() - start) / 1000
+  return { passed: exitCode === 0, seconds, output: stripVTControlCharacters(output) }
+}
