@@ -1,7 +1,7 @@
 import type { Role } from './actor.ts'
 import type { Decision } from './decisions/decision.ts'
 import type { EvidenceSummary, Proof } from './evidence.ts'
-import type { GitPosition } from './revision.ts'
+import type { GitPosition, Work } from './revision.ts'
 
 export const statuses = [
   'pending',
@@ -78,6 +78,8 @@ export interface Change {
   files: FileSummary[]
   commands: string[]
   git: GitPosition | null
+  /** Set when it was proved where it lay. Applying and undoing it are then only recorded. */
+  work: Work | null
   /** It came as a patch without its project, and no workstation has picked it up yet. */
   bare: boolean
   proof: Proof

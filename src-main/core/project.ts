@@ -1,4 +1,4 @@
-import type { GitPosition } from './revision.ts'
+import type { GitPosition, Work, WorkSource } from './revision.ts'
 
 export interface Project {
   /** The same wherever the folder is moved or cloned. */
@@ -37,3 +37,16 @@ export type Scope =
   | { kind: 'folder'; path: string }
   | { kind: 'uncommitted' }
   | { kind: 'since'; ref: string }
+
+/** What there is to prove in a folder. */
+export interface WorkStatus {
+  /** `none` when there is nothing to prove, or it can't be proved. */
+  kind: WorkSource | 'none'
+  base: Work['base'] | null
+  /** null on a detached head. */
+  branch: string | null
+  files: number
+  /** Why the kind is `none`. */
+  whyNot: string | null
+  notes: string[]
+}

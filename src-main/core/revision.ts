@@ -27,6 +27,16 @@ export interface GitPosition {
   branch: string | null
 }
 
+export const workSources = ['branch', 'uncommitted', 'staged', 'since'] as const
+export type WorkSource = (typeof workSources)[number]
+
+/** Which of the work in a folder a revision was taken from. */
+export interface Work {
+  source: WorkSource
+  /** The commit that holds the old code, and what the user calls it, such as "main" or "HEAD". */
+  base: { commit: string; name: string }
+}
+
 export interface Revision {
   edits: FileEdit[]
   /** Shell commands to run in the project once the edits are applied. */
@@ -37,6 +47,8 @@ export interface Revision {
    * patch shows: enough to read and decide, never to apply.
    */
   barePatch: string | null
+  /** Set when the edits were already in their folder, so that applying them writes nothing. */
+  work?: Work | undefined
 }
 
 export type FileHashes = { path: string; before: string | null; after: string | null }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { modes } from '../core/decisions/decision.ts'
-import { REGULAR_FILE, type EncodedRevision } from '../core/revision.ts'
+import { REGULAR_FILE, type EncodedRevision, workSources } from '../core/revision.ts'
 import { line } from './inputs.ts'
 
 const path = z.string().min(1).max(4096)
@@ -23,6 +23,9 @@ export const revisionSchema = z.object({
   ),
   git: z.object({ commit: line(100), branch: line(500).nullable() }).nullable(),
   barePatch: z.string().nullable(),
+  work: z
+    .object({ source: z.enum(workSources), base: z.object({ commit: line(100), name: line(500) }) })
+    .optional(),
 }) satisfies z.ZodType<EncodedRevision>
 
 export const localDecision = z

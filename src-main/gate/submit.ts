@@ -139,6 +139,7 @@ function withRevision(
     digest: sent.digest,
     commands: sent.revision.commands,
     git: sent.revision.git,
+    work: sent.revision.work ?? null,
     facts,
     dependencies,
     updatedAt: at,

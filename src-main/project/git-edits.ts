@@ -7,13 +7,13 @@ import { readResolved, tooLarge } from './files.ts'
 import { resolveInProject } from './paths.ts'
 import { recordsOf, runGit } from './run-git.ts'
 
-interface Side {
+export interface Side {
   path: string
   mode: string
   blob: string
 }
 
-const ABSENT = '000000'
+export const ABSENT = '000000'
 
 async function changedSides(root: string, from: string, to: string): Promise<[Side, Side][]> {
   const args = [
@@ -42,7 +42,7 @@ async function changedSides(root: string, from: string, to: string): Promise<[Si
   return pairs
 }
 
-async function readBlobs(root: string, sides: Side[]): Promise<Map<string, Uint8Array>> {
+export async function readBlobs(root: string, sides: Side[]): Promise<Map<string, Uint8Array>> {
   const request = sides.map(({ blob }) => `${blob}\n`).join('')
   const sizes = (await runGit(root, ['cat-file', '--batch-check=%(objectsize)'], request))
     .toString()
@@ -66,7 +66,7 @@ async function readBlobs(root: string, sides: Side[]): Promise<Map<string, Uint8
   return blobs
 }
 
-const permissions = ({ mode }: Side) => (mode === '100755' ? EXECUTABLE_FILE : REGULAR_FILE)
+export const permissions = ({ mode }: Side) => (mode === '100755' ? EXECUTABLE_FILE : REGULAR_FILE)
 
 /** What changed in the project's part of the repository between two commits. */
 export async function editsBetween(root: string, from: string, to: string): Promise<FileEdit[]> {

@@ -26,13 +26,13 @@ export async function gitPrefix(root: string): Promise<string> {
   return ((await inRepository(root)) && (await askGit(root, ['rev-parse', '--show-prefix']))) || ''
 }
 
-async function requireRepository(root: string, otherwise: string): Promise<void> {
+export async function requireRepository(root: string, otherwise: string): Promise<void> {
   if (!(await inRepository(root)))
     throw new Refusal('invalid', `${root} is not in a git repository. ${otherwise}`)
   await runGit(root, ['rev-parse', '--git-dir'])
 }
 
-async function commitOf(root: string, ref: string): Promise<string> {
+export async function commitOf(root: string, ref: string): Promise<string> {
   const commit = /^-|\0/.test(ref)
     ? null
     : await askGit(root, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`])
@@ -79,19 +79,28 @@ export async function editsInRange(
   if (edits.length === 0) {
     throw new Refusal('invalid', `${range} changes no file in this project. Check that the base comes first.`)
   }
+  const { title, reason } = await commitMessages(root, from, to)
+  return { edits, title: title ?? range, reason }
+}
+
+/** A title and a reason from the commits that touch the project. The title is null if there is none. */
+export async function commitMessages(root: string, from: string, to: string) {
+  const format = '--format=%x00%s%x00%b%x00'
   const log = await runGit(root, [
     'rev-list',
     '--reverse',
     '--no-merges',
-    '--format=%x00%s%x00%b%x00',
+    format,
     `${from}..${to}`,
+    '--',
+    '.',
   ])
   const commits = [...log.toString().matchAll(/\0([^\0]*)\0([^\0]*)\0/g)].map(([, title, body]) => ({
     title: title!,
     body: body!.trim(),
   }))
   const reason = commits.length === 1 ? commits[0]!.body : commits.map(({ title }) => `- ${title}`).join('\n')
-  return { edits, title: commits[0]?.title || range, reason }
+  return { title: commits[0]?.title || null, reason }
 }
 
 async function uncommittedPaths(root: string): Promise<string[]> {

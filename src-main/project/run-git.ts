@@ -65,6 +65,9 @@ export async function withoutFilters(root: string): Promise<string[]> {
         `The git filter "${name}" cannot be switched off. Review the whole project instead.`,
       )
     }
-    return ['clean=', 'process=', 'required=false'].flatMap((setting) => ['-c', `filter.${name}.${setting}`])
+    return ['clean=', 'smudge=', 'process=', 'required=false'].flatMap((setting) => [
+      '-c',
+      `filter.${name}.${setting}`,
+    ])
   })
 }

@@ -1,3 +1,5 @@
+import type { CheckKind } from '../core/check.ts'
+import type { WorkStatus } from '../core/project.ts'
 import type { Activity, Run } from '../core/run.ts'
 
 export type ServiceEvent =
@@ -5,5 +7,13 @@ export type ServiceEvent =
   | { type: 'changed' }
   | { type: 'run'; run: Run }
   | { type: 'activity'; runId: string; activity: Activity }
+  /** `work.prove` has read the folder, and is about to run the checks. */
+  | { type: 'work'; projectPath: string; status: WorkStatus }
+  /** A check outside a run has begun, or has finished another test. `total` is from an earlier run. */
+  | {
+      type: 'progress'
+      projectPath: string
+      progress: { kind: CheckKind; purpose: string; done: number; total: number | null }
+    }
   /** Raw pty output of a check, an install or an applied change's command. */
   | { type: 'terminal'; projectPath: string; data: string }

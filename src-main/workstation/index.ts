@@ -11,6 +11,7 @@ import { revise } from './changes/revise.ts'
 import { submitPatch } from './changes/submit-patch.ts'
 import { undo } from './changes/undo.ts'
 import { verifyRange } from './changes/verify-range.ts'
+import { proveWork, workStatus } from './changes/work.ts'
 import { requestPlan, showPlan } from './plans/use-cases.ts'
 import { checks, setChecks } from './projects/check-settings.ts'
 import { openDemo, tour } from './projects/demo.ts'
@@ -56,6 +57,8 @@ export const workstationUseCases = {
   'run.report': runs.report,
   'finding.dismiss': dismiss,
   'finding.restore': restore,
+  'work.status': workStatus,
+  'work.prove': proveWork,
   'change.propose': propose,
   'change.revise': revise,
   'change.prove': prove,

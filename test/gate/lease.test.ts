@@ -23,10 +23,11 @@ onEachStore((openGate) => {
       unsandboxed: true,
       approvals: [{ actor: 'developer', selfApproval: true }],
     }
-    expect((await gate.events()).slice(-3)).toMatchObject([
+    expect((await gate.events()).slice(-4)).toMatchObject([
       { action: 'apply.started', data: { ...data, decision: { policyVersion: 0 } } },
       { action: 'apply.done', data },
       { action: 'change.status', data: { from: 'approved', to: 'applied' } },
+      { action: 'action.refused', data: { useCase: 'gate.settle', code: 'conflict' } },
     ])
   })
 

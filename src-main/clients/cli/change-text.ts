@@ -4,11 +4,12 @@ import type { Change, Comment, FileDiff } from '../../core/change.ts'
 import type { Decision, Hit, Mode } from '../../core/decisions/decision.ts'
 import type { Verdict } from '../../core/evidence.ts'
 import { count } from '../../core/words.ts'
+import { caseRows, diffLine, firstOf, type Row, rowsText } from './case-text.ts'
 import { indent, paint, plain, type Style, table } from './terminal.ts'
 
-const TESTS_SHOWN = 10
+const TESTS_SHOWN = 30
 
-const modeStyles: Record<Mode, Style> = {
+export const modeStyles: Record<Mode, Style> = {
   auto_approved: 'green',
   warning: 'yellow',
   approval_required: 'magenta',
@@ -77,23 +78,14 @@ export function decisionText({
   ]
 }
 
-function verdictLines({ reasons, fixed, regressed, vanished, stillFailing }: Verdict): string[] {
-  const each = (label: string, style: Style, ids: string[]) => [
-    ...ids.slice(0, TESTS_SHOWN).map((id) => `${paint(style, label)} ${plain(id)}`),
-    ...(ids.length > TESTS_SHOWN
-      ? [`${' '.repeat(label.length)} and ${count(ids.length - TESTS_SHOWN, 'more test')}`]
-      : []),
+function verdictLines(verdict: Verdict): string[] {
+  const cases = caseRows(verdict, { tests: TESTS_SHOWN, diffLines: Infinity })
+  const unsettled: Row[] = [
+    ['Still fail', 'dim', firstOf(verdict.stillFailing, TESTS_SHOWN, plain)],
+    ['Flaky', 'dim', firstOf(verdict.flaky, TESTS_SHOWN, plain)],
   ]
-  return [
-    ...reasons.map(plain),
-    ...each('now passes: ', 'green', fixed),
-    ...each('now fails:  ', 'red', regressed),
-    ...each('vanished:   ', 'red', vanished),
-    ...each('still fails:', 'dim', stillFailing),
-  ]
+  return [...verdict.reasons.map(plain), ...rowsText([...cases, ...unsettled])]
 }
-
-const lineStyles: Record<string, Style> = { '+': 'green', '-': 'red' }
 
 function fileDiffText({ path, renamedFrom, kind, before, after, hidden, added, removed }: FileDiff): string {
   const heading = paint(
@@ -106,7 +98,7 @@ function fileDiffText({ path, renamedFrom, kind, before, after, hidden, added, r
   if (!patch) return `${heading}\n  Not shown: ${hidden ?? 'too many changed lines'}.`
   const hunks = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     paint('cyan', `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`),
-    ...lines.map((line) => paint(lineStyles[line.charAt(0)] ?? 'dim', line.replace(/\r$/, ''))),
+    ...lines.map(diffLine),
   ])
   return [heading, ...hunks].join('\n')
 }
@@ -130,6 +122,9 @@ export function changeText(change: Change, diff: readonly FileDiff[]): string {
     plain(standing(change)),
     plain(`revision ${revision}; author: ${author.name}; requester: ${requester}`),
     paint('dim', `digest ${digest}`),
+    ...(change.work
+      ? [plain(`proved in place, against ${change.work.base.name} (${change.work.base.commit.slice(0, 10)})`)]
+      : []),
     ...(change.dependsOn.length > 0 ? [`depends on ${change.dependsOn.join(', ')}`] : []),
     ...(change.stale ? [paint('red', `Stale: ${change.stale}`)] : []),
   ]
@@ -154,5 +149,7 @@ export function changeText(change: Change, diff: readonly FileDiff[]): string {
 /** Where a change stands after an action on it. */
 export function statusLine(change: Change): string {
   const verb = change.status === 'changes_requested' ? 'has' : 'is'
-  return plain(`${change.id} "${change.title}" ${verb} ${standing(change)}.`)
+  const recorded =
+    change.work && change.applyId ? ' That is only a record: your files were left as they are.' : ''
+  return plain(`${change.id} "${change.title}" ${verb} ${standing(change)}.${recorded}`)
 }

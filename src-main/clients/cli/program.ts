@@ -12,6 +12,7 @@ import { addOpenCommand } from './commands/open.ts'
 import { addPolicyCommands } from './commands/policy.ts'
 import { addProjectCommands } from './commands/project.ts'
 import { addProposeCommand } from './commands/propose.ts'
+import { addProveCommand } from './commands/prove.ts'
 import { addReviewCommands } from './commands/review.ts'
 import { addServerCommands } from './commands/server.ts'
 import { addTaskCommands } from './commands/task.ts'
@@ -36,14 +37,15 @@ export function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .addHelpText(
       'after',
-      `${examples('. # open this folder in the app', 'demo # review the demo in the terminal', 'review --apply', 'show 3fa4c1', 'approve 3fa4c1 --as lead')}
+      `${examples('prove # prove the work in this folder', '. # open this folder in the app', 'demo # review the demo in the terminal', 'review --apply', 'show 3fa4c1', 'approve 3fa4c1 --as lead')}
 
 Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
     )
   addOpenCommand(program)
+  addProveCommand(program.commandsGroup('Prove:'))
+  addProposeCommand(program)
   addReviewCommands(program.commandsGroup('Find and fix:'))
   addTaskCommands(program)
-  addProposeCommand(program)
   addChangeCommands(program.commandsGroup('Read changes:'))
   addVoteCommands(program.commandsGroup('Decide and apply:'))
   addApplyCommands(program)

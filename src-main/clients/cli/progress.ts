@@ -1,8 +1,11 @@
 import { stripVTControlCharacters, styleText } from 'node:util'
+import type { WorkStatus } from '../../core/project.ts'
 import type { Activity, Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
 import type { Session } from './session.ts'
 import { plain } from './terminal.ts'
+
+const LOG_EVERY_MS = 5000
 
 const marks: Record<Activity['outcome'], string> = { ok: '·', refused: '!', failed: '×' }
 
@@ -20,6 +23,11 @@ function statusOf({ progress, usage }: Run): string {
     .join(', ')
 }
 
+function workLine({ kind, files, base }: WorkStatus): string {
+  const what = count(files, kind === 'staged' || kind === 'uncommitted' ? `${kind} file` : 'changed file')
+  return `Proving ${what} against ${base?.name} (${base?.commit.slice(0, 10)})`
+}
+
 /** Shows on stderr what is going on while `work` runs: the timeline, and on a terminal a live status line. */
 export async function withProgress<T>(
   session: Session,
@@ -30,7 +38,7 @@ export async function withProgress<T>(
   const showsOutput = terminal || session.options.verbose
   const live = stderr.isTTY && !showsOutput
   let status = ''
-  let announced = false
+  let loggedAt = 0
   const draw = (line: string) => {
     const dimmed = line && `${styleText('dim', plain(line), { stream: stderr })}\n`
     stderr.write(live ? `\r\x1b[K${dimmed}${plain(status).slice(0, stderr.columns - 1)}` : dimmed)
@@ -38,10 +46,16 @@ export async function withProgress<T>(
   const unsubscribe = session.service.subscribe((event) => {
     if (event.type === 'terminal' && showsOutput)
       stderr.write(stderr.isTTY ? event.data : stripVTControlCharacters(event.data))
-    // Outside a run there is no timeline, and a slow suite would look like a hang.
-    if (event.type === 'terminal' && !showsOutput && !announced)
-      draw(`${marks.ok} Running the project's checks`)
-    announced ||= ['terminal', 'activity', 'run'].includes(event.type)
+    if (event.type === 'work') for (const line of [workLine(event.status), ...event.status.notes]) draw(line)
+    if (event.type === 'progress') {
+      const { kind, purpose, done, total } = event.progress
+      const tests = total ? `${done}/${count(Math.max(done, total), 'test')}` : count(done, 'test')
+      status = `${marks.ok} ${kind} (${purpose})${done > 0 ? `: ${tests}` : ''}`
+      // A log gets each check's start, and a sign of life now and then.
+      const logs = !live && (done === 0 || Date.now() - loggedAt > LOG_EVERY_MS)
+      if (logs) loggedAt = Date.now()
+      draw(logs ? status : '')
+    }
     if (event.type === 'activity') draw(`${marks[event.activity.outcome]} ${event.activity.text}`)
     if (event.type !== 'run') return
     status = statusOf(event.run).replaceAll('\n', ' ')

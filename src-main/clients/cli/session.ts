@@ -102,11 +102,15 @@ export const openFolder = ({ call }: Session, folder = '.'): Promise<Project> =>
   call('project.open', { path: resolve(folder) })
 
 /** Naming a folder in a command that runs its tests is the consent to run them, unless the user has said no. */
+export async function openTrusting(session: Session, folder = '.'): Promise<Project> {
+  const project = await openFolder(session, folder)
+  const asks = project.trusted === null && may(session.actor.role, 'run')
+  return asks ? session.call('project.trust', { path: project.path, trusted: true }) : project
+}
+
+/** An actor who may not run anything gets the use case's own refusal. */
 export async function openToRun(session: Session, folder = '.'): Promise<string> {
-  if (!may(session.actor.role, 'run')) return resolve(folder)
-  const { path, trusted } = await openFolder(session, folder)
-  if (trusted === null) await session.call('project.trust', { path, trusted: true })
-  return path
+  return may(session.actor.role, 'run') ? (await openTrusting(session, folder)).path : resolve(folder)
 }
 
 export async function projectIdOf(session: Session, folder: string | undefined): Promise<string | undefined> {

@@ -34,6 +34,7 @@ export function createOutbox(deliver: (events: WindowEvent[]) => void): (event: 
       const flooded = data.length > 8 * TERMINAL_CHARACTERS
       output.set(event.projectPath, flooded ? data.slice(-2 * TERMINAL_CHARACTERS) : data)
     } else if (event.type === 'run') waiting.set(event.run.id, event)
+    else if (event.type === 'progress') waiting.set(event.projectPath, event)
     else waiting.set(event.type === 'changed' ? event.type : Symbol(), event)
     timer ??= setTimeout(flush, FLUSH_MS)
   }

@@ -74,7 +74,7 @@ async function complete(db: Db, rows: Awaited<ReturnType<typeof changeRows>>): P
   const dependents = byChange(await related(db, ids, 'depends_on', 'change_id'))
 
   return rows.map((row) => {
-    const { commands, git } = JSON.parse(row.content) as StoredRevision
+    const { commands, git, work = null } = JSON.parse(row.content) as StoredRevision
     return {
       id: row.id,
       project: row.project_id === null ? null : { id: row.project_id, name: row.project_name ?? '' },
@@ -91,6 +91,7 @@ async function complete(db: Db, rows: Awaited<ReturnType<typeof changeRows>>): P
       digest: row.digest,
       commands,
       git,
+      work,
       facts: decodeFacts(row.facts),
       decision: JSON.parse(row.decision) as ChangeState['decision'],
       approvals: JSON.parse(row.approvals) as ChangeState['approvals'],

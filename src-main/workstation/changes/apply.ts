@@ -2,17 +2,20 @@ import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
 import type { Evidence } from '../../core/evidence.ts'
 import { failsBeyond, lapsedFixes } from '../../core/faults.ts'
+import type { Project } from '../../core/project.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { digestOf, type FileEdit } from '../../core/revision.ts'
 import { firstFew } from '../../core/words.ts'
 import { rebaseEdits } from '../../project/rebase.ts'
+import { missingFromFolder, missingFromGit } from '../../project/work/read.ts'
+import { originOf } from '../../store/workstation/origins.ts'
 import { acquireWorkspace } from '../../workspace/workspaces.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { runInProject } from '../projects/terminal.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { inOrder, revisionOf } from './current-edits.ts'
 import { locate, type Located } from './locate.ts'
-import { proveIfTrusted } from './prove.ts'
+import { proveIfTrusted } from './measure.ts'
 import { writeUnderLease } from './write.ts'
 
 const oneAtATime = 'Nothing was written. Apply them one at a time to see which one it is.'
@@ -43,6 +46,25 @@ async function mergedEdits(
   const fitsAlone = !('conflict' in (await rebaseEdits(root, lists.slice(index, index + 1))))
   if (culprit && !fitsAlone) return refuseAsStale(context, culprit, reason)
   throw new Refusal('conflict', `Two of these changes edit the same lines of ${path}. ${oneAtATime}`)
+}
+
+/** The edits of work that was proved in place, if they are still where they were, or have been committed. */
+async function editsInPlace(context: WorkstationContext, { path, git }: Project, change: Change) {
+  const { edits } = await revisionOf(context, change)
+  const missing = await (change.work?.source === 'staged'
+    ? missingFromGit(path, null, edits)
+    : missingFromFolder(path, edits))
+  if (missing.length === 0 || (git && (await missingFromGit(path, git.commit, edits)).length === 0))
+    return edits
+  const branch = change.git?.branch
+  const madeHere = (await originOf(context.store.db, change.id))?.path === path
+  if (madeHere && branch === git?.branch)
+    return refuseAsStale(context, change, `What was proved is no longer in ${firstFew(missing)}.`)
+  const next = `Check out ${branch ?? 'that work'} first: applying it only records that it is there.`
+  throw new Refusal(
+    'conflict',
+    `"${change.title}" was proved in place, and this folder does not hold it. ${next}`,
+  )
 }
 
 async function alreadyProved(
@@ -116,7 +138,8 @@ async function runCommands(context: WorkstationContext, { project }: Located, ch
 }
 
 export const apply = workstationUseCase({
-  summary: "Write approved changes to the project's folder, all or nothing, and then run their commands.",
+  summary:
+    "Write approved changes to the project's folder, all or nothing, and then run their commands. Work that was proved in place is only recorded.",
   attempt: 'apply a change',
   needs: 'apply',
   input: z.object({
@@ -143,14 +166,23 @@ export const apply = workstationUseCase({
     const located = await locate(context, changes[0] as Change, input.path)
     if (changes.some((change) => change.commands.length > 0)) refuseUntrusted(located.project)
     const root = located.project.path
-    const edits = await mergedEdits(context, root, changes)
-    const evidence = await freshEvidence(context, located, changes, edits)
-    await writeUnderLease(context, root, edits, {
-      kind: 'apply',
-      changes: changes.map(({ id, digest }) => ({ id, digest })),
+    const terms = (applied: Change[], evidence: Evidence | null) => ({
+      kind: 'apply' as const,
+      changes: applied.map(({ id, digest }) => ({ id, digest })),
       policyVersion,
       evidence,
     })
+    const inPlace = new Map<Change, FileEdit[]>()
+    for (const change of changes.filter(({ work }) => work))
+      inPlace.set(change, await editsInPlace(context, located.project, change))
+    const toWrite = changes.filter((change) => !inPlace.has(change))
+    if (toWrite.length > 0) {
+      const edits = await mergedEdits(context, root, toWrite)
+      const evidence = await freshEvidence(context, located, toWrite, edits)
+      await writeUnderLease(context, root, edits, terms(toWrite, evidence))
+    }
+    for (const [change, edits] of inPlace)
+      await writeUnderLease(context, root, edits, terms([change], null), { alreadyThere: true })
 
     const commands = await runCommands(context, located, changes)
     return {

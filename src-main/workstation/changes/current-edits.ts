@@ -27,6 +27,12 @@ export function refuseBare({ bare }: Change): void {
   if (bare) throw new Refusal('conflict', 'This change is a bare patch. Prove it in its project first.')
 }
 
+/** Such a change follows its folder, so nothing else may edit it. */
+export function refuseInPlace({ work }: Change): void {
+  if (work)
+    throw new Refusal('conflict', 'This work was proved in place. Edit it in its folder, and prove it again.')
+}
+
 /** The changes, each after those among them that it depends on, and otherwise oldest first. */
 export function inOrder(changes: readonly Change[]): Change[] {
   const ordered = new Set<Change>()

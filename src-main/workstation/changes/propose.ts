@@ -10,7 +10,7 @@ import { folderPath, someId, someText, type WorkstationContext, workstationUseCa
 import { shellCommand } from '../projects/check-settings.ts'
 import { openProject } from '../projects/open.ts'
 import { stackOn } from './current-edits.ts'
-import { proveIfTrusted } from './prove.ts'
+import { proveIfTrusted } from './measure.ts'
 import { submit } from './submit.ts'
 
 export const changeCommands = z

@@ -7,27 +7,13 @@ import { digestOf, type FileEdit } from '../../core/revision.ts'
 import { titleFor } from '../../core/title.ts'
 import { topOf } from '../../fixers/layers.ts'
 import { readPatch } from '../../project/patch-read.ts'
-import type { ProofResult } from '../../proof/session.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
-import { withProofSession } from '../proof-session.ts'
-import { stoppable } from '../stoppable.ts'
 import { layersUnder, revisionOf, stackOn } from './current-edits.ts'
 import { locate, type Located } from './locate.ts'
+import { proveIfTrusted } from './measure.ts'
 import { submit } from './submit.ts'
-
-/** The full checks on the stack `top` against the stack `under`, or null where the project's code may not run. */
-export async function proveIfTrusted(
-  context: WorkstationContext,
-  { project, testCommand }: Omit<Located, 'conversation'>,
-  under: readonly FileEdit[],
-  top: readonly FileEdit[],
-): Promise<ProofResult | null> {
-  if (!project.trusted) return null
-  return stoppable(context, (signal) =>
-    withProofSession(context, project, { signal, testCommand }, (session) => session.prove(under, top)),
-  )
-}
+import { proveAgain } from './work.ts'
 
 /** Refuses early, before any check runs, what the gate would refuse afterwards. */
 export async function revisable(context: WorkstationContext, id: string, digest?: string): Promise<Change> {
@@ -76,6 +62,7 @@ export const prove = workstationUseCase({
     const change = await context.gate('change.show', { id })
     const located = await locate(context, change, path)
     refuseUntrusted(located.project)
+    if (change.work) return proveAgain(context, located.project, change, change.work)
     const { edits, barePatch } = await revisionOf(context, change)
     const whole =
       barePatch === null ? edits : (await readPatch(bytesOf(barePatch), located.project.path)).edits

@@ -6,7 +6,7 @@ import { matchFileStyle } from '../../core/edits/text-edit.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { changesSomething, type FileEdit } from '../../core/revision.ts'
 import { someId, workstationUseCase } from '../context.ts'
-import { refuseBare, revisionOf } from './current-edits.ts'
+import { refuseBare, refuseInPlace, revisionOf } from './current-edits.ts'
 import { locate } from './locate.ts'
 import { refit, revisable } from './prove.ts'
 import { submit } from './submit.ts'
@@ -39,6 +39,7 @@ export const revise = workstationUseCase({
   async handler({ id, digest, files }, context) {
     const change = await revisable(context, id, digest)
     refuseBare(change)
+    refuseInPlace(change)
     const edits = files.reduce(reviseFile, (await revisionOf(context, change)).edits).filter(changesSomething)
     if (edits.length === 0)
       throw new Refusal('invalid', 'That leaves nothing of the change. Skip it instead.')

@@ -12,8 +12,9 @@ import { readPatch } from '../../project/patch-read.ts'
 import { type WorkstationContext, workstationUseCase } from '../context.ts'
 import { namedProject, projectName } from '../projects/named-project.ts'
 import { openProject } from '../projects/open.ts'
+import { proveIfTrusted } from './measure.ts'
 import { changeCommands } from './propose.ts'
-import { proveIfTrusted, revisable } from './prove.ts'
+import { revisable } from './prove.ts'
 import { submit } from './submit.ts'
 
 // Each reading takes a thread and each proof a workspace, however many clients call at once.

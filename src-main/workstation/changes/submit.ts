@@ -1,7 +1,7 @@
 import type { Author, Change } from '../../core/change.ts'
 import type { Plan } from '../../core/model.ts'
 import type { Project } from '../../core/project.ts'
-import { digestOf, encodeRevision, type FileEdit } from '../../core/revision.ts'
+import { digestOf, encodeRevision, type FileEdit, type Work } from '../../core/revision.ts'
 import type { ProofResult } from '../../proof/session.ts'
 import { saveOrigin } from '../../store/workstation/origins.ts'
 import type { WorkstationContext } from '../context.ts'
@@ -19,6 +19,7 @@ export interface Proposal {
   /** The change that this is a new revision of. */
   revises: Pick<Change, 'id' | 'digest'> | null
   testCommand: string | null
+  work?: Work
   runId?: string
   modelRisk?: Plan['risk'] | undefined
   /** How the gate is to recognise a repeat of this request. */
@@ -28,7 +29,7 @@ export interface Proposal {
 /** Sends a revision made on this computer to the gate, and remembers which folder it belongs to. */
 export async function submit(context: WorkstationContext, proposal: Proposal): Promise<Change> {
   const { project, edits, commands, proofResult, revises } = proposal
-  const revision = { edits, commands, git: project.git, barePatch: null }
+  const revision = { edits, commands, git: project.git, barePatch: null, work: proposal.work }
   const change = await context.gate('gate.submit', {
     ...(revises && { changeId: revises.id, expectedDigest: revises.digest }),
     project: { id: project.id, name: project.name },

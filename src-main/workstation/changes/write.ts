@@ -16,19 +16,23 @@ type Purpose =
     }
   | { kind: 'undo'; applyId: string }
 
-/** The only place that writes to a user's folder: under the gate's lease, and through the journal. */
+/**
+ * The only place that writes to a user's folder: under the gate's lease, and through the journal.
+ * Edits that are `alreadyThere` are logged and leave the journal empty, so an undo has nothing to take back.
+ */
 export async function writeUnderLease(
   context: WorkstationContext,
   root: string,
   edits: FileEdit[],
   purpose: Purpose,
+  { alreadyThere = false } = {},
 ) {
   const leaseId = randomUUID()
   const files = edits.map(({ path, base, next }) => ({ path, before: hashOf(base), after: hashOf(next) }))
   await context.write(({ db }) => noteWrite(db, leaseId, root, context))
   try {
     await context.gate('gate.lease', { leaseId, files, ...purpose })
-    await applyEdits(context.home, root, leaseId, edits)
+    await applyEdits(context.home, root, leaseId, alreadyThere ? [] : edits)
   } catch (error) {
     // The first error is the one to report. What can't be settled now is settled at the next start.
     await settleWrite(context, leaseId, messageOf(error)).catch(() => undefined)

@@ -5,7 +5,7 @@ import { Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
 import { topOf } from '../../fixers/layers.ts'
 import { type LearningMasker, maskRevision } from '../../secrets/masking.ts'
-import { layersUnder, refuseBare, revisionOf, stackOn } from '../changes/current-edits.ts'
+import { layersUnder, refuseBare, refuseInPlace, revisionOf, stackOn } from '../changes/current-edits.ts'
 import { locate } from '../changes/locate.ts'
 import { revisable } from '../changes/prove.ts'
 import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
@@ -37,6 +37,7 @@ async function startingPoint(
 async function startReply(context: WorkstationContext, changeId: string, text: string): Promise<Run> {
   const change = await revisable(context, changeId)
   refuseBare(change)
+  refuseInPlace(change)
   const endpoint = await requiredEndpoint(context)
   const { project, testCommand, conversation } = await locate(context, change)
   refuseUntrusted(project)

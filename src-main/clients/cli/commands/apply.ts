@@ -4,7 +4,7 @@ import { Refusal } from '../../../core/refusal.ts'
 import { applyTogether, readyToApply } from '../applying.ts'
 import { statusLine } from '../change-text.ts'
 import { examples } from '../options.ts'
-import { inSession, projectIdOf, type Session } from '../session.ts'
+import { inSession, openFolder, type Session } from '../session.ts'
 import { plain } from '../terminal.ts'
 
 interface ApplyOptions {
@@ -15,9 +15,9 @@ interface ApplyOptions {
 
 async function chosenChanges(session: Session, ids: string[], { all, dir }: ApplyOptions) {
   if (!all) return Promise.all(ids.map((id) => session.call('change.show', { id })))
-  const ready = readyToApply(
-    await session.call('change.list', { projectId: await projectIdOf(session, dir ?? '.') }),
-  )
+  const project = await openFolder(session, dir)
+  const changes = await session.call('change.list', { projectId: project.id })
+  const ready = readyToApply(changes).filter(({ work, git }) => !work || git?.branch === project.git?.branch)
   if (ready.length === 0)
     throw new Refusal(
       'not_found',

@@ -1,11 +1,11 @@
-import { resolve, sep } from 'node:path'
+import { sep } from 'node:path'
 import { type Command, Option } from 'commander'
 import { may } from '../../../core/approvals/roles.ts'
 import { type Status, statuses } from '../../../core/change.ts'
 import type { Project } from '../../../core/project.ts'
 import { changeTable, changeText } from '../change-text.ts'
+import { logsText } from '../check-text.ts'
 import { examples, writeOutput } from '../options.ts'
-import { withProgress } from '../progress.ts'
 import { inSession, openFolder, type Session } from '../session.ts'
 import { plain } from '../terminal.ts'
 
@@ -14,7 +14,7 @@ async function noneIn({ call }: Session, { name, path }: Project): Promise<strin
   const outer = (await call('project.recent', {})).find((other) => path.startsWith(other.path + sep))
   const next = outer
     ? `It lies inside ${outer.path}, whose changes are listed from there`
-    : '"countersign review" looks for some'
+    : '"countersign prove" makes one of your work'
   return plain(`No changes in ${name}. ${next}; --all lists every project's.`)
 }
 
@@ -52,27 +52,18 @@ export function addChangeCommands(program: Command): void {
   program
     .command('show <id>')
     .description('show a change: its diff, proof and decision. The start of an id will do')
-    .action((id: string, _options: object, command: Command) =>
+    .option('--logs', "show the checks' output in its place")
+    .action((id: string, { logs }: { logs?: boolean }, command: Command) =>
       inSession(command, async ({ call, options }) => {
+        if (logs) {
+          const evidence = await call('change.evidence', { id })
+          return { json: evidence, text: logsText(evidence?.checks ?? []) }
+        }
         const change = await call('change.show', { id })
         return {
           json: change,
           text: changeText(change, options.json ? [] : await call('change.diff', { id })),
         }
-      }),
-    )
-
-  program
-    .command('prove <id> [dir]')
-    .description("run a change's checks again, on the folder as it is now")
-    .action((id: string, folder: string | undefined, _options: object, command: Command) =>
-      inSession(command, async (session) => {
-        // A bare patch may name no project to be found by.
-        const given = folder ?? ((await session.call('change.show', { id })).project ? undefined : '.')
-        const change = await withProgress(session, () =>
-          session.call('change.prove', { id, path: given && resolve(given) }),
-        )
-        return { json: change, text: changeText(change, []) }
       }),
     )
 

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
-import { changeText } from '../change-text.ts'
 import { collect, examples, readInput } from '../options.ts'
 import { withProgress } from '../progress.ts'
+import { fallsShort, type Required, requireOption } from '../requirement.ts'
 import { inSession, openToRun } from '../session.ts'
+import { verdictText } from '../verdict-text.ts'
 
 interface ProposeOptions {
   patch?: string
@@ -13,6 +14,7 @@ interface ProposeOptions {
   command?: string[]
   verify: boolean
   revises?: string
+  require?: Required
 }
 
 export function addProposeCommand(program: Command): void {
@@ -26,6 +28,7 @@ export function addProposeCommand(program: Command): void {
     .option('--command <cmd>', 'a command to run after it is applied; may be repeated', collect)
     .option('--no-verify', 'skip the checks; the change then needs approval')
     .option('--revises <id>', 'make it a new revision of this change')
+    .addOption(requireOption())
     .addHelpText(
       'after',
       examples('propose --patch fix.patch', 'propose --git main..feature --command "npm install"'),
@@ -38,7 +41,8 @@ export function addProposeCommand(program: Command): void {
         const path = verify ? await openToRun(session, folder) : resolve(folder ?? '.')
         const input = { path, patchBase64, gitRange, title, reason, commands, verify, revises }
         const change = await withProgress(session, () => session.call('change.propose', input))
-        return { json: change, text: changeText(change, []) }
+        const failed = options.require !== undefined && fallsShort(change, options.require)
+        return { json: change, text: await verdictText(session, change), failed }
       })
     })
 }

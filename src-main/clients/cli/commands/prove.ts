@@ -1,0 +1,68 @@
+import { resolve } from 'node:path'
+import { type Command, Option } from 'commander'
+import type { Change } from '../../../core/change.ts'
+import { examples } from '../options.ts'
+import { withProgress } from '../progress.ts'
+import { fallsShort, type Required, requireOption } from '../requirement.ts'
+import { inSession, openTrusting, type Session } from '../session.ts'
+import { verdictText } from '../verdict-text.ts'
+
+interface ProveOptions {
+  dir?: string
+  uncommitted?: boolean
+  staged?: boolean
+  since?: string
+  require?: Required
+}
+
+async function proveWork(
+  session: Session,
+  { dir, uncommitted, staged, since }: ProveOptions,
+): Promise<Change> {
+  const { id: projectId, path } = await openTrusting(session, dir)
+  const source = since === undefined ? (staged ? 'staged' : uncommitted ? 'uncommitted' : 'branch') : 'since'
+  return session.call('work.prove', { projectId, path, source, since })
+}
+
+async function proveChange(session: Session, id: string, folder: string | undefined): Promise<Change> {
+  // A bare patch may name no project to be found by.
+  const given = folder ?? ((await session.call('change.show', { id })).project ? undefined : '.')
+  return session.call('change.prove', { id, path: given && resolve(given) })
+}
+
+export function addProveCommand(program: Command): void {
+  program
+    .command('prove [id] [dir]')
+    .summary("prove the work in a folder, or run a change's checks again")
+    .description(
+      "Prove the work in a folder, where it is: by default everything since the branch left the default branch, uncommitted and untracked files included. With an id, run that change's checks again.",
+    )
+    .option('--dir <dir>', "the project's folder; by default the current one")
+    .addOption(new Option('--uncommitted', 'only what is not committed').conflicts(['staged', 'since']))
+    .addOption(new Option('--staged', 'only what is staged').conflicts('since'))
+    .option('--since <ref>', 'everything since this branch, tag or commit')
+    .addOption(requireOption())
+    .addHelpText(
+      'after',
+      examples('prove', 'prove --staged --require proven', 'prove --since HEAD~1', 'prove 3fa4c1'),
+    )
+    .action(
+      async (id: string | undefined, folder: string | undefined, options: ProveOptions, command: Command) => {
+        if (id !== undefined && /[./\\]/.test(id))
+          command.error(`error: to prove the work in a folder, give --dir ${id}`)
+        if (id !== undefined && (options.uncommitted || options.staged || options.since !== undefined))
+          command.error('error: --uncommitted, --staged and --since go without an id')
+        await inSession(command, async (session) => {
+          const change = await withProgress(session, () =>
+            id === undefined ? proveWork(session, options) : proveChange(session, id, folder ?? options.dir),
+          )
+          const judged = id === undefined || options.require !== undefined
+          return {
+            json: change,
+            text: await verdictText(session, change),
+            failed: judged && fallsShort(change, options.require),
+          }
+        })
+      },
+    )
+}

@@ -1,0 +1,23 @@
+import { Option } from 'commander'
+import type { Change } from '../../core/change.ts'
+
+const requirements = ['passing', 'proven', 'approved', 'unchanged'] as const
+export type Required = (typeof requirements)[number]
+
+export const requireOption = () =>
+  new Option('--require <level>', 'exit 1 unless the change is at least this').choices(requirements)
+
+const shortfalls: Record<Required, (change: Change) => string | false> = {
+  passing: ({ proof }) => proof !== 'passing' && proof !== 'proven' && `it is ${proof}`,
+  proven: ({ proof }) =>
+    proof !== 'proven' && (proof === 'passing' ? 'no test fails without this change' : `it is ${proof}`),
+  approved: ({ status }) => status !== 'approved' && `its status is ${status.replace('_', ' ')}`,
+  unchanged: () => 'this version of Countersign does not compare behaviour, so no change can meet it',
+}
+
+/** Whether the command should exit 1. Says on stderr why a requirement is not met. */
+export function fallsShort(change: Change, required: Required | undefined): boolean {
+  const shortfall = required && shortfalls[required](change)
+  if (shortfall) console.error(`--require ${required} is not met: ${shortfall}.`)
+  return Boolean(shortfall) || change.status === 'blocked' || ['failing', 'untested'].includes(change.proof)
+}

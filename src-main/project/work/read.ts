@@ -1,0 +1,119 @@
+import { sameBytes } from '../../core/bytes.ts'
+import { withRenames } from '../../core/edits/renames.ts'
+import { Refusal } from '../../core/refusal.ts'
+import {
+  changesSomething,
+  EXECUTABLE_FILE,
+  type FileEdit,
+  isExecutable,
+  REGULAR_FILE,
+  type Work,
+} from '../../core/revision.ts'
+import { firstFew } from '../../core/words.ts'
+import { refuseLinkOrSubmodule, refuseTooManyFiles } from '../edit-rules.ts'
+import { type FileState, readExactly } from '../files.ts'
+import { ABSENT, permissions, type Side } from '../git-edits.ts'
+import { runGit } from '../run-git.ts'
+import { checkOut } from './checkout.ts'
+import { type WorkPath, workPaths } from './paths.ts'
+
+export interface WorkEdits {
+  /** From the old code to the new. */
+  edits: FileEdit[]
+  /** From the folder to the old code, and to the new. Both name every file, so that a save meanwhile changes neither. */
+  toOld: FileEdit[]
+  toNew: FileEdit[]
+  notes: string[]
+}
+
+function editOf(path: string, from: FileState | null, to: FileState | null): FileEdit {
+  const [baseMode, mode] = [(from ?? to)?.mode ?? REGULAR_FILE, (to ?? from)?.mode ?? REGULAR_FILE]
+  return { path, base: from?.bytes ?? null, next: to?.bytes ?? null, baseMode, mode }
+}
+
+/** With the mode that git would record, so that a commit of it is the same change. */
+async function inFolder(root: string, { path, index, folderMode }: WorkPath): Promise<FileState | null> {
+  if (folderMode === ABSENT) return null
+  const file = await readExactly(root, path)
+  if (!file) {
+    const next = 'If this is a sparse checkout, add that file to it.'
+    throw new Refusal('not_found', `${path} is part of this work, and is not in the folder. ${next}`)
+  }
+  if (folderMode) return { ...file, mode: permissions({ ...index, mode: folderMode }) }
+  return { ...file, mode: isExecutable(file.mode) ? EXECUTABLE_FILE : REGULAR_FILE }
+}
+
+/** Nothing is written, in the folder or in .git. */
+export async function readWork(root: string, { source, base }: Work): Promise<WorkEdits> {
+  const { paths, leftOut } = await workPaths(root, base.commit)
+  const staged = source === 'staged'
+  refuseTooManyFiles(paths.length)
+  const folder = new Map<string, FileState | null>()
+  for (const entry of paths) {
+    for (const mode of [entry.base.mode, entry.index.mode, entry.folderMode ?? ABSENT])
+      refuseLinkOrSubmodule(entry.path, mode)
+    folder.set(entry.path, await inFolder(root, entry))
+  }
+  const sides = paths.flatMap((entry) => (staged ? [entry.base, entry.index] : [entry.base]))
+  const stored = await checkOut(root, sides, (path) => folder.get(path)?.bytes ?? null)
+  const versions = paths.map(({ path, base: old, index }) => {
+    const now = folder.get(path) ?? null
+    return { path, now, before: stored.get(old) ?? null, after: staged ? (stored.get(index) ?? null) : now }
+  })
+  const edits = withRenames(
+    versions.map(({ path, before, after }) => editOf(path, before, after)).filter(changesSomething),
+  )
+  const byPath = new Map(edits.map((edit) => [edit.path, edit]))
+  const exists = ({ base: from, next }: FileEdit) => from !== null || next !== null
+  return {
+    edits,
+    toOld: versions.map(({ path, now, before }) => editOf(path, now, before)).filter(exists),
+    toNew: versions
+      .map(({ path, now, after }) => ({ ...byPath.get(path), ...editOf(path, now, after) }))
+      .filter(exists),
+    notes:
+      leftOut.length > 0 && !staged
+        ? [`Untracked links and repositories are left out: ${firstFew(leftOut)}.`]
+        : [],
+  }
+}
+
+async function entriesOf(root: string, commit: string | null): Promise<Map<string, Side>> {
+  const listing = await runGit(root, commit ? ['ls-tree', '-r', '-z', commit] : ['ls-files', '--stage', '-z'])
+  const entries = listing.toString().matchAll(/(100\d+) (?:blob )?(\w+)(?: 0)?\t([^\0]+)\0/g)
+  return new Map(entries.map(([, mode, blob, path]) => [path!, { path: path!, mode: mode!, blob: blob! }]))
+}
+
+const isResultOf = ({ next, baseMode, mode }: FileEdit, file: FileState | null) =>
+  sameBytes(file?.bytes ?? null, next) &&
+  (!file || mode === baseMode || isExecutable(file.mode) === isExecutable(mode))
+
+/** The paths at which a commit, or without one the index, does not hold what the edits make. */
+export async function missingFromGit(
+  root: string,
+  commit: string | null,
+  edits: FileEdit[],
+): Promise<string[]> {
+  const entries = await entriesOf(root, commit)
+  const made = new Map(edits.map(({ path, next }) => [path, next]))
+  const files = await checkOut(
+    root,
+    edits.flatMap(({ path }) => entries.get(path) ?? []),
+    (path) => made.get(path) ?? null,
+  )
+  return edits
+    .filter((edit) => !isResultOf(edit, files.get(entries.get(edit.path)!) ?? null))
+    .map(({ path }) => path)
+}
+
+export async function missingFromFolder(root: string, edits: FileEdit[]): Promise<string[]> {
+  const missing: string[] = []
+  for (const edit of edits) {
+    // A folder or a link in its place is refused, and is not that file.
+    const file = await readExactly(root, edit.path).catch((error: unknown) =>
+      error instanceof Refusal ? null : Promise.reject(error),
+    )
+    if (!isResultOf(edit, file)) missing.push(edit.path)
+  }
+  return missing
+}

@@ -1,0 +1,24 @@
+import type { FileEdit } from '../../core/revision.ts'
+import type { ProofResult } from '../../proof/session.ts'
+import type { WorkstationContext } from '../context.ts'
+import { type ProofSessionOptions, withProofSession } from '../proof-session.ts'
+import { stoppable } from '../stoppable.ts'
+import type { Located } from './locate.ts'
+
+/** The full checks on the stack `top` against the stack `under`, or null where the project's code may not run. */
+export async function proveIfTrusted(
+  context: WorkstationContext,
+  { project, testCommand }: Omit<Located, 'conversation'>,
+  under: readonly FileEdit[],
+  top: readonly FileEdit[],
+  base: readonly FileEdit[] = [],
+): Promise<ProofResult | null> {
+  if (!project.trusted) return null
+  const onProgress: ProofSessionOptions['onProgress'] = (progress) =>
+    context.emit({ type: 'progress', projectPath: project.path, progress })
+  return stoppable(context, (signal) =>
+    withProofSession(context, project, { signal, testCommand, base, onProgress }, (session) =>
+      session.prove(under, top),
+    ),
+  )
+}

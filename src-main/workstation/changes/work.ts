@@ -1,0 +1,179 @@
+import { existsSync } from 'node:fs'
+import { z } from 'zod'
+import { openStatuses } from '../../core/approvals/change-state.ts'
+import type { Change } from '../../core/change.ts'
+import type { Project, WorkStatus } from '../../core/project.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { digestOf, type Work, workSources } from '../../core/revision.ts'
+import { titleFor } from '../../core/title.ts'
+import { commitMessages, gitPosition } from '../../project/git.ts'
+import { type Base, findBase } from '../../project/work/base.ts'
+import { missingFromGit, readWork, type WorkEdits } from '../../project/work/read.ts'
+import { foldersOfProject } from '../../store/workstation/folders.ts'
+import { originOf } from '../../store/workstation/origins.ts'
+import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { openProject } from '../projects/open.ts'
+import { refuseUntrusted } from '../projects/trust.ts'
+import { revisionOf } from './current-edits.ts'
+import { proveIfTrusted } from './measure.ts'
+import { submit } from './submit.ts'
+
+const input = z
+  .object({
+    projectId: someId,
+    path: folderPath.optional().describe('Which clone of the project; by default the one opened last'),
+    source: z
+      .enum(workSources)
+      .default('branch')
+      .describe(
+        'branch: everything since the branch left the default branch, uncommitted and untracked files included',
+      ),
+    since: z
+      .string()
+      .min(1)
+      .max(500)
+      .optional()
+      .describe('With the source "since": the git ref to compare with'),
+  })
+  .refine(({ source, since }) => (source === 'since') === (since !== undefined), {
+    path: ['since'],
+    error: 'goes with the source "since", which needs it',
+  })
+
+async function folderOf({ store }: WorkstationContext, { projectId, path }: z.output<typeof input>) {
+  const known = (await foldersOfProject(store.db, projectId)).map((row) => row.path)
+  const found = known.find((each) => each === (path ?? each) && existsSync(each))
+  if (found) return found
+  throw new Refusal(
+    'not_found',
+    `No folder on this computer is known to hold the project ${projectId}. Open it first.`,
+  )
+}
+
+function nothingToProve({ source, base, notes }: Base): Refusal {
+  const why = source === 'staged' ? 'nothing is staged' : `the folder does not differ from ${base.name}`
+  const next =
+    source === 'staged' || source === 'since'
+      ? []
+      : ['"countersign prove --since HEAD~1" proves the last commit.']
+  return new Refusal('invalid', [`There is nothing to prove: ${why}.`, ...notes, ...next].join(' '))
+}
+
+async function workIn(root: string, base: Base): Promise<Base & WorkEdits> {
+  const work = await readWork(root, base)
+  const notes = [...base.notes, ...work.notes]
+  if (work.edits.length === 0) throw nothingToProve({ ...base, notes })
+  return { ...base, ...work, notes }
+}
+
+function statusOf({ source, base, edits, notes }: Base & WorkEdits, branch: string | null): WorkStatus {
+  const files = edits.filter(({ renamedFrom }) => renamedFrom === undefined).length
+  const kind = source === 'branch' && base.name === 'HEAD' ? 'uncommitted' : source
+  return { kind, base, branch, files, whyNot: null, notes }
+}
+
+/** This actor's open change that the work is a later state of. */
+async function earlierProof(context: WorkstationContext, project: Project, work: Work, digest: string) {
+  const open = await context.gate('change.list', { projectId: project.id, status: openStatuses })
+  const own: Change[] = []
+  for (const change of open) {
+    const mine = change.work && change.requester === context.actor.id && !change.refusals.revise
+    if (mine && (await originOf(context.store.db, change.id))?.path === project.path) own.push(change)
+  }
+  const branch = project.git?.branch
+  const onBranch = own.filter(({ git }) => git?.branch === branch)
+  const sameBase = onBranch.filter((change) => change.work?.base.commit === work.base.commit)
+  // What is staged is proved beside the rest, often in a hook, and must not cost that its approvals.
+  const alike = (change: Change) => (change.work?.source === 'staged') === (work.source === 'staged')
+  const same = own.find((change) => change.digest === digest) ?? sameBase.find(alike)
+  if (same || !branch) return same ?? null
+  // The base has moved. Work that has become part of it keeps its change, and rebased work gets a new revision.
+  const latest = onBranch.find((change) => change.work?.source === work.source)
+  if (!latest) return null
+  const { edits } = await revisionOf(context, latest)
+  return (await missingFromGit(project.path, work.base.commit, edits)).length > 0 ? latest : null
+}
+
+async function proveInPlace(
+  context: WorkstationContext,
+  project: Project,
+  found: Base & WorkEdits,
+  revising?: Change,
+): Promise<Change> {
+  refuseUntrusted(project)
+  const { source, base, edits, toOld, toNew } = found
+  const work = { source, base }
+  context.emit({
+    type: 'work',
+    projectPath: project.path,
+    status: statusOf(found, project.git?.branch ?? null),
+  })
+  const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
+  const proofResult = await proveIfTrusted(context, { project, testCommand: null }, toOld, toNew, toOld)
+  const digest = digestOf({ edits, commands: [], barePatch: null })
+  const revises = revising ?? (await earlierProof(context, project, work, digest))
+  if (proofResult && revises?.digest === digest && !revises.stale)
+    return context.gate('gate.attachEvidence', { id: revises.id, evidence: { ...proofResult, digest } })
+  return submit(context, {
+    project,
+    title: title?.slice(0, 2000) ?? titleFor(edits, null),
+    reason: reason.slice(0, 20_000),
+    author: { engine: 'outside', name: context.actor.name },
+    edits,
+    commands: [],
+    dependsOn: [],
+    proofResult,
+    revises,
+    testCommand: null,
+    work,
+  })
+}
+
+/** Proves a change of work in place again, as that work is now, whether or not it has been committed since. */
+export async function proveAgain(context: WorkstationContext, project: Project, change: Change, work: Work) {
+  const branch = change.git?.branch
+  if (branch && branch !== project.git?.branch)
+    throw new Refusal(
+      'conflict',
+      `"${change.title}" is work on the branch ${branch}. Switch to it, and prove it again.`,
+    )
+  // A branch may have been rebased. Other work is still compared with the commit that it began on.
+  const follows = work.source === 'branch' && work.base.name !== 'HEAD'
+  const now = await findBase(project.path, follows ? 'branch' : 'since', work.base.commit)
+  const base = {
+    ...now,
+    source: work.source,
+    base: follows ? now.base : { ...work.base, commit: now.base.commit },
+  }
+  return proveInPlace(context, project, await workIn(project.path, base), change)
+}
+
+export const workStatus = workstationUseCase({
+  summary: "Say what there is to prove in a project's folder. Nothing is run or written.",
+  attempt: 'look for work to prove',
+  needs: 'read',
+  input,
+  async handler(request, context): Promise<WorkStatus> {
+    const root = await folderOf(context, request)
+    const branch = (await gitPosition(root))?.branch ?? null
+    try {
+      return statusOf(await workIn(root, await findBase(root, request.source, request.since)), branch)
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      return { kind: 'none', base: null, branch, files: 0, whyNot: error.message, notes: [] }
+    }
+  },
+})
+
+export const proveWork = workstationUseCase({
+  summary:
+    "Prove the work in a project's folder where it lies, and give it as a change. Proving it again makes a new revision.",
+  attempt: 'prove work',
+  needs: 'run',
+  input,
+  async handler(request, context) {
+    const project = await openProject(context, await folderOf(context, request))
+    const work = await workIn(project.path, await findBase(project.path, request.source, request.since))
+    return proveInPlace(context, project, work)
+  },
+})
