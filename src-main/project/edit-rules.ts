@@ -1,7 +1,7 @@
 import { inMegabytes, limits } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
 import { type FileEdit, isExecutable, REGULAR_FILE } from '../core/revision.ts'
-import { count } from '../core/words.ts'
+import { count, firstFew } from '../core/words.ts'
 import type { FileState } from './files.ts'
 
 /** The edit that leaves a file, or its absence, as it is. */
@@ -48,3 +48,10 @@ export function refuseLinkOrSubmodule(path: string, gitMode: string): void {
       `${path} is ${kind}, and a change holds only files. Leave it out and change it by hand.`,
     )
 }
+
+/** `paths` are named from the top of the repository, in which the project is the folder `prefix`. */
+export const outsideProject = (paths: string[], prefix: string): Refusal =>
+  new Refusal(
+    'invalid',
+    `This changes ${firstFew(paths)}, outside the project, which is ${prefix} in its repository. Propose it for the top of the repository, or limit it to ${prefix}.`,
+  )

@@ -1,34 +1,23 @@
+import { isUtf8 } from 'node:buffer'
 import { hasCrlf, withLineEnds } from '../core/edits/byte-lines.ts'
-import { limits } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
-import { EXECUTABLE_FILE, type FileEdit, REGULAR_FILE } from '../core/revision.ts'
-import { changeTooLarge, refuseLinkOrSubmodule, refuseTooManyFiles } from './edit-rules.ts'
-import { readResolved, tooLarge } from './files.ts'
+import type { FileEdit } from '../core/revision.ts'
+import { outsideProject, refuseLinkOrSubmodule, refuseTooManyFiles } from './edit-rules.ts'
+import { readProjectFile } from './files.ts'
+import { checkOut, permissions, type Side } from './git-checkout.ts'
 import { resolveInProject } from './paths.ts'
 import { recordsOf, runGit } from './run-git.ts'
 
-export interface Side {
-  path: string
-  mode: string
-  blob: string
-}
+// .gitmodules may tell git to overlook a submodule's new commit.
+const DIFF = ['diff-tree', '-r', '-z', '--raw', '--ignore-submodules=none']
 
-export const ABSENT = '000000'
-
-async function changedSides(root: string, from: string, to: string): Promise<[Side, Side][]> {
-  const args = [
-    'diff-tree',
-    '-r',
-    '-z',
-    '--raw',
-    '-M',
-    '--relative',
-    '--no-ext-diff',
-    '--no-textconv',
-    from,
-    to,
-  ]
-  const records = recordsOf(await runGit(root, args))
+async function changedSides(root: string, flags: string[]): Promise<[Side, Side][]> {
+  const listing = await runGit(root, [...DIFF, ...flags])
+  const records = recordsOf(listing)
+  if (!isUtf8(listing)) {
+    const name = records.find((record) => record.includes('\uFFFD'))
+    throw new Refusal('invalid', `The file name ${name} is not UTF-8. Leave that file out, or rename it.`)
+  }
   const pairs: [Side, Side][] = []
   for (let at = 0; at < records.length;) {
     const [oldMode, newMode, oldBlob, newBlob, status] = records[at++]!.slice(1).split(' ')
@@ -42,53 +31,45 @@ async function changedSides(root: string, from: string, to: string): Promise<[Si
   return pairs
 }
 
-export async function readBlobs(root: string, sides: Side[]): Promise<Map<string, Uint8Array>> {
-  const request = sides.map(({ blob }) => `${blob}\n`).join('')
-  const sizes = (await runGit(root, ['cat-file', '--batch-check=%(objectsize)'], request))
-    .toString()
-    .split('\n')
-    .map(Number)
-  for (const [index, { path }] of sides.entries()) {
-    if (Number.isNaN(sizes[index]))
-      throw new Refusal('not_found', `This clone lacks the content of ${path}. Fetch it and try again.`)
-    if (sizes[index]! > limits.fileBytes) throw tooLarge(path)
-  }
-  // Both sides of each file are counted.
-  if (sizes.reduce((sum, size) => sum + size, 0) > 2 * limits.patchBytes) throw changeTooLarge('This range')
-  const output = await runGit(root, ['cat-file', '--batch'], request)
-  const blobs = new Map<string, Uint8Array>()
-  let at = 0
-  for (const [index, { blob }] of sides.entries()) {
-    const start = output.indexOf('\n', at) + 1
-    blobs.set(blob, new Uint8Array(output.subarray(start, start + sizes[index]!)))
-    at = start + sizes[index]! + 1
-  }
-  return blobs
+/** Refuses commits that also change files outside the project, which is `prefix` in its repository. */
+export async function refuseOutside(root: string, prefix: string, from: string, to: string): Promise<void> {
+  const paths = (await changedSides(root, [from, to])).map(([{ path }]) => path)
+  const outside = paths.filter((path) => !path.startsWith(prefix))
+  if (outside.length > 0) throw outsideProject(outside, prefix)
 }
 
-export const permissions = ({ mode }: Side) => (mode === '100755' ? EXECUTABLE_FILE : REGULAR_FILE)
-
-/** What changed in the project's part of the repository between two commits. */
+/** What changed in the project's part of the repository between two commits, as a checkout would write it. */
 export async function editsBetween(root: string, from: string, to: string): Promise<FileEdit[]> {
-  const pairs = await changedSides(root, from, to)
+  const pairs = await changedSides(root, ['-M', '--relative', from, to])
   refuseTooManyFiles(pairs.length)
-  const sides = pairs.flat().filter(({ mode }) => mode !== ABSENT)
-  for (const { path, mode } of sides) refuseLinkOrSubmodule(path, mode)
-  const blobs = await readBlobs(root, sides)
+  for (const { path, mode } of pairs.flat()) refuseLinkOrSubmodule(path, mode)
+  const folder = new Map<string, Uint8Array | null>()
+  for (const [{ path }] of pairs) folder.set(path, await readProjectFile(root, path))
+  const sidesAt = (end: 0 | 1) =>
+    checkOut(
+      root,
+      pairs.map((pair) => pair[end]),
+      (path) => folder.get(path) ?? null,
+      { ownAttributes: true },
+    )
+  const old = await sidesAt(0)
+  // A new version follows the old one in the folder, unless git itself held that one with CRLF.
+  for (const [before, after] of pairs)
+    folder.set(
+      after.path,
+      hasCrlf(old.get(before)?.stored ?? null) ? null : (folder.get(before.path) ?? null),
+    )
+  const changed = await sidesAt(1)
+
   const edits: FileEdit[] = []
   for (const [before, after] of pairs) {
     const [source, path] = await Promise.all([
       resolveInProject(root, before.path),
       resolveInProject(root, after.path),
     ])
-    let [base, next] = [blobs.get(before.blob) ?? null, blobs.get(after.blob) ?? null]
-    // With core.autocrlf, git stores LF and checks out CRLF.
-    if (
-      base &&
-      !hasCrlf(base) &&
-      !hasCrlf(next) &&
-      hasCrlf((await readResolved(root, source))?.bytes ?? null)
-    ) {
+    let [base, next] = [old.get(before)?.bytes ?? null, changed.get(after)?.bytes ?? null]
+    // A checkout can have CRLF from settings that git no longer has.
+    if (base && !hasCrlf(base) && !hasCrlf(next) && hasCrlf(folder.get(path) ?? null)) {
       base = withLineEnds(base, '\r\n')
       next = withLineEnds(next, '\r\n')
     }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { Scope } from '../core/project.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { FileEdit, GitPosition } from '../core/revision.ts'
-import { editsBetween } from './git-edits.ts'
+import { editsBetween, refuseOutside } from './git-edits.ts'
 import { listUnsorted, nearestWith } from './list.ts'
 import { nullIfMissing } from './missing.ts'
 import { resolveInProject } from './paths.ts'
@@ -76,6 +76,8 @@ export async function editsInRange(
   range: string,
 ): Promise<{ edits: FileEdit[]; title: string; reason: string }> {
   const { from, to, edits } = await netEdits(root, range, 'Propose a patch file instead.')
+  const prefix = await gitPrefix(root)
+  if (prefix) await refuseOutside(root, prefix, from, to)
   if (edits.length === 0) {
     throw new Refusal('invalid', `${range} changes no file in this project. Check that the base comes first.`)
   }

@@ -3,6 +3,7 @@ import { byteString } from '../core/edits/byte-lines.ts'
 import { unifiedDiff } from '../core/edits/unified-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { END_OF_MESSAGE } from './patch/mail.ts'
+import { omissionIn } from './patch/omissions.ts'
 
 const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
 
@@ -17,7 +18,9 @@ function headerText(text: string, plain: RegExp): string {
 /** Indents each line that git would take for the start of the patch, a header or another mail. */
 function asMessage(reason: string): string {
   const special = (line: string) =>
-    END_OF_MESSAGE.test(line) || /^(>?From[ :]|Subject:|Date:|\[PATCH|@@ |Only in |Binary files )/i.test(line)
+    END_OF_MESSAGE.test(line) ||
+    /^(>?From[ :]|Subject:|Date:|\[PATCH|@@ )/i.test(line) ||
+    omissionIn(line) !== null
   return reason
     .trim()
     .replaceAll('\0', '')

@@ -1,11 +1,15 @@
 import { Refusal } from '../core/refusal.ts'
 import { changesSomething, type FileEdit } from '../core/revision.ts'
 import { refuseTooManyFiles } from './edit-rules.ts'
+import { nearestWith } from './list.ts'
 import { bareEdits } from './patch/bare.ts'
+import { nameFromProject } from './patch/frame.ts'
+import { applyInRepository } from './patch/in-repository.ts'
 import { splitMails } from './patch/mail.ts'
-import { parseFiles } from './patch/parse.ts'
-import { Series } from './patch/series.ts'
+import { type Diff, parseDiff } from './patch/parse.ts'
+import { applySeries } from './patch/series.ts'
 import { givenSource, projectSource } from './patch/sources.ts'
+import { askGit } from './run-git.ts'
 
 export interface ReadPatch {
   edits: FileEdit[]
@@ -14,18 +18,28 @@ export interface ReadPatch {
   reason: string | null
 }
 
+async function applyTo(root: string | null, baseFiles: Record<string, string>, diffs: Diff[]) {
+  const series = diffs.map(({ files }) => files)
+  if (root === null) return applySeries(givenSource(baseFiles), series)
+  const prefix = (await nearestWith(root, '.git')) && (await askGit(root, ['rev-parse', '--show-prefix']))
+  if (prefix === null) return applySeries(projectSource(root), series)
+  await nameFromProject(root, prefix, series.flat())
+  return applyInRepository(root, projectSource(root), diffs)
+}
+
 export async function patchToEdits(
   bytes: Uint8Array,
   root: string | null,
   baseFiles: Record<string, string>,
 ): Promise<ReadPatch> {
   const mails = splitMails(bytes)
-  const diffs = mails.map(parseFiles)
-  const paths = diffs.flat().map((patch) => patch.paths[0]!)
+  const diffs = mails.map(parseDiff)
+  const patches = diffs.flatMap(({ files }) => files)
+  const paths = patches.map((patch) => patch.paths[0]!)
   if (paths.length === 0) {
     throw new Refusal(
       'invalid',
-      'No diff was found in the patch. Make one with git diff --no-color or diff -u, and save it as UTF-8.',
+      'No diff was found in the patch. Make one with git diff --no-color --no-ext-diff or diff -u, and save it as UTF-8.',
     )
   }
   refuseTooManyFiles(new Set(paths).size)
@@ -36,11 +50,9 @@ export async function patchToEdits(
     .filter(Boolean)
   const about = { title: titled[0]?.title ?? null, reason: story.join('\n\n') || null }
   if (root === null && Object.keys(baseFiles).length === 0)
-    return { edits: bareEdits(diffs.flat()), bare: true, ...about }
+    return { edits: bareEdits(patches), bare: true, ...about }
 
-  const series = new Series(root === null ? givenSource(baseFiles) : await projectSource(root, paths))
-  for (const diff of diffs) await series.apply(diff)
-  const edits = series.edits().filter(changesSomething)
+  const edits = (await applyTo(root, baseFiles, diffs)).filter(changesSomething)
   if (edits.length === 0)
     throw new Refusal('invalid', 'The patch leaves every file as it is. Check that it is the right one.')
   return { edits, bare: false, ...about }

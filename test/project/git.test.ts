@@ -62,8 +62,16 @@ function branched() {
   return root
 }
 
-test("a range gives what the branch added to the project's part of the repository", async () => {
-  const { edits, title, reason } = await editsInRange(join(branched(), 'app'), 'main..topic')
+test('a range gives what the branch added, and is refused if some of that is outside the project', async () => {
+  const top = branched()
+  await expect(editsInRange(join(top, 'app'), 'main..topic')).rejects.toThrow(
+    'changes other, outside the project',
+  )
+  git(top, 'checkout', '-q', 'topic')
+  writeFiles(top, { other: '' })
+  git(top, 'commit', '-qa', '--amend', '--no-edit')
+  git(top, 'checkout', '-q', 'main')
+  const { edits, title, reason } = await editsInRange(join(top, 'app'), 'main..topic')
   expect([title, reason]).toEqual(['Do it', 'Because.'])
   expect(readable(edits)).toEqual({
     a: ['a\n', 'A\n'],

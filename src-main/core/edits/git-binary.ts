@@ -76,7 +76,8 @@ function applyDelta(base: Uint8Array, delta: Buffer): Buffer {
 export function applyBinary(
   path: string,
   base: Uint8Array | null,
-  { lines, oldBlob }: { lines: string[]; oldBlob: string },
+  lines: string[],
+  oldBlob: string,
 ): Uint8Array {
   if (base && blobId(base, oldBlob.length === 64 ? 'sha256' : 'sha1') !== oldBlob) {
     throw new Refusal(

@@ -6,9 +6,9 @@ import { tidyPath } from '../paths.ts'
 import { sideOfHunk } from './apply-hunks.ts'
 import type { FilePatch } from './parse.ts'
 
-function shown({ hunks, binary }: FilePatch, sign: '-' | '+'): Uint8Array {
+function shown({ hunks, binary, blobs }: FilePatch, sign: '-' | '+'): Uint8Array {
   // The NUL marks it as binary, and the rest tells one content from another.
-  if (binary) return fromByteString(`\0${sign === '-' ? binary.oldBlob : binary.lines.join('')}`)
+  if (binary) return fromByteString(`\0${sign === '-' ? (blobs?.old ?? '') : binary.join('')}`)
   return fromByteString(hunks.flatMap((hunk) => sideOfHunk(hunk, sign)).join(''))
 }
 

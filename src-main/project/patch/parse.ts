@@ -4,6 +4,7 @@ import { isExecutable } from '../../core/revision.ts'
 import { refuseLinkOrSubmodule } from '../edit-rules.ts'
 import type { Mail } from './mail.ts'
 import { pathInGitLine, pathsInPlainDiff, readFileLine, unquote } from './names.ts'
+import { omissionIn } from './omissions.ts'
 
 export interface PatchHunk {
   oldStart: number
@@ -21,54 +22,72 @@ export interface FilePatch {
   executable: boolean | null
   hunks: PatchHunk[]
   /** The lines of git's encoding of a binary file. */
-  binary: { lines: string[]; oldBlob: string } | null
+  binary: string[] | null
+  /** The ids, often shortened, that git gave the content before and after. */
+  blobs: { old: string; new: string } | null
+}
+
+export interface Diff {
+  files: FilePatch[]
+  /** The first line that is neither part of a diff nor of a commit's message. */
+  otherText: number | null
 }
 
 const GIT_HEADER =
   /^((?:old|new|new file|deleted file) mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)$/
 const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/
 
+const EMPTY_BLOBS = [
+  'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391',
+  '473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813',
+]
+const isNothing = (id: string) => /^0+$/.test(id) || EMPTY_BLOBS.some((empty) => empty.startsWith(id))
+
+/** What version control, or a message that quotes a diff, puts between two files' diffs. */
+const BETWEEN_FILES = /^(\s*$|```|~~~|-- ?$|diff |Index: |={4}|commit |[0-9a-f]{7,} )/
+
 /** At most this many blank context lines are taken to have been trimmed from the end of a patch. */
 const TRIMMED_CONTEXT = 3
-
-const UNSUPPORTED: [RegExp, string][] = [
-  [
-    /^Binary files .* differ$/,
-    'a binary file differs, but its content is not there. Make the patch with git diff --binary',
-  ],
-  [
-    /^Only in .*: /,
-    'a file was added or removed, but its content is not there. Make the patch with diff -ruN',
-  ],
-  [/^diff --(cc|combined) /, 'this is the diff of a merge. Make the patch against one parent'],
-  [/^@@ -\d/, 'this hunk belongs to no file. Make the patch again with git diff'],
-]
 
 class Parser {
   readonly #lines: string[]
   readonly #firstLine: number
+  readonly #hasMessage: boolean
   #at = 0
 
-  constructor({ body, firstLine }: Mail) {
+  constructor({ body, firstLine, title }: Mail) {
     const lines = linesOf(body)
     // When even its own headers end in CRLF, the whole patch was converted on its way here.
     const converted = lines.find((line) => /^(diff |\+\+\+ )/.test(line))?.endsWith('\r\n')
     const ended = lines.map((line) => (line.endsWith('\n') ? line : `${line}\n`))
     this.#lines = converted ? ended.map(withLf) : ended
     this.#firstLine = firstLine
+    this.#hasMessage = title !== null
   }
 
-  files(): FilePatch[] {
-    const files: FilePatch[] = []
+  diff(): Diff {
+    const diff: Diff = { files: [], otherText: null }
+    let interruption: Refusal | null = null
+    let fileEnd = -1
     while (this.#at < this.#lines.length) {
-      if (this.#peek().startsWith('diff --git ')) files.push(this.#gitFile())
-      else if (this.#atFileLines()) files.push(this.#plainFile())
-      else {
-        this.#refuseUnsupported()
-        this.#at++
+      const byGit = this.#peek().startsWith('diff --git ')
+      if (byGit || this.#atFileLines()) {
+        if (interruption) throw interruption
+        diff.files.push(byGit ? this.#gitFile() : this.#plainFile())
+        fileEnd = this.#at
+        continue
       }
+      this.#refuseUnsupported()
+      if (!BETWEEN_FILES.test(this.#peek())) {
+        if (!this.#hasMessage) diff.otherText ??= this.#firstLine + this.#at
+        if (this.#at === fileEnd && this.#peek(-1).trim() !== '')
+          interruption = this.#refuse(
+            `"${this.#peek().slice(0, 80)}" is no part of a diff, and may stand for a file's change. Make the patch with git diff --no-ext-diff`,
+          )
+      }
+      this.#at++
     }
-    return files
+    return diff
   }
 
   #peek(ahead = 0): string {
@@ -76,6 +95,7 @@ class Parser {
   }
 
   #take(): string {
+    this.#refuseColour()
     this.#at++
     return this.#peek(-1)
   }
@@ -84,9 +104,13 @@ class Parser {
     return new Refusal('invalid', `Line ${this.#firstLine + this.#at} of the patch: ${problem}.`)
   }
 
+  #refuseColour(): void {
+    if (this.#peek().includes('\x1b[')) this.#refuseUnsupported()
+  }
+
   #refuseUnsupported(): void {
-    const found = UNSUPPORTED.find(([pattern]) => pattern.test(this.#peek()))
-    if (found) throw this.#refuse(found[1])
+    const omission = omissionIn(this.#peek())
+    if (omission) throw this.#refuse(omission)
   }
 
   #atFileLines(): boolean {
@@ -109,6 +133,7 @@ class Parser {
       executable: null,
       hunks,
       binary: null,
+      blobs: null,
     }
   }
 
@@ -128,7 +153,8 @@ class Parser {
       throw this.#refuse(
         'the file above has two names and no rename lines. Make the patch again with git diff',
       )
-    const [blobs = '', indexMode] = headers.get('index')?.split(' ') ?? []
+    const [, old, now, indexMode] = /^(\w+)\.\.(\w+)(?: (\d+))?/.exec(headers.get('index') ?? '') ?? []
+    const blobs = old && now ? { old, new: now } : null
     const newMode = headers.get('new mode') ?? headers.get('new file mode')
     for (const mode of [indexMode, newMode, headers.get('old mode'), headers.get('deleted file mode')]) {
       refuseLinkOrSubmodule(path, mode ?? '')
@@ -138,12 +164,8 @@ class Parser {
       : headers.has('deleted file mode')
         ? 'delete'
         : null
-    const binary =
-      this.#peek() === 'GIT binary patch'
-        ? { lines: this.#binaryLines(), oldBlob: blobs.split('.')[0]! }
-        : null
-    const promisesContent =
-      headers.has('index') && !/^0+\.\.(e69de29|473a0f4)|^(e69de29|473a0f4)\w*\.\.0+$/.test(blobs)
+    const binary = this.#peek() === 'GIT binary patch' ? this.#binaryLines() : null
+    const promisesContent = blobs !== null && !(isNothing(blobs.old) && isNothing(blobs.new))
     if (!plain && !binary && (promisesContent || headers.size === 0)) {
       this.#refuseUnsupported()
       throw this.#refuse(`the lines of ${path} are missing. Send the whole patch`)
@@ -155,13 +177,20 @@ class Parser {
       executable: newMode === undefined ? null : isExecutable(parseInt(newMode, 8)),
       hunks: plain?.hunks ?? [],
       binary,
+      blobs,
     }
   }
 
   #binaryLines(): string[] {
-    const lines: string[] = []
-    for (this.#at++; this.#peek() !== '';) lines.push(this.#take())
-    return lines
+    const block = () => {
+      const lines: string[] = []
+      for (this.#at++; this.#peek() !== '';) lines.push(this.#take())
+      return lines
+    }
+    const forward = block()
+    // The second block undoes the first.
+    if (/^(literal|delta) \d+$/.test(this.#peek(1))) block()
+    return forward
   }
 
   #hunks(): PatchHunk[] {
@@ -211,4 +240,4 @@ class Parser {
   }
 }
 
-export const parseFiles = (mail: Mail): FilePatch[] => new Parser(mail).files()
+export const parseDiff = (mail: Mail): Diff => new Parser(mail).diff()

@@ -1,9 +1,11 @@
+import { byteString } from '../../core/edits/byte-lines.ts'
 import { applyBinary } from '../../core/edits/git-binary.ts'
 import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { type FileEdit, REGULAR_FILE } from '../../core/revision.ts'
 import { changeTooLarge, refuseLinkOrSubmodule, unchanged, withExecutable } from '../edit-rules.ts'
 import { type FileState, tooLarge } from '../files.ts'
+import { lfsPointer } from '../lfs.ts'
 import { applyHunks } from './apply-hunks.ts'
 import type { FilePatch } from './parse.ts'
 import type { Source } from './sources.ts'
@@ -18,22 +20,31 @@ const mismatch = (problem: string) =>
   )
 
 function patched(path: string, old: FileState | null, patch: FilePatch): FileState {
+  const showsPointer = patch.hunks.some(({ lines }) =>
+    lines.some((line) => /^-oid sha256:[0-9a-f]{64}$/m.test(line)),
+  )
+  const before =
+    old && showsPointer && !byteString(old.bytes).includes('oid sha256:') ? lfsPointer(old.bytes) : old?.bytes
   const bytes = patch.binary
-    ? applyBinary(path, old?.bytes ?? null, patch.binary)
-    : applyHunks(path, old?.bytes ?? new Uint8Array(), patch.hunks)
+    ? applyBinary(path, old?.bytes ?? null, patch.binary, patch.blobs?.old ?? '')
+    : applyHunks(path, before ?? new Uint8Array(), patch.hunks)
   if (bytes.length > limits.fileBytes) throw tooLarge(path)
   const mode = old?.mode ?? REGULAR_FILE
   return { bytes, mode: patch.executable === null ? mode : withExecutable(mode, patch.executable) }
 }
 
-/** Applies diffs one after another, in memory. */
-export class Series {
+/** Gives a better reason, if it knows one, why a file's hunks did not fit. */
+type Explain = (path: string, error: unknown) => unknown
+
+class Series {
   readonly #source: Source
+  readonly #explain: Explain
   readonly #edits = new Map<string, FileEdit>()
   #resultBytes = 0
 
-  constructor(source: Source) {
+  constructor(source: Source, explain: Explain) {
     this.#source = source
+    this.#explain = explain
   }
 
   edits(): FileEdit[] {
@@ -61,7 +72,12 @@ export class Series {
     const startsEmpty = patch.hunks[0]?.oldStart === 0
     if (isNew && current) throw mismatch(`The patch creates ${path}, which exists already`)
     if (!isNew && !current && !startsEmpty) throw this.#missing(path)
-    const result = patched(path, from?.file ?? current, patch)
+    let result: FileState
+    try {
+      result = patched(path, from?.file ?? current, patch)
+    } catch (error) {
+      throw this.#explain(path, error)
+    }
     if (patch.kind === 'delete') {
       if (result.bytes.length > 0)
         throw mismatch(`The patch deletes ${path}, which holds more than the patch shows`)
@@ -105,4 +121,15 @@ export class Series {
     if (!this.#edits.has(path)) this.#edits.set(path, unchanged(path, await this.#source.read(path)))
     return this.#edits.get(path)!
   }
+}
+
+/** Applies diffs one after another, in memory. */
+export async function applySeries(
+  source: Source,
+  diffs: FilePatch[][],
+  explain: Explain = (_, error) => error,
+): Promise<FileEdit[]> {
+  const series = new Series(source, explain)
+  for (const diff of diffs) await series.apply(diff)
+  return series.edits()
 }

@@ -3,9 +3,8 @@ import { join } from 'node:path'
 import { bytesOf } from '../../core/bytes.ts'
 import { REGULAR_FILE } from '../../core/revision.ts'
 import { type FileState, readExactly } from '../files.ts'
-import { gitPrefix } from '../git.ts'
 import { nullIfMissing } from '../missing.ts'
-import { exists, resolveInProject, tidyPath } from '../paths.ts'
+import { resolveInProject, tidyPath } from '../paths.ts'
 
 /** The files that a patch is read against. */
 export interface Source {
@@ -16,19 +15,12 @@ export interface Source {
   isLink(path: string): Promise<boolean>
 }
 
-/** `paths` are those that the patch names. */
-export async function projectSource(root: string, paths: string[]): Promise<Source> {
-  // git names files from the top of the repository, even when it is run in a project further down.
-  const prefix = await gitPrefix(root)
-  const fromTop =
-    prefix !== '' && paths.every((path) => path.startsWith(prefix)) && !(await exists(join(root, prefix)))
-  const local = (path: string) => (fromTop ? path.slice(prefix.length) : path)
+export function projectSource(root: string): Source {
   return {
     name: 'the project',
-    resolve: (path) => resolveInProject(root, local(path)),
+    resolve: (path) => resolveInProject(root, path),
     read: (path) => readExactly(root, path),
-    isLink: async (path) =>
-      (await lstat(join(root, local(path))).catch(nullIfMissing))?.isSymbolicLink() ?? false,
+    isLink: async (path) => (await lstat(join(root, path)).catch(nullIfMissing))?.isSymbolicLink() ?? false,
   }
 }
 

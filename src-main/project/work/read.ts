@@ -12,9 +12,8 @@ import {
 import { firstFew } from '../../core/words.ts'
 import { refuseLinkOrSubmodule, refuseTooManyFiles } from '../edit-rules.ts'
 import { type FileState, readExactly } from '../files.ts'
-import { ABSENT, permissions, type Side } from '../git-edits.ts'
+import { ABSENT, checkOut, permissions, type Side } from '../git-checkout.ts'
 import { runGit } from '../run-git.ts'
-import { checkOut } from './checkout.ts'
 import { type WorkPath, workPaths } from './paths.ts'
 
 export interface WorkEdits {
