@@ -12,6 +12,11 @@ export interface SearchHit {
   text: string
 }
 
+export interface RefusedEdit {
+  path: string
+  reason: string
+}
+
 /** Paths are relative. One that leads out of the project, into `.git` or into dependencies is a Refusal. */
 export interface Workspace {
   readonly root: string
@@ -28,7 +33,12 @@ export interface Workspace {
   /** null deletes the file. */
   write(path: string, bytes: Uint8Array | null): Promise<void>
   search(pattern: string, options: { regex?: boolean; glob?: string; limit: number }): Promise<SearchHit[]>
-  /** What `write` and `setEdits` changed, against the project as it was last synced. */
+  /**
+   * Takes what any program created, changed or deleted on disk into `edits()`, leaving out ignored files and
+   * caches. A file that no change could hold, or that `guard` answers with a Refusal, is put back and returned.
+   */
+  capture(guard?: (edit: FileEdit) => Promise<void>): Promise<RefusedEdit[]>
+  /** What `write`, `capture` and `setEdits` changed, against the project as it was last synced. */
   edits(): Promise<FileEdit[]>
   /** Makes it the synced project plus exactly these edits, and drops whatever a check wrote. */
   setEdits(edits: readonly FileEdit[]): Promise<void>
@@ -128,7 +138,7 @@ export interface EditSession {
   readonly signal: AbortSignal
   /** The test results with every kept change and no open edit; null when no test can run. */
   currentTests(): CheckResult | null
-  /** The edits made since the last `keep` or `discard`. */
+  /** The edits made since the last `keep` or `discard`, on disk too. */
   openEdits(): Promise<FileEdit[]>
   /** Runs the checks. The same bytes are not run twice. */
   trial(): Promise<Trial>

@@ -7,7 +7,9 @@ import type { FileEdit } from '../core/revision.ts'
 import { titleFor } from '../core/title.ts'
 import type { ProveOptions, ProofResult, ProofSession } from '../proof/session.ts'
 import { outdoes } from '../proof/verdict.ts'
+import type { Fixer } from './fixer.ts'
 import { type Layer, restacked, stepOf, topOf } from './layers.ts'
+import { OpenEdits } from './open-edits.ts'
 
 type Edits = readonly FileEdit[]
 
@@ -70,26 +72,30 @@ export class ChangeStack {
   }
 
   /** With `revises`, what is kept becomes a new revision of that change. */
-  sessionFor(author: Author, revises: Change | null = null): EditSession {
+  sessionFor({ author, openedTests = [] }: Fixer, revises: Change | null = null): EditSession {
     const { workspace, runner } = this.#proofSession
     const owner = this.#owner
+    const note: EditSession['note'] = (activity) => owner.note(activity)
+    const open = new OpenEdits(workspace, { kept: () => this.top, openedTests, note })
+    const keep = (top: Edits, draft: Draft) => {
+      const earlier = draft.undescribed &&
+        revises && { title: titleFor(stepBetween(this.top, top), revises), reason: revises.reason }
+      return this.#keep(top, { ...draft, ...earlier }, author, revises)
+    }
     return {
       workspace,
-      checks: runner,
+      checks: open.watch(runner),
       signal: owner.signal,
-      note: (activity) => owner.note(activity),
+      note,
       progress: (progress) => owner.progress(progress),
       currentTests: () => this.#tests,
-      openEdits: async () => stepBetween(this.top, await workspace.edits()),
-      trial: () => this.#withOpenEdits((top) => this.#trial(top)),
-      keep: async (draft) => {
-        const top = await workspace.edits()
-        const earlier = draft.undescribed &&
-          revises && { title: titleFor(stepBetween(this.top, top), revises), reason: revises.reason }
-        const kept = await this.#keep(top, { ...draft, ...earlier }, author, revises)
-        await workspace.setEdits(this.top)
-        return kept
-      },
+      openEdits: async () => stepBetween(this.top, await open.top()),
+      trial: () => open.checking((top) => this.#trial(top)),
+      keep: (draft) =>
+        open.checking(
+          (top) => keep(top, draft),
+          () => this.top,
+        ),
       discard: () => workspace.setEdits(this.top),
       fork: () => this.#fork(),
     }
@@ -102,14 +108,6 @@ export class ChangeStack {
   /** On top of earlier changes a trial is a draft, since a change is proved again alone when it is kept. */
   async #trial(top: Edits): Promise<Trial> {
     return trialOf(await this.#prove(this.top, top, { draft: this.layers.length > 0 }))
-  }
-
-  /** Proving moves the workspace through other states, so the author's is put back afterwards. */
-  async #withOpenEdits<T>(work: (top: Edits) => Promise<T>): Promise<T> {
-    const top = await this.#proofSession.workspace.edits()
-    const result = await work(top)
-    await this.#proofSession.workspace.setEdits(top)
-    return result
   }
 
   async #fork(): Promise<Workspace> {

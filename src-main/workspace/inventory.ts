@@ -14,6 +14,11 @@ const CACHE_FOLDER =
 const NOISE =
   /(^|\/)(logs?|\.?te?mp|\.idea|\.vscode|test-results|playwright-report)\/|(\.(log(\.\d+)?|tmp|pid|sw[op]|eslintcache|coverage|DS_Store)|Thumbs\.db|~)$/
 
+/** Tools make these, and a change has no business in them, even where no ignore file says so. */
+export const isToolFolder = (path: string): boolean =>
+  /(^|\/)(\.git|node_modules|__pycache__)$/.test(path) ||
+  (CACHE_FOLDER.test(path) && !path.endsWith('/coverage'))
+
 export interface Inventory {
   layout: Layout
   /** Folders whose contents are to be linked. They are in the layout, but still empty. */

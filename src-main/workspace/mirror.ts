@@ -40,10 +40,14 @@ export class Mirror {
     if (entry) this.#put(path, entry)
   }
 
-  /** The workspace's copy, if it is still as it was placed. */
-  readIntact(path: string): Uint8Array | null {
+  /** Whether a copy is still as it was placed. */
+  isUntouched(path: string): boolean {
     const stats = statsOf(this.#at(path))
-    return stats && stampOf(stats) === this.#placed.get(path)?.stamp ? fs.readFileSync(this.#at(path)) : null
+    return stats !== null && stampOf(stats) === this.#placed.get(path)?.stamp
+  }
+
+  readIntact(path: string): Uint8Array | null {
+    return this.isUntouched(path) ? fs.readFileSync(this.#at(path)) : null
   }
 
   #at(path: string): string {

@@ -7,8 +7,9 @@ import { modeAfter, unchanged } from '../project/edit-rules.ts'
 import { type FileState, notAFile, tooLarge } from '../project/files.ts'
 import { listUnsorted } from '../project/list.ts'
 import { foldersAbove, tidyPath } from '../project/paths.ts'
+import { type ChangesOnDisk, changesOnDisk } from './capture.ts'
 import { linkDependencies } from './dependencies.ts'
-import { ifReadable, statsOf } from './disk.ts'
+import { hashFile, ifReadable, statsOf } from './disk.ts'
 import { linkHoisted } from './hoisted.ts'
 import { takeInventory } from './inventory.ts'
 import { FOLDER, type Layout, type Place } from './layout.ts'
@@ -88,6 +89,20 @@ export class WorkspaceTree {
     else this.#mirror.match(this.#layout())
   }
 
+  changesOnDisk(): Promise<ChangesOnDisk> {
+    return changesOnDisk({
+      root: this.#place.root,
+      files: new Set(this.list()),
+      kindAt: (path) => {
+        const entry = this.#synced.get(path)
+        if (!entry || this.#touched.has(path)) return null
+        return entry.kind === 'folder' && !this.linkedFolders.includes(path) ? 'folder' : 'closed'
+      },
+      isIntact: (path) => !this.#touched.has(path) && this.#mirror.isUntouched(path),
+      stateOf: (path) => this.#expectedAt(path),
+    })
+  }
+
   hash(): string {
     const lines: string[] = []
     const file = (path: string, hash: string, mode: number) =>
@@ -117,6 +132,18 @@ export class WorkspaceTree {
       }
     }
     return layout
+  }
+
+  #expectedAt(path: string): FileState | null {
+    this.#refuseUnfit(unchanged(path, null), this.#touched)
+    const edit = this.#touched.get(path)
+    if (edit) return edit.next && { bytes: edit.next, mode: edit.mode }
+    const placed = this.#manifest.placed.get(path)
+    if (placed && placed.hash !== ifReadable(() => hashFile(`${this.#place.projectRoot}/${path}`))) {
+      // Taken against the newer file, the edit would undo the user's.
+      throw new Refusal('conflict', `${path} has changed in the project's folder too. Make the edit again.`)
+    }
+    return this.#original(path)
   }
 
   #original(path: string): FileState | null {

@@ -14,6 +14,7 @@ export async function sync(place: Place) {
 
 export const list = () => tree.list()
 export const write = (path: string, bytes: Uint8Array | null) => tree.write(path, bytes)
+export const changesOnDisk = () => tree.changesOnDisk()
 export const edits = () => tree.edits()
 export const setEdits = (wanted: readonly FileEdit[], exposed: boolean) => tree.setEdits(wanted, exposed)
 export const treeHash = () => tree.hash()

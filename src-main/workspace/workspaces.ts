@@ -1,5 +1,8 @@
 import { mkdir, realpath } from 'node:fs/promises'
+import { withStep } from '../core/edits/edit-stack.ts'
 import type { Workspace } from '../core/ports.ts'
+import { Refusal } from '../core/refusal.ts'
+import type { FileEdit } from '../core/revision.ts'
 import { readProjectFile } from '../project/files.ts'
 import { nullIfMissing } from '../project/missing.ts'
 import { resolveInProject } from '../project/paths.ts'
@@ -58,6 +61,23 @@ export async function acquireWorkspace(
     },
     search: async (pattern, options) =>
       searchFiles(place.root, new Set(await workspace.list()), pattern, options),
+    async capture(guard) {
+      if (!exposed) return []
+      const { edits, refused } = await held().run('changesOnDisk', [])
+      const taken: FileEdit[] = []
+      for (const edit of edits) {
+        try {
+          await guard?.(edit)
+          taken.push(edit)
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error
+          refused.push({ path: edit.path, reason: error.message })
+        }
+      }
+      if (taken.length + refused.length > 0)
+        await workspace.setEdits(withStep(await workspace.edits(), taken))
+      return refused
+    },
     edits: async () => held().run('edits', []),
     setEdits: async (edits) => held().run('setEdits', [edits, exposed]),
     treeHash: async () => held().run('treeHash', []),

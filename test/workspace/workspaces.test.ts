@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { Refusal } from '../../src-main/core/refusal.ts'
 import { applyEdits } from '../../src-main/project/apply.ts'
 import { acquireWorkspace, cleanWorkspaces } from '../../src-main/workspace/workspaces.ts'
 import {
@@ -92,6 +93,59 @@ test('setEdits drops whatever a check did', async () => {
   await workspace.setEdits(edits)
   expect(snapshot(workspace.root)).toEqual(clean)
   expect(await workspace.treeHash()).toBe(hash)
+})
+
+test('capture takes what another program wrote, and leaves out ignored files and caches', async () => {
+  const root = repository({
+    '.gitignore': 'dist\n',
+    a: 'a',
+    b: 'b',
+    run: '',
+    same: 's',
+    'dir/c': 'c',
+    'dist/x': '',
+  })
+  const workspace = await workspaceOf(root)
+  await workspace.write('mine', raw('1'))
+  const script = `printf A > a; rm -r b dir; chmod +x run; touch same; printf 2 > mine; mkdir -p n/__pycache__ .pytest_cache
+    printf n > n/new; echo > dist/x; echo > dist/y; echo > n/__pycache__/z; echo > .pytest_cache/v`
+  run(workspace.root, 'sh', ['-c', script])
+  expect(await workspace.capture()).toEqual([])
+  const edits = await workspace.edits()
+  expect(readable(edits)).toEqual({
+    a: ['a', 'A'],
+    b: ['b', null],
+    'dir/c': ['c', null],
+    mine: [null, '2'],
+    'n/new': [null, 'n'],
+    run: ['', ''],
+  })
+  expect(edits.at(-1)).toMatchObject({ baseMode: 0o644, mode: 0o755 })
+
+  run(workspace.root, 'sh', ['-c', 'printf a > a; printf b > b; rm -r n mine; chmod -x run'])
+  await workspace.capture()
+  expect(readable(await workspace.edits())).toEqual({ 'dir/c': ['c', null] })
+})
+
+test('capture puts back what no change could hold, and says why', async () => {
+  const root = tempFolder({ a: 'a', both: 'old', 'dir/c': 'c', guarded: 'g', fine: '' })
+  const workspace = await workspaceOf(root)
+  run(workspace.root, 'sh', [
+    '-c',
+    'rm -r a dir; mkdir a; ln -s a dir; ln -s a link; echo | tee both guarded fine',
+  ])
+  writeFiles(root, { both: "the user's" })
+  const refused = await workspace.capture(async ({ path }) => {
+    if (path === 'guarded') throw new Refusal('forbidden', 'Not that one.')
+  })
+  expect(Object.fromEntries(refused.map(({ path, reason }) => [path, reason]))).toEqual({
+    a: expect.stringContaining('not a file'),
+    both: expect.stringContaining("changed in the project's folder too"),
+    dir: expect.stringContaining('not a file'),
+    guarded: 'Not that one.',
+    link: expect.stringContaining('symbolic link'),
+  })
+  expect(snapshot(workspace.root)).toEqual({ ...snapshot(root), fine: '644 \n' })
 })
 
 test('the first edits after a sync land in the folder', async () => {

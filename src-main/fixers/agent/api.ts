@@ -102,6 +102,8 @@ export interface Estimate {
 
 /** One agent serves one run, and its budget covers all that it is asked. */
 export interface Agent {
+  /** The name of the model that it starts with. */
+  readonly model: string
   review(editSession: EditSession, input: ReviewInput): Promise<Outcome>
   plan(input: PlanInput): Promise<Plan>
   work(editSession: EditSession, input: WorkInput): Promise<Outcome>

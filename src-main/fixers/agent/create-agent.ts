@@ -26,6 +26,7 @@ export function createAgent(options: AgentOptions): Agent {
     return traced(`invoke_agent ${name}`, attributes, () => modelSession.meter.timed(job))
   }
   return {
+    model: options.endpoint.model,
     review: (editSession, input) => invoke('review', () => review(modelSession, editSession, input)),
     plan: (input) => invoke('plan', () => makePlan(modelSession, input)).catch(refuseOverBudget),
     work: (editSession, input) => invoke('task', () => work(modelSession, editSession, input)),

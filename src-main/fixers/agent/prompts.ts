@@ -8,7 +8,7 @@ const REPORTING =
 
 const EDITING = `You work in a copy of the project. Change files only through the tools.
 - Make the smallest edit that removes the cause, in the style of the code around it.
-- Existing tests and their settings are fixed. Never special-case a test in the code.
+- You may add cases to a test file, as new lines. Its existing lines and the tests' settings are fixed. Never special-case a test in the code.
 - The numbers before "|" in a file are line numbers, not part of it.
 - After the edits for one cause, call finish_change. It runs the tests.
 - When you are done, reply with a short summary and no tool call.`

@@ -3,6 +3,7 @@ import type { Suspect, EditSession } from '../../core/ports.ts'
 import type { SourceFile } from '../../core/project.ts'
 import { count } from '../../core/words.ts'
 import { startPlanner } from './planner.ts'
+import { testsFail } from './repair-fixer.ts'
 import { RepairSearch } from './repair-search.ts'
 import { readSources } from './sources.ts'
 import { survey } from './survey.ts'
@@ -27,18 +28,15 @@ export interface RepairResult {
 
 const otherLanguages = ['pytest', 'go', 'cargo']
 
-const isFailing = (editSession: EditSession) =>
-  ['failed', 'timed_out'].includes(editSession.currentTests()?.outcome ?? '')
-
 /** null when no failing test could be about JavaScript or TypeScript that may be edited. */
-async function withCampaign<T>(
+async function withSearch<T>(
   editSession: EditSession,
   { files, timeLimitMs }: RepairOptions,
   work: (repairSearch: RepairSearch) => Promise<T>,
 ): Promise<T | null> {
   const deadline = Date.now() + timeLimitMs
   const results = editSession.currentTests()
-  if (!results || !isFailing(editSession) || otherLanguages.includes(results.framework)) return null
+  if (!results || !testsFail(editSession) || otherLanguages.includes(results.framework)) return null
   const { sources, testFiles } = await readSources(editSession.workspace, files, results)
   if (sources.size === 0) return null
   editSession.progress({ phase: 'repair', label: 'Finding the code that the failing tests run' })
@@ -52,24 +50,24 @@ async function withCampaign<T>(
 
 type Tally = Omit<RepairResult, 'summary'> & { outOfTime: boolean }
 
-async function runCampaigns(
+async function runSearches(
   editSession: EditSession,
   { files, timeLimitMs }: RepairOptions,
 ): Promise<Tally | null> {
   const deadline = Date.now() + timeLimitMs
-  const first = await withCampaign(editSession, { files, timeLimitMs }, async (repairSearch) => {
+  const first = await withSearch(editSession, { files, timeLimitMs }, async (repairSearch) => {
     await repairSearch.run()
     const { kept, tried, outOfTime } = repairSearch
     return {
       kept,
       tried,
       outOfTime,
-      suspects: isFailing(editSession) ? await repairSearch.suspects(MOST_SUSPECTS) : [],
+      suspects: testsFail(editSession) ? await repairSearch.suspects(MOST_SUSPECTS) : [],
     }
   })
   if (!first || first.kept === 0 || first.suspects.length > 0 || Date.now() >= deadline) return first
   // It mended all that its tester showed. Whatever the real suite still shows needs a new look.
-  const rest = await runCampaigns(editSession, { files, timeLimitMs: deadline - Date.now() })
+  const rest = await runSearches(editSession, { files, timeLimitMs: deadline - Date.now() })
   return rest ? { ...rest, kept: first.kept + rest.kept, tried: first.tried + rest.tried } : first
 }
 
@@ -93,14 +91,14 @@ export async function repairFailures(
   editSession: EditSession,
   options: RepairOptions,
 ): Promise<RepairResult> {
-  const tally = await runCampaigns(editSession, options)
+  const tally = await runSearches(editSession, options)
   const { kept = 0, tried = 0, suspects = [] } = tally ?? {}
-  return { kept, tried, suspects, summary: summarise(tally, isFailing(editSession)) }
+  return { kept, tried, suspects, summary: summarise(tally, testsFail(editSession)) }
 }
 
 /** The lines that the failing tests point at, without any search. */
 export async function locateFaults(editSession: EditSession, options: RepairOptions): Promise<Suspect[]> {
   return (
-    (await withCampaign(editSession, options, (repairSearch) => repairSearch.suspects(MOST_SUSPECTS))) ?? []
+    (await withSearch(editSession, options, (repairSearch) => repairSearch.suspects(MOST_SUSPECTS))) ?? []
   )
 }

@@ -1,16 +1,15 @@
 import type { Masker } from '../../core/ports.ts'
 import type { Project } from '../../core/project.ts'
 import { count } from '../../core/words.ts'
-import type { Agent, AgentEvent, Endpoint, Outcome } from '../../fixers/agent/api.ts'
+import type { Agent, AgentEvent, Endpoint } from '../../fixers/agent/api.ts'
 import { createAgent } from '../../fixers/agent/create-agent.ts'
 import { tavilyKey } from '../../secrets/keys.ts'
 import type { LearningMasker } from '../../secrets/masking.ts'
-import { saveConversation } from '../../store/workstation/origins.ts'
 import type { ReportedEvent, WorkstationContext } from '../context.ts'
 import { checkSettingsOf } from '../projects/check-settings.ts'
 import { projectMasker } from '../projects/secrets.ts'
 import { describeModel, settingsOf } from '../settings/current.ts'
-import type { ActiveRun, RunOutcome } from './active-run.ts'
+import type { ActiveRun } from './active-run.ts'
 
 function eventOf(event: AgentEvent): ReportedEvent {
   if (event.type === 'tool') {
@@ -73,26 +72,6 @@ export async function agentOf(run: ActiveRun, needs: Omit<AgentNeeds, 'ids' | 'a
     ids: run.ids,
     afterEvent: (agent) => run.update({ usage: agent.usage() }),
   })
-  run.update({ model: describeModel(needs.endpoint), engines: [...run.state.engines, 'agent'] })
+  run.update({ model: describeModel(needs.endpoint) })
   return run.agent
-}
-
-/** Takes what the agent left into the run, and keeps its conversation so that a reply can continue it. */
-export async function runOutcomeOf(
-  run: ActiveRun,
-  { end, summary, problem, unread, history }: Outcome,
-): Promise<RunOutcome> {
-  run.update({ leftOut: [...run.state.leftOut, ...unread] })
-  if (end === 'failed' && problem) run.notice('model_failed', problem)
-  const written = run.state.changes.filter(
-    ({ author }) => author.engine === 'agent' || run.state.kind === 'task',
-  )
-  await run.context.write(({ db }) =>
-    saveConversation(
-      db,
-      written.map(({ id }) => id),
-      JSON.stringify(history),
-    ),
-  )
-  return { end, remarks: [problem ?? '', summary && `The model says: ${summary}`] }
 }

@@ -1,7 +1,9 @@
+import type { Change } from '../../core/change.ts'
 import { type CheckResult, couldNotRun, countsOf, testCheckOf } from '../../core/check.ts'
-import { digestOf } from '../../core/revision.ts'
+import { digestOf, type FileEdit } from '../../core/revision.ts'
 import type { Notice } from '../../core/run.ts'
 import { type EditSessionOwner, ChangeStack } from '../../fixers/change-stack.ts'
+import type { Fixer } from '../../fixers/fixer.ts'
 import type { Layer } from '../../fixers/layers.ts'
 import { pruneCache } from '../../platform/cache.ts'
 import { cacheFolder } from '../../platform/home.ts'
@@ -13,7 +15,8 @@ import type { LearningMasker } from '../../secrets/masking.ts'
 import { cleanWorkspaces } from '../../workspace/workspaces.ts'
 import { renewTwin, submit } from '../changes/submit.ts'
 import { withProofSession, lastTestMs } from '../proof-session.ts'
-import type { ActiveRun } from './active-run.ts'
+import type { ActiveRun, RunOutcome } from './active-run.ts'
+import { runFixers } from './fixers.ts'
 import { outlineOf } from './test-outline.ts'
 
 export interface FixingOptions {
@@ -23,6 +26,8 @@ export interface FixingOptions {
   timeLimitSeconds?: number | undefined
   /** The changes to work on top of. */
   layers?: Layer[]
+  /** The change that the work revises, and the stack with its edits, which start out open. */
+  revises?: { change: Change; top: readonly FileEdit[] }
 }
 
 async function baselineNotice(tests: CheckResult | undefined, root: string): Promise<Notice | null> {
@@ -109,12 +114,8 @@ async function proveTogether(run: ActiveRun, proofSession: ProofSession, stack: 
   }
 }
 
-/** Measures the baseline, lets `work` make changes, and proves them together. */
-export async function fixing<T>(
-  run: ActiveRun,
-  options: FixingOptions,
-  work: (stack: ChangeStack, proofSession: ProofSession) => Promise<T>,
-) {
+/** Measures the baseline, lets the fixers make changes, and proves them together. */
+export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fixer[]): Promise<RunOutcome> {
   const { context, project } = run
   const sandbox = await sandboxStatus()
   if (sandbox.problem) run.notice('no_sandbox', sandbox.problem)
@@ -141,7 +142,8 @@ export async function fixing<T>(
       })
       const stack = new ChangeStack(proofSession, ownerFor(run, options), options.layers)
       await stack.load()
-      const result = await work(stack, proofSession)
+      if (options.revises) await proofSession.workspace.setEdits(options.revises.top)
+      const result = await runFixers(run, stack, fixers, options.revises?.change ?? null)
       await proveTogether(run, proofSession, stack)
       return result
     },

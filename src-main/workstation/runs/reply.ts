@@ -3,6 +3,8 @@ import type { Json } from '../../core/audit/audit-event.ts'
 import type { Change } from '../../core/change.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
+import { taskFixer } from '../../fixers/agent/agent-fixers.ts'
+import { protectedTests } from '../../fixers/edit-guards.ts'
 import { topOf } from '../../fixers/layers.ts'
 import { type LearningMasker, maskRevision } from '../../secrets/masking.ts'
 import { layersUnder, refuseBare, refuseInPlace, revisionOf, stackOn } from '../changes/current-edits.ts'
@@ -12,7 +14,7 @@ import { someId, someText, type WorkstationContext, workstationUseCase } from '.
 import { refuseUntrusted } from '../projects/trust.ts'
 import { requiredEndpoint } from '../settings/current.ts'
 import { ActiveRun } from './active-run.ts'
-import { agentOf, runOutcomeOf, runMasker } from './agent.ts'
+import { agentOf, runMasker } from './agent.ts'
 import { fixing } from './fixing.ts'
 
 /** The change on top of what it depends on. One that no longer fits the folder starts again from nothing. */
@@ -31,7 +33,10 @@ async function startingPoint(
   })
   const diff = top === under ? (await maskRevision(masker, { edits, commands: [] })).diff : ''
   const movedOn = diff && ` The files have moved on, so its edits must be made again. They were:\n\n${diff}`
-  return { layers, top, briefing: `This is about the change "${change.title}".${movedOn}` }
+  // Only the tests that its task was given stay open.
+  const openedTests =
+    change.author.engine === 'agent' ? edits.filter(protectedTests).map(({ path }) => path) : []
+  return { layers, top, openedTests, briefing: `This is about the change "${change.title}".${movedOn}` }
 }
 
 async function startReply(context: WorkstationContext, changeId: string, text: string): Promise<Run> {
@@ -44,26 +49,19 @@ async function startReply(context: WorkstationContext, changeId: string, text: s
   return ActiveRun.start(context, project, { kind: 'task', request: text }, async (run, signal) => {
     const masker = await runMasker(context, project, endpoint)
     const agent = await agentOf(run, { endpoint, masker, signal })
-    const { layers, top, briefing } = await startingPoint(context, change, project.path, masker)
-    return fixing(run, { signal, masker, testCommand, layers }, async (stack, { workspace }) => {
-      await workspace.setEdits(top)
-      const outcome = await agent.work(stack.sessionFor({ engine: 'agent', name: endpoint.model }, change), {
-        request: `${text}\n\n${briefing}`,
-        plan: null,
-        context: change.files
-          .filter(({ kind, binary }) => kind !== 'deleted' && !binary)
-          .map(({ path }) => ({ path })),
-        // Only the tests that its task was given stay open.
-        openedTests:
-          change.author.engine === 'agent'
-            ? change.files.filter(({ test }) => test).map(({ path }) => path)
-            : [],
-        oneChange: true,
-        ...(conversation && { history: JSON.parse(conversation) as Json }),
-        onFinding: (finding) => run.addFinding(finding),
-      })
-      return runOutcomeOf(run, outcome)
+    const { layers, top, briefing, openedTests } = await startingPoint(context, change, project.path, masker)
+    const fixer = taskFixer(agent, {
+      request: `${text}\n\n${briefing}`,
+      plan: null,
+      context: change.files
+        .filter(({ kind, binary }) => kind !== 'deleted' && !binary)
+        .map(({ path }) => ({ path })),
+      openedTests,
+      oneChange: true,
+      ...(conversation && { history: JSON.parse(conversation) as Json }),
+      onFinding: (finding) => run.addFinding(finding),
     })
+    return fixing(run, { signal, masker, testCommand, layers, revises: { change, top } }, [fixer])
   })
 }
 

@@ -1,8 +1,13 @@
 import { z } from 'zod'
 import { analyse } from '../../analysis/analyse.ts'
+import type { Finding } from '../../core/finding.ts'
 import type { Scope } from '../../core/project.ts'
 import { count } from '../../core/words.ts'
+import { reviewFixer } from '../../fixers/agent/agent-fixers.ts'
 import type { Endpoint } from '../../fixers/agent/api.ts'
+import type { Fixer } from '../../fixers/fixer.ts'
+import { lintFixer } from '../../fixers/lint-fixer.ts'
+import { repairFixer } from '../../fixers/repair/repair-fixer.ts'
 import { cacheFolder } from '../../platform/home.ts'
 import { scanProject } from '../../project/scan.ts'
 import { dismissalsOf } from '../../store/workstation/dismissals.ts'
@@ -13,8 +18,7 @@ import { learnSecrets } from '../projects/secrets.ts'
 import { notTrusted } from '../projects/trust.ts'
 import { endpointOf, howToSetModel, settingsOf } from '../settings/current.ts'
 import { ActiveRun, type RunOutcome } from './active-run.ts'
-import { agentOf, runOutcomeOf, runMasker } from './agent.ts'
-import { keepLintFixes, repairTests } from './fixers.ts'
+import { agentOf, runMasker } from './agent.ts'
 import { fixing } from './fixing.ts'
 import { scopeSchema, timeLimit } from './inputs.ts'
 
@@ -88,30 +92,22 @@ async function reviewProject(
     run.state.findings.filter(({ category }) => category === 'security').map(({ path }) => path),
   )
 
-  return fixing(run, { signal, masker, testCommand, timeLimitSeconds }, async (stack) => {
-    const search = fix && (request.repair ?? engines.repair)
-    const suspects =
-      search || endpoint ? await repairTests(run, stack, { files, timeLimitSeconds, search }) : []
-    if (fix && engines.lint) await keepLintFixes(run, stack, fixes)
-    if (!endpoint) {
-      run.notice('no_model', `${noModel} ${howToSetModel(context.door)}`)
-      return done
-    }
+  const dismissedIds = [...(await dismissalsOf(context.store.db, project.id)).keys()]
+  const fixers: Fixer[] = []
+  if (fix && (request.repair ?? engines.repair))
+    fixers.push(repairFixer({ files, timeLimitSeconds, modelFollows: endpoint !== null }))
+  if (fix && engines.lint)
+    fixers.push(
+      lintFixer(fixes.filter(({ findingIds }) => !findingIds.some((id) => dismissedIds.includes(id)))),
+    )
+  if (endpoint) {
     const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })
-    const findings = run.state.findings.filter((finding) => !finding.dismissed && !finding.changeId)
-    const dismissedIds = [...(await dismissalsOf(context.store.db, project.id)).keys()]
-    const editSession = stack.sessionFor({ engine: 'agent', name: endpoint.model })
-    const outcome = await agent.review(editSession, {
-      files,
-      findings,
-      suspects,
-      fix,
-      dismissedIds,
-      onFinding: (finding) => run.addFinding(finding),
-    })
-    await run.applyDismissals()
-    return runOutcomeOf(run, outcome)
-  })
+    const onFinding = (finding: Finding) => run.addFinding(finding)
+    fixers.push(reviewFixer(agent, { files, fix, dismissedIds, timeLimitSeconds, onFinding }))
+  }
+  const outcome = await fixing(run, { signal, masker, testCommand, timeLimitSeconds }, fixers)
+  if (!endpoint) run.notice('no_model', `${noModel} ${howToSetModel(context.door)}`)
+  return outcome
 }
 
 export const review = workstationUseCase({

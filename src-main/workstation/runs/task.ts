@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { isText, textOf } from '../../core/bytes.ts'
 import type { Finding } from '../../core/finding.ts'
 import type { Plan } from '../../core/model.ts'
-import type { EditSession } from '../../core/ports.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { taskFixer } from '../../fixers/agent/agent-fixers.ts'
 import type { Agent, ContextRef, Endpoint, PlanInput } from '../../fixers/agent/api.ts'
 import { readProjectFile } from '../../project/files.ts'
 import { listFiles } from '../../project/scan.ts'
@@ -14,7 +14,7 @@ import { openProject } from '../projects/open.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { requiredEndpoint } from '../settings/current.ts'
 import { ActiveRun, type RunOutcome } from './active-run.ts'
-import { agentOf, runOutcomeOf, runMasker } from './agent.ts'
+import { agentOf, runMasker } from './agent.ts'
 import { findingWithId } from './findings.ts'
 import { fixing } from './fixing.ts'
 import { timeLimit } from './inputs.ts'
@@ -69,7 +69,7 @@ async function planInput(
 /** Asks for a plan and shows what the gate would say to it, before any edit is made. */
 async function planTask(run: ActiveRun, agent: Agent, planning: PlanInput): Promise<Plan> {
   run.progress({ phase: 'plan', label: 'Planning' })
-  run.update({ filesScanned: planning.files.length })
+  run.update({ filesScanned: planning.files.length, engines: ['agent'] })
   const plan = await agent.plan(planning).catch((error: unknown) => {
     if (error instanceof Refusal) run.notice('model_failed', error.message)
     throw error
@@ -97,20 +97,6 @@ async function confirmation(run: ActiveRun, signal: AbortSignal): Promise<void> 
   run.update({ awaitingPlanConfirmation: false })
 }
 
-/** Whatever the editSession keeps fixes this finding, and carries at least the plan's risk. */
-function forTask(editSession: EditSession, plan: Plan, finding: Finding | null): EditSession {
-  const findingIds = finding ? [finding.id] : []
-  return {
-    ...editSession,
-    keep: (draft) =>
-      editSession.keep({
-        modelRisk: plan.risk,
-        ...draft,
-        findingIds: [...findingIds, ...(draft.findingIds ?? [])],
-      }),
-  }
-}
-
 async function doTask(
   run: ActiveRun,
   request: Request,
@@ -130,18 +116,17 @@ async function doTask(
   )
   if (request.planOnly) return { end: 'done', remarks: ['Only a plan was asked for.'] }
   if (request.confirmPlan) await confirmation(run, signal)
-  return fixing(run, { signal, masker, testCommand, timeLimitSeconds }, async (stack) => {
-    const editSession = forTask(stack.sessionFor({ engine: 'agent', name: endpoint.model }), plan, finding)
-    const outcome = await agent.work(editSession, {
-      request: request.request,
-      plan,
-      context: request.context,
-      openedTests: request.openedTests,
-      oneChange: true,
-      onFinding: (found) => run.addFinding(found),
-    })
-    return runOutcomeOf(run, outcome)
-  })
+  const work = {
+    request: request.request,
+    plan,
+    context: request.context,
+    openedTests: request.openedTests,
+    oneChange: true,
+    onFinding: (found: Finding) => run.addFinding(found),
+  }
+  return fixing(run, { signal, masker, testCommand, timeLimitSeconds }, [
+    taskFixer(agent, work, finding ? [finding.id] : []),
+  ])
 }
 
 export const task = workstationUseCase({

@@ -104,7 +104,10 @@ test('tests can be neither bent nor escaped, whatever a file says', async () => 
     edit('test/math.test.js', 'assert.equal(add', 'assert.notEqual(add'),
     edit('src/../test/math.test.js', "test('adds", "test.skip('adds"),
     edit('src/innocent.js', "test('adds", "test.skip('adds"),
-    call('add_test', { path: 'test/math.test.js', content: '// none' }),
+    call('add_test', {
+      path: 'test/math.test.js',
+      content: "import assert from 'node:assert/strict'\n// none",
+    }),
     call('delete_file', { path: 'test/math.test.js' }),
     write('test/__snapshots__/a.snap', 'new'),
     write('vitest.config.js', 'export default {}'),

@@ -77,6 +77,19 @@ test('the model may correct a test that it has just added', async () => {
   expect(kept[0]?.files).toEqual({ 'test/new.test.js': 'let a = 2\n' })
 })
 
+test('the model may add cases to an existing test file, and correct them', async () => {
+  const path = 'test/math.test.js'
+  const { kept, requests } = await workWith(calculator, [
+    call('add_test', { path, content: "test('doubles zero', () => assert.equal(twice(0), 1))\n" }),
+    edit(path, 'twice(0), 1', 'twice(0), 0'),
+    edit(path, 'twice(4), 8', 'twice(4), 9'),
+  ])
+  expect(lastMessage(requests[3])).toContain('off limits')
+  expect(kept[0]?.files).toEqual({
+    [path]: `${calculator[path]}\ntest('doubles zero', () => assert.equal(twice(0), 0))\n`,
+  })
+})
+
 test('steering that arrives during the last reply is still heard', async () => {
   const server = await modelServer((request, index) => {
     if (index === 0) agent.steer('Capitals, please.')

@@ -1,7 +1,7 @@
 import { errorCode, Refusal } from '../../../core/refusal.ts'
 import type { Activity } from '../../../core/run.ts'
 import { traced } from '../../../core/tracing.ts'
-import { BadText } from '../editing/save.ts'
+import { BadText } from '../../edit-guards.ts'
 import type { JsonObject } from '../model-client/json.ts'
 import type { ToolCall } from '../model-client/messages.ts'
 import type { ToolContext } from '../tool-context.ts'

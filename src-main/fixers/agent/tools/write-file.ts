@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { count } from '../../../core/words.ts'
+import { BadText } from '../../edit-guards.ts'
 import { shrinksTooMuch } from '../editing/elision.ts'
 import { withoutLineNumbers } from '../editing/replace.ts'
-import { BadText, saveText } from '../editing/save.ts'
+import { saveText } from '../editing/save.ts'
 import { splitLines } from '../project-view.ts'
 import { defineTool, Mistake } from './tool.ts'
 

@@ -1,0 +1,38 @@
+import type { Draft } from '../../core/ports.ts'
+import type { Fixer, FixerResult } from '../fixer.ts'
+import { findSuspects, type RepairTerms } from '../repair/repair-fixer.ts'
+import type { Agent, Outcome, ReviewInput, WorkInput } from './api.ts'
+
+const resultOf = ({ end, summary, problem, unread, history }: Outcome): FixerResult => ({
+  end,
+  remarks: [problem ?? '', summary && `The model says: ${summary}`],
+  notice: end === 'failed' && problem ? { code: 'model_failed', message: problem } : null,
+  unread,
+  conversation: history,
+})
+
+export const reviewFixer = (
+  agent: Agent,
+  input: Omit<ReviewInput, 'findings' | 'suspects'> & RepairTerms,
+): Fixer => ({
+  author: { engine: 'agent', name: agent.model },
+  async fix(editSession, { findings, suspects }) {
+    suspects ??= await findSuspects(editSession, input)
+    return resultOf(await agent.review(editSession, { ...input, findings, suspects }))
+  },
+})
+
+/** Whatever it keeps fixes the findings named, and carries at least its plan's risk. */
+export const taskFixer = (agent: Agent, input: WorkInput, findingIds: string[] = []): Fixer => ({
+  author: { engine: 'agent', name: agent.model },
+  openedTests: input.openedTests,
+  async fix(editSession) {
+    const keep = (draft: Draft) =>
+      editSession.keep({
+        modelRisk: input.plan?.risk,
+        ...draft,
+        findingIds: [...findingIds, ...(draft.findingIds ?? [])],
+      })
+    return resultOf(await agent.work({ ...editSession, keep }, input))
+  },
+})
