@@ -2,7 +2,6 @@ import type { Hit, Inspection } from '../core/decisions/decision.ts'
 import { addedLineNumbers, foldRenames } from '../core/edits/line-diff.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { lineIndex } from '../languages/line-index.ts'
-import { isTestFile } from '../runners/test-files.ts'
 import { distinctSecrets, findSecrets, withoutSecrets } from '../secrets/find-secrets.ts'
 import { judgeScript } from './commands/judge.ts'
 import { destructiveInFile } from './commands/script-files.ts'
@@ -69,12 +68,10 @@ async function inspectEdit(edit: FileEdit): Promise<Inspection> {
   const added = addedLineNumbers(edit)
   // A comma after a package script changes its line but not the script, so there the keys alone decide.
   const scriptLines = edit.path.endsWith('package.json') ? new Set<number>() : added
-  // An edit to an existing test already fails a guardrail of its own.
-  const isExistingTest = edit.base !== null && isTestFile(before.path) && isTestFile(after.path)
   return {
     secrets: await addedSecrets(after, added),
     destructive: await introduced(destructiveInFile, before, after, scriptLines),
-    gaming: isExistingTest ? [] : await introduced(gamingInFile, before, after, added),
+    gaming: await introduced(gamingInFile, before, after, added),
   }
 }
 

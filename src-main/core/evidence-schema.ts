@@ -86,9 +86,11 @@ export const verdictSchema = z.object({
   stillFailing: testIds,
   flaky: testIds,
   harmlessTestEdits: z
-    .array(z.string())
+    .array(
+      z.object({ path: z.string(), sourceLines: amount.describe('Its changed lines that are not tests') }),
+    )
     .default([])
-    .describe('Edited test files in which tests were only added or moved'),
+    .describe('Files in which tests were only added or moved'),
   coarse: z.boolean().describe('Only an exit code was available'),
   before: testCountsSchema.nullable(),
   after: testCountsSchema.nullable(),

@@ -52,13 +52,12 @@ export class ChangeStack {
   readonly submitted = new Map<string, { under: Edits; top: Edits; proofResult: ProofResult }>()
   readonly #proofSession: ProofSession
   readonly #owner: EditSessionOwner
-  #tests: CheckResult | null
+  #tests: CheckResult | null = null
 
   constructor(proofSession: ProofSession, owner: EditSessionOwner, layers: Layer[] = []) {
     this.#proofSession = proofSession
     this.#owner = owner
     this.layers = layers
-    this.#tests = runnable(testCheckOf(proofSession.baseline.checks))
   }
 
   get top(): Edits {
@@ -67,6 +66,7 @@ export class ChangeStack {
 
   /** Puts the layers that it started with into the workspace. */
   async load(): Promise<void> {
+    this.#tests = runnable(testCheckOf((await this.#proofSession.baseline()).checks))
     if (this.layers.length > 0) this.#tests = trialOf(await this.#prove([], this.top)).tests
     await this.#proofSession.workspace.setEdits(this.top)
   }

@@ -21,11 +21,11 @@ export interface CheckSetup {
   masker: Masker
   times: CheckTimes
   signal: AbortSignal
-  /** Runs a check, once no other is running if the project's checks are serial. */
-  inTurn: <T>(check: () => Promise<T>) => Promise<T>
   onStart: (kind: CheckKind, purpose: string) => void
   onProgress?: ((progress: CheckProgress) => void) | undefined
   onOutput: (data: string) => void
+  /** A result that was measured earlier on the same files is used. */
+  onStored: (result: CheckResult) => void
   onResult: (result: CheckResult, treeHash: string, purpose: string) => Promise<void>
 }
 
@@ -38,24 +38,26 @@ export interface CheckRequest {
 }
 
 /** Runs one check on the workspace as it is. The result is masked and logged. */
-export function runAndRecord(setup: CheckSetup, request: CheckRequest): Promise<CheckResult> {
-  return setup.inTurn(() => runNow(setup, request))
-}
-
-async function runNow(
+export async function runAndRecord(
   setup: CheckSetup,
   { kind, treeHash, purpose, only }: CheckRequest,
 ): Promise<CheckResult> {
   const { totalMs, silenceMs } = setup.times.limitsOf(kind)
   const silence = new AbortController()
-  const timer = silenceMs === null ? undefined : setTimeout(() => silence.abort(), silenceMs)
-  setup.onStart(kind, purpose)
-  setup.onProgress?.({ kind, purpose, done: 0, total: null })
+  let timer: NodeJS.Timeout | undefined
+  const total = only ? (only.cases?.length ?? null) : setup.times.testCount
+  const progress = (done: number) =>
+    setup.onProgress?.({ kind, purpose, done, total: kind === 'test' ? total : null })
   const raw = await traced(`check ${kind}`, { 'countersign.check.kind': kind }, async (span) => {
     const result = await setup.runner.run(kind, setup.workspace, {
       signal: AbortSignal.any([setup.signal, silence.signal]),
       timeLimitMs: totalMs,
       ...(only && { only }),
+      onStart() {
+        if (silenceMs !== null) timer = setTimeout(() => silence.abort(), silenceMs)
+        setup.onStart(kind, purpose)
+        progress(0)
+      },
       onOutput(data) {
         timer?.refresh()
         setup.onOutput(data)

@@ -12,6 +12,8 @@ const SLOW_SUITE_MS = 20 * SECOND
 
 /** Time limits and estimates, from what the baseline took. */
 export class CheckTimes {
+  /** How many tests the first full run had. */
+  testCount: number | null = null
   readonly #measured = new Map<CheckKind, number>()
   readonly #fixedLimitMs: number | null
   readonly #firstSilenceMs: number
@@ -22,7 +24,10 @@ export class CheckTimes {
     this.#fixedLimitMs = fixedLimitSeconds && fixedLimitSeconds * SECOND
   }
 
+  /** Only the first full run counts: a later one may hang, or be slowed by the change. */
   learn(baseline: readonly CheckResult[]): void {
+    if (this.#measured.size > 0) return
+    this.testCount = baseline.find(({ kind }) => kind === 'test')?.tests.length || null
     // The time that a hang was given says nothing about how long the suite needs.
     for (const check of baseline)
       this.#measured.set(check.kind, check.outcome === 'timed_out' ? 5 * SECOND : check.durationMs)

@@ -1,12 +1,9 @@
 import type { CheckResult, TestResult } from '../core/check.ts'
 
-/** What keeps a lucky or a bent test from counting as a fix. */
-export interface Controls {
-  /** When the edits add tests: the old code under the old and new tests. */
-  oldCodeNewTests?: CheckResult | undefined
-  /** When the edits change existing tests or their settings: the new code under the old tests. */
-  newCodeOldTests?: CheckResult | undefined
+export interface Context {
   flaky: ReadonlySet<string>
+  /** The tests that the edits bring. They had no earlier result, and no earlier failure hid them. */
+  newTests?: ReadonlySet<string>
 }
 
 /** Tests are named by id. */
@@ -52,7 +49,7 @@ const runsAndPasses = (check: CheckResult, file: TestFile) =>
     .some((broken) => overlap(broken, file)) && !testsIn(check, file).some(failed)
 
 /** Tests that failed and now pass, and those that a load error hid once their whole file runs and passes. */
-function fixedBetween(before: CheckResult, after: CheckResult): Set<string> {
+export function fixedBetween(before: CheckResult, after: CheckResult): Set<string> {
   const earlier = statusesOf(before)
   const hadFailed = after.tests.filter((test) => earlier.get(test.id) === 'failed')
   const wereHidden = [...brokenFiles(before)]
@@ -61,16 +58,11 @@ function fixedBetween(before: CheckResult, after: CheckResult): Set<string> {
   return new Set(idsOf([...hadFailed, ...wereHidden].filter(passed)))
 }
 
-function fixedTests(before: CheckResult, after: CheckResult, controls: Controls): string[] {
-  const earlier = statusesOf(before)
-  const oldCode = controls.oldCodeNewTests ?? before
-  const underOldTests = controls.newCodeOldTests && fixedBetween(oldCode, controls.newCodeOldTests)
-  return [...fixedBetween(oldCode, after)].filter(
-    (id) => earlier.get(id) !== 'passed' && (underOldTests?.has(id) ?? true),
-  )
-}
-
-export function compareTests(before: CheckResult, after: CheckResult, controls: Controls): Comparison {
+export function compareTests(
+  before: CheckResult,
+  after: CheckResult,
+  { flaky, newTests }: Context,
+): Comparison {
   const earlier = statusesOf(before)
   const later = statusesOf(after)
   const wasBroken = brokenFiles(before)
@@ -79,21 +71,35 @@ export function compareTests(before: CheckResult, after: CheckResult, controls: 
   const filesWithFailures = new Set(before.tests.filter(failed).map((test) => test.file))
   // A failure can hide the tests after it, so one that first appears beside an old failure is not new.
   const failedBefore = ({ id, file }: TestResult) =>
-    earlier.has(id) ? earlier.get(id) === 'failed' : hadLoadError(file) || filesWithFailures.has(file)
-  const steady = (ids: string[]) => ids.filter((id) => !controls.flaky.has(id))
+    earlier.has(id)
+      ? earlier.get(id) === 'failed'
+      : !newTests?.has(id) && (hadLoadError(file) || filesWithFailures.has(file))
+  const steady = (ids: string[]) => ids.filter((id) => !flaky.has(id))
   const failing = after.tests.filter(failed)
   const ranBefore = before.tests.filter((test) => test.status !== 'skipped')
   const wentSilent = [...wasBroken].filter((file) => !isBroken.has(file) && testsIn(after, file).length === 0)
   const newlyBroken = [...isBroken].filter((file) => !hadLoadError(file))
   return {
-    fixed: steady(fixedTests(before, after, controls)),
+    fixed: steady([...fixedBetween(before, after)].filter((id) => !newTests?.has(id))),
     regressed: steady(idsOf(failing.filter((test) => !failedBefore(test)))),
     stillFailing: steady(idsOf(failing.filter(failedBefore))),
-    uncovered: steady(idsOf(failing.filter(({ id, file }) => !earlier.has(id) && hadLoadError(file)))),
+    uncovered: steady(
+      idsOf(failing.filter(({ id, file }) => !earlier.has(id) && !newTests?.has(id) && hadLoadError(file))),
+    ),
     vanished: [
       ...steady(idsOf(ranBefore.filter((test) => (later.get(test.id) ?? 'skipped') === 'skipped'))),
       ...(before.framework === 'exit-code' ? [] : wentSilent.map((file) => file ?? 'the whole suite')),
     ],
     newlyBroken: after.outcome === 'timed_out' ? [] : newlyBroken,
   }
+}
+
+/** The part of a full run that a partial one can be compared with. */
+export function narrowTo(full: CheckResult, partial: CheckResult, askedFor: readonly string[]): CheckResult {
+  const files = new Set([
+    ...askedFor,
+    ...[...partial.tests, ...partial.loadErrors].map((entry) => entry.file),
+  ])
+  const within = (entry: { file: string | null }) => files.has(entry.file)
+  return { ...full, tests: full.tests.filter(within), loadErrors: full.loadErrors.filter(within) }
 }

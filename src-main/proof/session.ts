@@ -1,16 +1,21 @@
 import { inspectRevision } from '../analysis/inspect.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
-import { stepBetween, withStep } from '../core/edits/edit-stack.ts'
-import type { Evidence, Verdict } from '../core/evidence.ts'
-import type { CheckOptions, CheckRunner, Workspace } from '../core/ports.ts'
+import { stepBetween } from '../core/edits/edit-stack.ts'
+import type { Evidence } from '../core/evidence.ts'
+import type { CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
-import { isTestFile, touchedTests } from '../runners/test-files.ts'
-import { failuresOf, filesOf, type Measurement, type CachedCheckRunner } from './cached-check-runner.ts'
+import { isRunnerConfig, isTestFile } from '../runners/test-files.ts'
+import { type CachedCheckRunner, filesOf, type Measurement, type Selection } from './cached-check-runner.ts'
 import type { CheckTimes } from './check-times.ts'
-import { judge, narrowTo, type Observations } from './verdict.ts'
+import { narrowTo } from './compare-tests.ts'
+import { freshBaseline, storedBaseline } from './stages/baseline.ts'
+import { casesStage, newTestsOf } from './stages/cases.ts'
+import { reachStage } from './stages/reach.ts'
+import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
+import { failed, idsOf, type StageInput, stageInput } from './stages/stage.ts'
+import { comparisonOf, judge, type Observations } from './verdict.ts'
 
 type Edits = readonly FileEdit[]
-type Selection = CheckOptions['only']
 
 /** Evidence that is not yet tied to a revision. */
 export type ProofResult = Omit<Evidence, 'digest'>
@@ -24,42 +29,46 @@ export interface ProveOptions {
   alsoFixed?: readonly string[]
 }
 
-const isNewTest = (edit: FileEdit) =>
-  edit.base === null && isTestFile(edit.path) && touchedTests(edit) === null
+const isProse = ({ path }: FileEdit) =>
+  /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|AUTHORS|NOTICE)(\.txt)?$/i.test(path) &&
+  !isTestFile(path) &&
+  !isRunnerConfig(path)
 
-/** Measures what edits do to the checks, with the extra runs that keep a proof from being a fluke or a trick. */
+/** A workspace with its checks ready. It measures what edits do, in stages that each run only what they need. */
 export class ProofSession {
   readonly workspace: Workspace
   readonly runner: CheckRunner
   readonly times: CheckTimes
   /** Another workspace, released with this one. */
   readonly another: () => Promise<Workspace>
-  readonly baseline: Measurement
   readonly #checks: CachedCheckRunner
+  readonly #base: Edits
+  #baseline: Measurement | null = null
   /** Tests already seen to pass more than once with a fix. */
   readonly #confirmed = new Set<string>()
 
-  constructor(checks: CachedCheckRunner, baseline: Measurement, another: () => Promise<Workspace>) {
+  /** `base` turns the folder into the old code. */
+  constructor(checks: CachedCheckRunner, base: Edits, another: () => Promise<Workspace>) {
     this.workspace = checks.setup.workspace
     this.runner = checks.setup.runner
     this.times = checks.setup.times
     this.another = another
     this.#checks = checks
-    this.baseline = baseline
+    this.#base = base
+  }
+
+  /** The old code's results. */
+  async baseline(): Promise<Measurement> {
+    this.#baseline ??= await storedBaseline(this.#checks, this.#base)
+    return (this.#baseline ??= await freshBaseline(this.#checks, this.#base))
   }
 
   /** What going from the stack `under` to the stack `top` does. */
-  async prove(
-    under: Edits,
-    top: Edits,
-    { quick = false, draft = false, alsoFixed = [] }: ProveOptions = {},
-  ): Promise<ProofResult> {
+  async prove(under: Edits, top: Edits, options: ProveOptions = {}): Promise<ProofResult> {
     const step = stepBetween(under, top)
-    const only = quick ? this.#selectionFor(step) : undefined
-    const onBaseline = stepBetween(this.baseline.edits, under).length === 0
-    const before = onBaseline ? this.baseline : await this.#measure(under, 'with the earlier changes', only)
-    const purpose = onBaseline ? 'with the change' : 'with the change and the earlier ones'
-    const after = await this.#measure(top, purpose, only)
+    const only = options.quick ? await this.#selectionFor(step) : undefined
+    const { gaming } = await inspectRevision({ edits: step, commands: [] })
+    const [before, after] = await this.#measureBoth(under, top, only)
     const afterTests = testCheckOf(after.checks)
     const comparable = (check: CheckResult) =>
       check.kind === 'test' && afterTests?.partial
@@ -70,70 +79,68 @@ export class ProofSession {
       after: after.checks,
       flaky: this.#checks.flaky,
       // A suite that generates its test files rewrites them with or without the edits.
-      rewritten: before.rewritten.length > 0 ? [] : after.rewritten,
-      gaming: (await inspectRevision({ edits: step, commands: [] })).gaming,
+      overwritten: before.overwritten.length > 0 ? [] : after.overwritten,
+      gaming,
     }
-    Object.assign(seen, await this.#controlRuns(under, step, judge(seen), only))
-    const baselineNow = await this.#repeatDecisiveTests(before, after, judge(seen), draft ? null : alsoFixed)
-    // A service that went down since the baseline is not the change's doing.
-    if (baselineNow && couldNotRun(baselineNow))
-      seen.before = [baselineNow, ...seen.before.filter((check) => check.kind !== 'test')]
-    return {
-      treeHash: after.treeHash,
-      scope: quick ? 'provisional' : 'full',
-      verdict: judge(seen),
-      checks: after.checks,
+    const input = stageInput(this.#checks, { ...before, checks: [...seen.before] }, after, step)
+    if (input) await this.#runStages(input, seen, options)
+    else if (afterTests && couldNotRun(afterTests) && judge(seen).proof === 'failing') {
+      // A service that went down since the baseline is not the change's doing.
+      const [now] = await this.#checks.again(before, undefined)
+      if (now && couldNotRun(now)) replaceOldTests(seen, now)
     }
+    const scope = options.quick ? 'provisional' : 'full'
+    return { treeHash: after.treeHash, scope, verdict: judge(seen), checks: after.checks }
   }
 
-  #measure(edits: Edits, purpose: string, only: Selection): Promise<Measurement> {
-    return only ? this.#checks.tests(edits, purpose, only) : this.#checks.everything(edits, purpose)
+  async #measureBoth(under: Edits, top: Edits, only: Selection): Promise<[Measurement, Measurement]> {
+    const measure = (edits: Edits, purpose: string) =>
+      only ? this.#checks.tests(edits, purpose, only) : this.#checks.everything(edits, purpose)
+    if (stepBetween(this.#base, under).length > 0) {
+      const before = await measure(under, 'with the earlier changes')
+      return [before, await measure(top, 'with the change and the earlier ones')]
+    }
+    if (!this.#baseline && stepBetween(under, top).every(isProse)) {
+      // When all passes with only prose changed, the old code has nothing to add.
+      const after = await measure(top, 'with the change')
+      if (after.checks.every(({ outcome }) => outcome === 'passed'))
+        return [{ ...after, edits: under }, after]
+    }
+    const before = await this.baseline()
+    return [before, await measure(top, 'with the change')]
   }
 
-  #selectionFor(step: Edits): Selection {
-    const tests = testCheckOf(this.baseline.checks)
+  async #selectionFor(step: Edits): Promise<Selection> {
+    const { tests = [], loadErrors = [] } = testCheckOf((await this.baseline()).checks) ?? {}
     const edited = step.filter((edit) => edit.next !== null).map((edit) => edit.path)
-    const testFiles = [...new Set([...filesOf(tests ? failuresOf(tests) : []), ...edited.filter(isTestFile)])]
-    return { testFiles, changedFiles: step.map((edit) => edit.path) }
-  }
-
-  /** Takes the step's tests and its code apart, so that only the code can earn a proof. */
-  async #controlRuns(under: Edits, step: Edits, first: Verdict, only: Selection) {
-    if (first.proof === 'failing' || first.proof === 'untested') return {}
-    const withOnly = async (part: Edits, purpose: string) =>
-      testCheckOf((await this.#checks.tests(withStep(under, part), purpose, only)).checks)
-    const newTests = step.filter(isNewTest)
-    const leavingOldTests = step.filter((edit) => touchedTests(edit) === null)
+    const failing = filesOf([...tests.filter(failed), ...loadErrors])
     return {
-      oldCodeNewTests:
-        newTests.length > 0 ? await withOnly(newTests, 'new tests on the old code') : undefined,
-      newCodeOldTests:
-        leavingOldTests.length < step.length
-          ? await withOnly(leavingOldTests, 'new code under the old tests')
-          : undefined,
+      testFiles: [...new Set([...failing, ...edited.filter(isTestFile)])],
+      changedFiles: step.map((edit) => edit.path),
     }
   }
 
-  /** Repeats the tests that the verdict rests on. Returns the fresh result without the edits, if it took one. */
-  async #repeatDecisiveTests(
-    before: Measurement,
-    after: Measurement,
-    verdict: Verdict,
-    alsoFixed: readonly string[] | null,
-  ) {
-    const tests = testCheckOf(after.checks)
-    if (!tests || tests.outcome === 'timed_out') return undefined
-    const filesHolding = (ids: string[]) => filesOf(tests.tests.filter((test) => ids.includes(test.id)))
-    if (verdict.proof === 'failing' && couldNotRun(tests)) return this.#checks.repeat(before, [])
-    if (verdict.regressed.length > 0) {
-      await this.#checks.repeat(after, filesHolding(verdict.regressed), { atMost: 2, withinMs: 500 })
-      return this.#checks.repeat(before, filesHolding(verdict.regressed), { atMost: 2, withinMs: 500 })
-    }
-    const seenOnce = (id: string) => alsoFixed !== null && !alsoFixed.includes(id) && !this.#confirmed.has(id)
-    if (verdict.proof === 'proven' && verdict.fixed.some(seenOnce)) {
-      await this.#checks.repeat(after, filesHolding(verdict.fixed), { atMost: 3, withinMs: 300 })
-      for (const id of verdict.fixed) this.#confirmed.add(id)
-    }
-    return undefined
+  /** Each stage adds what it finds to `seen`. */
+  async #runStages(
+    input: StageInput,
+    seen: Observations,
+    { draft, alsoFixed = [] }: ProveOptions,
+  ): Promise<void> {
+    replaceOldTests(seen, input.oldResults)
+    seen.newTests = new Set(idsOf(newTestsOf(input)))
+    seen.reach = await reachStage(input)
+    const stopped = await repeatRegressions(input, comparisonOf(seen).regressed)
+    if (stopped) return replaceOldTests(seen, stopped)
+    const comparison = comparisonOf(seen)
+    const canProve = comparison.regressed.length + judge(seen).faults.length + seen.gaming.length === 0
+    seen.cases = await casesStage(input, comparison, canProve)
+    if (draft || judge(seen).proof !== 'proven') return
+    const seenOnce = comparison.fixed.filter((id) => !alsoFixed.includes(id) && !this.#confirmed.has(id))
+    await repeatFixes(input, seenOnce)
+    for (const id of seenOnce) this.#confirmed.add(id)
   }
+}
+
+function replaceOldTests(seen: Observations, tests: CheckResult): void {
+  seen.before = seen.before.map((check) => (check.kind === 'test' ? tests : check))
 }

@@ -1,19 +1,27 @@
 import { type CheckResult, couldNotRun, countsOf, testCheckOf } from '../core/check.ts'
 import type { Hit } from '../core/decisions/decision.ts'
-import type { Fault, Proof, Verdict } from '../core/evidence.ts'
+import { type Fault, lostTests, type Proof, type Verdict } from '../core/evidence.ts'
 import { describeFault } from '../core/faults.ts'
 import { count, firstFew } from '../core/words.ts'
-import { compareTests, type Comparison, type Controls, nothingCompared } from './compare-tests.ts'
+import { diagnosticsIn } from './cases/diagnostics.ts'
+import { compareTests, type Comparison, type Context, nothingCompared } from './compare-tests.ts'
+import type { CaseFindings } from './stages/cases.ts'
+import type { ReachFindings } from './stages/reach.ts'
 
-export interface Observations extends Controls {
+export interface Observations extends Context {
   /** Every check, without the edits. */
   before: readonly CheckResult[]
   /** The same checks, with them. */
   after: readonly CheckResult[]
   /** Test files that the edited code wrote to while they ran. */
-  rewritten: readonly string[]
+  overwritten: readonly string[]
   gaming: readonly Hit[]
+  cases?: CaseFindings
+  reach?: ReachFindings
 }
+
+const naming = (what: string, tests: readonly string[]): string[] =>
+  tests.length > 0 ? [`${what}: ${firstFew(tests)}.`] : []
 
 function checkFaults({ before, after }: Observations): Fault[] {
   return after.flatMap((check): Fault[] => {
@@ -23,15 +31,26 @@ function checkFaults({ before, after }: Observations): Fault[] {
     if (couldNotRun(check)) return [{ kind: 'check-no-longer-runs', check: check.kind }]
     const explainedByTests =
       check.tests.some((test) => test.status === 'failed') || check.loadErrors.length > 0
-    const regressed = earlier.outcome === 'passed' && check.outcome === 'failed' && !explainedByTests
+    const gainedErrors =
+      check.kind === 'typecheck' && diagnosticsIn(check.output).length > diagnosticsIn(earlier.output).length
+    const regressed =
+      check.outcome === 'failed' && !explainedByTests && (earlier.outcome === 'passed' || gainedErrors)
     return regressed ? [{ kind: 'check-regressed', check: check.kind }] : []
   })
 }
 
-function testRegressions({ regressed, vanished }: Comparison): string[] {
+function testRegressions(
+  verdict: Omit<Verdict, 'proof' | 'reasons'>,
+  newTests: Context['newTests'],
+): string[] {
+  const { true: added = [], false: broken = [] } = Object.groupBy(
+    verdict.regressed,
+    (id) => `${newTests?.has(id) ?? false}`,
+  )
   return [
-    ...(regressed.length > 0 ? [`${count(regressed.length, 'test')} broke: ${firstFew(regressed)}.`] : []),
-    ...(vanished.length > 0 ? [`No longer reported, or newly skipped: ${firstFew(vanished)}.`] : []),
+    ...naming(`${count(broken.length, 'test')} broke`, broken),
+    ...naming(count(added.length, 'new test fails', 'new tests fail'), added),
+    ...naming('No longer reported, or newly skipped', lostTests(verdict)),
   ]
 }
 
@@ -61,65 +80,78 @@ function whyUntested(before: CheckResult | undefined, after: CheckResult | undef
 
 function proofWithReasons(
   seen: Observations,
-  comparison: Comparison,
-  faults: Fault[],
-  coarse: boolean,
+  verdict: Omit<Verdict, 'proof' | 'reasons'>,
 ): [Proof, ...string[]] {
   const problemOf = (fault: Fault) =>
     fault.kind === 'check-no-longer-runs'
       ? seen.after.find(({ kind }) => kind === fault.check)?.problem
       : null
   const regressions = [
-    ...testRegressions(comparison),
-    ...faults.map((fault) => `${describeFault(fault)} ${problemOf(fault) ?? ''}`.trim()),
+    ...testRegressions(verdict, seen.newTests),
+    ...verdict.faults.map((fault) => `${describeFault(fault)} ${problemOf(fault) ?? ''}`.trim()),
   ]
   if (regressions.length > 0) return ['failing', ...regressions]
+  const { notRun = [], onlyFailing = [] } = seen.reach ?? {}
   const untested = whyUntested(testCheckOf(seen.before), testCheckOf(seen.after))
   if (untested) return ['untested', untested]
-  if (coarse)
+  const unreached = [...notRun, ...(verdict.fixed.length > 0 ? [] : onlyFailing)]
+  if (unreached.length > 0) return ['untested', ...new Set(unreached.slice(0, 5).map(({ reason }) => reason))]
+  if (verdict.coarse)
     return ['passing', 'The test command succeeds. It gives only an exit code, which proves no fix.']
   if (seen.gaming.length > 0) return ['passing', 'The source may be gaming the tests, so they prove nothing.']
-  if (comparison.fixed.length === 0) return ['passing', 'Nothing regressed, and no failing test now passes.']
-  return ['proven', `${count(comparison.fixed.length, 'test')} went from failing to passing, and none broke.`]
+  if (verdict.fixed.length === 0) return ['passing', 'Nothing regressed, and no failing test now passes.']
+  return ['proven', `${count(verdict.fixed.length, 'test')} went from failing to passing, and none broke.`]
+}
+
+export function comparisonOf(seen: Observations): Comparison {
+  const [before, after] = [testCheckOf(seen.before), testCheckOf(seen.after)]
+  const comparable = before && after && !couldNotRun(before) && !couldNotRun(after)
+  return comparable ? compareTests(before, after, seen) : nothingCompared
+}
+
+const noCases = {
+  added: [],
+  rewritten: [],
+  rewrites: [],
+  moved: [],
+  retired: [],
+  harmlessTestEdits: [],
+  unconvincing: [],
 }
 
 export function judge(seen: Observations): Verdict {
-  const before = testCheckOf(seen.before)
-  const after = testCheckOf(seen.after)
-  const comparable = before && after && !couldNotRun(before) && !couldNotRun(after)
-  const comparison = comparable ? compareTests(before, after, seen) : nothingCompared
+  const [before, after] = [testCheckOf(seen.before), testCheckOf(seen.after)]
+  const { newlyBroken, uncovered, ...comparison } = comparisonOf(seen)
+  const { unconvincing, ...cases } = seen.cases ?? { ...noCases, fixed: comparison.fixed }
   // Source can print anything, so results that only appear with the edits name no real tests.
   const coarse = [before, after].some((check) => check?.framework === 'exit-code')
-  const faults: Fault[] = [
-    ...checkFaults(seen),
-    ...comparison.newlyBroken.map((file) => ({ kind: 'file-broken' as const, file })),
-    ...seen.rewritten.map((file) => ({ kind: 'file-overwritten' as const, file })),
-  ]
-  const [proof, ...reasons] = proofWithReasons(seen, comparison, faults, coarse)
-  if (comparison.uncovered.length > 0)
-    reasons.push(`Could not run before, and now failing: ${firstFew(comparison.uncovered)}.`)
-  const flaky = [...seen.flaky]
-  if (flaky.length > 0) reasons.push(`Flaky, so left out of the proof: ${firstFew(flaky)}.`)
-  if (seen.newCodeOldTests) reasons.push('Edited tests and test settings never count as proof.')
-  return {
-    proof,
-    reasons,
-    faults,
-    added: [],
-    rewritten: [],
-    rewrites: [],
-    moved: [],
-    retired: [],
-    harmlessTestEdits: [],
-    fixed: coarse || seen.gaming.length + seen.rewritten.length > 0 ? [] : comparison.fixed,
-    regressed: comparison.regressed,
-    vanished: comparison.vanished,
-    stillFailing: comparison.stillFailing,
-    flaky,
+  const isTrusted = !coarse && seen.gaming.length + seen.overwritten.length === 0
+  const verdict = {
+    ...comparison,
+    ...cases,
+    fixed: isTrusted ? cases.fixed.filter((id) => !seen.flaky.has(id)) : [],
+    faults: [
+      ...checkFaults(seen),
+      ...newlyBroken.map((file) => ({ kind: 'file-broken' as const, file })),
+      ...seen.overwritten.map((file) => ({ kind: 'file-overwritten' as const, file })),
+    ],
+    flaky: [...seen.flaky],
     coarse,
     before: countsOf(before),
     after: countsOf(after),
   }
+  const [proof, ...reasons] = proofWithReasons(seen, verdict)
+  reasons.push(
+    ...naming('Rewritten, and so no proof', verdict.rewritten),
+    ...naming('Removed with the code that they tested', verdict.retired),
+    ...naming(
+      "Can't run on the old code, and noticed no fault that was put into the new",
+      proof === 'passing' ? unconvincing : [],
+    ),
+    ...naming('Could not run before, and now failing', uncovered),
+    ...naming('Flaky, so left out of the proof', verdict.flaky),
+  )
+  return { proof, reasons, ...verdict }
 }
 
 /** Whether `better` passes every test that `worse` does, and more. */
@@ -129,20 +161,4 @@ export function outdoes(better: CheckResult | null, worse: CheckResult | null): 
     new Set(tests.filter(({ status }) => status === 'passed').map(({ id }) => id))
   const [more, fewer] = [passedIn(better), passedIn(worse)]
   return more.size > fewer.size && [...fewer].every((id) => more.has(id))
-}
-
-/** The tests that passed in one run and failed in another, given runs of the same bytes. */
-export function disagreements(first: CheckResult, second: CheckResult): string[] {
-  const earlier = new Map(first.tests.map(({ id, status }) => [id, status]))
-  return second.tests.filter(({ id, status }) => (earlier.get(id) ?? status) !== status).map(({ id }) => id)
-}
-
-/** The part of a full run that a partial one can be compared with. */
-export function narrowTo(full: CheckResult, partial: CheckResult, askedFor: readonly string[]): CheckResult {
-  const files = new Set([
-    ...askedFor,
-    ...[...partial.tests, ...partial.loadErrors].map((entry) => entry.file),
-  ])
-  const within = (entry: { file: string | null }) => files.has(entry.file)
-  return { ...full, tests: full.tests.filter(within), loadErrors: full.loadErrors.filter(within) }
 }

@@ -23,6 +23,8 @@ export interface RunnerAdapter {
   manifests?: string[]
   /** The least that it can be asked to run. Asked for less, it runs more. */
   selects: 'cases' | 'files' | 'nothing'
+  /** What it reports as one file runs apart from the others, so a stub left there can't reach them. */
+  isolatesFiles?: boolean
   /** It is instrumented through the environment, so it listens even when the command is not seen to call it. */
   alwaysListens?: boolean
   /** It reads what any program may print, so it is believed only when no runner that writes a report was expected. */

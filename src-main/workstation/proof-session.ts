@@ -1,15 +1,14 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { sha256 } from '../core/bytes.ts'
 import { type CheckResult, type CheckSettings, countsOf } from '../core/check.ts'
 import type { Project } from '../core/project.ts'
 import type { FileEdit } from '../core/revision.ts'
 import type { Activity } from '../core/run.ts'
-import { withLock } from '../platform/lock.ts'
 import { CachedCheckRunner } from '../proof/cached-check-runner.ts'
 import { type CheckSetup, describeCheck } from '../proof/check-run.ts'
 import { CheckTimes } from '../proof/check-times.ts'
 import { ProofSession } from '../proof/session.ts'
+import { StoredResults } from '../proof/stored-results.ts'
 import { createCheckRunner } from '../runners/runner.ts'
 import type { LearningMasker } from '../secrets/masking.ts'
 import { acquireWorkspace, type HeldWorkspace } from '../workspace/workspaces.ts'
@@ -63,10 +62,16 @@ function observers(
     onStart: (kind, purpose) => terminal.heading(`$ ${settings.commands[kind]}  (${purpose})`),
     onOutput: terminal.print,
     onProgress: options.onProgress,
+    onStored(check) {
+      const text = `${describeCheck(check)} (baseline, measured earlier on the same files)`
+      terminal.heading(text)
+      options.note?.(activityOf(check, text))
+    },
     async onResult(check, treeHash, purpose) {
       const { kind, command, outcome, exitCode, durationMs, sandbox, partial } = check
       const summary = `${describeCheck(check)} (${purpose})`
       options.note?.(activityOf(check, summary))
+      if (kind === 'test' && !partial) await context.cache.set(testTimeKey(project), String(durationMs))
       await context.report({
         action: 'check.ran',
         summary,
@@ -112,26 +117,16 @@ export async function withProofSession<T>(
       options.masker ?? projectMasker(context.home, project.path, settings),
     ])
     const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)
-    const inTurn: CheckSetup['inTurn'] = (check) =>
-      runner.serial ? withLock(context.home, `checks-${sha256(project.id).slice(0, 12)}`, check) : check()
     const setup = {
       workspace,
       runner,
       masker,
       times,
       signal,
-      inTurn,
       ...observers(context, project, settings, options),
     }
-    const checks = new CachedCheckRunner(setup, context.cache, await circumstancesOf(project, settings))
-    const baseline = await checks.baseline(options.base ?? [])
-    for (const check of baseline.stored ? baseline.checks : []) {
-      const text = `${describeCheck(check)} (baseline, measured earlier on the same files)`
-      terminalOf(context, project).heading(text)
-      options.note?.(activityOf(check, text))
-    }
-    await context.cache.set(testTimeKey(project), JSON.stringify(times.estimateMs('test') ?? null))
-    return await work(new ProofSession(checks, baseline, another))
+    const stored = new StoredResults(context.cache, await circumstancesOf(project, settings))
+    return await work(new ProofSession(new CachedCheckRunner(setup, stored), options.base ?? [], another))
   } finally {
     await Promise.all(held.map(async (acquiring) => (await acquiring.catch(() => null))?.release()))
   }

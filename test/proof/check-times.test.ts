@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { CheckTimes } from '../../src-main/proof/check-times.ts'
 
-const baseline = (durationMs: number, outcome = 'passed') => [{ kind: 'test', outcome, durationMs }]
+const baseline = (durationMs: number, outcome = 'passed') => [
+  { kind: 'test', tests: [], outcome, durationMs },
+]
 
 test.each([
   [undefined, 90_000],

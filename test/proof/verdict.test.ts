@@ -12,7 +12,7 @@ const suite = (tests: Record<string, string>, broken: (string | null)[] = []) =>
 })
 
 const verdictOn = (before, after) =>
-  judge({ before: [before], after: [after], flaky: new Set(), gaming: [], rewritten: [] })
+  judge({ before: [before], after: [after], flaky: new Set(), gaming: [], overwritten: [] })
 
 describe('the tests that a load error hid', () => {
   test.each([
@@ -73,7 +73,7 @@ test('approving a change that breaks a test does not accept a check that fails l
       after: [suite({ 'a 1': 'failed' }), lint(lintOutcome)],
       flaky: new Set(),
       gaming: [],
-      rewritten: [],
+      overwritten: [],
     })
   expect(failsBeyond([breakingATest('passed')], breakingATest('passed'))).toBe(false)
   expect(failsBeyond([breakingATest('passed')], breakingATest('failed'))).toBe(true)
@@ -85,10 +85,10 @@ test.each([
   ['another file stops loading', ['b'], []],
   ['the suite crashes', [null], []],
   ['a test file is rewritten', [], ['a']],
-])('approving a change that breaks a test does not accept that later %s', (_, broken, rewritten) => {
+])('approving a change that breaks a test does not accept that later %s', (_, broken, overwritten) => {
   const seen = { before: [suite({ 'a 1': 'passed' })], flaky: new Set(), gaming: [] }
-  const approved = judge({ ...seen, after: [suite({ 'a 1': 'failed' })], rewritten: [] })
-  const now = judge({ ...seen, after: [suite({ 'a 1': 'failed' }, broken)], rewritten })
+  const approved = judge({ ...seen, after: [suite({ 'a 1': 'failed' })], overwritten: [] })
+  const now = judge({ ...seen, after: [suite({ 'a 1': 'failed' }, broken)], overwritten })
   expect(failsBeyond([approved], now)).toBe(true)
   expect(failsBeyond([now], now)).toBe(false)
 })

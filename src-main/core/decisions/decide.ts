@@ -23,7 +23,7 @@ function reasonsForApproval(facts: Facts, policy: Policy, score: number, failed:
   const { gaming } = facts.inspection
   return [
     ...failed.filter(({ id }) => forcingApproval.includes(id)).map(({ summary }) => summary),
-    ...when(facts.evidence === null || proofOf(facts) === 'failing', proofSummary(facts)),
+    ...when(proofOf(facts) === 'untested' || proofOf(facts) === 'failing', proofSummary(facts)),
     ...when(gaming.length > 0, `The source is flagged for gaming tests: ${placesOf(gaming)}.`),
     ...when(
       facts.commands.length > 0,

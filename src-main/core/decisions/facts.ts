@@ -1,5 +1,5 @@
 import type { Engine, FileSummary } from '../change.ts'
-import { proofs, type EvidenceSummary, type Proof, type Verdict } from '../evidence.ts'
+import { lostTests, proofs, type EvidenceSummary, type Proof, type Verdict } from '../evidence.ts'
 import type { Plan } from '../model.ts'
 import type { Decision, Inspection } from './decision.ts'
 
@@ -27,8 +27,27 @@ export const pathsOf = ({ files }: Pick<Facts, 'files'>): string[] => [
   ...new Set(files.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : [path]))),
 ]
 
-export const changedLines = ({ files }: Facts): number =>
-  files.reduce((sum, file) => sum + file.added + file.removed, 0)
+/**
+ * The files as the policy weighs them: one in which tests were only added or moved counts as a new test, and
+ * one that holds code too counts for its code. An agent's own word for that is not taken.
+ */
+export function weighedFiles({ files, evidence }: Pick<Facts, 'files' | 'evidence'>): FileSummary[] {
+  const harmless = evidence && !evidence.reportedByAgent ? evidence.verdict.harmlessTestEdits : []
+  const sourceLines = new Map(harmless.map((edit) => [edit.path, edit.sourceLines]))
+  return files.map((file) => {
+    const lines = sourceLines.get(file.path)
+    if (lines === undefined || (file.renamedFrom !== undefined && !sourceLines.has(file.renamedFrom)))
+      return file
+    return lines === 0 ? { ...file, test: 'new' } : { ...file, test: null, added: lines, removed: 0 }
+  })
+}
+
+/** Good practice never costs, so new tests add nothing to a change's size. */
+export const countedFiles = (facts: Pick<Facts, 'files' | 'evidence'>): FileSummary[] =>
+  weighedFiles(facts).filter((file) => file.test !== 'new')
+
+export const changedLines = (facts: Facts): number =>
+  countedFiles(facts).reduce((sum, file) => sum + file.added + file.removed, 0)
 
 /** A reported verdict, cut down to what its own details and the revision's source allow. */
 export function credibleVerdict(verdict: Verdict, { gaming }: Inspection): Verdict {
@@ -37,7 +56,7 @@ export function credibleVerdict(verdict: Verdict, { gaming }: Inspection): Verdi
     proof,
     reasons: [reason, ...verdict.reasons],
   })
-  if (verdict.proof !== 'failing' && verdict.regressed.length + verdict.vanished.length > 0) {
+  if (verdict.proof !== 'failing' && verdict.regressed.length + lostTests(verdict).length > 0) {
     return lowered('failing', 'The evidence lists tests that regressed or vanished.')
   }
   if (verdict.proof !== 'proven') return verdict
@@ -56,7 +75,7 @@ function mergeFiles(files: FileSummary[]): FileSummary[] {
       added: all.added + file.added,
       removed: all.removed + file.removed,
       binary: all.binary || file.binary,
-      test: file.test === 'existing' ? file.test : all.test,
+      test: file.test === 'existing' || all.test === 'new' ? file.test : all.test,
     })),
   )
 }
@@ -69,8 +88,10 @@ export function uniteFacts(parts: readonly Facts[]): Facts {
   // Skipped checks come between `failing` and `untested`.
   const rank = (part: Facts) => proofs.indexOf(proofOf(part)) - (part.evidence ? 0 : 0.5)
   const risks = all(({ modelRisk }) => (modelRisk ? [modelRisk] : []))
+  const worst = parts.toSorted((a, b) => rank(a) - rank(b))[0]?.evidence ?? null
+  const ofAll = (list: 'rewritten' | 'retired') => all((part) => part.evidence?.verdict[list] ?? [])
   return {
-    files: mergeFiles(all((part) => part.files)),
+    files: mergeFiles(all(weighedFiles)),
     commands: all((part) => part.commands),
     madeExecutable: [...new Set(all((part) => part.madeExecutable))],
     inspection: {
@@ -80,7 +101,16 @@ export function uniteFacts(parts: readonly Facts[]): Facts {
     },
     engines: [...new Set(all((part) => part.engines))],
     bare: parts.some((part) => part.bare),
-    evidence: parts.toSorted((a, b) => rank(a) - rank(b))[0]?.evidence ?? null,
+    // Each part's files are weighed already, by its own evidence.
+    evidence: worst && {
+      ...worst,
+      verdict: {
+        ...worst.verdict,
+        harmlessTestEdits: [],
+        rewritten: ofAll('rewritten'),
+        retired: ofAll('retired'),
+      },
+    },
     modelRisk: risks.toSorted((a, b) => riskLevels.indexOf(b.level) - riskLevels.indexOf(a.level))[0] ?? null,
     // Each part already has to meet its own workstation's decision.
     local: null,

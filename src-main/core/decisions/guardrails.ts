@@ -2,7 +2,7 @@ import { lostTests, type Verdict } from '../evidence.ts'
 import { describeFault } from '../faults.ts'
 import { count, firstFew } from '../words.ts'
 import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
-import { changedLines, proofOf, type Facts } from './facts.ts'
+import { changedLines, countedFiles, proofOf, weighedFiles, type Facts } from './facts.ts'
 import type { Policy } from './policy.ts'
 
 const labels: Record<GuardrailId, string> = {
@@ -58,7 +58,8 @@ export function proofSummary(facts: Facts): string {
 }
 
 function verification(facts: Facts): Guardrail {
-  const { regressed = [], vanished = [] } = facts.evidence?.verdict ?? {}
+  const verdict = facts.evidence?.verdict
+  const [regressed, vanished] = verdict ? [verdict.regressed, lostTests(verdict)] : [[], []]
   return {
     id: 'verification',
     label: labels.verification,
@@ -71,6 +72,19 @@ function verification(facts: Facts): Guardrail {
   }
 }
 
+/** The files in which existing tests or their settings change; failing that, the tests themselves. */
+export function testsTouched(facts: Facts): Hit[] {
+  const { rewritten = [], retired = [] } = facts.evidence?.verdict ?? {}
+  const files = weighedFiles(facts)
+    .filter((file) => file.test === 'existing')
+    .map(({ path, kind }) => ({
+      path,
+      detail: `It affects how existing tests run or what they expect (${kind}).`,
+    }))
+  const tests = [...rewritten.map((id) => `Rewritten: ${id}`), ...retired.map((id) => `Removed: ${id}`)]
+  return files.length > 0 ? files : tests.slice(0, 50).map((detail) => ({ detail }))
+}
+
 export function checkGuardrails(facts: Facts, policy: Policy, rules: MatchedRule[]): Guardrail[] {
   const ruled = rules.flatMap(({ glob, effect, reason, paths }) =>
     paths.map((path) => ({
@@ -78,12 +92,6 @@ export function checkGuardrails(facts: Facts, policy: Policy, rules: MatchedRule
       detail: `${effect === 'deny' ? 'Denied' : 'Protected'} by ${glob}. ${reason}`.trim(),
     })),
   )
-  const tests = facts.files
-    .filter((file) => file.test === 'existing')
-    .map(({ path, kind }) => ({
-      path,
-      detail: `It affects how existing tests run or what they expect (${kind}).`,
-    }))
   const { destructive, secrets } = facts.inspection
   return [
     noHits('protected_path', ruled, 'No path rule matches.', 'It touches a protected path'),
@@ -91,11 +99,11 @@ export function checkGuardrails(facts: Facts, policy: Policy, rules: MatchedRule
     noHits('secret', secrets, 'No secret is added.', 'It adds a secret'),
     noHits(
       'tests_touched',
-      tests,
-      'No existing test or test setting changes.',
+      testsTouched(facts),
+      'No existing test or test setting is rewritten.',
       'It changes tests or their settings',
     ),
-    withinLimit('blast_radius', facts.files.length, 'file', policy.maxFiles),
+    withinLimit('blast_radius', countedFiles(facts).length, 'file', policy.maxFiles),
     withinLimit('diff_size', changedLines(facts), 'line', policy.maxChangedLines),
     verification(facts),
   ]

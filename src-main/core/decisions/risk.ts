@@ -2,8 +2,8 @@ import { posix } from 'node:path'
 import type { FileSummary } from '../change.ts'
 import { count, firstFew } from '../words.ts'
 import type { Factor, MatchedRule } from './decision.ts'
-import { changedLines, proofOf, type Facts } from './facts.ts'
-import { placeOf, proofSummary } from './guardrails.ts'
+import { changedLines, countedFiles, proofOf, type Facts } from './facts.ts'
+import { placeOf, proofSummary, testsTouched } from './guardrails.ts'
 import type { Policy } from './policy.ts'
 
 const MAX_SCORE = 100
@@ -30,7 +30,7 @@ function sizePoints(amount: number, limit: number): number {
 }
 
 function sizeFactors(facts: Facts, { maxFiles, maxChangedLines }: Policy): Factor[] {
-  const [files, lines] = [facts.files.length, changedLines(facts)]
+  const [files, lines] = [countedFiles(facts).length, changedLines(facts)]
   return [
     factor(
       'files',
@@ -47,11 +47,12 @@ function sizeFactors(facts: Facts, { maxFiles, maxChangedLines }: Policy): Facto
   ]
 }
 
-function fileFactors({ files, madeExecutable }: Facts, rules: MatchedRule[]): Factor[] {
+function fileFactors(facts: Facts, rules: MatchedRule[]): Factor[] {
+  const files = countedFiles(facts)
   const ruled = (effect: MatchedRule['effect']) =>
     rules.flatMap((rule) => (rule.effect === effect ? rule.paths : []))
   const where = (holds: (file: FileSummary) => boolean) => files.filter(holds).map((file) => file.path)
-  const tests = where((file) => file.test === 'existing')
+  const tests = testsTouched(facts).map(placeOf)
   const deleted = where((file) => file.kind === 'deleted')
   const binary = where((file) => file.binary)
   const manifests = where((file) => MANIFEST.test(posix.basename(file.path)))
@@ -62,7 +63,7 @@ function fileFactors({ files, madeExecutable }: Facts, rules: MatchedRule[]): Fa
     forAny('deletes', 'Deletes files', 10, deleted),
     forAny('binary', 'Binary files, which no diff shows', 10, binary),
     forAny('manifest', 'Package manifest', 10, manifests),
-    forAny('executable', 'Makes a file executable', 5, madeExecutable),
+    forAny('executable', 'Makes a file executable', 5, facts.madeExecutable),
   ]
 }
 

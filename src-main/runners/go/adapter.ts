@@ -34,6 +34,7 @@ export const go: RunnerAdapter = {
   sources: /\.go$/,
   manifests: ['go.mod'],
   selects: 'files',
+  isolatesFiles: true,
   detect: async (folder) =>
     (await exists(join(folder, 'go.mod'))) ? { test: 'go test ./...', lint: 'go vet ./...' } : null,
   install: async (folder) => ((await exists(join(folder, 'go.mod'))) ? 'go mod download' : null),

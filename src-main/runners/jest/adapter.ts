@@ -8,6 +8,7 @@ export const jest: RunnerAdapter = {
   calledBy: program('jest|(?:react-scripts|craco) test'),
   sources: javascript,
   selects: 'cases',
+  isolatesFiles: true,
   configFiles: ['**/jest.{config,setup}.*'],
   testParts: { '**/package.json': manifestKeys('jest') },
 }

@@ -9,6 +9,7 @@ export const nodeTest: RunnerAdapter = {
   calledBy: /\b(node|tsx)\b[^&|;]* --test(?![\w-])|\bborp\b|['"]node:test['"]/,
   sources: javascript,
   selects: 'cases',
+  isolatesFiles: true,
   configFiles: ['**/node.config.json'],
 
   async detect(folder) {

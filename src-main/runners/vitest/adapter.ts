@@ -8,6 +8,7 @@ export const vitest: RunnerAdapter = {
   calledBy: program('vitest'),
   sources: javascript,
   selects: 'cases',
+  isolatesFiles: true,
   configFiles: ['**/vitest.{config,workspace,setup}.*', '**/vite.config.*'],
   testParts: { '**/package.json': manifestKeys('vitest') },
 }

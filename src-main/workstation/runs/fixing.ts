@@ -127,7 +127,8 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
     project,
     { ...options, runId: run.state.id, note: (activity) => run.note(activity) },
     async (proofSession) => {
-      const tests = testCheckOf(proofSession.baseline.checks)
+      const baseline = await proofSession.baseline()
+      const tests = testCheckOf(baseline.checks)
       const notice = await baselineNotice(tests, project.path)
       if (notice) run.notice(notice.code, notice.message)
       run.update({
@@ -135,9 +136,7 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
         testCheck: tests ? await outlineOf(tests, options.masker) : null,
         checked: [
           ...run.state.checked,
-          ...proofSession.baseline.checks
-            .filter((check) => !couldNotRun(check))
-            .map((check) => check.command),
+          ...baseline.checks.filter((check) => !couldNotRun(check)).map((check) => check.command),
         ],
       })
       const stack = new ChangeStack(proofSession, ownerFor(run, options), options.layers)

@@ -117,7 +117,7 @@ export async function editSessionOn(root: string, signal = new AbortController()
     async trial() {
       const after = await measure()
       return {
-        verdict: judge({ before, after, flaky: new Set(), gaming: [], rewritten: [] }),
+        verdict: judge({ before, after, flaky: new Set(), gaming: [], overwritten: [] }),
         tests: after[0] ?? null,
         others: [],
       }

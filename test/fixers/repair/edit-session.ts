@@ -33,7 +33,7 @@ export async function openEditSession(
         after: [tests],
         flaky: new Set(),
         gaming: [],
-        rewritten: [],
+        overwritten: [],
       })
       return (lastTrial = { verdict, tests, others: [] })
     },

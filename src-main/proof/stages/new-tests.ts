@@ -1,0 +1,92 @@
+// The old code under the new tests: does a new test notice the old fault?
+import { type CheckResult, testCheckOf, type TestResult } from '../../core/check.ts'
+import { withStep } from '../../core/edits/edit-stack.ts'
+import { filesOf, type Selection } from '../cached-check-runner.ts'
+import { saysWrongType } from '../cases/diagnostics.ts'
+import { alignedTo } from '../cases/identity.ts'
+import { missesOneOf, namesOnlyIn, saysMissing } from '../cases/names.ts'
+import { catchersOfAMutant } from './mutants.ts'
+import { byId, failed, idsOf, loadErrorOf, passed, type StageInput } from './stage.ts'
+import { failedByTypes } from './types.ts'
+
+export interface NewTestsFindings {
+  /** They fail on the old code, and pass on the new. */
+  proving: string[]
+  /** They can't run on the old code, and caught no mutant of the new. */
+  unconvincing: string[]
+}
+
+type OnOldCode = 'passes' | 'fails' | 'calls-something-new'
+
+function outcomesOf({ edits, oldResults }: StageInput, run: CheckResult): (test: TestResult) => OnOldCode {
+  const results = byId(run.tests)
+  const newNames = namesOnlyIn('next', edits.split.code)
+  const oldFiles = edits.split.code.filter(({ base }) => base !== null).map(({ path }) => path)
+  return (test) => {
+    const result = results.get(test.id)
+    if (result && failed(result))
+      return missesOneOf(result.message ?? '', newNames) ? 'calls-something-new' : 'fails'
+    if (result) return 'passes'
+    const error = loadErrorOf(run, test)
+    if (error === null || saysMissing(error) || run.outcome === 'timed_out') return 'calls-something-new'
+    const oldCodeThrew =
+      oldFiles.some((path) => error.includes(path)) ||
+      oldResults.loadErrors.some(({ file }) => file === test.file)
+    return oldCodeThrew || saysWrongType(error) ? 'fails' : 'calls-something-new'
+  }
+}
+
+async function tryOnOldCode(input: StageInput, candidates: TestResult[], only: Selection, hasProof: boolean) {
+  const { checks, before, edits, newResults } = input
+  const corner = withStep(before.edits, edits.split.tests)
+  // A new module's own tests, and new examples in documentation, have no old code to be put beside.
+  const run =
+    edits.split.tests.length === 0
+      ? input.oldResults
+      : alignedTo(
+          newResults,
+          testCheckOf((await checks.tests(corner, 'new tests on the old code', only)).checks)!,
+        )
+  const {
+    fails = [],
+    passes = [],
+    'calls-something-new': doubtful = [],
+  } = Object.groupBy(candidates, outcomesOf(input, run))
+  if (fails.length > 0 || hasProof) return { noticing: fails, doubtful: [], passes }
+  const noticing = doubtful.length > 0 ? await catchersOfAMutant(input, doubtful, only) : []
+  return { noticing, doubtful, passes }
+}
+
+/** The cheapest first. A test that needs its neighbours fails alone on any code, so each is tried on both. */
+function selectionsFor({ checks, newResults, identity }: StageInput, candidates: TestResult[]): Selection[] {
+  if (checks.isQuick(newResults) || candidates.some(({ file }) => file === null)) return [undefined]
+  const files = { testFiles: filesOf(candidates), changedFiles: [] }
+  return candidates.some(({ id }) => identity.unstable.has(id))
+    ? [files]
+    : [{ ...files, testFiles: [], cases: candidates }, files]
+}
+
+/** `hasProof`: an old test already proves the step, so nothing dear is tried for more. */
+export async function newTestsStage(
+  input: StageInput,
+  candidates: TestResult[],
+  hasProof: boolean,
+): Promise<NewTestsFindings> {
+  const { checks, after } = input
+  let passingOnOldCode: TestResult[] = []
+  let findings: NewTestsFindings = { proving: [], unconvincing: [] }
+  for (const only of candidates.length > 0 ? selectionsFor(input, candidates) : []) {
+    const { noticing, doubtful, passes } = await tryOnOldCode(input, candidates, only, hasProof)
+    passingOnOldCode = passes
+    findings = { proving: [], unconvincing: noticing.length > 0 ? [] : idsOf(doubtful) }
+    if (noticing.length === 0) break
+    const runs = await checks.again(after, only, { atMost: 3, withinMs: 300 })
+    const passesAgain = (test: TestResult) =>
+      runs.every(({ tests }) => tests.some((other) => other.id === test.id && passed(other)))
+    findings.proving = idsOf(noticing.filter(passesAgain))
+    if (findings.proving.length === noticing.length) break
+    if (!only?.cases) for (const test of noticing) if (!passesAgain(test)) checks.flaky.add(test.id)
+  }
+  if (findings.proving.length > 0 || hasProof) return findings
+  return { ...findings, proving: await failedByTypes(input, passingOnOldCode) }
+}
