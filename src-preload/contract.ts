@@ -16,6 +16,7 @@ export type RequestOutput<Name extends RequestName> = OutputOf<Requests, Name>
 export interface Problem {
   code: RefusalCode | 'unexpected'
   message: string
+  line?: number | undefined
 }
 
 /** An error loses its fields on the way through IPC, so a refusal travels as a value. */

@@ -14,10 +14,13 @@ export type RefusalCode = (typeof refusalCodes)[number]
 export class Refusal extends Error {
   override readonly name = 'Refusal'
   readonly code: RefusalCode
+  /** Where the refused text is at fault, for a client that can show the place. */
+  readonly line: number | undefined
 
-  constructor(code: RefusalCode, message: string, options?: ErrorOptions) {
+  constructor(code: RefusalCode, message: string, options?: ErrorOptions & { line?: number | undefined }) {
     super(message, options)
     this.code = code
+    this.line = options?.line
   }
 }
 

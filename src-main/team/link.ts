@@ -16,7 +16,11 @@ const WATCH_SECONDS = 25
 const RETRY_MS: Record<LinkState, number> = { connected: 1000, unreachable: 1000, signed_out: 10_000 }
 
 const refusalBody = z.object({
-  error: z.object({ code: z.enum(refusalCodes).catch('unavailable'), message: z.string() }),
+  error: z.object({
+    code: z.enum(refusalCodes).catch('unavailable'),
+    message: z.string(),
+    line: z.int().optional(),
+  }),
 })
 
 /** The address as it is kept: without `/api` or a slash at its end. */
@@ -127,7 +131,7 @@ export class TeamLink {
     const refused = refusalBody.safeParse(await response.json().catch(() => null)).data?.error
     if (!refused) return this.#lost(`the answer was HTTP ${response.status}`)
     if (refused.code === 'unauthenticated') this.#become('signed_out')
-    throw new Refusal(refused.code, refused.message)
+    throw new Refusal(refused.code, refused.message, { line: refused.line })
   }
 
   #lost(error: unknown, signal?: AbortSignal): never {

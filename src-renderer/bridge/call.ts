@@ -16,17 +16,17 @@ declare global {
 export const bridge = window.countersign
 
 class CallError extends Error {
-  readonly code: Problem['code']
+  readonly problem: Problem
 
-  constructor({ code, message }: Problem) {
-    super(message)
-    this.code = code
+  constructor(problem: Problem) {
+    super(problem.message)
+    this.problem = problem
   }
 }
 
 export function problemOf(error: unknown): Problem {
-  const code = error instanceof CallError ? error.code : 'unexpected'
-  return { code, message: error instanceof Error ? error.message : String(error) }
+  if (error instanceof CallError) return error.problem
+  return { code: 'unexpected', message: error instanceof Error ? error.message : String(error) }
 }
 
 /** Runs a use case as the window's actor. A refusal is thrown, with a message fit to show. */

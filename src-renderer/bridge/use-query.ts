@@ -7,7 +7,7 @@ import {
   useQuery as useCachedQuery,
 } from '@tanstack/react-query'
 import type { RequestInput, RequestName, RequestOutput } from '../../src-preload/contract.ts'
-import { call, onEvent } from './call.ts'
+import { call, onEvent, problemOf } from './call.ts'
 
 // The main process owns the truth: nothing is retried, or kept once it is off the screen.
 const defaults = { retry: false, gcTime: 0, networkMode: 'always' } as const
@@ -18,6 +18,8 @@ export interface Query<Data> {
   /** undefined until the first answer for this input. */
   data: Data | undefined
   error: string | null
+  /** The line of the input's text that the error is about. */
+  errorLine?: number | undefined
   reload: () => void
 }
 
@@ -52,7 +54,12 @@ export function useQuery<Name extends RequestName>(
     },
     client,
   )
-  return { data: error ? undefined : data, error: error?.message ?? null, reload: () => void refetch() }
+  return {
+    data: error ? undefined : data,
+    error: error?.message ?? null,
+    errorLine: problemOf(error).line,
+    reload: () => void refetch(),
+  }
 }
 
 /** A busy run writes many events a second; a query reads at most this often. */

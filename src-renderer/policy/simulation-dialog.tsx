@@ -45,12 +45,21 @@ function Excerpt({ text, line }: { text: string; line: number }) {
   )
 }
 
-function Refused({ text, reason, onClose }: { text: string; reason: string; onClose: () => void }) {
-  const line = /at line (\d+):/.exec(reason)?.[1]
+function Refused({
+  text,
+  reason,
+  line,
+  onClose,
+}: {
+  text: string
+  reason: string
+  line: number | undefined
+  onClose: () => void
+}) {
   return (
     <Dialog wide title="This policy can’t be used" onClose={onClose}>
       <Callout tone="bad">{reason}</Callout>
-      {line && <Excerpt text={text} line={Number(line)} />}
+      {line && <Excerpt text={text} line={line} />}
       <footer className="row">
         <Button onClick={onClose}>Close</Button>
       </footer>
@@ -125,8 +134,8 @@ interface SimulationDialogProps {
 /** Shows what a policy would do, before it is saved. */
 export function SimulationDialog({ scope, inForce, candidate, onClose }: SimulationDialogProps) {
   const { title, text, submit, note, save } = candidate
-  const { data, error } = useQuery('policy.simulate', { projectId: scope, text }, { on: 'never' })
-  if (error !== null) return <Refused text={text} reason={error} onClose={onClose} />
+  const { data, error, errorLine } = useQuery('policy.simulate', { projectId: scope, text }, { on: 'never' })
+  if (error !== null) return <Refused text={text} reason={error} line={errorLine} onClose={onClose} />
   return (
     <FormDialog
       wide

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 import { onTestFinished } from 'vitest'
 import { openService } from '../../src-main/host/service.ts'
-import { tempFolder } from './folders.ts'
+import { tempFolder, writeFiles } from './folders.ts'
 import { type Script, startModelServer } from './model-server.ts'
 import { teamGate } from './team-gate.ts'
 
@@ -65,3 +65,18 @@ export const git = (cwd: string, ...args: string[]) =>
     ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false', ...args],
     { cwd, encoding: 'utf8' },
   )
+
+/** Writes the files, and commits all that the folder then holds. */
+export function commit(root: string, files = {}, message = 'Edit') {
+  writeFiles(root, files)
+  git(root, 'add', '-A')
+  git(root, 'commit', '-qm', message)
+}
+
+/** A git repository whose branch `main` holds these files. */
+export function repository(files) {
+  const root = tempFolder()
+  git(root, 'init', '-qb', 'main')
+  commit(root, files, 'Start')
+  return root
+}

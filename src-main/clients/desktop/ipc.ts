@@ -5,7 +5,7 @@ import type { Desktop } from './desktop.ts'
 import { pageUrl } from './page.ts'
 
 function problemOf(error: unknown): Problem {
-  if (error instanceof Refusal) return { code: error.code, message: error.message }
+  if (error instanceof Refusal) return { code: error.code, message: error.message, line: error.line }
   console.error(error)
   return { code: 'unexpected', message: messageOf(error) }
 }

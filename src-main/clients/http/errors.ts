@@ -12,7 +12,7 @@ export const statusOf = {
   unavailable: 503,
 } as const satisfies Record<RefusalCode, number>
 
-export const refusalBody = ({ code, message }: Refusal) => ({ error: { code, message } })
+export const refusalBody = ({ code, message, line }: Refusal) => ({ error: { code, message, line } })
 
 export function answerError(error: unknown, http: Context): Response {
   if (error instanceof Refusal) {

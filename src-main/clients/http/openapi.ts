@@ -5,17 +5,21 @@ import { refusalCodes } from '../../core/refusal.ts'
 import { version } from '../../core/version.ts'
 import { useCases } from '../../host/use-cases.ts'
 import { statusOf } from './errors.ts'
-import { fieldsOf, healthPaths, openApiPaths, type Route, routes } from './routes.ts'
+import { answerSchemas, fieldsOf, healthPaths, openApiPaths, type Route, routes } from './routes.ts'
 
 const mediaTypes = { json: 'application/json', events: 'text/event-stream', file: 'application/octet-stream' }
 
 const errorSchema = z.object({
-  error: z.object({ code: z.enum([...refusalCodes, 'failed']), message: z.string() }),
+  error: z.object({
+    code: z.enum([...refusalCodes, 'failed']),
+    message: z.string(),
+    line: z.int().optional(),
+  }),
 })
 
 /** Zod points at a recursive part from the schema's own root, which here is a component of the document. */
-function jsonSchema(schema: z.ZodType, component: string): object {
-  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
+function jsonSchema(schema: z.ZodType, component: string, io: 'input' | 'output' = 'input'): object {
+  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io, unrepresentable: 'any' })
   return JSON.parse(JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"#/components/schemas/${component}`))
 }
 
@@ -62,7 +66,10 @@ function operationOf(route: Route) {
       requestBody: { description: `At most ${route.bodyBytes} bytes.`, content: jsonOf(operationId(route)) },
     }),
     responses: {
-      [route.status]: { description: 'Done.', content: { [mediaTypes[route.answer]]: {} } },
+      [route.status]: {
+        description: 'Done.',
+        content: route.returns ? jsonOf(route.returns) : { [mediaTypes[route.answer]]: {} },
+      },
       ...(route.useCase.startsWith('plan.') && { 202: { description: 'Still queued. Fetch it by its id.' } }),
       ...Object.fromEntries(refusals),
     },
@@ -96,7 +103,13 @@ export function openApiDocument() {
     ]),
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
-      schemas: { Error: jsonSchema(errorSchema, 'Error'), ...Object.fromEntries(bodies) },
+      schemas: {
+        Error: jsonSchema(errorSchema, 'Error'),
+        ...Object.fromEntries(
+          Object.entries(answerSchemas).map(([name, schema]) => [name, jsonSchema(schema, name, 'output')]),
+        ),
+        ...Object.fromEntries(bodies),
+      },
     },
   }
 }

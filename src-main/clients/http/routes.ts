@@ -1,7 +1,23 @@
 import { z } from 'zod'
-import type { Change } from '../../core/change.ts'
+import { type Change, statuses } from '../../core/change.ts'
+import { evidenceSchema, evidenceSummarySchema } from '../../core/evidence-schema.ts'
+import { proofs } from '../../core/evidence.ts'
 import { MB } from '../../core/limits.ts'
 import { sharedUseCases, type UseCaseName, useCases } from '../../host/use-cases.ts'
+
+/** The answers that the OpenAPI document describes. A change has more fields than are promised here. */
+export const answerSchemas = {
+  Change: z.looseObject({
+    id: z.string(),
+    title: z.string(),
+    status: z.enum(statuses),
+    revision: z.int(),
+    digest: z.string(),
+    proof: z.enum(proofs),
+    evidence: evidenceSummarySchema.nullable(),
+  }),
+  Evidence: evidenceSchema.nullable(),
+}
 
 export interface Route {
   method: 'GET' | 'POST' | 'PUT'
@@ -13,6 +29,7 @@ export interface Route {
   bodyBytes: number
   status: 200 | 201
   answer: 'json' | 'events' | 'file'
+  returns?: keyof typeof answerSchemas
   /** What to answer with, where that is not the use case's whole output. */
   shape?: (output: never) => unknown
 }
@@ -34,11 +51,21 @@ const route = (
   ...more,
 })
 
-const decisionOf = ({ decision, id, status, digest: current, proof, approvals, comments }: Change) => ({
+const decisionOf = ({
+  decision,
   id,
   status,
   digest: current,
   proof,
+  evidence,
+  approvals,
+  comments,
+}: Change) => ({
+  id,
+  status,
+  digest: current,
+  proof,
+  verdict: evidence?.verdict ?? null,
   ...decision,
   approvals,
   comments,
@@ -51,7 +78,7 @@ const named: Route[] = [
   route('POST', '/api/ai/plan', 'plan.make'),
   route('GET', '/api/ai/plan/:id', 'plan.show'),
   ...[
-    route('POST', '/approvals', 'patch.submit', { status: 201 }),
+    route('POST', '/approvals', 'patch.submit', { status: 201, returns: 'Change' }),
     route('GET', '/approvals/:id/decision', 'change.show', {
       summary: "Show a change's decision, with its status, approvals and comments.",
       shape: decisionOf,
@@ -63,12 +90,12 @@ const named: Route[] = [
     }),
   ].flatMap(withAndWithoutApi),
   route('GET', '/api/cr', 'change.list'),
-  route('GET', '/api/cr/:id', 'change.show'),
+  route('GET', '/api/cr/:id', 'change.show', { returns: 'Change' }),
   route('GET', '/api/cr/:id/diff', 'change.diff'),
-  route('GET', '/api/cr/:id/evidence', 'change.evidence'),
-  route('POST', '/api/cr/:id/approve', 'change.approve'),
-  route('POST', '/api/cr/:id/reject', 'change.reject'),
-  route('POST', '/api/cr/:id/request-changes', 'change.requestChanges'),
+  route('GET', '/api/cr/:id/evidence', 'change.evidence', { returns: 'Evidence' }),
+  route('POST', '/api/cr/:id/approve', 'change.approve', { returns: 'Change' }),
+  route('POST', '/api/cr/:id/reject', 'change.reject', { returns: 'Change' }),
+  route('POST', '/api/cr/:id/request-changes', 'change.requestChanges', { returns: 'Change' }),
   route('GET', '/api/audit', 'audit.list'),
   route('POST', '/api/audit/export', 'audit.download', { answer: 'file' }),
   route('GET', '/api/runtime', 'runtime.show'),

@@ -1,11 +1,11 @@
 import type { z } from 'zod'
 import type { Change } from '../../core/change.ts'
-import type { Evidence } from '../../core/evidence.ts'
+import type { Evidence, Verdict } from '../../core/evidence.ts'
 import { changeId } from '../../gate/inputs.ts'
 import { type UseCaseName, useCases } from '../../host/use-cases.ts'
 
 const OUTPUT_CHARACTERS = 8000
-const FAILURES_SHOWN = 30
+const TESTS_SHOWN = 30
 
 interface Tool {
   useCase: UseCaseName
@@ -29,10 +29,26 @@ function pick<T, Key extends keyof T>(whole: T, ...keys: Key[]) {
   return Object.fromEntries(keys.map((key) => [key, whole[key]])) as Pick<T, Key>
 }
 
+const caseKinds = [
+  'fixed',
+  'added',
+  'rewritten',
+  'rewrites',
+  'moved',
+  'vanished',
+  'retired',
+  'regressed',
+] as const
+
+/** The first tests of each kind. `get_evidence` has them all. */
+const briefCases = (verdict: Verdict) =>
+  Object.fromEntries(caseKinds.map((kind) => [kind, verdict[kind].slice(0, TESTS_SHOWN)]))
+
 const briefChange = (change: Change) => ({
   ...pick(change, 'id', 'title', 'status', 'stale', 'revision', 'digest', 'project', 'bare', 'proof'),
   ...pick(change, 'files', 'commands', 'approvals', 'comments'),
   proofReasons: change.evidence?.verdict.reasons ?? [],
+  tests: change.evidence && briefCases(change.evidence.verdict),
   decision: pick(
     change.decision,
     'mode',
@@ -48,7 +64,7 @@ const briefChange = (change: Change) => ({
 function briefEvidence(evidence: Evidence | null) {
   const checks = evidence?.checks.map(({ tests, output, ...check }) => ({
     ...check,
-    failedTests: tests.filter(({ status }) => status === 'failed').slice(0, FAILURES_SHOWN),
+    failedTests: tests.filter(({ status }) => status === 'failed').slice(0, TESTS_SHOWN),
     endOfOutput: output.slice(-OUTPUT_CHARACTERS),
   }))
   return { evidence: evidence && { ...evidence, checks } }

@@ -29,6 +29,7 @@ const refused = (line: number, reason: string) =>
   new Refusal(
     'invalid',
     `The policy is refused at line ${line}: ${reason}. The policy in force is unchanged.`,
+    { line },
   )
 
 /** Where the value at `path` is named, or else the nearest thing that holds it. */

@@ -19,6 +19,7 @@ import { notTrusted } from '../projects/trust.ts'
 import { endpointOf, howToSetModel, settingsOf } from '../settings/current.ts'
 import { ActiveRun, type RunOutcome } from './active-run.ts'
 import { agentOf, runMasker } from './agent.ts'
+import { reportBrokenTests } from './broken-tests.ts'
 import { fixing } from './fixing.ts'
 import { scopeSchema, timeLimit } from './inputs.ts'
 
@@ -119,8 +120,10 @@ export const review = workstationUseCase({
   async handler(request, context) {
     const project = await openProject(context, request.path)
     const endpoint = await endpointOf(context)
-    return ActiveRun.start(context, project, { kind: 'review', request: null }, (run, signal) =>
-      reviewProject(run, request, endpoint, signal),
-    )
+    return ActiveRun.start(context, project, { kind: 'review', request: null }, async (run, signal) => {
+      const outcome = await reviewProject(run, request, endpoint, signal)
+      const broken = await reportBrokenTests(run, request.scope, { signal, testCommand: request.testCommand })
+      return { ...outcome, remarks: [...broken, ...outcome.remarks] }
+    })
   },
 })

@@ -89,6 +89,9 @@ test('the OpenAPI document has every shared use case and no dangling reference, 
     ([, pointer]) => pointer,
   )
   expect(references.filter((pointer) => !resolve(pointer))).toEqual([])
+  expect(document.components.schemas.Change.properties.evidence.anyOf[0].properties.verdict.required).toEqual(
+    expect.arrayContaining(['added', 'rewritten', 'rewrites', 'moved']),
+  )
   const required = (path) =>
     resolve(document.paths[path].post.requestBody.content['application/json'].schema.$ref).required
   expect([required('/approvals'), required('/api/cr/{id}/approve')]).toEqual([['title', 'patch'], ['digest']])

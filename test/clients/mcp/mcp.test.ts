@@ -52,7 +52,11 @@ test('an agent proposes, reads why it failed, is sent back, revises and waits fo
     title: 'Fix the maths',
     patch: patchWith(breakWhole),
   })
-  expect(proposed).toMatchObject({ status: 'pending', proof: 'failing' })
+  expect(proposed).toMatchObject({
+    status: 'pending',
+    proof: 'failing',
+    tests: { regressed: [expect.stringContaining('truncates')], fixed: [], rewrites: [] },
+  })
   expect((await use('get_evidence', { id })).evidence.checks[0].failedTests).toContainEqual(
     expect.objectContaining({ name: 'truncates' }),
   )
