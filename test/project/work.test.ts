@@ -16,7 +16,7 @@ const sides = (edits) =>
 async function work(root: string, source: WorkSource = 'branch', since?: string) {
   const base = await findBase(root, source, since)
   const read = await readWork(root, base)
-  return { ...base, ...read, notes: [...base.notes, ...read.notes], files: sides(read.edits) }
+  return { ...base, ...read, notes: [...base.notes, ...read.omitted], files: sides(read.edits) }
 }
 
 function cloneOf(origin: string, ...flags: string[]) {
@@ -76,7 +76,9 @@ test('a project in a folder of its repository has only its own files, with renam
   rmSync(join(root, 'web/thing'))
   writeFiles(root, { 'web/new.js': '1\n2\n4\n', 'api/a': '2', 'web/thing/inside': '2' })
   chmodSync(join(root, 'web/run'), 0o775)
-  expect((await work(join(root, 'web'))).edits).toMatchObject([
+  const { edits, notes } = await work(join(root, 'web'))
+  expect(notes).toEqual([expect.stringContaining("outside the project's folder: api/a.")])
+  expect(edits).toMatchObject([
     { path: 'new.js', renamedFrom: 'old.js' },
     { path: 'old.js', next: null },
     { path: 'run', baseMode: 0o644, mode: 0o755 },
@@ -114,13 +116,13 @@ test('an LFS file is its content, and another filter is named and never run', as
   expect(readTree(root)).not.toHaveProperty('ran')
 })
 
-test('links and submodules are named', async () => {
+test('links, submodules and env files are named', async () => {
   const root = repository({ a: '1' })
-  writeFiles(root, { a: '2' })
+  writeFiles(root, { a: '2', '.env': 'KEY=1' })
   symlinkSync('a', join(root, 'link'))
   expect(await work(root)).toMatchObject({
     files: { a: ['1', '2'] },
-    notes: [expect.stringContaining('left out: link')],
+    notes: [expect.stringContaining(': .env, link.')],
   })
   git(root, 'add', 'link')
   await expect(work(root)).rejects.toThrow('link is a symbolic link')
@@ -151,7 +153,7 @@ test('where there is no old code to compare with, it says why', async () => {
 
   git(root, 'switch', '-q', 'topic')
   for (const operation of ['merge', 'rebase']) {
-    expect(() => git(root, operation, '-q', 'main')).toThrow()
+    expect(() => git(root, operation, '-q', 'main')).toThrow('Command failed')
     await expect(work(root)).rejects.toThrow(`A ${operation} is in progress`)
     await expect(work(root, 'staged')).rejects.toThrow('merge conflicts in a')
     git(root, operation, '--abort')

@@ -1,5 +1,6 @@
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { firstFew } from '../../core/words.ts'
 import { ABSENT, type Side } from '../git-checkout.ts'
@@ -77,7 +78,15 @@ function withoutDependencies(paths: string[]): string[] {
   )
 }
 
-/** `leftOut` names the untracked links and repositories, which stay as they are on both sides of a proof. */
+/** An untracked file of these kinds is rarely meant for a commit, and a change is stored and shared. */
+const holdsCredentials = (path: string) => /(^|\/)\.env(\.(?!example$|sample$|template$)[^/]+)?$/.test(path)
+
+async function isTaken(root: string, path: string): Promise<boolean> {
+  const stats = await lstat(join(root, path)).catch(nullIfMissing)
+  return stats !== null && stats.isFile() && stats.size <= limits.fileBytes && !holdsCredentials(path)
+}
+
+/** `leftOut` names what is untracked and can't be part of a change. It stays as it is on both sides of a proof. */
 export async function workPaths(
   root: string,
   commit: string,
@@ -88,10 +97,30 @@ export async function workPaths(
     paths.set(entry.path, { ...(paths.get(entry.path) ?? entry), folderMode: entry.folderMode })
   const leftOut: string[] = []
   for (const path of withoutDependencies(untracked)) {
-    const known = paths.get(path)
-    if ((await lstat(join(root, path)).catch(nullIfMissing))?.isFile())
-      paths.set(path, { path, base: absent(path), index: absent(path), ...known, folderMode: null })
+    if (await isTaken(root, path))
+      paths.set(path, { path, base: absent(path), index: absent(path), ...paths.get(path), folderMode: null })
     else leftOut.push(path)
   }
   return { paths: [...paths.values()].toSorted((a, b) => (a.path < b.path ? -1 : 1)), leftOut }
+}
+
+/** The tracked files that have changed in the rest of the repository, named from its top. */
+export async function changedOutside(root: string, commit: string): Promise<string[]> {
+  if ((await gitPrefix(root)) === '') return []
+  const rest = ['--', ':/', ':!.']
+  const status = [
+    'status',
+    '--porcelain',
+    '-z',
+    '--untracked-files=no',
+    '--no-renames',
+    '--ignore-submodules=dirty',
+  ]
+  const [staged, edited] = await Promise.all([
+    runGit(root, ['diff-index', '--cached', '-z', '--name-only', commit, ...rest]),
+    runGit(root, [...(await withoutFilters(root)), ...status, ...rest]),
+  ])
+  return [
+    ...new Set([...recordsOf(staged), ...recordsOf(edited).map((record) => record.slice('XY '.length))]),
+  ]
 }

@@ -1,5 +1,6 @@
 import { sameBytes } from '../../core/bytes.ts'
 import { withRenames } from '../../core/edits/renames.ts'
+import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import {
   changesSomething,
@@ -10,11 +11,11 @@ import {
   type Work,
 } from '../../core/revision.ts'
 import { firstFew } from '../../core/words.ts'
-import { refuseLinkOrSubmodule, refuseTooManyFiles } from '../edit-rules.ts'
+import { changeTooLarge, refuseLinkOrSubmodule, refuseTooManyFiles } from '../edit-rules.ts'
 import { type FileState, readExactly } from '../files.ts'
 import { ABSENT, checkOut, permissions, type Side } from '../git-checkout.ts'
 import { runGit } from '../run-git.ts'
-import { type WorkPath, workPaths } from './paths.ts'
+import { changedOutside, type WorkPath, workPaths } from './paths.ts'
 
 export interface WorkEdits {
   /** From the old code to the new. */
@@ -22,8 +23,13 @@ export interface WorkEdits {
   /** From the folder to the old code, and to the new. Both name every file, so that a save meanwhile changes neither. */
   toOld: FileEdit[]
   toNew: FileEdit[]
-  notes: string[]
+  /** Sentences that name what differs from the old code and is not in `edits`. */
+  omitted: string[]
 }
+
+const SUBMODULE = '160000'
+
+const naming = (what: string, paths: string[]) => (paths.length > 0 ? [`${what}: ${firstFew(paths)}.`] : [])
 
 function editOf(path: string, from: FileState | null, to: FileState | null): FileEdit {
   const [baseMode, mode] = [(from ?? to)?.mode ?? REGULAR_FILE, (to ?? from)?.mode ?? REGULAR_FILE]
@@ -44,14 +50,25 @@ async function inFolder(root: string, { path, index, folderMode }: WorkPath): Pr
 
 /** Nothing is written, in the folder or in .git. */
 export async function readWork(root: string, { source, base }: Work): Promise<WorkEdits> {
-  const { paths, leftOut } = await workPaths(root, base.commit)
+  const [found, outside] = await Promise.all([
+    workPaths(root, base.commit),
+    changedOutside(root, base.commit),
+  ])
   const staged = source === 'staged'
+  // A submodule is often left at another commit than the staged one, which is no part of what is staged.
+  const paths = found.paths.filter(
+    ({ base: old, index }) => !(staged && index.mode === SUBMODULE && old.blob === index.blob),
+  )
   refuseTooManyFiles(paths.length)
   const folder = new Map<string, FileState | null>()
+  let size = 0
   for (const entry of paths) {
     for (const mode of [entry.base.mode, entry.index.mode, entry.folderMode ?? ABSENT])
       refuseLinkOrSubmodule(entry.path, mode)
-    folder.set(entry.path, await inFolder(root, entry))
+    const file = await inFolder(root, entry)
+    size += file?.bytes.length ?? 0
+    if (size > 2 * limits.patchBytes) throw changeTooLarge('This work, with its untracked files,')
+    folder.set(entry.path, file)
   }
   const sides = paths.flatMap((entry) => (staged ? [entry.base, entry.index] : [entry.base]))
   const stored = await checkOut(root, sides, (path) => folder.get(path)?.bytes ?? null)
@@ -70,10 +87,13 @@ export async function readWork(root: string, { source, base }: Work): Promise<Wo
     toNew: versions
       .map(({ path, now, after }) => ({ ...byPath.get(path), ...editOf(path, now, after) }))
       .filter(exists),
-    notes:
-      leftOut.length > 0 && !staged
-        ? [`Untracked links and repositories are left out: ${firstFew(leftOut)}.`]
-        : [],
+    omitted: [
+      ...naming(
+        'Left out, as untracked links, repositories, env files or files over the size limit',
+        staged ? [] : found.leftOut,
+      ),
+      ...naming("Left out, as changes outside the project's folder", outside),
+    ],
   }
 }
 

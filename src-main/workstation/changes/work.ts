@@ -61,7 +61,7 @@ function nothingToProve({ source, base, notes }: Base): Refusal {
 
 async function workIn(root: string, base: Base): Promise<Base & WorkEdits> {
   const work = await readWork(root, base)
-  const notes = [...base.notes, ...work.notes]
+  const notes = [...base.notes, ...work.omitted]
   if (work.edits.length === 0) throw nothingToProve({ ...base, notes })
   return { ...base, ...work, notes }
 }
@@ -101,7 +101,7 @@ async function proveInPlace(
   revising?: Change,
 ): Promise<Change> {
   refuseUntrusted(project)
-  const { source, base, edits, toOld, toNew } = found
+  const { source, base, edits, toOld, toNew, omitted } = found
   const work = { source, base }
   context.emit({
     type: 'work',
@@ -117,7 +117,8 @@ async function proveInPlace(
   return submit(context, {
     project,
     title: title?.slice(0, 2000) ?? titleFor(edits, null),
-    reason: reason.slice(0, 20_000),
+    // Whoever approves it should know what it lacks.
+    reason: [reason.slice(0, 20_000), ...omitted].join('\n\n'),
     author: { engine: 'outside', name: context.actor.name },
     edits,
     commands: [],
