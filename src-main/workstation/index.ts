@@ -16,6 +16,7 @@ import { requestPlan, showPlan } from './plans/use-cases.ts'
 import { checks, setChecks } from './projects/check-settings.ts'
 import { openDemo, tour } from './projects/demo.ts'
 import { files, readFile } from './projects/files.ts'
+import { find } from './projects/find.ts'
 import { forget, open, recent } from './projects/open.ts'
 import { install } from './projects/terminal.ts'
 import { trust } from './projects/trust.ts'
@@ -34,6 +35,7 @@ import { auditHead, awaitVerdict, changeEvents } from './watch.ts'
 /** What needs this computer's folders, runs or settings. */
 export const workstationUseCases = {
   'project.open': open,
+  'project.find': find,
   'project.openDemo': openDemo,
   'project.recent': recent,
   'project.forget': forget,

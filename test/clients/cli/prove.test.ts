@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { writeFiles } from '../../support/folders.ts'
 import { breakWhole, fixAdd, maths, mathsWith } from '../../support/maths-project.ts'
@@ -6,14 +7,14 @@ import { commandLine } from './cli.ts'
 
 test('prove exits 1 for work that fails or falls short, and says why', async () => {
   const { run, json } = commandLine()
-  const cwd = repository(maths)
+  const cwd = repository({ ...maths, 'docs/notes.md': 'Notes' })
   expect(await run(['prove'], { cwd })).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('nothing to prove'),
   })
 
   writeFiles(cwd, { 'maths.js': mathsWith(breakWhole) })
-  const failing = await run(['prove'], { cwd })
+  const failing = await run(['prove'], { cwd: join(cwd, 'docs') })
   expect(failing).toMatchObject({ code: 1, stderr: expect.stringContaining('Proving 1 uncommitted file') })
   expect(failing.stdout).toMatch(/^Failing: Edit maths\.js[^]*Regressed .*truncates[^]*3 !== 2/)
 

@@ -19,7 +19,8 @@ async function proveWork(
   session: Session,
   { dir, uncommitted, staged, since }: ProveOptions,
 ): Promise<Change> {
-  const { id: projectId, path } = await openTrusting(session, dir)
+  const folder = dir ?? (await session.call('project.find', { path: process.cwd() }))
+  const { id: projectId, path } = await openTrusting(session, folder)
   const source = since === undefined ? (staged ? 'staged' : uncommitted ? 'uncommitted' : 'branch') : 'since'
   return session.call('work.prove', { projectId, path, source, since })
 }
@@ -37,7 +38,7 @@ export function addProveCommand(program: Command): void {
     .description(
       "Prove the work in a folder, where it is: by default everything since the branch left the default branch, uncommitted and untracked files included. With an id, run that change's checks again.",
     )
-    .option('--dir <dir>', "the project's folder; by default the current one")
+    .option('--dir <dir>', "the project's folder; by default the one that the current folder is part of")
     .addOption(new Option('--uncommitted', 'only what is not committed').conflicts(['staged', 'since']))
     .addOption(new Option('--staged', 'only what is staged').conflicts('since'))
     .option('--since <ref>', 'everything since this branch, tag or commit')
