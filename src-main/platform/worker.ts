@@ -1,5 +1,6 @@
 import { fork } from 'node:child_process'
 import type { EventEmitter } from 'node:events'
+import { fileURLToPath } from 'node:url'
 import { Worker as Thread } from 'node:worker_threads'
 import { type BirpcReturn, createBirpc } from 'birpc'
 import { Refusal, type RefusalCode } from '../core/refusal.ts'
@@ -40,7 +41,8 @@ function open(kind: WorkerKind): Channel {
       kill: () => void thread.terminate(),
     }
   }
-  const child = fork(entry, {
+  // Electron starts the child as Node only when it is given a string.
+  const child = fork(fileURLToPath(entry), {
     execArgv: [],
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
