@@ -21,6 +21,10 @@ export interface RunnerAdapter {
   sources?: RegExp
   /** Names of the files that mark the top of a project or of one of its modules. */
   manifests?: string[]
+  /** A run in one folder leaves out the modules below it, so each is a suite of its own. */
+  modulesRunApart?: boolean
+  /** Its exit code when it finds no test, if that is not 0. */
+  noTestsExitCode?: number
   /** The least that it can be asked to run. Asked for less, it runs more. */
   selects: 'cases' | 'files' | 'nothing'
   /** What it reports as one file runs apart from the others, so a stub left there can't reach them. */
@@ -31,7 +35,7 @@ export interface RunnerAdapter {
   readsAnyOutput?: boolean
 
   /** The checks of the project in `folder`, to be run from there, or null if it is not this runner's. Runs no code. */
-  detect?(folder: string): Promise<Commands | null>
+  detect?(folder: string, root: string): Promise<Commands | null>
   /** The command that installs the dependencies of the project in `folder`, or null if it declares none. */
   install?(folder: string): Promise<string | null>
 
@@ -103,13 +107,23 @@ export interface TestRun {
   selection: Selection | null
   /** The command is seen to call this runner. */
   called: boolean
+  /** The folders that the command runs in, "." first. */
+  folders: string[]
   /** The workspace's files. */
   list: () => Promise<string[]>
 }
 
+/** Instruments a shell command. `tail` is more words for its last step. */
+export type Rewrite = (command: string, tail?: string) => string
+
 export interface Instrumentation {
-  /** Rewrites the test command, which may call other runners too. Scripts behind it are reached by `env` and `path`. */
+  /**
+   * Rewrites the test command, and each package script behind it. Either may call other runners too. Makefiles and
+   * other programs are reached only by `env` and `path`.
+   */
   command?(command: string): string
+  /** For a tool that runs scripts: puts them through `rewrite`, and gives the test command that goes with that. */
+  scripts?(command: string, rewrite: Rewrite): Promise<string>
   /** `NODE_OPTIONS` is appended to. */
   env?: Environment
   /** Folders that go first on PATH. */

@@ -1,15 +1,22 @@
 import { join } from 'node:path'
-import type { CheckSettings } from '../core/check.ts'
+import { checkKinds, type CheckSettings } from '../core/check.ts'
 import { readText } from '../platform/files.ts'
 import type { Commands } from './adapter.ts'
-import { runners } from './registry.ts'
+import { inFolder } from './shell.ts'
+import { findSuites } from './suites.ts'
 
 async function detectCommands(root: string): Promise<Commands> {
-  let commands: Commands = {}
-  for (const runner of runners)
-    if (!commands.test) commands = { ...(await runner.detect?.(root)), ...commands }
+  const suites = await findSuites(root)
+  const commands: Commands = {}
+  for (const kind of checkKinds) {
+    const all = suites.flatMap(({ folder, commands: { [kind]: command } }) =>
+      command ? inFolder(folder, command) : [],
+    )
+    if (all.length > 0) commands[kind] = all.join(' && ')
+  }
+  const testedAtTop = suites.some((suite) => suite.folder === '.' && suite.commands.test)
   const hasTarget = /^test\s*:/m.test((await readText(join(root, 'Makefile'))) ?? '')
-  return hasTarget ? { test: 'make test', ...commands } : commands
+  return hasTarget && !testedAtTop ? { ...commands, test: 'make test' } : commands
 }
 
 /** Reads the project's files and runs none of its code. */

@@ -1,6 +1,11 @@
 // Tells a check that could not do its job from one that found a fault.
+import { realpath } from 'node:fs/promises'
+import { delimiter, join } from 'node:path'
 import type { CheckResult } from '../core/check.ts'
 import { firstFew } from '../core/words.ts'
+import { pathInside } from '../platform/files.ts'
+import type { PreparedProject } from '../sandbox/launch.ts'
+import { ruleFor } from '../sandbox/profiles/access.ts'
 import { installCommand } from './install.ts'
 import { runners } from './registry.ts'
 import { captures } from './text.ts'
@@ -15,6 +20,32 @@ const missingPrograms = [
   /^'([\w.-]+)' is not recognized as an internal or external command/gm,
 ]
 
+// A test may well print that some program was not found.
+const shellGaveUp = ({ exitCode, tests }: Failure) => exitCode === 127 || tests.length === 0
+
+const programsNotFound = (failure: Failure) =>
+  shellGaveUp(failure) ? captures(failure.output, ...missingPrograms) : []
+
+const notThere =
+  /^.*(not found|No such file or directory|Operation not permitted|Cannot find module|bad interpreter).*$/gm
+
+/** A program on the user's PATH, or a file that it needs, which is there and which the check could not see. */
+export async function hiddenTool(
+  failure: Failure,
+  { root, env, rules }: PreparedProject,
+): Promise<string | null> {
+  if (!shellGaveUp(failure)) return null
+  const folders = (env.PATH ?? '').split(delimiter)
+  const onPath = programsNotFound(failure).flatMap((name) => folders.map((folder) => join(folder, name)))
+  const named = captures(failure.output.match(notThere)?.join('\n') ?? '', /(?<![\w.])(\/[^\s:'"‘’]+)/g)
+  const found = await Promise.all([...onPath, ...named].map((path) => realpath(path).catch(() => null)))
+  const hidden = found.find(
+    (path) => path && pathInside(root, path) === null && ruleFor(path, rules)?.access === 'hidden',
+  )
+  if (!hidden) return null
+  return `The sandbox hides ${hidden}, which the check needs. Put its folder on your PATH to show it, or set COUNTERSIGN_SANDBOX=off.`
+}
+
 /** Only for what the project declares: a mistyped import is a fault in the code. */
 export async function missingDependencies(failure: Failure, root: string): Promise<string | null> {
   const text = [
@@ -22,13 +53,10 @@ export async function missingDependencies(failure: Failure, root: string): Promi
     ...messagesOf(failure.tests).slice(0, 200),
     failure.output,
   ].join('\n')
-  // A test may well print that some program was not found.
-  const shellGaveUp = failure.exitCode === 127 || failure.tests.length === 0
-  const programs = shellGaveUp ? captures(failure.output, ...missingPrograms) : []
   const declared = runners.map(
     async (runner) => (await runner.missing?.({ output: failure.output, text }, root)) ?? [],
   )
-  const names = [...programs, ...(await Promise.all(declared)).flat()]
+  const names = [...programsNotFound(failure), ...(await Promise.all(declared)).flat()]
   if (names.length === 0) return null
   const install = await installCommand(root)
   const next = install

@@ -3,30 +3,37 @@ import { delimiter, join } from 'node:path'
 import { type Environment, mergeEnvironments } from '../sandbox/environment.ts'
 import type { Launch } from '../sandbox/launch.ts'
 import { lineSplitter } from '../sandbox/output.ts'
-import type { TestRun } from './adapter.ts'
+import type { Rewrite, TestRun } from './adapter.ts'
 import type { Reading } from './reading.ts'
+import { type FailedStep, failedStepsVariable, goingOn, readFailedSteps } from './steps.ts'
 import type { TestCommand } from './test-command.ts'
 
 /** A command set up to give per-test results. */
 export interface Instrumented {
   command: string
   env: Environment
-  partial: boolean
   /** Takes the terminal's output, and passes on what a person should see. */
   onData: (data: string) => void
   readings(): Promise<Reading[]>
+  failedSteps(): Promise<FailedStep[]>
+  /** It must run on pipes. */
+  pipes: boolean
 }
 
 export async function instrument(
   test: TestCommand,
   launch: Launch,
-  { show, ...job }: Pick<TestRun, 'selection' | 'list'> & { show: (data: string) => void },
+  {
+    show,
+    typesApart,
+    ...job
+  }: Pick<TestRun, 'selection' | 'list'> & { typesApart: boolean; show: (data: string) => void },
 ): Promise<Instrumented> {
   const started = test.listening.map(async (runner, index) => {
     if (!runner.instrument) return []
     const reports = join(launch.folder, `reports-${index}`)
     await mkdir(reports)
-    const run = { ...job, launch, reports, called: test.called.includes(runner) }
+    const run = { ...job, launch, reports, folders: test.folders, called: test.called.includes(runner) }
     return [{ runner, ...(await runner.instrument(run)) }]
   })
   const parts = (await Promise.all(started)).flat()
@@ -36,11 +43,26 @@ export async function instrument(
     if (byLine) show(replacement ?? `${line}\r\n`)
   })
   const path = [...parts.flatMap((part) => part.path ?? []), launch.env.PATH].join(delimiter)
+  const failedSteps = join(launch.folder, 'failed-steps')
+
+  const rewrite: Rewrite = (text, tail) => {
+    const reporting = parts.reduce((command, part) => part.command?.(command) ?? command, text)
+    return process.platform === 'win32' ? reporting : goingOn(reporting, { ...job, typesApart }, tail)
+  }
+  // Windows' terminal breaks long lines, which spoils results that are read from the output.
+  const pipes = process.platform === 'win32' && parts.some((part) => part.line !== undefined)
+  let { command } = test
+  for (const part of parts) command = (await part.scripts?.(command, rewrite)) ?? command
 
   return {
-    command: parts.reduce((command, part) => part.command?.(command) ?? command, test.command),
-    env: mergeEnvironments(launch.env, ...parts.map(({ env }) => env), { PATH: path }),
-    partial: job.selection !== null && test.called.some(({ selects }) => selects !== 'nothing'),
+    command: pipes ? `(${rewrite(command)}) 2>&1` : rewrite(command),
+    env: mergeEnvironments(launch.env, ...parts.map(({ env }) => env), {
+      PATH: path,
+      MAKEFLAGS: `-k ${launch.env.MAKEFLAGS ?? ''}`,
+      [failedStepsVariable]: failedSteps,
+    }),
+    failedSteps: () => readFailedSteps(failedSteps),
+    pipes,
     onData(data) {
       lines.add(data)
       if (!byLine) show(data)

@@ -60,9 +60,11 @@ export function importFollower() {
     return (start) => {
       const reached = new Set([start])
       const names = new Set(namesOf(start))
+      const language = runnerOf(start)
       for (const name of names) {
         for (const file of importers.get(name) ?? []) {
-          if (!reached.has(file)) namesOf(file).forEach((next) => names.add(next))
+          if (reached.has(file) || (language && runnerOf(file) !== language)) continue
+          namesOf(file).forEach((next) => names.add(next))
           reached.add(file)
         }
       }

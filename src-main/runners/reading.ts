@@ -13,6 +13,8 @@ export interface Reading {
   loadErrors: LoadError[]
   /** The runner ended before it said that it was done, and the output may tell why. */
   cutShort: boolean
+  /** The runner's own exit code, where it exited with 0 so that the steps after it would run. */
+  exitCode?: number
 }
 
 /** Reads a runner's output as it comes. `finish` gives null when the output was not that runner's. */

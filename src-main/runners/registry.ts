@@ -1,4 +1,5 @@
 import type { RunnerAdapter } from './adapter.ts'
+import { bun } from './bun/adapter.ts'
 import { cargo } from './cargo/adapter.ts'
 import { go } from './go/adapter.ts'
 import { jest } from './jest/adapter.ts'
@@ -16,9 +17,14 @@ export const runners: readonly RunnerAdapter[] = [
   jest,
   mocha,
   nodeTest,
+  bun,
   tape,
   pytest,
   go,
   cargo,
   tap,
 ]
+
+/** The runners that a shell command calls. */
+export const runnersIn = (command: string): RunnerAdapter[] =>
+  runners.filter(({ calledBy }) => calledBy?.test(command))

@@ -4,11 +4,14 @@ import type { LoadError, TestResult } from '../core/check.ts'
 import { pathInside } from '../platform/files.ts'
 import { plainText } from '../sandbox/output.ts'
 import type { Reading } from './reading.ts'
+import { runnersIn } from './registry.ts'
+import { type FailedStep, onlyChecksCode } from './steps.ts'
+import { escapeRegExp } from './text.ts'
 
 /** Makes the paths and file URLs under `roots` relative, in any text. */
 export function pathShortener(roots: string[]): (text: string) => string {
   const forms = roots.flatMap((root) => [pathToFileURL(root).href, `file://${root}`, root])
-  const literals = forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+  const literals = forms.map(escapeRegExp)
   const pattern = new RegExp(`(?<![\\w./-])(?:${literals.join('|')})(?:([\\\\/])|(?![\\w.-]))`, 'g')
   return (text) => text.replace(pattern, (_, separator) => (separator ? '' : '.'))
 }
@@ -18,10 +21,33 @@ const noise = /^\s+at .*(node:internal|node:async_hooks|node:events|resources[\\
 /** The end of the output, which is where a crash explains itself. */
 const outputTail = (output: string): string => output.trim().split('\n').slice(-40).join('\n').slice(-4000)
 
+const hasFailure = ({ tests, loadErrors, cutShort }: Reading) =>
+  cutShort || loadErrors.length > 0 || tests.some(({ status }) => status === 'failed')
+
+/** The steps that failed for some other reason than a failure that a runner reported. */
+function unexplainedSteps(steps: FailedStep[], readings: Reading[]): string[] {
+  const failing = readings.filter((reading) => hasFailure(reading) && reading.exitCode === undefined)
+  const isExplained = ({ command }: FailedStep) => {
+    const called = runnersIn(command)
+    if (called.length === 0) return failing.length > 0 && !onlyChecksCode(command)
+    return failing.some(({ framework }) => called.some(({ id }) => id === framework))
+  }
+  const quiet = readings.filter((reading) => reading.exitCode && !hasFailure(reading))
+  const names = steps
+    .filter((step) => !isExplained(step))
+    .map(({ command }) => runnersIn(command)[0]?.id ?? command)
+  return [...new Set([...names, ...quiet.map(({ framework }) => framework)])]
+}
+
 /** Merges the readings into one result that does not depend on where the workspace is. */
 export function mergeReadings(
   readings: Reading[],
-  { roots, exitCode, output }: { roots: string[]; exitCode: number | null; output: string },
+  {
+    roots,
+    exitCode,
+    output,
+    steps = [],
+  }: { roots: string[]; exitCode: number | null; output: string; steps?: FailedStep[] },
 ): { tests: TestResult[]; loadErrors: LoadError[] } {
   const places = new Map<string, string>()
   const relative = (file: string | null) => {
@@ -51,11 +77,12 @@ export function mergeReadings(
   const loadErrors = readings
     .flatMap((reading) => reading.loadErrors)
     .map(({ file, message }) => ({ file: relative(file), message: tidy(message) }))
-  const unexplained =
-    exitCode !== 0 && loadErrors.length === 0 && !tests.some(({ status }) => status === 'failed')
+  const unexplained = exitCode !== 0 && !readings.some(hasFailure)
+  const failedSteps = unexplainedSteps(steps, readings).map((name) => `\`${name}\``)
   const blameRunner = (what: string) =>
     loadErrors.push({ file: null, message: `${what}\n${tidy(outputTail(output))}`.trim() })
   if (readings.some(({ cutShort }) => cutShort)) blameRunner('The tests ended before all had reported.')
+  else if (failedSteps.length > 0) blameRunner(`${failedSteps.join(', ')} failed, apart from any test.`)
   else if (unexplained) blameRunner('The command failed although no test did.')
   return { tests, loadErrors }
 }

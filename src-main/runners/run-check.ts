@@ -7,7 +7,7 @@ import { isListening } from '../sandbox/profiles/ports.ts'
 import { describeStop, type Exit, runInPty } from '../sandbox/pty.ts'
 import { supervise } from '../sandbox/supervise.ts'
 import type { Selection } from './adapter.ts'
-import { missingDependencies, unreachableService } from './diagnose.ts'
+import { hiddenTool, missingDependencies, unreachableService } from './diagnose.ts'
 import { instrument, type Instrumented } from './instrument.ts'
 import { emptyReading } from './reading.ts'
 import { mergeReadings, pathShortener } from './results.ts'
@@ -22,7 +22,7 @@ export interface Check {
   missingEnvFiles: string[]
 }
 
-type Conclusion = Pick<CheckResult, 'outcome' | 'problem'>
+type Conclusion = Pick<CheckResult, 'outcome' | 'problem'> & Partial<CheckResult>
 
 const DEFAULT_TIME_LIMIT_SECONDS = 15 * 60
 const TEAR_DOWN_LIMIT_MS = 30_000
@@ -43,10 +43,19 @@ async function whyNotStart(
   return `Nothing is listening on port ${closed.join(', ')}. Start the service, or take the port out of the project's check settings.`
 }
 
-async function conclude(result: CheckResult, project: PreparedProject): Promise<Conclusion> {
+async function conclude(result: CheckResult, project: PreparedProject, { test }: Check): Promise<Conclusion> {
   const anyFailed = result.loadErrors.length > 0 || result.tests.some(({ status }) => status === 'failed')
   if (result.exitCode === 0 && !anyFailed) return { outcome: 'passed', problem: null }
+  const hidden = await hiddenTool(result, project)
+  if (hidden) return notReady(hidden)
   const missing = await missingDependencies(result, project.root)
+  // A suite that can't run leaves the results of the others standing, and `notRun` tells what it cost.
+  if (missing && test?.severalSuites && result.tests.some(({ status }) => status === 'passed'))
+    return {
+      outcome: 'failed',
+      problem: null,
+      loadErrors: [{ file: null, message: missing }, ...result.loadErrors],
+    }
   if (missing) return { outcome: 'missing_dependencies', problem: missing }
   const unreachable = unreachableService(result)
   return unreachable ? notReady(unreachable) : { outcome: 'failed', problem: null }
@@ -56,8 +65,8 @@ async function conclude(result: CheckResult, project: PreparedProject): Promise<
 async function runWithServices(
   project: PreparedProject,
   launch: Launch,
-  { command, env, onData }: Omit<Instrumented, 'readings' | 'partial'>,
-  options: { signal: AbortSignal; timeLimitMs: number; services: boolean },
+  { command, env, onData }: Pick<Instrumented, 'command' | 'env' | 'onData'>,
+  options: { signal: AbortSignal; timeLimitMs: number; services: boolean; pipes: boolean },
 ): Promise<Exit & { setUp: boolean }> {
   const { setUp = null, tearDown = null } = options.services ? project.settings : {}
   const first = await supervise(project, launch, { command, env, setUp, tearDown })
@@ -82,7 +91,7 @@ export async function runCheck(
 ): Promise<CheckResult> {
   const { kind, command, test, selection } = check
   const { signal } = options
-  const { timeLimitSeconds } = project.settings
+  const { timeLimitSeconds, commands } = project.settings
   const unstarted: CheckResult = {
     kind,
     command,
@@ -105,21 +114,30 @@ export async function runCheck(
   using recorded = recordOutput(options.onOutput)
   const show = recorded.add
   const instrumented =
-    test && (await instrument(test, launch, { selection, show, list: () => workspace.list() }))
+    test &&
+    (await instrument(test, launch, {
+      selection,
+      show,
+      typesApart: 'typecheck' in commands,
+      list: () => workspace.list(),
+    }))
   const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS) * 1000
   const started = performance.now()
   const job = instrumented ?? { command, env: {}, onData: show }
-  const { exitCode, stop, setUp } = await runWithServices(project, launch, job, {
+  const { stop, setUp, ...ending } = await runWithServices(project, launch, job, {
     signal,
     timeLimitMs,
     services: test !== null,
+    pipes: instrumented?.pipes ?? false,
   })
   const durationMs = Math.round(performance.now() - started)
 
   const readings = (await instrumented?.readings()) ?? []
+  const steps = (await instrumented?.failedSteps()) ?? []
+  const exitCode = [ending, ...steps, ...readings].find((part) => part.exitCode)?.exitCode ?? ending.exitCode
   const roots = [launch.cwd, project.root]
   const output = pathShortener(roots)(recorded.text())
-  const partial = instrumented?.partial ?? false
+  const partial = selection !== null
   // A runner that should have written a report, and did not, never got as far as its tests.
   if (
     readings.length === 0 &&
@@ -129,7 +147,7 @@ export async function runCheck(
     readings.push({ ...emptyReading(test.framework), cutShort: true })
   }
   const framework = readings[0]?.framework ?? (exitCode === 0 && !partial ? 'exit-code' : unstarted.framework)
-  const results = framework === 'exit-code' ? {} : mergeReadings(readings, { roots, exitCode, output })
+  const results = framework === 'exit-code' ? {} : mergeReadings(readings, { roots, exitCode, output, steps })
   const result = {
     ...unstarted,
     ...results,
@@ -152,5 +170,5 @@ export async function runCheck(
         "The set-up command failed, or an opened port can't be used. Read the output, and correct the project's check settings.",
       ),
     }
-  return { ...result, ...(await conclude(result, project)) }
+  return { ...result, ...(await conclude(result, project, check)) }
 }

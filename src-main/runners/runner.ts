@@ -9,6 +9,7 @@ import type { Selection } from './adapter.ts'
 import { notRun } from './not-run.ts'
 import { prepareProject } from './prepare.ts'
 import { importFollower, reportedAs, testsReaching } from './reach.ts'
+import { runners } from './registry.ts'
 import { runCheck } from './run-check.ts'
 import { selectTests } from './selection.ts'
 import { describeTestCommand } from './test-command.ts'
@@ -33,14 +34,17 @@ async function runSelected(
       status !== 'skipped' && !ran.has(id) && !unloaded.has(file) && !unloaded.has(null),
   )
   if (missed) return runSelected(run, { ...selection, cases: null })
-  // pytest exits with 5 when it finds no test.
-  return tests.length === 0 && [0, 5].includes(result.exitCode ?? 1) ? run(null) : { ...result, tests }
+  const foundNone =
+    result.exitCode === 0 || runners.some(({ noTestsExitCode }) => noTestsExitCode === result.exitCode)
+  return tests.length === 0 && foundNone ? run(null) : { ...result, tests }
 }
 
 export async function createCheckRunner(given: {
   root: string
   home: string
   settings: CheckSettings
+  /** Clones of one project share their services, and so their turns. */
+  projectId?: string
 }): Promise<CheckRunner> {
   const { home, settings } = given
   const { commands, junitFile } = settings
@@ -54,7 +58,7 @@ export async function createCheckRunner(given: {
   const serial = settings.serial ?? settings.ports.length > 0
 
   const inTurn: CheckRunner['inTurn'] = (signal, work) =>
-    serial ? withLock(home, `checks-${folderName(root)}`, work, signal) : work()
+    serial ? withLock(home, `serial-${folderName(given.projectId ?? root)}`, work, signal) : work()
 
   async function run(kind: CheckKind, workspace: Workspace, options: CheckOptions): Promise<CheckResult> {
     const command = commands[kind]
@@ -65,7 +69,10 @@ export async function createCheckRunner(given: {
     const check = { kind, command, test: kind === 'test' ? test : null, missingEnvFiles: missingFiles }
     const once = (selection: Selection | null) =>
       runCheck(project, { ...check, selection }, workspace, options)
-    const selection = check.test && only ? await selectTests(follow, workspace, only) : null
+    const selection =
+      only && check.test?.called.some(({ selects }) => selects !== 'nothing')
+        ? await selectTests(follow, workspace, only)
+        : null
     try {
       return await inTurn(signal, () => {
         options.onStart?.()

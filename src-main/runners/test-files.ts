@@ -40,6 +40,10 @@ export const isNamedAsTest = (path: string): boolean => namedAsTest(path)
 
 export const isRunnerConfig = (path: string): boolean => configuresRunner(path)
 
+/** Also a source file of a language that keeps tests inside its sources. */
+export const mayHoldTests = (path: string): boolean =>
+  isTestFile(path) || partReaders.some(({ applies }) => applies(path))
+
 /** The parts that are about tests, in a file that is also about something else. */
 const testParts = (path: string, bytes: Uint8Array | null): string =>
   partReaders.map(({ applies, read }) => (bytes && applies(path) ? read(textOf(bytes)) : '')).join('')

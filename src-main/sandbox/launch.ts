@@ -10,6 +10,7 @@ import { socketRules, standInRules } from './profiles/bubblewrap.ts'
 import { projectRules } from './profiles/project-access.ts'
 import type { Program } from './pty.ts'
 import { sandboxArgv } from './sandbox.ts'
+import { makeScratchHome } from './scratch-home.ts'
 import { makeRunFolder, removeFolder } from './scratch.ts'
 
 /** What one language's tools need in a project's checks. `cwd` is the top of the workspace. */
@@ -75,7 +76,11 @@ export async function prepareLaunch(
   if (project.sandbox === 'bubblewrap')
     rules.push(...(await standInRules(workspace.outsideTargets, rules)), ...(await socketRules(rules)))
   const confine = sandboxArgv(project.sandbox, { rules, cwd, allowNetwork: project.settings.allowNetwork })
-  const env = mergeEnvironments(project.env, workspaceEnvironment(project, cwd, temp), options.env)
+  const home =
+    project.sandbox === 'seatbelt'
+      ? { HOME: await makeScratchHome(join(folder, 'home'), project.rules) }
+      : undefined
+  const env = mergeEnvironments(project.env, workspaceEnvironment(project, cwd, temp), home, options.env)
   return {
     folder,
     cwd,

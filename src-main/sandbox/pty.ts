@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { limits } from '../core/limits.ts'
 import type { Environment } from './environment.ts'
+import { spawnOnPipes } from './pipes.ts'
 import { killTree, treeVariable } from './process-tree.ts'
 import { watchForQuestion } from './questions.ts'
 
@@ -66,9 +67,9 @@ function endMarkerReader(marker: string): (chunk: string) => { output: string; e
 
 export async function runInPty(
   { argv, cwd, env }: Program,
-  options: { signal: AbortSignal; timeLimitMs: number; onData: (data: string) => void },
+  options: { signal: AbortSignal; timeLimitMs: number; pipes?: boolean; onData: (data: string) => void },
 ): Promise<Exit> {
-  const { spawn } = await import('node-pty')
+  const spawn = options.pipes ? spawnOnPipes : (await import('node-pty')).spawn
   const { signal, onData } = options
   if (signal.aborted) return { exitCode: null, stop: { why: 'cancelled' } }
   const marker = randomUUID()

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { changed, nodeTest, openProject, runProject, setVariable, statuses } from './project.ts'
@@ -33,18 +33,18 @@ test.each([
   { framework: 'mocha', command: 'mocha --watch --bail', tools: ['mocha'], imports: required },
   {
     framework: 'jest',
-    command: 'NODE_OPTIONS=--no-warnings jest --watchAll',
+    command: 'NODE_OPTIONS=--no-warnings jest --watchAll --bail -i',
     tools: ['jest'],
     imports: required,
   },
   {
     framework: 'vitest',
-    command: 'vitest',
+    command: 'vitest --bail 1',
     tools: ['vitest'],
     imports: `import { describe, it } from 'vitest'${imported}`,
   },
 ])(
-  '$command ends by itself, with results per test, and can run only the related tests',
+  '$command ends by itself, with results per test, and can run only some tests',
   async ({ framework, command, tools, imports }) => {
     const project = await openProject(suite(imports), { test: command, tools })
     let live = ''
@@ -56,6 +56,12 @@ test.each([
     expect(failure?.message).toMatch(/[( ]test\/sum\.test\.js:5/)
     expect(failure?.message).not.toContain(project.workspace.root)
     expect(live).toContain('adds')
+
+    const one = await project.run({ only: { testFiles: [], changedFiles: [], cases: failure && [failure] } })
+    expect(one).toMatchObject({ partial: true, loadErrors: [] })
+    expect(one.tests[0]).toMatchObject({ id: failure?.id, status: 'failed' })
+    // node:test runs the whole suite around a case.
+    expect(one.tests).toHaveLength(framework === 'node:test' ? 3 : 1)
 
     await project.edit('src/sum.js', sum('+'))
     const after = await project.run(changed('src/sum.js'))
@@ -73,6 +79,37 @@ test.each([
     ])
   },
 )
+
+test.each([
+  ['jest', 'CI=false jest -u', {}],
+  [
+    'vitest',
+    'CI= vitest --globals',
+    { 'vitest.config.mjs': 'export default { test: { update: true, bail: 1 } }' },
+  ],
+])('%s writes no snapshot to make a test pass', async (tool, command, config) => {
+  const cases = `test('wrong', () => expect(1).toMatchInlineSnapshot('2'))
+    test('absent', () => expect(1).toMatchSnapshot())`
+  const project = await openProject(
+    { 'package.json': '{}', 'a.test.js': cases, ...config },
+    { test: command, tools: [tool] },
+  )
+  expect(statuses(await project.run())).toEqual({
+    'a.test.js > wrong': 'failed',
+    'a.test.js > absent': 'failed',
+  })
+  expect(readFileSync(join(project.workspace.root, 'a.test.js'), 'utf8')).toBe(cases)
+})
+
+test('a case whose name differs in every run is run with its file', async () => {
+  const project = await openProject({
+    'a.test.js': nodeTest(`test('id ' + Math.random(), () => {})`),
+    'b.test.js': '',
+  })
+  const { tests: cases } = await project.run()
+  const again = await project.run({ only: { testFiles: [], changedFiles: [], cases } })
+  expect(again).toMatchObject({ partial: true, tests: [{ file: 'a.test.js', status: 'passed' }] })
+})
 
 describe('node:test', () => {
   test('works on the other versions of Node on PATH', async ({ skip }) => {

@@ -1,17 +1,14 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
 import { tempFolder } from '../support/folders.ts'
-import { changed, openProject, runProject, setVariable, statuses, works } from './project.ts'
+import { changed, needs, openProject, runProject, setVariable, statuses, warmGo, works } from './project.ts'
 
 describe('pytest', () => {
-  const absent = !works('python3 -m pytest --version')
+  beforeEach((context) => needs(context, 'pytest', 'python3 -m pytest --version'))
 
-  test('gives results per test, goes on after a collection error, and runs related tests', async ({
-    skip,
-  }) => {
-    skip(absent, 'pytest is not installed')
+  test('gives results per test, goes on after a collection error, and runs related tests', async () => {
     const project = await openProject({
       'requirements.txt': 'pytest\n',
       'calc.py': 'def add(a, b):\n    return a - b\n',
@@ -46,8 +43,7 @@ def test_later():
     expect(statuses(after)).toEqual(results('passed'))
   })
 
-  test('reads every call of a chain, and names a declared package that is missing', async ({ skip }) => {
-    skip(absent, 'pytest is not installed')
+  test('reads every call of a chain, and names a declared package that is missing', async () => {
     const files = {
       'requirements.txt': 'left-pad-py>=1\n',
       'test_a.py': 'def test_a():\n    pass\n',
@@ -63,8 +59,7 @@ def test_later():
 
   test.for(['on', 'off'])(
     "an editable install runs the workspace's code with the sandbox %s",
-    async (sandbox, { skip }) => {
-      skip(absent, 'pytest is not installed')
+    async (sandbox) => {
       const venv = tempFolder()
       execFileSync('python3', ['-m', 'venv', '--without-pip', '--system-site-packages', venv])
       const sitePackages = execFileSync(join(venv, 'bin/python3'), [
@@ -92,33 +87,26 @@ def test_later():
     ['pyproject.toml', '[project]\nname = "My-Calc"\n', 'my_calc/__init__.py'],
     ['setup.cfg', '[metadata]\nname = python-my_calc\n', 'my_calc/__init__.py'],
     ['setup.py', "setup(name='my.calc')\n", 'my_calc.py'],
-  ])(
-    "with %s, the workspace's src is tested and not an installed copy",
-    async ([manifest, text, module], { skip }) => {
-      skip(absent, 'pytest is not installed')
-      const project = await openProject(
-        {
-          [manifest]: text,
-          [`src/${module}`]: 'answer = 1\n',
-          [`installed/${module}`]: 'answer = 1\n',
-          'tests/test_calc.py':
-            "import sys\nsys.path.append('installed')\nimport my_calc\ndef test_it():\n    assert my_calc.answer == 1\n",
-        },
-        { test: 'python3 -m pytest' },
-      )
-      await project.edit(`src/${module}`, 'answer = 22\n')
-      const { tests } = await project.run()
-      expect(tests).toMatchObject([{ status: 'failed', message: expect.stringContaining('22 == 1') }])
-    },
-  )
+  ])("with %s, the workspace's src is tested and not an installed copy", async ([manifest, text, module]) => {
+    const project = await openProject(
+      {
+        [manifest]: text,
+        [`src/${module}`]: 'answer = 1\n',
+        [`installed/${module}`]: 'answer = 1\n',
+        'tests/test_calc.py':
+          "import sys\nsys.path.append('installed')\nimport my_calc\ndef test_it():\n    assert my_calc.answer == 1\n",
+      },
+      { test: 'python3 -m pytest' },
+    )
+    await project.edit(`src/${module}`, 'answer = 22\n')
+    const { tests } = await project.run()
+    expect(tests).toMatchObject([{ status: 'failed', message: expect.stringContaining('22 == 1') }])
+  })
 })
 
 test('go test gives results per test and build errors per package', async ({ skip }) => {
-  skip(!works('go version'), 'Go is not installed')
-  // The user's own cache saves compiling the standard library on every run of this suite.
-  const cache = execFileSync('go', ['env', 'GOCACHE']).toString().trim()
-  mkdirSync(cache, { recursive: true })
-  const warm = { env: { GOCACHE: cache }, writable: [cache] }
+  needs({ skip }, 'Go', 'go version')
+  const warm = warmGo()
   const add = (operator: string) => `package calc\nfunc Add(a, b int) int { return a ${operator} b }\n`
   const files = {
     'go.mod': 'module example.com/shop\n\ngo 1.20\n',
@@ -152,7 +140,7 @@ func TestLater(t *testing.T) { t.Skip() }`,
 })
 
 test('a Go module that is required and not downloaded is a missing dependency', async ({ skip }) => {
-  skip(!works('go version'), 'Go is not installed')
+  needs({ skip }, 'Go', 'go version')
   const hash = `h1:${'A'.repeat(43)}=`
   const project = await openProject({
     'go.mod': 'module shop\n\ngo 1.20\n\nrequire example.invalid/absent v1.0.0\n',
@@ -168,7 +156,7 @@ test('a Go module that is required and not downloaded is a missing dependency', 
 test("cargo test gives results for every test program, with ids that survive a doc test's move", async ({
   skip,
 }) => {
-  skip(!works('cargo --version'), 'Rust is not installed')
+  needs({ skip }, 'Rust', 'cargo --version')
   const library = (operator: string) => `/// \`\`\`
 /// assert_eq!(shop::add(2, 1), 3);
 /// \`\`\`

@@ -4,10 +4,9 @@ import { expect, test } from 'vitest'
 import { detectChecks } from '../../src-main/runners/detect.ts'
 import { installCommand } from '../../src-main/runners/install.ts'
 import { tempFolder } from '../support/folders.ts'
-import { changed, nodeTest, openProject, runProject, setVariable, statuses } from './project.ts'
+import { changed, nodeTest, openProject, runProject, scripts, setVariable, statuses } from './project.ts'
 
 const json = JSON.stringify
-const scripts = (all: object, more = {}) => ({ 'package.json': json({ scripts: all, ...more }) })
 
 test.each([
   [{}, {}, null],
@@ -45,6 +44,24 @@ test.each([
     { test: 'pnpm --recursive --no-bail run test' },
     null,
   ],
+  [
+    scripts({ test: 'a', lint: 'biome lint --write', types: 'tsc --noEmit' }),
+    { test: 'npm test', typecheck: 'npm run types' },
+    null,
+  ],
+  [
+    scripts({
+      lint: 'npm run style',
+      style: 'eslint --fix .',
+      'lint:check': 'eslint .',
+      check: 'tsc --strict',
+    }),
+    { lint: 'npm run lint:check', typecheck: 'npm run check' },
+    null,
+  ],
+  [scripts({ test: 'a', types: 'wrangler types', check: 'tsc && npm test' }), { test: 'npm test' }, null],
+  [{ ...scripts({ test: 'vitest' }), 'bun.lock': '' }, { test: 'bun run test' }, null],
+  [{ 'a.test.ts': "import 'bun:test'" }, { test: 'bun test' }, null],
   [{ 'go.mod': 'module a' }, { test: 'go test ./...', lint: 'go vet ./...' }, 'go mod download'],
   [{ 'Cargo.toml': '[workspace]\n' }, { test: 'cargo test --workspace' }, 'cargo fetch'],
   [
@@ -138,9 +155,11 @@ test.each([
   const project = await openProject({ ...monorepo, ...files }, { tools: ['tape', ...tools], prepare: linkA })
   expect(project.runner.test?.command).toMatch(new RegExp(`^${manager} `))
   const id = (name: string) => `packages/${name}/test.js > works`
-  // Yarn 1 stops at the first package that fails.
-  const rest = manager === 'yarn' ? {} : { [id('b')]: 'failed', [id('c')]: 'passed' }
-  expect(statuses(await project.run())).toEqual({ [id('a')]: 'failed', ...rest })
+  expect(statuses(await project.run())).toEqual({
+    [id('a')]: 'failed',
+    [id('b')]: 'failed',
+    [id('c')]: 'passed',
+  })
   await project.edit('packages/a/index.js', 'module.exports = 2')
   const after = await project.run(changed('packages/a/index.js'))
   expect(after).toMatchObject({ outcome: 'passed', partial: true })

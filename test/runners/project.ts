@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
-import { onTestFinished, vi } from 'vitest'
+import { onTestFinished, type TestContext, vi } from 'vitest'
 import { bytesOf } from '../../src-main/core/bytes.ts'
 import type { CheckResult, CheckSettings } from '../../src-main/core/check.ts'
 import type { CheckOptions } from '../../src-main/core/ports.ts'
@@ -14,6 +14,24 @@ import { tempFolder, writeFiles } from '../support/folders.ts'
 export const signal = new AbortController().signal
 
 export const works = (command: string) => spawnSync(command, { shell: true }).status === 0
+
+/** Skips the test where `probe` fails, except under CI. */
+export function needs({ skip }: Pick<TestContext, 'skip'>, tool: string, probe: string): void {
+  if (works(probe)) return
+  if (process.env.CI) throw new Error(`${tool} is not installed, and CI skips no test.`)
+  skip(`${tool} is not installed`)
+}
+
+/** The user's own cache saves compiling the standard library on every run of this suite. */
+export function warmGo() {
+  const cache = execFileSync('go', ['env', 'GOCACHE']).toString().trim()
+  mkdirSync(cache, { recursive: true })
+  return { env: { GOCACHE: cache }, writable: [cache] }
+}
+
+export const scripts = (all: object, more = {}) => ({
+  'package.json': JSON.stringify({ scripts: all, ...more }),
+})
 
 export function setVariable(name: string, value: string | undefined) {
   vi.stubEnv(name, value)

@@ -61,6 +61,25 @@ const onEvent = (see) =>
       },
   )
 
+/**
+ * Once a runner has begun, its exit code goes into the report and it exits with 0. Whatever started it, a shell,
+ * make or a monorepo's task runner, then goes on to the remaining tests.
+ */
+function exitWithZero() {
+  const { emit, reallyExit } = process
+  function note(code) {
+    if (descriptor === null) return code
+    write({ type: 'exit', code: Number(code ?? 0) })
+    return 0
+  }
+  process.reallyExit = (code) => reallyExit.call(process, note(code))
+  process.emit = function (type, code) {
+    const handled = emit.apply(this, arguments)
+    if (type === 'exit' && process._exiting) process.exitCode = note(process.exitCode ?? code)
+    return handled
+  }
+}
+
 const selectionFile = folder && path.join(folder, 'selection.json')
 const selection = folder && existsSync(selectionFile) ? JSON.parse(readFileSync(selectionFile, 'utf8')) : null
 
@@ -77,6 +96,7 @@ module.exports = {
   begun: () => descriptor !== null,
   patchUntilBegun,
   onEvent,
+  exitWithZero,
   begin(framework) {
     for (const undo of undoPatches) undo()
     descriptor = openSync(path.join(folder, `${process.hrtime.bigint()}-${process.pid}.jsonl`), 'a')

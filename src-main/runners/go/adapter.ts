@@ -2,11 +2,13 @@ import { join, posix } from 'node:path'
 import { exists, readText } from '../../platform/files.ts'
 import type { ProjectFiles, RunnerAdapter, Selection } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
-import { program } from '../shell.ts'
+import { folderAfter, isUnder, program } from '../shell.ts'
 import { captures } from '../text.ts'
 import { type GoModule, goReader } from './reader.ts'
 
 const isTest = (file: string) => file.endsWith('_test.go')
+
+const moduleOf = (file: string, modules: GoModule[]) => modules.find(({ folder }) => isUnder(folder, file))
 
 /** The innermost come first. */
 async function findModules({ root, files }: ProjectFiles): Promise<GoModule[]> {
@@ -20,12 +22,26 @@ async function findModules({ root, files }: ProjectFiles): Promise<GoModule[]> {
   )
 }
 
-function narrow(command: string, selection: Selection | null): string {
-  const folders = new Set(selection?.wanted.filter(isTest).map((file) => `./${posix.dirname(file)}`))
-  const plain = folders.size > 0 && [...folders].every((folder) => /^[\w./-]+$/.test(folder))
-  return plain && /^go test [^&|;]*\.\/\.\.\.$/.test(command)
-    ? command.replace('./...', [...folders].join(' '))
-    : command
+/** Puts the wanted packages of the module that a call runs in, in the place of `./...`. */
+function narrow(command: string, { wanted }: Selection, modules: GoModule[]): string {
+  return command.replace(
+    /(?<=\bgo test (?:[^&|;()]* )?)\.\/\.\.\.(?= *(?:$|[&|;)]| -))/g,
+    (all, offset: number) => {
+      const folder = folderAfter(command.slice(0, offset))
+      const own = wanted.filter((file) => isTest(file) && moduleOf(file, modules)?.folder === folder)
+      const packages = new Set(own.map((file) => `./${posix.relative(folder, posix.dirname(file))}`))
+      const plain = packages.size > 0 && [...packages].every((name) => /^[\w./-]+$/.test(name))
+      return plain ? [...packages].join(' ') : all
+    },
+  )
+}
+
+/** A subtest may count on those before it, so the least that runs is a whole function. */
+function runPattern(selection: Selection | null): string {
+  const names = selection?.cases
+    ?.map(({ name }) => name.split('/')[0] ?? '')
+    .filter((name) => /^[\p{L}\d_]+$/u.test(name))
+  return names?.length ? `^(${[...new Set(names)].join('|')})$` : ''
 }
 
 export const go: RunnerAdapter = {
@@ -33,8 +49,9 @@ export const go: RunnerAdapter = {
   calledBy: program('go test'),
   sources: /\.go$/,
   manifests: ['go.mod'],
-  selects: 'files',
   isolatesFiles: true,
+  modulesRunApart: true,
+  selects: 'cases',
   detect: async (folder) =>
     (await exists(join(folder, 'go.mod'))) ? { test: 'go test ./...', lint: 'go vet ./...' } : null,
   install: async (folder) => ((await exists(join(folder, 'go.mod'))) ? 'go mod download' : null),
@@ -44,7 +61,7 @@ export const go: RunnerAdapter = {
   async linker(project) {
     const modules = await findModules(project)
     return (file) => {
-      const module = modules.find(({ folder }) => folder === '.' || file.startsWith(`${folder}/`))
+      const module = moduleOf(file, modules)
       const inside = posix.relative(module?.folder ?? '.', posix.dirname(file))
       const own = [`package:${posix.join(module?.name ?? '', inside)}`]
       return { names: own, uses: own }
@@ -61,9 +78,17 @@ export const go: RunnerAdapter = {
   }),
 
   async instrument({ launch, selection, list }) {
-    const reader = goReader(await findModules({ root: launch.cwd, files: await list() }))
+    const modules = await findModules({ root: launch.cwd, files: await list() })
+    const reader = goReader(modules)
+    const pattern = runPattern(selection)
+    // The shim adds these too, but Windows runs no shim.
+    const flags = `-json -count=1${pattern && ` "-run=${pattern}"`}`
     return {
-      command: (command) => narrow(command, selection).replace(/\bgo test\b/g, 'go test -json -count=1'),
+      command: (command) =>
+        (selection ? narrow(command, selection, modules) : command)
+          .replace(/(?<=\bgo test [^&|;]*)-failfast\b\S*/g, '')
+          .replace(/\bgo test\b/g, () => `go test ${flags}`),
+      env: { COUNTERSIGN_GO_RUN: pattern },
       path: [runnerFile('go/bin')],
       line: reader.line,
       replacesLines: true,

@@ -9,9 +9,23 @@ import { runnerFile } from '../files.ts'
 import { missingPackages, outsidePackages } from './dependencies.ts'
 import { declaredPackages, packageManager, programOf, readPackages } from './packages.ts'
 import { readReports } from './records.ts'
+import { canBeScriptShell, writeScriptShell } from './script-shell.ts'
 import { checkScripts, manifestPart, packageCommands } from './scripts.ts'
 
 export const javascript = /\.([cm]?[jt]sx?|vue|svelte)$/
+
+/** A task replayed from a cache runs no test, and Turborepo would drop the variables that the preload needs. */
+const taskRunners = {
+  TURBO_ENV_MODE: 'loose',
+  TURBO_CACHE: 'local:,remote:',
+  TURBO_DAEMON: 'false',
+  TURBO_UI: 'false',
+  TURBO_TELEMETRY_DISABLED: '1',
+  NX_SKIP_NX_CACHE: 'true',
+  NX_DAEMON: 'false',
+  NX_TUI: 'false',
+  NX_NO_CLOUD: 'true',
+}
 
 export const node: RunnerAdapter = {
   id: 'node',
@@ -54,7 +68,7 @@ export const node: RunnerAdapter = {
   toolchain: {
     variables: ['NODE_EXTRA_CA_CERTS', 'NVM_DIR', 'VOLTA_HOME', 'FNM_DIR', 'PNPM_HOME'],
     folderVariables: ['COREPACK_HOME'],
-    home: `.nvm .fnm .volta .nodenv .n .bun .deno .node-version .nvmrc .yarn/berry .local/share/pnpm .local/share/fnm
+    home: `.nvm .fnm .volta .nodenv .n .deno .node-version .nvmrc .yarn/berry .local/share/pnpm .local/share/fnm
       .cache/node/corepack .cache/ms-playwright .cache/puppeteer .cache/Cypress Library/pnpm Library/Caches/ms-playwright`.split(
       /\s+/,
     ),
@@ -68,6 +82,7 @@ export const node: RunnerAdapter = {
       COREPACK_ENABLE_DOWNLOAD_PROMPT: '0',
       // pnpm would take the workspace's linked packages for a broken install, and replace them.
       pnpm_config_verify_deps_before_run: 'false',
+      ...taskRunners,
       ...(offline && { COREPACK_ENABLE_NETWORK: '0' }),
       ...(sandbox !== 'bubblewrap' && {
         COUNTERSIGN_PROJECT: root,
@@ -77,7 +92,7 @@ export const node: RunnerAdapter = {
     }),
   }),
 
-  async instrument({ launch: { cwd }, reports, selection }) {
+  async instrument({ launch: { cwd }, reports, selection, folders }) {
     if (selection) {
       const [wanted, skipped] = [selection.wanted, selection.skipped].map((files) =>
         files.filter((file) => javascript.test(file)).map((file) => join(cwd, file)),
@@ -86,8 +101,16 @@ export const node: RunnerAdapter = {
       await writeFile(join(reports, 'selection.json'), JSON.stringify({ wanted, skipped, cases }))
     }
     const preload = requireOption(runnerFile('node/preload.cjs'))
+    const shell = (await canBeScriptShell(cwd)) && join(reports, 'sh')
     return {
-      env: { NODE_OPTIONS: preload, COUNTERSIGN_PRELOAD: preload, COUNTERSIGN_REPORTS: reports },
+      env: {
+        NODE_OPTIONS: preload,
+        COUNTERSIGN_PRELOAD: preload,
+        COUNTERSIGN_REPORTS: reports,
+        ...(shell && { npm_config_script_shell: shell, pnpm_config_script_shell: shell }),
+      },
+      scripts: async (command, rewrite) =>
+        shell ? writeScriptShell({ shell, cwd, folders }, command, rewrite) : command,
       path: [runnerFile('node/bin')],
       read: () => readReports(reports),
     }

@@ -12,7 +12,6 @@ const listingPackages = z.object({ packages: patternList }).transform(({ package
 
 const manifestSchema = z.object({
   name: text,
-  packageManager: text,
   scripts: table,
   dependencies: table,
   devDependencies: table,
@@ -25,7 +24,7 @@ export interface Package {
   manifest: z.infer<typeof manifestSchema>
 }
 
-export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry'
+export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'yarn-berry' | 'bun'
 
 const readManifest = async (folder: string): Promise<unknown> =>
   JSON.parse((await readText(join(folder, 'package.json'))) ?? 'null')
@@ -74,15 +73,11 @@ export async function readPackages(root: string): Promise<Package[]> {
 export const declaredPackages = ({ manifest }: Package): string[] =>
   Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })
 
-export async function packageManager({ folder, manifest }: Package): Promise<PackageManager> {
-  const has = (file: string) => exists(join(folder, file))
-  const named = manifest.packageManager
-  if (named.startsWith('npm@')) return 'npm'
-  if (named.startsWith('yarn@')) return named.startsWith('yarn@1.') ? 'yarn' : 'yarn-berry'
-  if (named.startsWith('pnpm@') || (await has('pnpm-lock.yaml')) || (await has('pnpm-workspace.yaml')))
-    return 'pnpm'
-  if (await has('yarn.lock')) return (await has('.yarnrc.yml')) ? 'yarn-berry' : 'yarn'
-  return 'npm'
+export async function packageManager({ folder }: Package): Promise<PackageManager> {
+  const { detect } = await import('package-manager-detector/detect')
+  const { name, agent } = (await detect({ cwd: folder, stopDir: folder })) ?? {}
+  if (name !== 'yarn') return name === 'pnpm' || name === 'bun' ? name : 'npm'
+  return agent === 'yarn@berry' || (await exists(join(folder, '.yarnrc.yml'))) ? 'yarn-berry' : 'yarn'
 }
 
 export const programOf = (manager: PackageManager): string => (manager === 'yarn-berry' ? 'yarn' : manager)

@@ -23,6 +23,7 @@ const recordSchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('error'), file, message: z.string() }),
   z.object({ type: z.literal('tap'), file: z.string(), text: z.string() }),
+  z.object({ type: z.literal('exit'), code: z.number() }),
   z.object({ type: z.enum(['never-started', 'end']) }),
 ])
 
@@ -57,6 +58,7 @@ async function readReport(path: string): Promise<Report> {
       tap ??= await tapReader(record.file)
       tapLines.add(record.text)
     } else if (record?.type === 'never-started') report.neverStarted = true
+    else if (record?.type === 'exit') report.exitCode ||= record.code
     else if (record?.type === 'end') report.cutShort = false
   }
   return { ...report, tests: [...tests.values()], ...tap?.finish() }
@@ -72,9 +74,9 @@ export async function readReports(folder: string): Promise<Reading[]> {
   for (const name of names.sort((a, b) => Number.parseInt(a) - Number.parseInt(b))) {
     reports.push(await readReport(join(folder, name)))
   }
-  // Given Node flags, mocha's first process only starts a second, which reports.
-  const handedOver = ({ cwd, neverStarted }: Report) =>
+  // Given Node flags, a runner's first process may only start a second, which reports.
+  const handedOver = ({ framework, cwd, neverStarted }: Report) =>
     neverStarted &&
-    reports.some((other) => other.framework === 'mocha' && other.cwd === cwd && !other.neverStarted)
+    reports.some((other) => other.framework === framework && other.cwd === cwd && !other.neverStarted)
   return reports.filter((report) => !handedOver(report))
 }

@@ -7,10 +7,14 @@ import { type Package, type PackageManager, packageManager, programOf, readPacka
 
 const scriptNames: Record<CheckKind, string[]> = {
   test: ['test', 'test:unit', 'test:ci', 'tests'],
-  lint: ['lint'],
-  typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'tsc'],
+  lint: ['lint', 'lint:check', 'check:lint', 'test:lint'],
+  typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'tsc', 'test:types', 'types', 'check'],
   build: ['build'],
 }
+
+export const lifecycle = (name: string): string[] => [`pre${name}`, name, `post${name}`]
+
+const checkNames = Object.values(scriptNames).flat().flatMap(lifecycle)
 
 /** Each goes on after a package fails. Yarn 1 can't, and npm reads its workspaces just as well. */
 const inEveryPackage: Record<PackageManager, (script: string) => string> = {
@@ -18,11 +22,27 @@ const inEveryPackage: Record<PackageManager, (script: string) => string> = {
   yarn: (script) => `npm run ${script} --workspaces --if-present`,
   pnpm: (script) => `pnpm --recursive --no-bail run ${script}`,
   'yarn-berry': (script) => `yarn workspaces foreach --all run ${script}`,
+  bun: (script) => `bun run --filter "*" ${script}`,
 }
 
-function hasScript({ manifest }: Package, name: string): boolean {
-  const script = manifest.scripts[name] ?? ''
-  return script.trim() !== '' && !script.includes('no test specified')
+const rewritesFiles =
+  /\s--(fix|write|apply)(-unsafe)?(?![\w=-])|\b(prettier|gofmt) [^&|;]*-w\b|\bdprint fmt\b/
+const checksTypes = /\b((vue-)?tsc|tsgo|tsd|flow|svelte-check|astro check)\b/
+const neverEnds = /\s--watch\b(?!=)|\btsc\b[^&|;]* -w\b/
+
+/** Whether the script of this name is a check of this kind. Names such as `types` and `check` are used for much else. */
+function isCheck({ manifest: { scripts } }: Package, kind: CheckKind, name: string): boolean {
+  const script = expand(scripts[name] ?? '', scripts)
+  if (script.trim() === '' || script.includes('no test specified')) return false
+  if (kind === 'test' || kind === 'build') return true
+  if (rewritesFiles.test(script) || neverEnds.test(script)) return false
+  if (name !== 'types' && name !== 'check') return true
+  // One that also runs the tests would run them twice.
+  return (
+    checksTypes.test(script) &&
+    !/\btest\b/.test(scripts[name] ?? '') &&
+    !script.includes(scripts.test || '\0')
+  )
 }
 
 export async function packageCommands(root: string): Promise<Commands | null> {
@@ -32,16 +52,30 @@ export async function packageCommands(root: string): Promise<Commands | null> {
   const program = programOf(manager)
   const commands: Commands = {}
   for (const kind of checkKinds) {
-    const own = scriptNames[kind].find((name) => hasScript(top, name))
-    const shared = scriptNames[kind].find((name) => members.some((member) => hasScript(member, name)))
-    if (own) commands[kind] = own === 'test' ? `${program} test` : `${program} run ${own}`
+    const own = scriptNames[kind].find((name) => isCheck(top, kind, name))
+    const shared = scriptNames[kind].find((name) => {
+      const having = members.filter(({ manifest }) => manifest.scripts[name])
+      const isFit = (member: Package) => isCheck(member, kind, name)
+      return kind === 'test' ? having.some(isFit) : having.length > 0 && having.every(isFit)
+    })
+    // A script that hands over to the packages is a check only if theirs are.
+    const handsOver = own && acrossPackages.test(top.manifest.scripts[own] ?? '')
+    if (
+      kind === 'lint' &&
+      handsOver &&
+      members.some(({ manifest }) => rewritesFiles.test(manifest.scripts[own] ?? ''))
+    )
+      continue
+    // `bun test` is Bun's own runner, whatever the script says.
+    if (own)
+      commands[kind] = own === 'test' && manager !== 'bun' ? `${program} test` : `${program} run ${own}`
     else if (shared) commands[kind] = inEveryPackage[manager](shared)
   }
   return commands
 }
 
-const scriptCall =
-  /(?<![\w./-])(?:npm|pnpm|yarn)(?: +(?:-s|--silent))?(?: +run(?:-script)?)?(?: +(?:-s|--silent))? +([\w:.-]+)(?: +--(?= ))?/g
+export const scriptCall =
+  /(?<![\w./-])(?:npm|pnpm|yarn|bun(?= +run))(?: +(?:-s|--silent))?(?: +run(?:-script)?)?(?: +(?:-s|--silent))? +([\w:.-]+)(?: +--(?= ))?/g
 export const acrossPackages =
   /--workspaces?\b|\s-ws?\b|--recursive|--filter|\s-r\b|\bworkspaces? |\b(turbo|lerna|nx)\b/
 
@@ -50,7 +84,7 @@ export function expand(command: string, scripts: Record<string, string>, callers
   if (acrossPackages.test(command)) return command
   return command.replace(scriptCall, (call, name: string) => {
     if (!Object.hasOwn(scripts, name) || callers.includes(name)) return call
-    return [`pre${name}`, name, `post${name}`]
+    return lifecycle(name)
       .filter((step) => Object.hasOwn(scripts, step))
       .map((step) => expand(scripts[step] ?? '', scripts, [...callers, name]))
       .join(' && ')
@@ -73,7 +107,7 @@ export const manifestKeys = (...keys: string[]) =>
 export function checkScripts(manifest: Record<string, unknown>): Record<string, string | undefined> {
   const scripts = (manifest.scripts ?? {}) as Record<string, string>
   const reached = new Set(
-    Object.keys(scripts).filter((name) => /test|^(pre|post)?(lint|typecheck|build)$/.test(name)),
+    Object.keys(scripts).filter((name) => name.includes('test') || checkNames.includes(name)),
   )
   for (const name of reached) {
     for (const word of String(scripts[name]).split(/[^\w:.*-]+/)) {

@@ -1,10 +1,11 @@
+import { existsSync } from 'node:fs'
 import { glob, realpath } from 'node:fs/promises'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, posix } from 'node:path'
 import { readText } from '../../platform/files.ts'
 import type { RunnerAdapter, Selection } from '../adapter.ts'
 import { likelyTestFiles, matchingFiles } from '../files.ts'
 import { type CaseReader, readJunit } from '../junit/read.ts'
-import { program, quoted } from '../shell.ts'
+import { folderAfter, program, quoted } from '../shell.ts'
 import { sections } from '../text.ts'
 import { installCommand, missingModules } from './dependencies.ts'
 import {
@@ -30,6 +31,31 @@ async function usesPytest(root: string): Promise<boolean> {
   return settings.some((text) => text?.includes('pytest'))
 }
 
+/** `prepare` sets up only the Python at the top of the project. */
+async function commandFor(folder: string, root: string): Promise<string> {
+  const venv = folder === root ? null : await findVenv(folder)
+  const command = venv ? `${join(venv, venvPrograms, 'python')} -m pytest` : await pytestCommandFor(folder)
+  const inSrc = folder !== root && process.platform !== 'win32' && (await sourceFolders(folder)).length > 0
+  return inSrc ? `PYTHONPATH="src:.:$PYTHONPATH" ${command.replace(/^PYTHONPATH=\S+ /, '')}` : command
+}
+
+/** By function, since `-k` can't spell every parameter. */
+function caseFlags(selection: Selection | null): string[] {
+  const own = selection?.cases?.filter(({ file }) => file?.endsWith('.py')) ?? []
+  const names = [
+    ...new Set(
+      own.map(
+        ({ name }) =>
+          name
+            .replace(/\[[^]*/, '')
+            .split(' > ')
+            .at(-1) ?? '',
+      ),
+    ),
+  ]
+  return names.length > 0 && names.every((name) => /^\w+$/.test(name)) ? ['-k', names.join(' or ')] : []
+}
+
 function options(xml: string, cwd: string, selection: Selection | null): string {
   const ignored = selection?.skipped.filter((file) => /(^|\/)(test_[^/]*|[^/]*_test)\.py$/.test(file)) ?? []
   const flags = [
@@ -39,19 +65,32 @@ function options(xml: string, cwd: string, selection: Selection | null): string 
     '--continue-on-collection-errors',
     '--maxfail=0',
   ]
-  return [...flags, ...ignored.slice(0, MOST_IGNORED).map((file) => `--ignore=${join(cwd, file)}`)]
+  return [
+    ...flags,
+    ...caseFlags(selection),
+    ...ignored.slice(0, MOST_IGNORED).map((file) => `--ignore=${join(cwd, file)}`),
+  ]
     .map(quoted)
     .join(' ')
 }
 
-const call = /((?:^|[;&|(])\s*(?:\w+=\S* +)*(?:\S+ (?:run )?-m |\w+ run |\S*[\\/])?pytest)(?= |$)([^&|;]*)/g
+const call =
+  /((?:^|[;&|(])\s*(?:\w+=\S* +)*(?:\S+ (?:run )?-m |\w+ run |\S*[\\/])?pytest)(?=[ )]|$)([^&|;)]*)/g
 
-/** Each call gets a report of its own, in place of any that it asks for. pytest expands the variable. */
-function withReports(command: string): string {
-  let calls = 0
-  return command.replace(call, (_, start: string, flags: string) => {
-    const kept = flags.replace(/ --junit-?xml[= ]("[^"]*"|'[^']*'|\S+)/g, '')
-    return `${start} "--junitxml=$COUNTERSIGN_PYTEST/pytest-${calls++}.xml"${kept}`
+const stopsEarly = / (-x|--exitfirst|--maxfail[= ]\d+|--sw|--stepwise|--snapshot-update)(?= |$)/g
+
+/**
+ * Each call gets a report of its own, in place of any that it asks for, and its folder is added to `folders`.
+ * pytest expands the variable.
+ */
+function withReports(command: string, folders: string[]): string {
+  return command.replace(call, (_, start: string, flags: string, offset: number) => {
+    const kept = flags
+      .replace(/ --junit-?xml[= ]("[^"]*"|'[^']*'|\S+)/g, '')
+      .replace(stopsEarly, '')
+      .replace(/(?<= -[vsql]*)x(?=[vsql]*( |$))/g, '')
+    const number = folders.push(folderAfter(command.slice(0, offset + 2))) - 1
+    return `${start} "--junitxml=$COUNTERSIGN_PYTEST/pytest-${number}.xml"${kept}`
   })
 }
 
@@ -69,9 +108,11 @@ export const pytest: RunnerAdapter = {
   calledBy: program('pytest|py\\.test'),
   sources: /\.py$/,
   manifests: ['pyproject.toml', 'setup.py', 'setup.cfg', 'requirements.txt'],
-  selects: 'files',
+  noTestsExitCode: 5,
+  selects: 'cases',
   alwaysListens: true,
-  detect: async (folder) => ((await usesPytest(folder)) ? { test: await pytestCommandFor(folder) } : null),
+  detect: async (folder, root) =>
+    (await usesPytest(folder)) ? { test: await commandFor(folder, root) } : null,
   install: installCommand,
 
   configFiles: [
@@ -112,14 +153,24 @@ export const pytest: RunnerAdapter = {
     }
   },
 
-  instrument: async ({ launch: { cwd, env }, reports, selection }) => ({
-    command: withReports,
-    env: {
-      COUNTERSIGN_PYTEST: reports,
-      PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ''} ${options(join(reports, 'pytest.xml'), cwd, selection)}`,
-    },
-    read: async () => readJunit(await matchingFiles('pytest*.xml', reports), 'pytest', readCase),
-  }),
+  async instrument({ launch: { cwd, env }, reports, selection }) {
+    const folders: string[] = []
+    // A report names files from pytest's root, which may be the folder that it ran in.
+    const inPlace: CaseReader = (test, report) => {
+      const found = readCase(test, report)
+      const folder = folders[Number(/(\d+)\.xml$/.exec(report)?.[1])] ?? '.'
+      const file = found?.file && folder !== '.' && posix.join(folder, found.file)
+      return file && existsSync(join(cwd, file)) ? { ...found, file } : found
+    }
+    return {
+      command: (command) => withReports(command, folders),
+      env: {
+        COUNTERSIGN_PYTEST: reports,
+        PYTEST_ADDOPTS: `${env.PYTEST_ADDOPTS ?? ''} ${options(join(reports, 'pytest.xml'), cwd, selection)}`,
+      },
+      read: async () => readJunit(await matchingFiles('pytest*.xml', reports), 'pytest', inPlace),
+    }
+  },
 
   missing: missingModules,
 }

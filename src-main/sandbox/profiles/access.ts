@@ -58,6 +58,18 @@ function installation(programs: string, broad: string[]): string[] {
   return basename(programs) === 'bin' && !tooBroad ? [parent] : [programs]
 }
 
+/** What the links in a folder of programs lead to: an installation, or else the program alone. */
+async function linkedPrograms(folder: string, broad: string[]): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => [])
+  const links = entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => real(join(folder, name)))
+  const shown = (await Promise.all(links)).map(async (target) => {
+    const stats = target === null ? null : await stat(target)
+    if (!target || !stats?.isFile() || !(stats.mode & 0o111)) return []
+    return basename(dirname(target)) === 'bin' ? installation(dirname(target), broad) : [target]
+  })
+  return (await Promise.all(shown)).flat()
+}
+
 /** Makes these paths, and what they link to, readable where `rules` hide them. */
 export async function reveal(paths: string[], rules: Rule[]): Promise<Rule[]> {
   const targets = await Promise.all(paths.map(real))
@@ -89,7 +101,11 @@ export async function machineRules(
     ...toolchains.flatMap((toolchain) => toolchain.home ?? []),
   ]
   const broadPaths = broad.map(({ path }) => path)
+  // The system's own folders hold many links, and none to a hidden place.
+  const added = programs.filter((folder) => !/^(\/usr)?\/s?bin$/.test(folder))
+  const linked = await Promise.all(added.map((folder) => linkedPrograms(folder, broadPaths)))
   const shown = [
+    ...new Set(linked.flat()),
     ...inHome.map((name) => join(home, name)),
     ...programs.flatMap((folder) => installation(folder, broadPaths)),
     ...roots.filter((root) => root !== undefined),
