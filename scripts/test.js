@@ -10,12 +10,14 @@ import {
   forWindow,
   withDisplay,
 } from './setup/system.js'
+import { ensureToolchains } from './setup/toolchains.js'
 
 const node = ensureDependencies()
 if (!ensurePackages([...forWindow(ensureCheckoutElectron(node)), ...forVirtualDisplay(), ...forSandbox()]))
   process.exit(1)
 // Without these, the tests that need them say that they were skipped; in CI they may not be.
 if (!ensurePackages(forOptionalTests()) && process.env.CI) process.exit(1)
+if (process.env.CI) ensureToolchains()
 ensureBuild(node)
 
 const playwright = [...withDisplay, node, 'node_modules/@playwright/test/cli.js', 'test']

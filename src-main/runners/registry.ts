@@ -2,7 +2,9 @@ import type { RunnerAdapter } from './adapter.ts'
 import { bun } from './bun/adapter.ts'
 import { cargo } from './cargo/adapter.ts'
 import { go } from './go/adapter.ts'
+import { gradle } from './gradle/adapter.ts'
 import { jest } from './jest/adapter.ts'
+import { maven } from './maven/adapter.ts'
 import { mocha } from './mocha/adapter.ts'
 import { nodeTest } from './node-test/adapter.ts'
 import { node } from './node/adapter.ts'
@@ -22,6 +24,8 @@ export const runners: readonly RunnerAdapter[] = [
   pytest,
   go,
   cargo,
+  maven,
+  gradle,
   tap,
 ]
 

@@ -21,7 +21,7 @@ const harmless = new RegExp(
   `^(${[
     'HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\\w+|TZ',
     'SSL_CERT_(FILE|DIR)|(DY)?LD_LIBRARY_PATH|PKG_CONFIG_PATH|CC|CXX|SDKROOT|DEVELOPER_DIR',
-    '(ASDF|MISE)_(DATA_)?DIR|JAVA_HOME',
+    '(ASDF|MISE)_(DATA_)?DIR',
     'SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|Program(Data|Files.*)',
   ].join('|')})$`,
   'i',

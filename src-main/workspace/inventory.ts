@@ -1,6 +1,7 @@
 import { type Dirent, statSync } from 'node:fs'
 import { MB } from '../core/limits.ts'
 import { foldersAbove, pathWithin, VIRTUALENV_FILE } from '../project/paths.ts'
+import { outputFolders } from './build-output.ts'
 import { childPath, entriesOf, ifReadable, statsOf } from './disk.ts'
 import { copyOf, FOLDER, type Layout, linkToFile, type Place, repointed } from './layout.ts'
 
@@ -85,10 +86,9 @@ export function takeInventory(place: Place, listed: ReadonlySet<string>): Invent
   }
 
   function addEntries(folder: string, entries: Dirent[], insideIgnored: boolean) {
-    const target = childPath(folder, 'target')
-    const isCargoOutput = !listedFolders.has(target) || statsOf(absolute(`${target}/CACHEDIR.TAG`)) !== null
-    if (isCargoOutput && entries.some(({ name }) => name === 'Cargo.toml'))
-      layout.set(target, { kind: 'output' })
+    const names = entries.map(({ name }) => name)
+    for (const path of outputFolders(place.projectRoot, folder, names, listedFolders))
+      layout.set(path, { kind: 'output' })
     for (const entry of entries) {
       const path = childPath(folder, entry.name)
       if (entry.name === '.git' || entry.name === '__pycache__' || layout.has(path)) continue

@@ -31,7 +31,7 @@ const sharedFolders = ['/tmp', '/var/tmp', '/run']
 
 // Credentials can be in any dot folder, so all are hidden but these.
 const toolchainsInHome = `
-  .asdf .tool-versions .rbenv .rvm .sdkman .jdks .m2/repository .nix-profile .config/mise .local/bin .local/lib
+  .asdf .tool-versions .rbenv .rvm .nix-profile .config/mise .local/bin .local/lib
   .local/share/mise`
   .trim()
   .split(/\s+/)

@@ -1,0 +1,46 @@
+// The runners' tests use the real tools. Under CI none may be skipped, so this installs those that are missing.
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { onPath, run, say, stop, toolsFolder } from './run.js'
+import { ensurePackages } from './system.js'
+
+const fromDebian = { javac: 'default-jdk-headless', mvn: 'maven', go: 'golang-go', cargo: 'cargo' }
+
+/**
+ * Adds the program to the end of this run's PATH, from a folder of its own in the user's cache.
+ * @param {string} program
+ * @param {(folder: string) => boolean} install
+ */
+function ensureProgram(program, install) {
+  if (onPath(program)) return
+  const folder = join(toolsFolder, program)
+  if (!existsSync(join(folder, 'bin', program))) {
+    say(`Installing ${program} into ${folder}`)
+    if (!install(folder)) stop(`The tests need ${program}, and it could not be installed.`)
+  }
+  process.env.PATH += delimiter + join(folder, 'bin')
+}
+
+/** @param {string} name */
+const fromPyPI = (name) => (/** @type {string} */ folder) =>
+  run('python3', ['-m', 'venv', folder]) && run(join(folder, 'bin/pip'), ['install', '--quiet', name])
+
+export function ensureToolchains() {
+  const packages = Object.entries(fromDebian).flatMap(([program, name]) => (onPath(program) ? [] : [name]))
+  if (!ensurePackages(packages)) stop('The toolchains that the tests need could not be installed.')
+  // Debian's Gradle is from 2017. Without its dependencies, conda-forge's runs on the Java that is here.
+  ensureProgram('gradle', (folder) =>
+    run('micromamba', [
+      'create',
+      '-qy',
+      '--no-deps',
+      '-p',
+      folder,
+      '-c',
+      'conda-forge',
+      'gradle=9.3.1=h707e725_0',
+    ]),
+  )
+  ensureProgram('uv', fromPyPI('uv'))
+  ensureProgram('poetry', fromPyPI('poetry'))
+}

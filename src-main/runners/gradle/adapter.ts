@@ -1,0 +1,81 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { exists } from '../../platform/files.ts'
+import type { RunnerAdapter } from '../adapter.ts'
+import { runnerFile } from '../files.ts'
+import { methodOf, skippedClasses } from '../jvm/cases.ts'
+import { jvmEnvironment, jvmLanguage } from '../jvm/language.ts'
+import { type BuildTool, checkCommand, installCommand, withArguments } from '../jvm/wrapper.ts'
+import { program } from '../shell.ts'
+import { captures } from '../text.ts'
+import { gradleSetup, usersHome } from './home.ts'
+import { gradleReader } from './reader.ts'
+import { testSettingsOf } from './test-settings.ts'
+
+const tool: BuildTool = {
+  program: 'gradle',
+  wrapper: 'gradlew',
+  properties: 'gradle/wrapper/gradle-wrapper.properties',
+  downloads: () => join(usersHome(), 'wrapper/dists'),
+}
+
+async function hasBuild(folder: string): Promise<boolean> {
+  const names = ['build', 'settings'].flatMap((name) => [`${name}.gradle`, `${name}.gradle.kts`])
+  return (await Promise.all(names.map((name) => exists(join(folder, name))))).includes(true)
+}
+
+export const gradle: RunnerAdapter = {
+  ...jvmLanguage,
+  id: 'gradle',
+  calledBy: program('gradlew?(?:\\.bat)?'),
+  selects: 'cases',
+  detect: async (folder) =>
+    (await hasBuild(folder)) ? { test: await checkCommand(tool, folder, 'test') } : null,
+  async install(folder) {
+    // Where there is a pom too, Maven runs the tests.
+    if (!(await hasBuild(folder)) || (await exists(join(folder, 'pom.xml')))) return null
+    const script = runnerFile('gradle/fetch-only.gradle')
+    return installCommand(tool, folder, `--no-daemon --no-configuration-cache --continue -I "${script}" test`)
+  },
+
+  configFiles: ['**/{gradlew,gradlew.bat}', '**/gradle/wrapper/*'],
+  testParts: {
+    '**/*.gradle{,.kts}': testSettingsOf,
+    '**/{buildSrc,build-logic}/**/*.{kt,groovy,java}': testSettingsOf,
+    '**/gradle.properties': (text) =>
+      text.match(/^[^#=]*(test|junit)(?![^=]*version).*/gim)?.join('\n') ?? '',
+  },
+
+  prepare: async (project) => (project.called || (await hasBuild(project.root)) ? gradleSetup(project) : {}),
+
+  async instrument({ launch: { cwd, env }, reports, selection, list }) {
+    const job = {
+      results: join(reports, 'results.jsonl'),
+      excludes: skippedClasses(selection).flatMap((name) => [`**/${name}.class`, `**/${name}$*.class`]),
+      cases: selection?.cases?.map(methodOf).map(({ classname, method }) => `${classname}.${method}`) ?? [],
+    }
+    const jobFile = join(reports, 'job.json')
+    await writeFile(jobFile, JSON.stringify(job))
+    // In a sandbox the script is in the check's own Gradle home, where it also reaches a Gradle behind a script.
+    const script = env.GRADLE_RO_DEP_CACHE ? '' : ` -I "${runnerFile('gradle/init.d/countersign.gradle')}"`
+    const overridden = / (-q|--quiet|--daemon|--configuration-cache|--fail-fast|-t|--continuous)(?= |$)/g
+    return {
+      ...gradleReader({ root: cwd, files: await list() }, job.results),
+      command: (command) => withArguments(tool, command, (args) => script + args.replace(overridden, '')),
+      env: { ...jvmEnvironment(cwd, env), COUNTERSIGN_GRADLE: jobFile },
+    }
+  },
+
+  missing: async ({ output }) => [
+    ...captures(
+      output,
+      /No cached version (?:of|listing for) (\S+) available for offline mode/g,
+      /Could not download (\S+).*\s+(?:> )?No cached version available for offline mode/g,
+      /^Plugin \[id: '([^']+)', version: .* was not found/gm,
+      /^Downloading \S*\/(\S+\.zip)$(?=[^]*\bat org\.gradle\.wrapper\.)/gm,
+    ),
+    ...(/Cannot find a Java installation|No matching toolchains found/.test(output)
+      ? ['the JDK that the build asks for']
+      : []),
+  ],
+}

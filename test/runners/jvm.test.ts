@@ -1,0 +1,88 @@
+import { exec } from 'node:child_process'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { expect, test } from 'vitest'
+import { toolsFolder } from '../../scripts/setup/run.js'
+import { installCommand } from '../../src-main/runners/install.ts'
+import { tempFolder } from '../support/folders.ts'
+import { builds, cart, jupiterTest, sources } from './jvm-project.ts'
+import { openProject, setVariable, statuses, works } from './project.ts'
+
+const core = 'core/src/test/java/shop/CartTest.java'
+const app = 'app/src/test/java/shop/CartTest.java'
+const old = (name: string) => `old/src/test/java/shop/${name}.java`
+
+/** The tests' downloads are kept between runs, apart from the user's own. */
+const tools = {
+  maven: { program: 'mvn', cache: ['MAVEN_OPTS', `-Dmaven.repo.local=${join(toolsFolder, 'test-maven')}`] },
+  gradle: { program: 'gradle', cache: ['GRADLE_USER_HOME', join(toolsFolder, 'test-gradle')] },
+} as const
+
+test.for(['maven', 'gradle'] as const)(
+  '%s reports every module, runs single cases, and never uses what is stale',
+  { timeout: 600_000 },
+  async (framework, { skip }) => {
+    const { program, cache } = tools[framework]
+    skip(
+      !process.env.CI && !works(`javac -version && ${program} --version`),
+      `A JDK or ${program} is not installed`,
+    )
+    setVariable(...cache)
+    const files = { ...builds[framework], ...sources }
+    const cwd = tempFolder(files)
+    await promisify(exec)((await installCommand(cwd))!, { cwd })
+    const project = await openProject(files)
+
+    const first = await project.run()
+    expect(statuses(first), first.output).toEqual({
+      [`${core} > CartTest > adds`]: 'failed',
+      [`${core} > CartTest > later`]: 'skipped',
+      [`${core} > CartTest > rows[1]`]: 'passed',
+      [`${core} > CartTest > rows[2]`]: 'failed',
+      [`${core} > CartTest > Empty > adds`]: 'passed',
+      [`${core} > RatesTest > exist`]: 'passed',
+      [`${app} > CartTest > limit`]: 'passed',
+      [`${old('RowsTest')} > RowsTest > positive[0]`]: 'passed',
+    })
+    expect(first).toMatchObject({
+      framework,
+      outcome: 'failed',
+      loadErrors: [{ file: old('BrokenTest'), message: expect.stringContaining('no database') }],
+    })
+    expect(first.tests.find(({ status }) => status === 'failed')?.message).toMatch(
+      /but was[^]*CartTest\.java:\d/,
+    )
+
+    // Nothing has changed, so nothing is compiled, and yet the tests run.
+    const cases = first.tests.filter(({ name }) => /Empty|rows|positive/.test(name))
+    const again = await project.run({ only: { testFiles: [], changedFiles: [], cases } })
+    expect(statuses(again), again.output).toEqual(statuses({ ...first, tests: cases }))
+    expect(again).toMatchObject({ partial: true, loadErrors: [] })
+    expect(again.output).not.toMatch(/Compiling \d|compile\w*Java$/m)
+
+    await project.edit('core/src/main/java/shop/Cart.java', cart('+', 2))
+    await project.workspace.write('core/src/main/resources/rates.txt', null)
+    await project.edit(old('RowsTest'), 'package shop; public class RowsTest { int n = missing(); }')
+    const edited = await project.run()
+    expect(statuses(edited), edited.output).toEqual({
+      [`${core} > CartTest > adds`]: 'passed',
+      [`${core} > CartTest > later`]: 'skipped',
+      [`${core} > CartTest > rows[1]`]: 'passed',
+      [`${core} > CartTest > rows[2]`]: 'passed',
+      [`${core} > CartTest > Empty > adds`]: 'passed',
+      [`${core} > RatesTest > exist`]: 'failed',
+      [`${app} > CartTest > limit`]: 'failed',
+    })
+    expect(edited.loadErrors).toEqual([
+      { file: old('RowsTest'), message: expect.stringContaining('missing()') },
+    ])
+
+    await project.workspace.write(old('RowsTest'), null)
+    const exits = 'app/src/test/java/shop/ExitTest.java'
+    await project.edit(exits, jupiterTest('class ExitTest { @Test void exits() { System.exit(0); } }'))
+    const exited = await project.run({ only: { testFiles: [exits], changedFiles: [] } })
+    expect(exited, exited.output).toMatchObject({ outcome: 'failed', partial: true })
+    expect(exited.tests.filter(({ status }) => status === 'passed')).toEqual([])
+    expect(exited.loadErrors.map(({ file }) => file)).not.toContain(old('BrokenTest'))
+  },
+)
