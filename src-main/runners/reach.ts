@@ -13,6 +13,9 @@ const FILES_AT_ONCE = 64
 /** The first runner for the file's language. */
 export const runnerOf = (file: string) => runners.find(({ sources }) => sources?.test(file))
 
+/** A file of no language, such as data, is taken for a part of the first language's packages. */
+const languageOf = (file: string) => runnerOf(file) ?? runners[0]
+
 /** The `file` of the results of the tests in this file. */
 export const reportedAs = (file: string): string => runnerOf(file)?.reportedAs?.(file) ?? file
 
@@ -41,9 +44,7 @@ export function importFollower() {
         present.map(async (runner) => [runner, await runner?.linker?.({ root, files })] as const),
       ),
     )
-    // A file of no language, such as data, is taken for a part of the first language's packages.
-    const linksOf = (file: string): Links =>
-      linkers.get(runnerOf(file) ?? runners[0])?.(file) ?? { names: [] }
+    const linksOf = (file: string): Links => linkers.get(languageOf(file))?.(file) ?? { names: [] }
     const namesOf = (file: string) => [moduleName(file), ...(isTestFile(file) ? [] : linksOf(file).names)]
 
     const importers = new Map<string, string[]>()
@@ -60,10 +61,10 @@ export function importFollower() {
     return (start) => {
       const reached = new Set([start])
       const names = new Set(namesOf(start))
-      const language = runnerOf(start)
+      const language = languageOf(start)
       for (const name of names) {
         for (const file of importers.get(name) ?? []) {
-          if (reached.has(file) || (language && runnerOf(file) !== language)) continue
+          if (reached.has(file) || runnerOf(file) !== language) continue
           namesOf(file).forEach((next) => names.add(next))
           reached.add(file)
         }

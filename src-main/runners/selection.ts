@@ -27,7 +27,7 @@ export async function selectTests(
   const places = new Set(named)
   const wanted = new Set([
     ...places,
-    ...[...[...places].flatMap(reach), ...related.flat()].filter(isTestFile),
+    ...[...files.filter((file) => places.has(file)).flatMap(reach), ...related.flat()].filter(isTestFile),
     ...tests.filter((file) => places.has(reportedAs(file))),
   ])
   const skipped = tests.filter((file) => !wanted.has(file))
