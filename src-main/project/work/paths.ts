@@ -118,7 +118,7 @@ export async function changedOutside(root: string, commit: string): Promise<stri
   ]
   const [staged, edited] = await Promise.all([
     runGit(root, ['diff-index', '--cached', '-z', '--name-only', commit, ...rest]),
-    runGit(root, [...(await withoutFilters(root)), ...status, ...rest]),
+    withoutFilters(root).then((filtersOff) => runGit(root, [...filtersOff, ...status, ...rest])),
   ])
   return [
     ...new Set([...recordsOf(staged), ...recordsOf(edited).map((record) => record.slice('XY '.length))]),
