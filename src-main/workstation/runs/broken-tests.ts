@@ -1,5 +1,6 @@
+import { posix } from 'node:path'
 import { textOf } from '../../core/bytes.ts'
-import { testCheckOf } from '../../core/check.ts'
+import { testCheckOf, type TestResult } from '../../core/check.ts'
 import { describeFault } from '../../core/faults.ts'
 import { findingId } from '../../core/finding-id.ts'
 import type { Scope } from '../../core/project.ts'
@@ -16,11 +17,27 @@ const DETAIL_CHARACTERS = 1000
 
 type Options = Pick<ProofSessionOptions, 'signal' | 'testCommand'>
 
-/** The first line of the file that holds the end of the test's name. */
-async function lineOf(root: string, path: string, name: string): Promise<number> {
-  const bytes = await readProjectFile(root, path).catch(() => null)
-  const own = name.split(/ > |::/).at(-1)!
-  return (bytes ? textOf(bytes).split('\n') : []).findIndex((line) => line.includes(own)) + 1 || 1
+/** Where a test is: the line with its name, or where a runner gives only its package, the place in its message. */
+async function placeOf(
+  root: string,
+  { name, file, message = '' }: Pick<TestResult, 'name' | 'file' | 'message'>,
+) {
+  const read = (path: string) => readProjectFile(root, path).catch(() => null)
+  const bytes = file === null ? null : await read(file)
+  if (file !== null && bytes) {
+    const own = name.split(/ > |::/).at(-1)!
+    return {
+      path: file,
+      line:
+        textOf(bytes)
+          .split('\n')
+          .findIndex((line) => line.includes(own)) + 1 || 1,
+    }
+  }
+  for (const [, named, line] of message.slice(0, DETAIL_CHARACTERS).matchAll(/([\w./-]+\.\w+):([1-9]\d*)/g))
+    for (const path of [posix.join(file ?? '', named!), posix.normalize(named!)])
+      if (await read(path)) return { path, line: Number(line) }
+  return null
 }
 
 async function findBroken(run: ActiveRun, since: string | undefined, options: Options): Promise<string[]> {
@@ -39,8 +56,8 @@ async function findBroken(run: ActiveRun, since: string | undefined, options: Op
     (session) => session.prove(toOld, toNew),
   )
   const add = async (name: string, file: string | null, message: string, why: string, changeId?: string) => {
-    const path = file ?? edits[0]!.path
-    const line = await lineOf(project.path, path, name)
+    const place = await placeOf(project.path, { name, file, message: why })
+    const { path, line } = place ?? { path: edits[0]!.path, line: 1 }
     run.addFinding({
       id: findingId(path, RULE, message),
       path,
@@ -74,7 +91,15 @@ async function findBroken(run: ActiveRun, since: string | undefined, options: Op
   for (const fault of verdict.faults) {
     const file = 'file' in fault ? fault.file : null
     const error = tests?.loadErrors.find((each) => each.file === file)
-    await add('', file, describeFault(fault), error?.message ?? `That is not so on ${old.base.name}.`)
+    const output = checks
+      .find(({ kind }) => 'check' in fault && kind === fault.check)
+      ?.output.slice(-DETAIL_CHARACTERS)
+    await add(
+      '',
+      file,
+      describeFault(fault),
+      output || error?.message || `That is not so on ${old.base.name}.`,
+    )
   }
   await run.applyDismissals()
   return broken.length > 0 ? [`The edits broke ${count(broken.length, 'test')}.`] : []
