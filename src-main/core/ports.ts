@@ -21,11 +21,15 @@ export interface RefusedEdit {
 export interface Workspace {
   readonly root: string
   readonly projectRoot: string
-  /** Dependency folders, such as `node_modules`, whose contents are linked from the project, not copied. */
+  /** All that was copied: `root`, or the repository that the project is part of. */
+  readonly top: string
+  /** For git in a check: the folders that it borrows objects from, and a file with the user's identity. */
+  readonly git: { objects: readonly string[]; config: string }
+  /** Folders such as `node_modules` whose contents are linked, not copied. Some may lie above `root`. */
   readonly linkedFolders: readonly string[]
   /** Where the project's own links lead, when that is outside it. */
   readonly outsideTargets: readonly string[]
-  /** The files that no ignore file excludes. */
+  /** The files that git tracks or that no ignore file excludes. */
   list(): Promise<string[]>
   /** The path with `..`, links and letter case resolved: the file that a write would really change. */
   resolve(path: string): Promise<string>

@@ -20,8 +20,8 @@ function gitEnvironment(): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: '', LC_ALL: 'C' }
 }
 
-/** Only for commands that read. Any failure is a Refusal with git's own words. */
-export function runGit(root: string, args: string[], input = ''): Promise<Buffer> {
+/** Never for a command that writes to a project. Any failure is a Refusal with git's own words. */
+export function runGit(root: string, args: string[], input: string | Uint8Array = ''): Promise<Buffer> {
   // Windows looks for a program in the working folder first, so that is never the project.
   const options = {
     cwd: dirname(process.execPath),

@@ -19,7 +19,7 @@ export interface Toolchain {
 
 const harmless = new RegExp(
   `^(${[
-    'HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\\w+|TZ',
+    'HOME|USER|LOGNAME|SHELL|LANG|LANGUAGE|LC_\\w+|TZ|EMAIL|GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)',
     'SSL_CERT_(FILE|DIR)|(DY)?LD_LIBRARY_PATH|PKG_CONFIG_PATH|CC|CXX|SDKROOT|DEVELOPER_DIR',
     '(ASDF|MISE)_(DATA_)?DIR',
     'SystemRoot|SystemDrive|windir|ComSpec|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|Program(Data|Files.*)',

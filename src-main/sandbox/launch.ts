@@ -7,7 +7,7 @@ import { type Environment, mergeEnvironments } from './environment.ts'
 import { treeVariable } from './process-tree.ts'
 import type { Rule } from './profiles/access.ts'
 import { socketRules, standInRules } from './profiles/bubblewrap.ts'
-import { projectRules } from './profiles/project-access.ts'
+import { gitConfigRules, projectRules } from './profiles/project-access.ts'
 import type { Program } from './pty.ts'
 import { sandboxArgv } from './sandbox.ts'
 import { makeScratchHome } from './scratch-home.ts'
@@ -63,18 +63,24 @@ export async function prepareLaunch(
   options: Pick<CheckOptions, 'env' | 'writable'>,
 ): Promise<Launch> {
   const cwd = await realpath(workspace.root)
-  const shown = project.sandbox === 'none' ? [] : await projectRules(project, cwd, workspace.linkedFolders)
+  const shown = project.sandbox === 'none' ? [] : await projectRules(project, cwd, workspace)
   const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
   const folder = await makeRunFolder()
   const temp = join(folder, 'tmp')
   await mkdir(temp)
-  const writable = [cwd, folder, project.cacheFolder, ...extra].map((path): Rule => ({
-    path,
-    access: 'write',
-  }))
+  const writable = [await realpath(workspace.top), folder, project.cacheFolder, ...extra].map(
+    (path): Rule => ({
+      path,
+      access: 'write',
+    }),
+  )
   const rules = [...project.rules, ...shown, ...writable]
   if (project.sandbox === 'bubblewrap')
-    rules.push(...(await standInRules(workspace.outsideTargets, rules)), ...(await socketRules(rules)))
+    rules.push(
+      ...(await standInRules(workspace.outsideTargets, rules)),
+      ...(await socketRules(rules)),
+      ...(await gitConfigRules(workspace, rules)),
+    )
   const confine = sandboxArgv(project.sandbox, { rules, cwd, allowNetwork: project.settings.allowNetwork })
   const home =
     project.sandbox === 'seatbelt'

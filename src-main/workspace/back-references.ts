@@ -27,20 +27,19 @@ function dependenciesOf(folder: string): string[] {
  * The installed packages that depend, however indirectly, on one of the project's own. Node resolves from a
  * package's real place, so behind a link they would load the project's code instead of the workspace's.
  */
-export function packagesLeadingBack(projectRoot: string, dependencyFolders: string[]): string[] {
+export function packagesLeadingBack(top: string, dependencyFolders: string[]): string[] {
   const installed: Installed[] = []
   const leadingBack = new Set<string>()
 
   function collect(folder: string, scope = '') {
-    for (const entry of entriesOf(`${projectRoot}/${folder}`)) {
+    for (const entry of entriesOf(`${top}/${folder}`)) {
       const [path, name] = [`${folder}/${entry.name}`, scope + entry.name]
       if (entry.isSymbolicLink()) {
-        const inside = destinationOf(projectRoot, path)?.inside ?? null
+        const inside = destinationOf(top, path)?.inside ?? null
         if (inside !== null && !inside.split('/').includes('node_modules')) leadingBack.add(name)
       } else if (name === '.pnpm' || name === '.store') {
         collect(`${path}/node_modules`)
-        for (const stored of entriesOf(`${projectRoot}/${path}`))
-          collect(`${path}/${stored.name}/node_modules`)
+        for (const stored of entriesOf(`${top}/${path}`)) collect(`${path}/${stored.name}/node_modules`)
       } else if (entry.name.startsWith('@')) collect(path, `${name}/`)
       else if (entry.isDirectory() && !name.startsWith('.')) {
         installed.push({ path, name })
@@ -52,7 +51,7 @@ export function packagesLeadingBack(projectRoot: string, dependencyFolders: stri
   for (const folder of dependencyFolders) collect(folder)
   if (leadingBack.size === 0) return []
   const needs = installed.flatMap((user) =>
-    dependenciesOf(`${projectRoot}/${user.path}`).map((name) => ({ user, name })),
+    dependenciesOf(`${top}/${user.path}`).map((name) => ({ user, name })),
   )
   const needsByName = Map.groupBy(needs, ({ name }) => name)
   const paths = new Set<string>()

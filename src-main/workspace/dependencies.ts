@@ -4,6 +4,7 @@ import { foldersAbove } from '../project/paths.ts'
 import { settledStampOf } from '../project/stamp.ts'
 import { packagesLeadingBack } from './back-references.ts'
 import { entriesOf, hashFile, ifReadable, statsOf } from './disk.ts'
+import { installedCopies, linkBuiltFiles } from './installed-copies.ts'
 import type { Inventory } from './inventory.ts'
 import { copyOf, FOLDER, linkToFile, type Place, repointed } from './layout.ts'
 import type { Manifest } from './manifest.ts'
@@ -21,12 +22,10 @@ const NAMES_PROJECT =
 const SMALL_FILE_BYTES = 1024 * 1024
 
 /** Fills the inventory's linked folders entry by entry, so that a new file in one lands in the workspace. */
-export function linkDependencies(
-  place: Place,
-  { layout, linkedFolders }: Inventory,
-  manifest: Manifest,
-): void {
-  const absolute = (path: string) => `${place.projectRoot}/${path}`
+export function linkDependencies(place: Place, inventory: Inventory, manifest: Manifest): void {
+  const { layout, linkedFolders } = inventory
+  const ownCopies = installedCopies(place.top, inventory)
+  const absolute = (path: string) => `${place.top}/${path}`
   const packageHashes: Manifest['packageHashes'] = new Map()
 
   /** A package is known by its package.json, and any other folder by the names in it. */
@@ -60,10 +59,12 @@ export function linkDependencies(
   }
 
   function linkAll(copied: ReadonlySet<string>) {
-    const leadsToCopy = new Set([...copied].flatMap(foldersAbove))
+    const leadsToCopy = new Set([...copied, ...ownCopies.keys()].flatMap(foldersAbove))
 
     function addEntry(top: string, path: string, entry: Dirent, inCopiedPackage: boolean) {
-      if (entry.isSymbolicLink()) {
+      const source = ownCopies.get(path)
+      if (source) layout.set(path, { kind: 'link', target: `${place.copy}/${source}`, identity: source })
+      else if (entry.isSymbolicLink()) {
         const link = repointed(place, path)
         if (link) layout.set(path, link)
       } else if (!entry.isDirectory()) {
@@ -95,9 +96,10 @@ export function linkDependencies(
   )
   if (manifest.leadingBack.key !== key) {
     const folders = linkedFolders.filter((folder) => folder.endsWith('node_modules'))
-    manifest.leadingBack = { key, packages: packagesLeadingBack(place.projectRoot, folders) }
+    manifest.leadingBack = { key, packages: packagesLeadingBack(place.top, folders) }
   }
   if (manifest.leadingBack.packages.length > 0) linkAll(new Set(manifest.leadingBack.packages))
+  for (const [path, source] of ownCopies) linkBuiltFiles(place.top, layout, path, source)
   manifest.packageHashes = packageHashes
 }
 

@@ -7,6 +7,7 @@ import {
   lstatSync,
   openSync,
   readdirSync,
+  readFileSync,
   readSync,
   rmdirSync,
   rmSync,
@@ -21,6 +22,9 @@ export const childPath = (folder: string, name: string): string =>
 
 export const entriesOf = (folder: string) =>
   ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []
+
+/** '' when there is none to read. */
+export const textAt = (file: string): string => ifReadable(() => readFileSync(file, 'utf8')) ?? ''
 
 /** Follows no link, and is not stopped by a folder that a check made read-only or a name that is not UTF-8. */
 export function removeTree(path: string | Buffer): void {

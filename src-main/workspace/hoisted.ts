@@ -6,11 +6,11 @@ import type { Inventory } from './inventory.ts'
 import { FOLDER, type Place } from './layout.ts'
 
 /**
- * One package of a monorepo finds most of its dependencies in folders above it. The workspace has no such
- * folders above it, so they join its own `node_modules`, behind whatever is there.
+ * Node also finds packages in the folders above what was copied. The workspace has no such folders
+ * above it, so they join its own `node_modules`, behind whatever is there.
  */
-export function linkHoisted({ projectRoot, root }: Place, { layout, linkedFolders }: Inventory): void {
-  if (!layout.has('package.json')) return
+export function linkHoisted({ top, copy, prefix }: Place, { layout, linkedFolders }: Inventory): void {
+  if (!layout.has(`${prefix}package.json`)) return
 
   function add(source: string, path: string) {
     const entries = entriesOf(source).filter(({ name }) => name === '.bin' || !name.startsWith('.'))
@@ -26,12 +26,12 @@ export function linkHoisted({ projectRoot, root }: Place, { layout, linkedFolder
   function addLink(from: string, to: string) {
     const real = ifReadable(() => realpathSync.native(from))
     if (real === null) return
-    const inside = pathWithin(projectRoot, real)
+    const inside = pathWithin(top, real)
     const identity = inside ?? ifReadable(() => hashFile(join(real, 'package.json'))) ?? ''
-    layout.set(to, { kind: 'link', target: inside === null ? real : join(root, inside), identity })
+    layout.set(to, { kind: 'link', target: inside === null ? real : join(copy, inside), identity })
   }
 
-  for (let folder = projectRoot; dirname(folder) !== folder; folder = dirname(folder)) {
+  for (let folder = top; dirname(folder) !== folder; folder = dirname(folder)) {
     add(join(dirname(folder), 'node_modules'), 'node_modules')
   }
   if (layout.get('node_modules') === FOLDER && !linkedFolders.includes('node_modules'))

@@ -1,14 +1,21 @@
 import { readlinkSync, realpathSync, type Stats } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import type { FileEdit } from '../core/revision.ts'
 import { modeOf } from '../project/files.ts'
-import { pathWithin } from '../project/paths.ts'
+import { foldersAbove, pathWithin } from '../project/paths.ts'
 import { settledStampOf } from '../project/stamp.ts'
 import { ifReadable } from './disk.ts'
 
 export interface Place {
   home: string
-  projectRoot: string
-  root: string
+  /** The real folder that is copied: the project, or the repository that it is part of. */
+  top: string
+  /** The copy of `top`. A layout's paths start here. */
+  copy: string
+  /** The project's path from `top`: '' or a path that ends in a slash. */
+  prefix: string
+  /** Holds the git objects that are made for edits. */
+  git: string
   /** The file that remembers what is in the workspace. */
   manifest: string
 }
@@ -21,6 +28,8 @@ export interface Copy {
   noise: boolean
   /** It names the project's folder, which must become the workspace's. */
   relocate: boolean
+  /** The real file, when it is not at the same path from the top. */
+  from?: string
 }
 
 export interface Link {
@@ -52,28 +61,49 @@ export function linkToFile(target: string, { size, mtimeMs }: Stats): Link {
   return { kind: 'link', target, identity: `${size}:${mtimeMs}` }
 }
 
+/** The layout with edits and more files. As in git, a folder goes with its last file, unless it is `keptFolder`. */
+export function withEdits(
+  synced: Layout,
+  edits: readonly FileEdit[],
+  more: Iterable<[string, Written]>,
+  keptFolder: string,
+): Layout {
+  const layout = new Map(synced)
+  const files = edits.flatMap(({ path, next, mode }): [string, Written][] =>
+    next ? [[path, { kind: 'written', bytes: next, mode }]] : [],
+  )
+  for (const [path, entry] of [...files, ...more]) {
+    for (const folder of foldersAbove(path)) layout.set(folder, FOLDER)
+    layout.set(path, entry)
+  }
+  const deleted = edits.filter(({ next }) => next === null).map(({ path }) => path)
+  for (const path of deleted) layout.delete(path)
+  const emptied = new Set(deleted.flatMap(foldersAbove))
+  if (emptied.size === 0) return layout
+  for (const path of [keptFolder, ...layout.keys()])
+    if (!emptied.has(path)) for (const folder of foldersAbove(path)) emptied.delete(folder)
+  for (const folder of emptied) layout.delete(folder)
+  return layout
+}
+
 /** Where a link of the project points, and that place's project path if it is inside. */
-export function destinationOf(
-  projectRoot: string,
-  path: string,
-): { absolute: string; inside: string | null } | null {
-  const link = join(projectRoot, path)
+export function destinationOf(top: string, path: string): { absolute: string; inside: string | null } | null {
+  const link = join(top, path)
   const absolute = ifReadable(() => resolve(realpathSync.native(dirname(link)), readlinkSync(link)))
   if (absolute === null) return null
   const inside =
-    pathWithin(projectRoot, absolute) ??
-    pathWithin(projectRoot, ifReadable(() => realpathSync.native(absolute)) ?? absolute)
+    pathWithin(top, absolute) ?? pathWithin(top, ifReadable(() => realpathSync.native(absolute)) ?? absolute)
   return { absolute, inside }
 }
 
 /** A link of the project as the workspace needs it: one that points into the project points into the workspace. */
-export function repointed({ projectRoot, root }: Place, path: string): Link | null {
-  const destination = destinationOf(projectRoot, path)
+export function repointed({ top, copy }: Place, path: string): Link | null {
+  const destination = destinationOf(top, path)
   if (!destination) return null
   const { absolute, inside } = destination
   return {
     kind: 'link',
-    target: inside === null ? absolute : join(root, inside),
+    target: inside === null ? absolute : join(copy, inside),
     identity: inside ?? absolute,
   }
 }

@@ -23,7 +23,7 @@ export class Mirror {
   match(layout: Layout): void {
     const intact = new Set<string>()
     this.#keepsOutput = false
-    this.#ensureFolder(this.#place.root)
+    this.#ensureFolder(this.#place.copy)
     this.#sweep('', layout, intact)
     const missing = [...layout].filter(([path, { kind }]) => kind !== 'output' && !intact.has(path))
     // Links go last, because Windows must know whether each leads to a folder.
@@ -51,7 +51,7 @@ export class Mirror {
   }
 
   #at(path: string): string {
-    return path === '' ? this.#place.root : `${this.#place.root}/${path}`
+    return path === '' ? this.#place.copy : `${this.#place.copy}/${path}`
   }
 
   #ensureFolder(folder: string): void {
@@ -96,7 +96,7 @@ export class Mirror {
     if (!stats.isFile()) return false
     // A file that was too fresh to have a stamp is compared by content, once for each inventory.
     if (entry.stamp === null || placed.source !== entry.stamp) {
-      const hash = ifReadable(() => hashFile(`${this.#place.projectRoot}/${path}`))
+      const hash = ifReadable(() => hashFile(entry.from ?? `${this.#place.top}/${path}`))
       if (hash !== placed.hash || modeOf(stats) !== entry.mode) return false
       placed.source = entry.stamp ??= unsettled()
     }
@@ -115,14 +115,14 @@ export class Mirror {
   }
 
   #copy(path: string, entry: Copy): void {
-    const { projectRoot, root } = this.#place
-    const [source, copy] = [`${projectRoot}/${path}`, this.#at(path)]
+    const { top } = this.#place
+    const [source, copy] = [entry.from ?? `${top}/${path}`, this.#at(path)]
     const { atime, mtime } = fs.statSync(source)
     let hash: string
     if (entry.relocate) {
       const bytes = fs.readFileSync(source)
-      this.#create(path, relocate(bytes, projectRoot, root), entry.mode)
-      hash = sha256(relocate(bytes, projectRoot, ''))
+      this.#create(path, relocate(bytes, top, this.#place.copy), entry.mode)
+      hash = sha256(relocate(bytes, top, ''))
     } else {
       fs.copyFileSync(source, copy, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE)
       hash = hashFile(copy)
@@ -138,7 +138,7 @@ export class Mirror {
     const link = this.#at(path)
     if (process.platform !== 'win32') {
       fs.symlinkSync(
-        target.startsWith(`${this.#place.root}/`) ? relative(dirname(link), target) || '.' : target,
+        target.startsWith(`${this.#place.copy}/`) ? relative(dirname(link), target) || '.' : target,
         link,
       )
     } else if (ifReadable(() => fs.statSync(target))?.isFile()) {

@@ -1,5 +1,6 @@
 // Holds the tree of the one workspace that has borrowed this thread.
 import type { FileEdit } from '../core/revision.ts'
+import type { GitSetting } from './git-settings.ts'
 import type { Place } from './layout.ts'
 import { WorkspaceTree } from './tree.ts'
 
@@ -7,9 +8,9 @@ export { removeTree } from './disk.ts'
 
 let tree: WorkspaceTree
 
-export async function sync(place: Place) {
-  tree = await WorkspaceTree.sync(place)
-  return { linkedFolders: tree.linkedFolders, outsideTargets: tree.outsideTargets }
+export async function sync(place: Place, settings: GitSetting[]) {
+  tree = await WorkspaceTree.sync(place, settings)
+  return tree.links
 }
 
 export const list = () => tree.list()

@@ -1,4 +1,5 @@
-import { mkdir, realpath } from 'node:fs/promises'
+import { mkdir, realpath, writeFile } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
 import { withStep } from '../core/edits/edit-stack.ts'
 import type { Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
@@ -6,9 +7,11 @@ import type { FileEdit } from '../core/revision.ts'
 import { readProjectFile } from '../project/files.ts'
 import { nullIfMissing } from '../project/missing.ts'
 import { resolveInProject } from '../project/paths.ts'
+import { gitConfigText, gitSettingsOf, isPersonal } from './git-settings.ts'
 import { workspaceJobs } from './jobs.ts'
 import { searchFiles } from './search.ts'
 import { takeSlot } from './slots.ts'
+import type { Links } from './tree.ts'
 
 export { cleanWorkspaces } from './slots.ts'
 
@@ -21,17 +24,17 @@ export interface HeldWorkspace extends Workspace {
 /** A synced copy of the project that no one else, in any process, uses until it is released. */
 export async function acquireWorkspace(
   home: string,
-  root: string,
+  given: string,
   signal: AbortSignal,
 ): Promise<HeldWorkspace> {
   signal.throwIfAborted()
   await mkdir(home, { recursive: true, mode: 0o700 })
-  const { place, free } = await takeSlot(
-    await realpath(home),
-    (await realpath(root).catch(nullIfMissing)) ?? root,
-  )
+  const projectRoot = (await realpath(given).catch(nullIfMissing)) ?? given
+  const { slot, place, free } = await takeSlot(await realpath(home), projectRoot)
+  const root = resolve(place.copy, place.prefix)
+  const gitConfig = join(slot, 'gitconfig')
   let worker: ReturnType<typeof workspaceJobs.borrow> | null = workspaceJobs.borrow()
-  let links: Pick<Workspace, 'linkedFolders' | 'outsideTargets'> = { linkedFolders: [], outsideTargets: [] }
+  let links: Links = { linkedFolders: [], outsideTargets: [], gitObjects: [] }
   // Until someone asks where the workspace is, nothing can have run in it, and `setEdits` need not walk it.
   let exposed = false
 
@@ -43,9 +46,16 @@ export async function acquireWorkspace(
   const workspace: HeldWorkspace = {
     get root() {
       exposed = true
-      return place.root
+      return root
     },
-    projectRoot: place.projectRoot,
+    projectRoot,
+    get top() {
+      exposed = true
+      return place.copy
+    },
+    get git() {
+      return { objects: links.gitObjects, config: gitConfig }
+    },
     get linkedFolders() {
       return links.linkedFolders
     },
@@ -53,14 +63,13 @@ export async function acquireWorkspace(
       return links.outsideTargets
     },
     list: async () => held().run('list', []),
-    resolve: (path) => resolveInProject(place.root, path),
-    read: (path) => readProjectFile(place.root, path),
+    resolve: (path) => resolveInProject(root, path),
+    read: (path) => readProjectFile(root, path),
     async write(path, bytes) {
       const resolved = await workspace.resolve(path)
       await held().run('write', [resolved, bytes])
     },
-    search: async (pattern, options) =>
-      searchFiles(place.root, new Set(await workspace.list()), pattern, options),
+    search: async (pattern, options) => searchFiles(root, new Set(await workspace.list()), pattern, options),
     async capture(guard) {
       if (!exposed) return []
       const { edits, refused } = await held().run('changesOnDisk', [])
@@ -83,7 +92,9 @@ export async function acquireWorkspace(
     treeHash: async () => held().run('treeHash', []),
     async sync(syncSignal) {
       if (held().stopped) worker = workspaceJobs.borrow()
-      links = await held().run('sync', [place], syncSignal)
+      const settings = await gitSettingsOf(projectRoot)
+      await writeFile(gitConfig, gitConfigText(settings.filter(isPersonal)))
+      links = await held().run('sync', [place, settings], syncSignal)
     },
     async release() {
       const last = worker

@@ -142,6 +142,30 @@ test("a virtualenv runs the workspace's code, with no stale bytecode", async ({ 
   expect(snapshot(root)).toEqual(before)
 })
 
+test.for([
+  ['src/shop', 'shop', null],
+  ['python/acme/shop', 'acme/shop', 'file://ROOT'],
+])(
+  'a copy of %s that was installed into the virtualenv gives way to the source',
+  async ([source, installed, url], { skip }) => {
+    skip(!works('python3', ['-c', 'import venv']), 'Python is not installed')
+    const root = tempFolder({ [`${source}/__init__.py`]: 'PRICE = 0\n' })
+    run(root, 'python3', ['-m', 'venv', '--without-pip', '.venv'])
+    writeFiles(fs.globSync(`${root}/.venv/lib/*/site-packages`)[0], {
+      [`${installed}/__init__.py`]: 'PRICE = 0\n',
+      [`${installed}/_version.py`]: '',
+      'acme/other/__init__.py': '',
+      'store-1.dist-info/RECORD': `${installed}/__init__.py,,\n${installed}/_version.py,,\n`,
+      'store-1.dist-info/direct_url.json': json({ url: url?.replace('ROOT', root), dir_info: {} }),
+    })
+    const workspace = await workspaceOf(root)
+    await workspace.setEdits([edit(`${source}/added.py`, null, 'PRICE = 1\n')])
+    const name = installed.replace('/', '.')
+    const code = `import acme.other, ${name}._version; from ${name}.added import PRICE; print(PRICE)`
+    expect(run(workspace.root, '.venv/bin/python', ['-B', '-c', code])).toBe('1\n')
+  },
+)
+
 test("cargo's output survives between checks and is never stale", async ({ skip }) => {
   skip(!works('cargo', ['--version']), 'cargo is not installed')
   const main = (value) => `fn main() { print!("${value}"); }\n`

@@ -19,7 +19,7 @@ import {
 } from '../project/support.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
 
-test('holds ignored config and built output, but neither .git nor caches', async () => {
+test('holds ignored config and built output, but no caches', async () => {
   const ignored = {
     'local.json': '{}',
     'dist/a.js': '',
@@ -34,7 +34,7 @@ test('holds ignored config and built output, but neither .git nor caches', async
   })
   fs.chmodSync(join(root, 'src/coverage/a.js'), 0o755)
   const workspace = await workspaceOf(root)
-  expect(Object.keys(snapshot(workspace.root)).sort()).toEqual([
+  expect(Object.keys(snapshot(workspace.root, { skip: '.git' })).sort()).toEqual([
     '.gitignore',
     'dist',
     'dist/a.js',
