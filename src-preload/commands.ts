@@ -6,6 +6,7 @@ export interface Command {
 }
 
 const table = {
+  proveWork: { group: 'Project', label: 'Prove my changes', keys: 'CmdOrCtrl+P' },
   openFolder: { group: 'Project', label: 'Open folder…', keys: 'CmdOrCtrl+O' },
   openDemo: { group: 'Project', label: 'Try the demo' },
   tour: { group: 'Project', label: 'Tour the approvals' },

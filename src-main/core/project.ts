@@ -46,6 +46,8 @@ export interface WorkStatus {
   /** null on a detached head. */
   branch: string | null
   files: number
+  /** What a change of this work would have, so two sources with one digest hold the same work. */
+  digest: string | null
   /** Why the kind is `none`. */
   whyNot: string | null
   notes: string[]

@@ -24,8 +24,8 @@ export interface Query<Data> {
 }
 
 interface QueryOptions {
-  /** When it reads again. */
-  on?: 'changed' | 'activity' | 'never'
+  /** When it reads again. `refresh` suits what the audit log does not follow, such as the folder's files. */
+  on?: 'changed' | 'refresh' | 'activity' | 'never'
   /** Show the last answer until the one for a new input arrives. */
   keepLast?: boolean
   /** Stop the use case when nobody waits for its answer. */
@@ -77,13 +77,14 @@ async function readAgain(query: CachedQuery) {
   if (holds === 0) await client.refetchQueries({ type: 'active', predicate: (other) => other === query })
 }
 
-function readAllAgain(on: QueryOptions['on']) {
-  for (const query of client.getQueryCache().findAll({ queryKey: [on] })) void readAgain(query)
+function readAllAgain(...triggers: QueryOptions['on'][]) {
+  for (const on of triggers)
+    for (const query of client.getQueryCache().findAll({ queryKey: [on] })) void readAgain(query)
 }
 
 /** Reads again without waiting to hear that the audit log grew. */
-export const refresh = () => readAllAgain('changed')
-onEvent('changed', refresh)
+export const refresh = () => readAllAgain('changed', 'refresh')
+onEvent('changed', () => readAllAgain('changed'))
 onEvent('activity', () => readAllAgain('activity'))
 
 /** For steps between which the window's actor does not exist, so that every query would be refused. */

@@ -22,7 +22,7 @@ export function ActionDialog({ action, change, onDone, onClose }: ActionDialogPr
     return (
       <FormDialog
         title="Skip this change?"
-        description="It moves to History, and can no longer be applied."
+        description={`It moves to History, and can no longer be applied.${change.work ? ' Your files stay as they are.' : ''}`}
         submit="Skip"
         onSubmit={() => call('change.skip', pinned(change)).then(onDone)}
         onClose={onClose}
@@ -33,7 +33,11 @@ export function ActionDialog({ action, change, onDone, onClose }: ActionDialogPr
     return (
       <FormDialog
         title="Undo this change?"
-        description="Its files go back to the bytes they had, and so do those of any change that was applied together with it. Edits that you made since are kept."
+        description={
+          change.work
+            ? 'Applying it wrote no file, so the log records the undo and your files stay as they are.'
+            : 'Its files go back to the bytes they had, and so do those of any change that was applied together with it. Edits that you made since are kept.'
+        }
         submit="Undo"
         onSubmit={() => undoChange(change.id)}
         onClose={onClose}

@@ -24,16 +24,25 @@ interface ApplyDialogProps {
   onClose: () => void
 }
 
+function effectOf(changes: Some): string {
+  const written = changes.filter(({ work }) => !work)
+  if (written.length === 0) return 'The work is already in its folder, so no file is written.'
+  const files = new Set(written.flatMap((change) => change.files.map(({ path }) => path)))
+  const together = written.length > 1 ? ', all or nothing. They are proved together, and undone together' : ''
+  const recorded = written.length < changes.length ? ' Work that was proved in place is only recorded.' : ''
+  return `This writes ${count(files.size, 'file')} in ${changes[0].project?.name ?? 'the project'}${together}.${recorded}`
+}
+
 export function ApplyDialog({ changes, leftOut = 0, onApplied, onClose }: ApplyDialogProps) {
   const together = useQuery('gate.checkApply', { changes: changes.map(pinned) }, { on: 'never' })
   const commands = changes.flatMap((change) => change.commands)
-  const files = new Set(changes.flatMap((change) => change.files.map(({ path }) => path)))
-  const several = changes.length > 1
+  const onlyRecords = changes.every(({ work }) => work)
+  const what = changes.length > 1 ? `${changes.length} changes` : 'this change'
   return (
     <FormDialog
-      title={several ? `Apply ${changes.length} changes?` : 'Apply this change?'}
-      description={`This writes ${count(files.size, 'file')} in ${changes[0].project?.name ?? 'the project'}${several ? ', all or nothing. They are proved together, and undone together.' : '.'}`}
-      submit={commands.length > 0 ? 'Apply and run' : 'Apply'}
+      title={onlyRecords ? `Record ${what} as applied?` : `Apply ${what}?`}
+      description={effectOf(changes)}
+      submit={onlyRecords ? 'Record' : commands.length > 0 ? 'Apply and run' : 'Apply'}
       refusal={together.error}
       onSubmit={() => applyChanges(changes).then(onApplied)}
       onClose={onClose}

@@ -88,7 +88,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
             refusal={refusalOf('apply')}
             onClick={() => apply(false)}
           >
-            Apply
+            {change.work ? 'Record as applied' : 'Apply'}
           </Button>
         </>
       )}

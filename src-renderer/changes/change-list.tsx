@@ -2,7 +2,7 @@ import './changes.css'
 import type { Change } from '../../src-main/core/change.ts'
 import { Badge } from '../components/badge.tsx'
 import { ago, count, fileName } from '../components/format.ts'
-import { engineNames, type Label, modeLabels, proofLabels, statusLabels } from '../components/labels.ts'
+import { type Label, modeLabels, originOf, proofLabels, statusLabels } from '../components/labels.ts'
 import { VirtualList } from '../components/virtual-list.tsx'
 import { useProject } from '../shell/session.ts'
 import { isOpen } from './store.ts'
@@ -19,15 +19,15 @@ function standing(change: Change): Label {
 }
 
 function Row({ change }: { change: Change }) {
-  const { title, files, author, project, proof, updatedAt } = change
+  const { title, files, project, proof, updatedAt } = change
   const elsewhere = project?.id !== useProject()?.id
   return (
     <>
       <p className="row-title">{title}</p>
       <p className="clip muted small">
         {elsewhere && `${project?.name ?? 'No project'} · `}
-        {files.length === 1 ? fileName(files[0]!.path) : count(files.length, 'file')} ·{' '}
-        {engineNames[author.engine]} · {ago(updatedAt)}
+        {files.length === 1 ? fileName(files[0]!.path) : count(files.length, 'file')} · {originOf(change)} ·{' '}
+        {ago(updatedAt)}
       </p>
       <p className="row row-badges">
         <Badge {...standing(change)} />

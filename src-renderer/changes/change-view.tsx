@@ -5,7 +5,7 @@ import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { ago, dateTime, shortHash } from '../components/format.ts'
-import { engineNames, statusLabels } from '../components/labels.ts'
+import { originOf, statusLabels } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
 import { Split } from '../components/split.tsx'
 import { Callout, Loaded } from '../components/states.tsx'
@@ -18,14 +18,16 @@ import { isOpen, useChanges } from './store.ts'
 import { WhyPanel } from './why-panel.tsx'
 
 function Byline({ change }: { change: Change }) {
-  const { author, requester, createdAt, id, dependsOn, status, project } = change
+  const { author, requester, createdAt, id, dependsOn, status, project, work } = change
   const unsigned = status === 'approved' && change.approvals.length === 0
-  const engine = engineNames[author.engine]
+  const engine = originOf(change)
   return (
     <p className="row wrap muted small">
       <Badge {...statusLabels[status]} {...(unsigned && { label: 'Needs no approval' })} />
       <span>
-        {author.engine === 'agent' ? `${engine}: ${author.name}` : engine} · requested by {requester}
+        {author.engine === 'agent' ? `${engine}: ${author.name}` : engine}
+        {work && `, ${work.source === 'staged' ? 'staged, ' : ''}against ${work.base.name}`} · requested by{' '}
+        {requester}
         {project && ` in ${project.name}`} · <time title={dateTime(createdAt)}>{ago(createdAt)}</time> ·{' '}
         <code>{shortHash(id)}</code>
       </span>
@@ -60,7 +62,10 @@ function Warnings({ change }: { change: Change }) {
     <>
       <Objection change={change} />
       {isOpen(change) && change.stale && (
-        <Callout tone="warn" action={<ProveButton change={change}>Refresh it</ProveButton>}>
+        <Callout
+          tone="warn"
+          action={<ProveButton change={change}>{change.work ? 'Prove it again' : 'Refresh it'}</ProveButton>}
+        >
           <strong>Stale.</strong> {change.stale}
         </Callout>
       )}

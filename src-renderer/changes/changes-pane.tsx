@@ -46,8 +46,7 @@ function NothingOpen() {
   )
   return (
     <Empty icon={GitPullRequestArrow} title="No change is open" action={actions}>
-      Changes come from a review, a task or a patch. Each is proved and decided before it can touch your
-      folder.
+      Changes come from your own work, a review, a task or a patch. Each is proved, and then decided.
     </Empty>
   )
 }

@@ -16,7 +16,7 @@ const letters: Record<FileSummary['kind'], [string, Tone]> = {
 
 const testHeadings = {
   new: 'New tests: proof only if they fail on the old code',
-  existing: 'Existing tests: need approval, and never count as proof',
+  existing: 'Existing tests: judged case by case, under Proof',
 }
 
 /** Source first, then new tests, then edits to existing ones. */

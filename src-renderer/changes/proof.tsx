@@ -55,7 +55,8 @@ export function ProveButton({ change, children }: { change: Change; children?: s
     openDock('terminal')
     return slowCall('change.prove', { id: change.id, path: folderFor(change) })
   }
-  const look = children ? { children } : { label: 'Run the checks again', variant: 'quiet' as const }
+  const label = change.work ? 'Prove the work again, as it is now' : 'Run the checks again'
+  const look = children ? { children } : { label, variant: 'quiet' as const }
   return <Button size="small" icon={RotateCw} refusal={refusal} onClick={prove} {...look} />
 }
 

@@ -59,6 +59,8 @@ export function RevisionTools({ change, viewed, onView, file }: RevisionProps & 
   const split = useChanges(({ layout }) => layout === 'split')
   const whyShown = useChanges((changes) => changes.whyShown)
   const [choosingHunks, setChoosingHunks] = useState(false)
+  // Work that was proved in place is edited in its folder.
+  const editable = isOpen(change) && !change.work
   const refusal =
     change.refusals.revise ??
     (viewed.revision !== change.revision || viewed.against
@@ -79,7 +81,7 @@ export function RevisionTools({ change, viewed, onView, file }: RevisionProps & 
   const startEditing = () => setDraft(key, file.after ?? '')
   const save = () => revise({ text: useChanges.getState().drafts[key] })
   const saving = useSlowCalls(({ calls }) => calls.some(({ name }) => name === 'change.revise'))
-  useCommand('edit', () => (refusal ? toast(refusal, 'warn') : startEditing()), isOpen(change) && !editing)
+  useCommand('edit', () => (refusal ? toast(refusal, 'warn') : startEditing()), editable && !editing)
   useCommand('save', () => (refusal ? toast(refusal, 'warn') : save()), editing && !saving)
   useCommand('discard', () => setDraft(key, undefined), editing)
 
@@ -99,7 +101,7 @@ export function RevisionTools({ change, viewed, onView, file }: RevisionProps & 
   return (
     <>
       <RevisionPicker change={change} viewed={viewed} onView={onView} />
-      {isOpen(change) && (
+      {editable && (
         <>
           <Button
             variant="quiet"

@@ -87,6 +87,8 @@ export async function applyChanges(changes: [Change, ...Change[]]): Promise<void
     path: folderFor(changes[0]),
   })
   useChanges.setState({ lastApplied: applied.changes })
+  if (applied.changes.some(({ work }) => work))
+    toast('Your work is recorded as applied. It was already in the folder.')
   const failed = applied.commands.find(({ exitCode }) => exitCode !== 0)
   if (failed)
     toast(
@@ -98,5 +100,6 @@ export async function applyChanges(changes: [Change, ...Change[]]): Promise<void
 export async function undoChange(id: string): Promise<void> {
   const undone = await call('change.undo', { id }).finally(refresh)
   useChanges.setState({ lastApplied: null })
-  toast(undone.length === 1 ? 'The change was undone.' : `${undone.length} changes were undone.`)
+  if (undone[0]?.work) toast('The undo was recorded. Your files are as they were.')
+  else toast(undone.length === 1 ? 'The change was undone.' : `${undone.length} changes were undone.`)
 }

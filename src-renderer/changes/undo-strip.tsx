@@ -4,7 +4,9 @@ import { Button } from '../components/button.tsx'
 import { undoChange, useChanges } from './store.ts'
 
 export function UndoStrip() {
-  const applied = useChanges((changes) => changes.lastApplied)
+  const last = useChanges((changes) => changes.lastApplied)
+  // Work in place was only recorded, so there are no files to put back.
+  const applied = last?.filter(({ work }) => !work)
   const first = useQuery('change.show', applied?.[0] ? { id: applied[0].id } : null).data
   if (!applied || first?.status !== 'applied') return null
   return (

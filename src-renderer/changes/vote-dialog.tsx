@@ -40,6 +40,11 @@ const votes = {
 
 export type Vote = keyof typeof votes
 
+const notesOnWork: Partial<Record<Vote, string>> = {
+  reject: 'This is final, and is only recorded: the work stays in its folder.',
+  request_changes: 'Its author edits the work in its folder, and proves it again.',
+}
+
 interface VoteDialogProps {
   vote: Vote
   change: Change
@@ -48,7 +53,8 @@ interface VoteDialogProps {
 }
 
 export function VoteDialog({ vote, change, onDone, onClose }: VoteDialogProps) {
-  const { verb, note, send } = votes[vote]
+  const { verb, send } = votes[vote]
+  const note = (change.work && notesOnWork[vote]) ?? votes[vote].note
   const needsComment = vote === 'request_changes' || vote === 'reply'
   return (
     <FormDialog

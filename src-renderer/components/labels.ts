@@ -1,5 +1,5 @@
 import type { Role } from '../../src-main/core/actor.ts'
-import type { Engine, Status } from '../../src-main/core/change.ts'
+import type { Change, Engine, Status } from '../../src-main/core/change.ts'
 import type { Mode } from '../../src-main/core/decisions/decision.ts'
 import type { Proof } from '../../src-main/core/evidence.ts'
 import type { Severity } from '../../src-main/core/finding.ts'
@@ -61,9 +61,13 @@ export const roleNames: Record<Role, string> = {
   agent: 'Agent',
 }
 
-export const engineNames: Record<Engine, string> = {
+const engineNames: Record<Engine, string> = {
   agent: 'Agent',
   lint: 'Lint fix',
   repair: 'Found by search',
   outside: 'Patch',
 }
+
+/** Where a change came from. */
+export const originOf = ({ author, work }: Pick<Change, 'author' | 'work'>): string =>
+  work ? 'Work in place' : engineNames[author.engine]

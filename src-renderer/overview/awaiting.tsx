@@ -8,8 +8,9 @@ import { type Label, proofLabels } from '../components/labels.ts'
 import { Card } from '../components/page.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { goTo, showChange } from '../shell/navigation.ts'
-import { useRefusal } from '../shell/session.ts'
+import { useProject, useRefusal } from '../shell/session.ts'
 import { StartButton } from '../shell/start-button.tsx'
+import { hasWork, useWork } from '../work/choices.ts'
 
 const SHOWN = 5
 
@@ -36,8 +37,9 @@ const Row = ({ change }: { change: Change }) => (
 
 function Nothing() {
   const refusal = useRefusal('run')
+  const offeredAbove = hasWork(useWork(useProject()).data)
   return (
-    <Empty icon={Inbox} title="Nothing awaits you" action={!refusal && <StartButton />}>
+    <Empty icon={Inbox} title="Nothing awaits you" action={!refusal && !offeredAbove && <StartButton />}>
       {refusal
         ? 'Your role reads and exports, so no change waits for it.'
         : 'Changes that you can approve, apply or revise will be listed here.'}

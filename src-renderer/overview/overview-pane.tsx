@@ -7,6 +7,7 @@ import { modeLabels, statusLabels } from '../components/labels.ts'
 import { Page } from '../components/page.tsx'
 import { Loaded } from '../components/states.tsx'
 import { useProject } from '../shell/session.ts'
+import { ProveMyChanges } from '../work/prove-button.tsx'
 import { Awaiting } from './awaiting.tsx'
 import { Breakdown } from './breakdown.tsx'
 import { Leases } from './leases.tsx'
@@ -31,7 +32,7 @@ export default function OverviewPane() {
   const projectId = reach === 'project' ? project?.id : undefined
   const overview = useQuery('overview.show', { projectId, days: Number(span) }, { keepLast: true })
   return (
-    <Page title="Overview">
+    <Page title="Overview" actions={<ProveMyChanges />}>
       <Leases />
       <div className="overview-row" data-wide="first">
         <Awaiting />

@@ -1,21 +1,20 @@
 import { ScanSearch } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { useState } from 'react'
 import type { Project, Scope } from '../../src-main/core/project.ts'
 import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { useSettled } from '../bridge/use-settled.ts'
 import { Button } from '../components/button.tsx'
 import { Checkbox, Segmented } from '../components/fields.tsx'
-import { count, duration } from '../components/format.ts'
+import { count } from '../components/format.ts'
 import { Keys } from '../components/keys.tsx'
-import { Link } from '../components/link.tsx'
 import { Page } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
-import { showSettings } from '../shell/navigation.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
 import { Disclosure } from './disclosure.tsx'
+import { ChecksLine, Line } from './ledger.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { startRun, useRunRefusal } from './start.ts'
 
@@ -30,35 +29,6 @@ function scopeOf(kind: Scope['kind'], text: string): Scope | null {
   if (kind === 'folder') return text ? { kind, path: text } : null
   if (kind === 'since') return text ? { kind, ref: text } : null
   return { kind }
-}
-
-const Line = ({ label, children }: { label: string; children: ReactNode }) => (
-  <div>
-    <dt className="eyebrow">{label}</dt>
-    <dd className="stack tight">{children}</dd>
-  </div>
-)
-
-function ChecksLine({ project, testMs }: { project: Project; testMs: number | null | undefined }) {
-  const checks = useQuery('project.checks', { path: project.path }, { on: 'never' })
-  const commands = Object.values(checks.data?.settings.commands ?? {})
-  return (
-    <Line label="Checks">
-      <p className="row wrap">
-        {commands.map((command, index) => (
-          <code key={index} className="chip">
-            {command}
-          </code>
-        ))}
-        {commands.length === 0 &&
-          (checks.error ?? (checks.data ? 'None was found, so changes will be untested.' : '…'))}
-      </p>
-      <p className="muted small">
-        They run in a copy of the folder{testMs ? `, and the tests took ${duration(testMs)} last time` : ''}.{' '}
-        <Link onClick={() => showSettings('checks')}>Edit the checks</Link>
-      </p>
-    </Line>
-  )
 }
 
 export function NewReview({ project }: { project: Project }) {

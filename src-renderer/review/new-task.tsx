@@ -69,7 +69,7 @@ export function NewTask({ project }: { project: Project }) {
         />
         <PathPicker
           label="Tests that it may edit"
-          hint="Tests are closed to the agent unless named here. Such edits are shown apart, need approval and never count as proof."
+          hint="The agent may add tests anywhere, but rewrite them only in these files. A rewritten test needs approval, and is never proof."
           paths={paths}
           picked={draft.openedTests}
           onPick={(path) => editDraft({ openedTests: [...new Set([...draft.openedTests, path])] })}

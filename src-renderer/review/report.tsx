@@ -7,7 +7,7 @@ import { isOpen } from '../changes/store.ts'
 import { Badge, LineCounts } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { Few } from '../components/few.tsx'
-import { engineNames, proofLabels, statusLabels } from '../components/labels.ts'
+import { originOf, proofLabels, statusLabels } from '../components/labels.ts'
 import { Menu, MenuItem } from '../components/menu.tsx'
 import { MessageBox } from '../components/message-box.tsx'
 import { Card, Page } from '../components/page.tsx'
@@ -52,7 +52,7 @@ const FilesChanged = ({ run }: { run: Run }) => (
   >
     <div className="changed-files">
       <Few items={run.changes} first={30}>
-        {({ id, title, files, author, proof, status }) => (
+        {({ id, title, files, author, work, proof, status }) => (
           <button key={id} type="button" onClick={() => showSurface({ kind: 'change', id })}>
             <span className="grow">
               {title}
@@ -65,7 +65,7 @@ const FilesChanged = ({ run }: { run: Run }) => (
                 {files.length > 4 && `and ${files.length - 4} more`}
               </span>
             </span>
-            <span className="muted small">{engineNames[author.engine]}</span>
+            <span className="muted small">{originOf({ author, work })}</span>
             <Badge {...proofLabels[proof]} />
             {status !== 'approved' && <Badge {...statusLabels[status]} />}
           </button>

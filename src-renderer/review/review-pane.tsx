@@ -1,4 +1,5 @@
 import './review.css'
+import { useEffect } from 'react'
 import type { Project } from '../../src-main/core/project.ts'
 import type { Run } from '../../src-main/core/run.ts'
 import { useQuery } from '../bridge/use-query.ts'
@@ -6,10 +7,12 @@ import { nextOpen } from '../changes/change-list.tsx'
 import { ChangeView } from '../changes/change-view.tsx'
 import { UndoStrip } from '../changes/undo-strip.tsx'
 import { Split } from '../components/split.tsx'
-import { Loaded } from '../components/states.tsx'
+import { Loaded, Loading } from '../components/states.tsx'
 import { WithDock } from '../dock/dock.tsx'
 import { useLiveRuns } from '../shell/runs.ts'
-import { useProject } from '../shell/session.ts'
+import { useProject, useRefusal } from '../shell/session.ts'
+import { hasWork, useWork } from '../work/choices.ts'
+import { WorkPage } from '../work/work-page.tsx'
 import { FileView } from './file-view.tsx'
 import { NewReview } from './new-review.tsx'
 import { NewTask } from './new-task.tsx'
@@ -25,10 +28,22 @@ function useRun(id: string | null) {
   return { ...stored, data: live ?? (stored.data?.end ? stored.data : (ended ?? stored.data)) }
 }
 
+function Opening({ project }: { project: Project }) {
+  const { data, error } = useWork(project)
+  const mayRun = useRefusal('run') === null
+  const known = !project.git || data !== undefined || error !== null
+  useEffect(() => {
+    if (known) showSurface({ kind: mayRun && hasWork(data) ? 'work' : 'report' })
+  }, [known, mayRun, data])
+  return <Loading />
+}
+
 function Surface({ project, run }: { project: Project; run: Run | undefined }) {
   const surface = useReview((review) => review.surface)
   const findings = run?.findings ?? []
   const changes = run?.changes ?? []
+  if (surface.kind === 'undecided') return <Opening project={project} />
+  if (surface.kind === 'work') return <WorkPage project={project} />
   if (surface.kind === 'newTask') return <NewTask project={project} />
   if (surface.kind === 'file')
     return <FileView key={surface.path} project={project} path={surface.path} findings={findings} />

@@ -10,9 +10,30 @@ import { runEndLabels } from '../components/labels.ts'
 import { Menu, MenuItem } from '../components/menu.tsx'
 import { Empty } from '../components/states.tsx'
 import { Tabs } from '../components/tabs.tsx'
+import { describeWork, hasWork, useWork } from '../work/choices.ts'
 import { FileList } from './file-list.tsx'
 import { FindingList } from './finding-list.tsx'
 import { showRun, showSurface, useReview } from './store.ts'
+
+function WorkRow({ project }: { project: Project }) {
+  const current = useReview(({ surface }) => surface.kind === 'work')
+  const { data } = useWork(project)
+  return (
+    <div className="run-row" data-selected={current}>
+      <button
+        type="button"
+        className="row grow"
+        aria-current={current}
+        onClick={() => showSurface({ kind: 'work' })}
+      >
+        <strong>My changes</strong>
+        <span className="grow clip muted small">
+          {hasWork(data) ? describeWork(data) : data && 'none to prove'}
+        </span>
+      </button>
+    </div>
+  )
+}
 
 function RunRow({ run, runs }: { run: Run; runs: RunSummary[] }) {
   const current = useReview(({ surface }) => surface.kind === 'report')
@@ -91,6 +112,7 @@ export function Sidebar({
   ] as const
   return (
     <div className="fill">
+      {project.git && <WorkRow project={project} />}
       <div className="run-starters">
         <Button icon={ScanSearch} command="newReview" onClick={() => showSurface({ kind: 'newReview' })}>
           New review

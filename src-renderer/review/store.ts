@@ -7,7 +7,8 @@ import { useSession } from '../shell/session.ts'
 
 /** What the middle of the Review pane shows. */
 export type Surface =
-  | { kind: 'report' | 'newReview' | 'newTask' }
+  // A project opens on `undecided`, until it is known whether it has work to prove.
+  | { kind: 'undecided' | 'work' | 'report' | 'newReview' | 'newTask' }
   | { kind: 'finding' | 'change'; id: string }
   | { kind: 'file'; path: string }
 
@@ -28,7 +29,12 @@ interface ReviewState {
 }
 
 export const emptyDraft: TaskDraft = { request: '', context: [], openedTests: [] }
-const initial: ReviewState = { runId: null, surface: { kind: 'report' }, tab: 'findings', draft: emptyDraft }
+const initial: ReviewState = {
+  runId: null,
+  surface: { kind: 'undecided' },
+  tab: 'findings',
+  draft: emptyDraft,
+}
 
 export const useReview = create<ReviewState>(() => initial)
 

@@ -1,5 +1,6 @@
 import { proposePatchFile } from '../changes/store.ts'
 import { showSurface } from '../review/store.ts'
+import { proveMyChanges } from '../work/prove.ts'
 import { useCommand } from './commands.ts'
 import { goTo, showAuditDialog } from './navigation.ts'
 import { chooseProject, closeProject, openDemo, tourApprovals } from './projects.ts'
@@ -14,7 +15,9 @@ function compose(kind: 'newReview' | 'newTask') {
 /** The commands that work from every pane. */
 export function useGlobalCommands(): void {
   const project = useProject()
+  const mayRun = useRefusal('run') === null
   const mayPropose = useRefusal('propose') === null
+  useCommand('proveWork', () => project && proveMyChanges(project), project !== null && mayRun)
   useCommand('openFolder', chooseProject)
   useCommand('openDemo', openDemo)
   useCommand('tour', tourApprovals)

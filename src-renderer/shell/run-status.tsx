@@ -3,11 +3,14 @@ import { useEffect, useState } from 'react'
 import type { Run } from '../../src-main/core/run.ts'
 import { call } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
-import { duration, number, tokens } from '../components/format.ts'
+import { count, duration, number, tokens } from '../components/format.ts'
 import { useCommand } from './commands.ts'
 import { useLiveRuns } from './runs.ts'
 import { useProject } from './session.ts'
-import { useSlowCalls } from './slow-calls.ts'
+import { type SlowCall, useSlowCalls } from './slow-calls.ts'
+
+const Bar = ({ done, total }: { done: number; total?: number | null }) =>
+  total ? <i style={{ width: `${Math.min(100, (100 * done) / total)}%` }} /> : null
 
 function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
   const [now, setNow] = useState(Date.now)
@@ -35,7 +38,32 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
       <Button size="small" command="cancelRun" onClick={cancel}>
         Cancel
       </Button>
-      {total ? <i style={{ width: `${Math.min(100, (100 * done) / total)}%` }} /> : null}
+      <Bar done={done} total={total} />
+    </section>
+  )
+}
+
+function SlowStatus({ name, label }: SlowCall) {
+  const progress = useSlowCalls((slow) => slow.progress)
+  const cancel = () => call('desktop.cancel', { name })
+  useCommand('cancelRun', cancel)
+  const { done = 0, total } = progress ?? {}
+  return (
+    <section className="run-status" aria-label="Work in progress">
+      <LoaderCircle className="spin" />
+      <output className="clip grow">
+        {progress ? `${label}: ${progress.kind} (${progress.purpose})` : `${label}…`}
+      </output>
+      {done > 0 && (
+        <span className="muted small">
+          {/* The total is from an earlier run, and the change may have added tests. */}
+          {total ? `${number(done)} of ${count(Math.max(done, total), 'test')}` : count(done, 'test')}
+        </span>
+      )}
+      <Button size="small" command="cancelRun" onClick={cancel}>
+        Cancel
+      </Button>
+      <Bar done={done} total={total} />
     </section>
   )
 }
@@ -46,14 +74,5 @@ export function RunStatus() {
   const run = useLiveRuns(({ runs }) => runs.find(({ project }) => project.path === path) ?? runs[0])
   const slow = useSlowCalls(({ calls }) => calls.at(-1))
   if (run) return <Status run={run} elsewhere={run.project.path !== path} />
-  if (!slow) return null
-  return (
-    <section className="run-status" aria-label="Work in progress">
-      <LoaderCircle className="spin" />
-      <output className="clip grow">{slow.label}…</output>
-      <Button size="small" onClick={() => call('desktop.cancel', { name: slow.name })}>
-        Cancel
-      </Button>
-    </section>
-  )
+  return slow ? <SlowStatus {...slow} /> : null
 }

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
-import type { RequestInput } from '../../src-preload/contract.ts'
-import { call } from '../bridge/call.ts'
+import type { RequestInput, WindowEvent } from '../../src-preload/contract.ts'
+import { call, onEvent } from '../bridge/call.ts'
 import { refresh } from '../bridge/use-query.ts'
 import { setUnfinished } from './unfinished.ts'
 
@@ -11,18 +11,32 @@ const labels = {
   'change.revise': 'Proving the new revision',
   'demo.tour': 'Sending the samples through the gate',
   'project.install': 'Installing dependencies',
+  'work.prove': 'Proving your changes',
 }
 
 type SlowName = keyof typeof labels
 
-export const useSlowCalls = create<{ calls: { name: SlowName; label: string }[] }>(() => ({ calls: [] }))
+export interface SlowCall {
+  name: SlowName
+  label: string
+}
+
+type Progress = Extract<WindowEvent, { type: 'progress' }>['progress']
+
+/** `progress` is of the check that one of them started last. */
+export const useSlowCalls = create<{ calls: SlowCall[]; progress: Progress | null }>(() => ({
+  calls: [],
+  progress: null,
+}))
+
+onEvent('progress', ({ progress }) => useSlowCalls.setState({ progress }))
 
 useSlowCalls.subscribe(({ calls }) => setUnfinished('command', calls.length > 0))
 
 /** Calls a use case that runs checks or commands. Meanwhile the top bar says so, and offers Cancel. */
 export function slowCall<Name extends SlowName>(name: Name, input: RequestInput<Name>) {
   const entry = { name, label: labels[name] }
-  useSlowCalls.setState(({ calls }) => ({ calls: [...calls, entry] }))
+  useSlowCalls.setState(({ calls }) => ({ calls: [...calls, entry], progress: null }))
   return call(name, input).finally(() => {
     useSlowCalls.setState(({ calls }) => ({ calls: calls.filter((other) => other !== entry) }))
     refresh()

@@ -49,7 +49,10 @@ export function installMenus(window: BrowserWindow, run: (id: CommandId) => void
         ...roles('resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'),
       ],
     },
-    { label: '&Run', submenu: [...items('newReview', 'newTask', 'cancelRun'), line, item('incident')] },
+    {
+      label: '&Run',
+      submenu: [...items('proveWork', 'newReview', 'newTask', 'cancelRun'), line, item('incident')],
+    },
     {
       label: '&Change',
       submenu: [

@@ -66,10 +66,14 @@ async function workIn(root: string, base: Base): Promise<Base & WorkEdits> {
   return { ...base, ...work, notes }
 }
 
-function statusOf({ source, base, edits, notes }: Base & WorkEdits, branch: string | null): WorkStatus {
+function statusOf(
+  { source, base, edits, notes }: Base & WorkEdits,
+  branch: string | null,
+): WorkStatus & { digest: string } {
   const files = edits.filter(({ renamedFrom }) => renamedFrom === undefined).length
   const kind = source === 'branch' && base.name === 'HEAD' ? 'uncommitted' : source
-  return { kind, base, branch, files, whyNot: null, notes }
+  const digest = digestOf({ edits, commands: [], barePatch: null })
+  return { kind, base, branch, files, digest, whyNot: null, notes }
 }
 
 /** This actor's open change that the work is a later state of. */
@@ -103,14 +107,11 @@ async function proveInPlace(
   refuseUntrusted(project)
   const { source, base, edits, toOld, toNew, omitted } = found
   const work = { source, base }
-  context.emit({
-    type: 'work',
-    projectPath: project.path,
-    status: statusOf(found, project.git?.branch ?? null),
-  })
+  const status = statusOf(found, project.git?.branch ?? null)
+  context.emit({ type: 'work', projectPath: project.path, status })
   const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
   const proofResult = await proveIfTrusted(context, { project, testCommand: null }, toOld, toNew, toOld)
-  const digest = digestOf({ edits, commands: [], barePatch: null })
+  const { digest } = status
   const revises = revising ?? (await earlierProof(context, project, work, digest))
   if (proofResult && revises?.digest === digest && !revises.stale)
     return context.gate('gate.attachEvidence', { id: revises.id, evidence: { ...proofResult, digest } })
@@ -161,7 +162,7 @@ export const workStatus = workstationUseCase({
       return statusOf(await workIn(root, await findBase(root, request.source, request.since)), branch)
     } catch (error) {
       if (!(error instanceof Refusal)) throw error
-      return { kind: 'none', base: null, branch, files: 0, whyNot: error.message, notes: [] }
+      return { kind: 'none', base: null, branch, files: 0, digest: null, whyNot: error.message, notes: [] }
     }
   },
 })
