@@ -48,12 +48,11 @@ export class CachedCheckRunner {
   }
 
   /** Puts the edits in the workspace, and gives its tree's hash. */
-  async load(edits: Edits): Promise<string> {
-    await this.setup.workspace.setEdits(edits)
-    return this.setup.workspace.treeHash()
+  load(edits: Edits): Promise<string> {
+    return this.setup.dependencies.load(edits)
   }
 
-  async #run(kinds: CheckKind[], treeHash: string, purpose: string, only?: Selection) {
+  async #run(kinds: CheckKind[], treeHash: string, purpose: string, only?: Selection): Promise<Results> {
     const results: Results = { checks: [], overwritten: [] }
     for (const kind of kinds.filter((wanted) => this.setup.runner.kinds.includes(wanted))) {
       const startedAt = Date.now()
@@ -63,6 +62,8 @@ export class CachedCheckRunner {
         purpose,
         only: kind === 'test' ? only : undefined,
       })
+      if (await this.setup.dependencies.fetchFor(check, treeHash))
+        return this.#run(kinds, treeHash, purpose, only)
       results.checks.push(check)
       results.overwritten.push(
         ...(await changedSince(startedAt, this.setup.workspace.root, filesOf(check.tests))),
@@ -73,7 +74,7 @@ export class CachedCheckRunner {
 
   async #measure(edits: Edits, kinds: CheckKind[], purpose: string, only?: Selection): Promise<Measurement> {
     const treeHash = await this.load(edits)
-    const key = canonicalJson([treeHash, kinds, only ?? null])
+    const key = canonicalJson([this.setup.dependencies.resultsKey(treeHash), kinds, only ?? null])
     const results = this.#results.get(key) ?? (await this.#run(kinds, treeHash, purpose, only))
     this.#results.set(key, results)
     return { edits, treeHash, ...results }
@@ -87,7 +88,7 @@ export class CachedCheckRunner {
   }
 
   store({ treeHash, checks, overwritten }: Measurement): Promise<void> {
-    return this.stored.set(treeHash, { checks, overwritten }, this.flaky)
+    return this.stored.set(this.setup.dependencies.resultsKey(treeHash), { checks, overwritten }, this.flaky)
   }
 
   tests(edits: Edits, purpose: string, only?: Selection): Promise<Measurement> {

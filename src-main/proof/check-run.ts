@@ -4,6 +4,7 @@ import { traced } from '../core/tracing.ts'
 import { count } from '../core/words.ts'
 import { maskCheck } from '../secrets/masking.ts'
 import type { CheckTimes } from './check-times.ts'
+import type { ChangedDependencies } from './stages/dependencies.ts'
 
 export interface CheckProgress {
   kind: CheckKind
@@ -18,6 +19,7 @@ export interface CheckProgress {
 export interface CheckSetup {
   workspace: Workspace
   runner: CheckRunner
+  dependencies: ChangedDependencies
   masker: Masker
   times: CheckTimes
   signal: AbortSignal

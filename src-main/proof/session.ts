@@ -10,6 +10,7 @@ import type { CheckTimes } from './check-times.ts'
 import { narrowTo } from './compare-tests.ts'
 import { freshBaseline, storedBaseline } from './stages/baseline.ts'
 import { casesStage, newTestsOf } from './stages/cases.ts'
+import { NotInstalled } from './stages/dependencies.ts'
 import { reachStage } from './stages/reach.ts'
 import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
 import { failed, idsOf, type StageInput, stageInput } from './stages/stage.ts'
@@ -65,6 +66,24 @@ export class ProofSession {
 
   /** What going from the stack `under` to the stack `top` does. */
   async prove(under: Edits, top: Edits, options: ProveOptions = {}): Promise<ProofResult> {
+    const { dependencies } = this.#checks.setup
+    try {
+      const result = await dependencies.during(under, top, () => this.#prove(under, top, options))
+      if (dependencies.wereApart(result.treeHash))
+        result.verdict.reasons.push(
+          'The dependencies that it declares were installed for it, apart from the folder.',
+        )
+      return result
+    } catch (error) {
+      if (!(error instanceof NotInstalled)) throw error
+      const nothing = judge({ before: [], after: [], flaky: new Set(), overwritten: [], gaming: [] })
+      const reasons = [`It changes the dependencies, and could not be tested with them. ${error.message}`]
+      const treeHash = await this.#checks.load(top)
+      return { treeHash, scope: 'full', verdict: { ...nothing, reasons }, checks: [] }
+    }
+  }
+
+  async #prove(under: Edits, top: Edits, options: ProveOptions): Promise<ProofResult> {
     const step = stepBetween(under, top)
     const only = options.quick ? await this.#selectionFor(step) : undefined
     const { gaming } = await inspectRevision({ edits: step, commands: [] })

@@ -38,6 +38,8 @@ export interface RunnerAdapter {
   detect?(folder: string, root: string): Promise<Commands | null>
   /** The command that installs the dependencies of the project in `folder`, or null if it declares none. */
   install?(folder: string): Promise<string | null>
+  /** Lets a change that alters the dependencies be proved with the new ones. */
+  dependencies?: Dependencies
 
   /** Globs of the files that are tests by their name or place, beyond those that test-files.ts knows. */
   testFiles?: string[]
@@ -61,6 +63,35 @@ export interface RunnerAdapter {
   instrument?(run: TestRun): Promise<Instrumentation>
   /** The dependencies that the project declares and that this failure shows are not installed. */
   missing?(failure: Failure, root: string): Promise<string[]>
+}
+
+export interface Dependencies {
+  /** Matches the files that may declare them. */
+  files: RegExp
+  /** What `install` needs in the sandbox. Paths are absolute, or relative to the user's home. */
+  registry: {
+    /** Matches the user's variables that it inherits. */
+    variables: RegExp
+    /** The user's settings files, which it may read. */
+    settings: string[]
+    /** The shared folders that it may download to, from which checks read. */
+    downloads?(): Promise<string[]>
+    /** `cache` is a folder of the project's own. */
+    env?(cache: string): Environment
+  }
+  /** For a tool that installs into the project. Without it, the tool takes what each tree declares from its cache. */
+  inProject?: {
+    /** All that decides what is installed, and nothing else. */
+    declared(folder: string): Promise<string>
+    /** The absolute paths that an install fills. */
+    paths(folder: string): Promise<string[]>
+    /** Whether the install in `installedIn` is just what `folder` declares. */
+    isInstalled?(folder: string, installedIn: string): Promise<boolean>
+    /** What must come before `install` once those paths are empty. It is asked while they are not. */
+    create?(folder: string): Promise<{ command: string | null; env: Environment }>
+    /** Why the project in `folder` can't be installed alone, or null. */
+    whyNot?(folder: string): Promise<string | null>
+  }
 }
 
 export interface ProjectFiles {

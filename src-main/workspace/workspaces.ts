@@ -1,5 +1,5 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { withStep } from '../core/edits/edit-stack.ts'
 import type { Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
@@ -16,6 +16,8 @@ import type { Links } from './tree.ts'
 export { cleanWorkspaces } from './slots.ts'
 
 export interface HeldWorkspace extends Workspace {
+  /** A folder beside the copy, which lasts as long as that does. */
+  readonly slot: string
   /** Makes it the project as that is now, with no edits. */
   sync(signal: AbortSignal): Promise<void>
   release(): Promise<void>
@@ -49,6 +51,7 @@ export async function acquireWorkspace(
       return root
     },
     projectRoot,
+    slot: dirname(place.manifest),
     get top() {
       exposed = true
       return place.copy

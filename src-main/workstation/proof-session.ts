@@ -8,12 +8,14 @@ import { CachedCheckRunner } from '../proof/cached-check-runner.ts'
 import { type CheckSetup, describeCheck } from '../proof/check-run.ts'
 import { CheckTimes } from '../proof/check-times.ts'
 import { ProofSession } from '../proof/session.ts'
+import { ChangedDependencies } from '../proof/stages/dependencies.ts'
 import { StoredResults } from '../proof/stored-results.ts'
 import { createCheckRunner } from '../runners/runner.ts'
 import type { LearningMasker } from '../secrets/masking.ts'
 import { acquireWorkspace, type HeldWorkspace } from '../workspace/workspaces.ts'
 import type { WorkstationContext } from './context.ts'
 import { checkSettingsOf } from './projects/check-settings.ts'
+import { installerFor } from './projects/install-apart.ts'
 import { projectMasker } from './projects/secrets.ts'
 import { terminalOf } from './projects/terminal.ts'
 import { refuseUntrusted } from './projects/trust.ts'
@@ -28,6 +30,8 @@ export interface ProofSessionOptions {
   timeLimitSeconds?: number | undefined
   masker?: LearningMasker
   runId?: string
+  /** A fixer makes the edits, so dependencies that they change are not installed. */
+  unattended?: boolean
   note?: (activity: Omit<Activity, 'at'>) => void
 }
 
@@ -101,7 +105,7 @@ export async function withProofSession<T>(
   work: (proofSession: ProofSession) => Promise<T>,
 ): Promise<T> {
   refuseUntrusted(project)
-  const { signal, testCommand } = options
+  const { signal, testCommand, unattended = false } = options
   const saved = await checkSettingsOf(context, project)
   const settings = testCommand ? { ...saved, commands: { ...saved.commands, test: testCommand } } : saved
   const held: Promise<HeldWorkspace>[] = []
@@ -117,8 +121,10 @@ export async function withProofSession<T>(
       options.masker ?? projectMasker(context.home, project.path, settings),
     ])
     const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)
+    const install = installerFor(context, project, { settings, workspace, masker, signal, unattended })
     const setup = {
       workspace,
+      dependencies: new ChangedDependencies(workspace, install),
       runner,
       masker,
       times,

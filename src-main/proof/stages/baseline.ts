@@ -33,7 +33,7 @@ export async function storedBaseline(
   edits: readonly FileEdit[],
 ): Promise<Measurement | null> {
   const treeHash = await checks.load(edits)
-  const entry = await checks.stored.get(treeHash)
+  const entry = await checks.stored.get(checks.setup.dependencies.resultsKey(treeHash))
   if (!entry) return null
   const stored = { edits, treeHash, ...entry.results }
   for (const id of entry.flaky) checks.flaky.add(id)

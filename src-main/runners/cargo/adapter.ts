@@ -25,6 +25,15 @@ export const cargo: RunnerAdapter = {
     return { test: /^\[workspace\]/m.test(manifest) ? 'cargo test --workspace' : 'cargo test' }
   },
   install: async (folder) => ((await exists(join(folder, 'Cargo.toml'))) ? 'cargo fetch' : null),
+  dependencies: {
+    files: /(^|\/)Cargo\.(toml|lock)$/,
+    registry: {
+      variables: /^CARGO_(REGISTRIES|HTTP|NET)_/,
+      settings: ['.cargo/credentials.toml', '.gitconfig'],
+      downloads: async () =>
+        ['registry', 'git'].map((name) => join(process.env.CARGO_HOME || '.cargo', name)),
+    },
+  },
 
   configFiles: ['**/.cargo/config{,.toml}'],
   testParts: {

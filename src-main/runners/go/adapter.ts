@@ -1,4 +1,4 @@
-import { join, posix } from 'node:path'
+import { delimiter, join, posix } from 'node:path'
 import { exists, readText } from '../../platform/files.ts'
 import type { ProjectFiles, RunnerAdapter, Selection } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
@@ -55,6 +55,18 @@ export const go: RunnerAdapter = {
   detect: async (folder) =>
     (await exists(join(folder, 'go.mod'))) ? { test: 'go test ./...', lint: 'go vet ./...' } : null,
   install: async (folder) => ((await exists(join(folder, 'go.mod'))) ? 'go mod download' : null),
+  dependencies: {
+    files: /(^|\/)go\.(mod|sum|work)$/,
+    registry: {
+      variables: /^GO(PROXY|NOPROXY|PRIVATE|SUMDB|NOSUMDB|INSECURE)$/,
+      settings: ['.netrc', '.gitconfig'],
+      async downloads() {
+        const { GOMODCACHE, GOPATH } = process.env
+        const packages = join(GOPATH?.split(delimiter)[0] || 'go', 'pkg')
+        return [GOMODCACHE || join(packages, 'mod'), join(packages, 'sumdb')]
+      },
+    },
+  },
 
   /** Go builds and runs whole packages. */
   reportedAs: posix.dirname,

@@ -7,6 +7,7 @@ import { requireOption } from '../../sandbox/environment.ts'
 import type { RunnerAdapter } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
 import { missingPackages, outsidePackages } from './dependencies.ts'
+import { nodeDependencies } from './installs.ts'
 import { declaredPackages, packageManager, programOf, readPackages } from './packages.ts'
 import { readReports } from './records.ts'
 import { canBeScriptShell, writeScriptShell } from './script-shell.ts'
@@ -41,6 +42,8 @@ export const node: RunnerAdapter = {
     if (!top || packages.flatMap(declaredPackages).length === 0) return null
     return `${programOf(await packageManager(top))} install`
   },
+
+  dependencies: nodeDependencies,
 
   configFiles: [
     '**/{playwright,cypress,ava}.{config,workspace,setup}.*',

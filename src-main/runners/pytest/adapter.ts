@@ -8,6 +8,7 @@ import { type CaseReader, readJunit } from '../junit/read.ts'
 import { folderAfter, program, quoted } from '../shell.ts'
 import { sections } from '../text.ts'
 import { installCommand, missingModules } from './dependencies.ts'
+import { pythonDependencies } from './installs.ts'
 import {
   editableFolders,
   findVenv,
@@ -114,6 +115,7 @@ export const pytest: RunnerAdapter = {
   detect: async (folder, root) =>
     (await usesPytest(folder)) ? { test: await commandFor(folder, root) } : null,
   install: installCommand,
+  dependencies: pythonDependencies,
 
   configFiles: [
     '**/{conftest.py,sitecustomize.py,usercustomize.py,pytest.ini,.pytest.ini,pytest.toml,tox.ini,noxfile.py}',
@@ -139,7 +141,8 @@ export const pytest: RunnerAdapter = {
     ]
     return {
       shown: python ? [dirname(dirname(python))] : [],
-      path: (cwd) => (venv ? [join(cwd, venv, venvPrograms)] : []),
+      // A project with none gets one in the workspace when a change alters its dependencies.
+      path: (cwd) => [join(cwd, venv ?? '.venv', venvPrograms)],
       env: (cwd) => ({
         // Python trusts cached bytecode when the size and the second match, as they may for two quick edits.
         PYTHONDONTWRITEBYTECODE: '1',

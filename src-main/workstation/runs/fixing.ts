@@ -125,7 +125,7 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
   return withProofSession(
     context,
     project,
-    { ...options, runId: run.state.id, note: (activity) => run.note(activity) },
+    { unattended: true, ...options, runId: run.state.id, note: (activity) => run.note(activity) },
     async (proofSession) => {
       const baseline = await proofSession.baseline()
       const tests = testCheckOf(baseline.checks)
