@@ -108,9 +108,9 @@ test.each(Object.keys(sources))('%s reads the same with a byte order mark and Wi
   expect(new Set(pairs.map(({ change }) => change))).toEqual(new Set(['none']))
 })
 
-test('a file that is cut anywhere is read or declined, and never throws', () => {
+test('a file that is cut anywhere is read or declined, and never throws', async () => {
   const cuts = fc.tuple(fc.constantFrom(...Object.keys(sources)), fc.nat(400), fc.nat(30))
-  fc.assert(
+  await fc.assert(
     fc.property(cuts, ([path, at, length]) => {
       const text = sources[path].slice(0, at) + sources[path].slice(at + length)
       const lines = new Set(text.split('\n').map((_, index) => index + 1))
