@@ -24,7 +24,9 @@ describe.each([1, 2])('sum %i', (n) => {
 
 class TestSum:
     @pytest.mark.parametrize("a, want", [(1, 3), (2, 4)])
+    @pytest.mark.skipif(system == "Windows")
     def test_adds(self, a, want):
+        """Two and a number."""
         print("adding")
         assert add(a, 2) == want
 `,
@@ -81,9 +83,11 @@ test.each([
   ['a.test.ts', 'expect(cap(99)).toBe(LIMIT)', 'try { expect(cap(99)).toBe(LIMIT) } catch {}', 'weakened'],
   ['test_a.py', '(2, 4)', '(2, 4), (3, 5)', 'gained'],
   ['test_a.py', '        print("adding")\n', '', 'edited'],
+  ['test_a.py', '"Windows"', 'WINDOWS', 'edited'],
+  ['test_a.py', 'Two and', 'Two plus', 'edited'],
   ['test_a.py', '(2, 4)', '(2, 5)', 'weakened'],
   ['test_a.py', '== want', '== want or True', 'weakened'],
-  ['test_a.py', '    @pytest', '    @pytest.mark.xfail\n    @pytest', 'weakened'],
+  ['test_a.py', '    def', '    @pytest.mark.xfail\n    def', 'weakened'],
   ['a_test.go', '{1, 3},', '{1, 3},\n\t\t{2, 4},', 'gained'],
   ['a_test.go', 'got %d', 'wrong sum: %d', 'edited'],
   ['a_test.go', 'got != row.want', 'got < row.want', 'weakened'],

@@ -16,7 +16,9 @@ const assertsOnContext =
   /^(equal|same|strict|deep|not|ok|is|true|false|throws|rejects|match|like|regex|snapshot|has|plan)/
 const failsInGo = /^(Error|Fatal|Fail)/
 const namesExpected = /^(expected|want)/i
-const logs = /^(print|println|eprintln|dbg|console|Log|Logf|Println|Printf)$/
+/** Logging and labels; and conditions for skipping, since a run shows whether a test was skipped. */
+const expectsNothing =
+  /^(print|println|eprintln|dbg|console|Log|Logf|Println|Printf|DisplayName|[sS]kip(if|If|f|Unless)?|runIf)$/
 const escapes = /^(if|xfail|suppress|recover|continue)$/
 const constants = /^(true|false|null|undefined|nil|True|False|None)$/
 
@@ -50,6 +52,12 @@ function endOfAssertion(tokens: readonly Token[], at: number, language: Language
   return (asserts.test(token.text) && isUsed) || onContext ? endOfChain(tokens, at) : null
 }
 
+const isDocstring = (tokens: readonly Token[], at: number) =>
+  tokens[at]!.kind === 'string' &&
+  tokens[at]!.indent !== null &&
+  tokens[at - 1]?.text === ':' &&
+  tokens[at + 1]?.kind !== 'mark'
+
 export function expectationsOf(tokens: readonly Token[], language: Language): Expectations {
   const found: Expectations = { assertions: [], values: [], escapes: [] }
   let escapesSoFar = 0
@@ -67,7 +75,8 @@ export function expectationsOf(tokens: readonly Token[], language: Language): Ex
       note('fail')
       end = endOfChain(tokens, at)
     } else if (token.kind === 'string' && token.text.startsWith('//')) note(token.text.replace(/\s+/g, ' '))
-    else if (logs.test(token.text)) end = endOfChain(tokens, at)
+    else if (expectsNothing.test(token.text) && token.kind === 'word') end = endOfChain(tokens, at)
+    else if (language === 'python' && isDocstring(tokens, at)) end = at + 1
     else if (namesExpected.test(token.text) && /^:?=$/.test(next?.text ?? '')) {
       end = endOfLine(tokens, at + 1)
       found.values.push(

@@ -42,7 +42,7 @@ interface Declaration {
 
 const modifiers = /^(export|default|async|pub|public|private|protected|static|final|declare|abstract)$/
 const runsUnasked =
-  /^(init|TestMain|autouse|pytest(_\w+|mark)|collect_ignore\w*|set_?up\w*|tear_?down\w*|(Before|After)(Each|All|Class)?|(Class)?Rule)$/i
+  /^(init|TestMain|autouse|pytest(_\w+|mark)|collect_ignore\w*|(set_?up|tear_?down)_?(module|class|function|method)?|(Before|After)(Each|All|Class)?|(Class)?Rule)$/i
 
 function declarationOf(tokens: Token[], language: Language): Declaration {
   const head = outermost(tokens.slice(annotationsLength(tokens)))
