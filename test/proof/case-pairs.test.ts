@@ -76,6 +76,8 @@ test.each([
   ['a.test.ts', '.toBe(3)', '\n      .toBe(\n3,\n);', 'none'],
   ['a.test.ts', '[1, 2]', '[1, 2, 3]', 'gained'],
   ['a.test.ts', 'toBe(3)', 'toBe(3)\n    expect(add(0, 0)).toBe(0)', 'gained'],
+  ['a.test.ts', 'it(', 'it.skipIf(slow)(', 'edited'],
+  ['a.test.ts', 'it(', 'it.skip(', 'edited'],
   ['a.test.ts', 'const input', 'let input', 'edited'],
   ['a.test.ts', 'toBe(3)', 'not.toBe(3)', 'weakened'],
   ['a.test.ts', 'LIMIT = 10', 'LIMIT = 99', 'weakened'],

@@ -18,8 +18,8 @@ const failsInGo = /^(Error|Fatal|Fail)/
 const namesExpected = /^(expected|want)/i
 /** Logging and labels; and conditions for skipping, since a run shows whether a test was skipped. */
 const expectsNothing =
-  /^(print|println|eprintln|dbg|console|Log|Logf|Println|Printf|DisplayName|[sS]kip(if|If|f|Unless)?|runIf)$/
-const escapes = /^(if|xfail|suppress|recover|continue)$/
+  /^(print|println|eprintln|dbg|console|Log|Logf|Println|Printf|DisplayName|[sS]kip(if|If|f|Unless)?|runIf|xfail|Ignore|Disabled)$/
+const escapes = /^(if|suppress|recover|continue)$/
 const constants = /^(true|false|null|undefined|nil|True|False|None)$/
 
 /** The index just past `name.more(arguments)`, however long the chain. */
@@ -52,6 +52,13 @@ function endOfAssertion(tokens: readonly Token[], at: number, language: Language
   return (asserts.test(token.text) && isUsed) || onContext ? endOfChain(tokens, at) : null
 }
 
+/** Only its own arguments: in `test.skipIf(slow)('title', …)` the second bracket holds the test. */
+function endOfCall(tokens: readonly Token[], at: number): number {
+  const bracket = at + (tokens[at + 1]?.text === '.' ? 3 : tokens[at + 1]?.text === '!' ? 2 : 1)
+  const holdsTest = /^(it|test|describe)$/.test(tokens[at - 2]?.text ?? '') && tokens[at]!.text === 'skip'
+  return tokens[bracket]?.text === '(' && !holdsTest ? bracket + tokens[bracket]!.span + 1 : at + 1
+}
+
 const isDocstring = (tokens: readonly Token[], at: number) =>
   tokens[at]!.kind === 'string' &&
   tokens[at]!.indent !== null &&
@@ -68,6 +75,7 @@ export function expectationsOf(tokens: readonly Token[], language: Language): Ex
   }
   for (let at = 0; at < tokens.length;) {
     const [token, next] = [tokens[at]!, tokens[at + 1]]
+    if (token.text === 'xfail') escapesSoFar++
     let end = endOfAssertion(tokens, at, language)
     if (end !== null) note(normalised(tokens.slice(at, end)).join(' '))
     else if (language === 'go' && failsInGo.test(token.text) && /^[tb]$/.test(tokens[at - 2]?.text ?? '')) {
@@ -75,7 +83,7 @@ export function expectationsOf(tokens: readonly Token[], language: Language): Ex
       note('fail')
       end = endOfChain(tokens, at)
     } else if (token.kind === 'string' && token.text.startsWith('//')) note(token.text.replace(/\s+/g, ' '))
-    else if (expectsNothing.test(token.text) && token.kind === 'word') end = endOfChain(tokens, at)
+    else if (expectsNothing.test(token.text) && token.kind === 'word') end = endOfCall(tokens, at)
     else if (language === 'python' && isDocstring(tokens, at)) end = at + 1
     else if (namesExpected.test(token.text) && /^:?=$/.test(next?.text ?? '')) {
       end = endOfLine(tokens, at + 1)

@@ -151,14 +151,14 @@ export function readTestSource(path: string, text: string): TestSource | null {
 
   const sharedCode = (declaration: Declaration): SharedCode => {
     const { tokens: own, kind, name } = declaration
-    const { assertions, values } = expected.get(declaration)!
+    const { assertions, values, escapes } = expected.get(declaration)!
     const marks = [name ?? '', ...wordsIn(own.slice(0, annotationsLength(own)))]
     const forEffect =
       kind === 'import' && own[0]?.text === 'import' && own[1]?.kind === 'string' && language === 'javascript'
     return {
       text: normalised(own).join(' '),
       inert: kind !== 'other' && !forEffect && !marks.some((word) => runsUnasked.test(word)),
-      expectations: [...assertions, ...values],
+      expectations: [...assertions.map((assertion, at) => `${escapes[at]} ${assertion}`), ...values],
     }
   }
   return { cases: outline.cases.map(sourceCase), shared: declarations.map(sharedCode) }

@@ -49,10 +49,11 @@ function fit(name: string, { titles, path }: SourceCase): number {
 export const stemOfName = (name: string): string => name.replace(/\[.*|\(.*|(?<=^\w+)\/.*/s, '').trim()
 
 /** Runners name a documentation test after its item: a path and the item, or a dotted name. */
-const isDoctest = ({ name }: TestResult, path: string) =>
-  name.startsWith(posix.basename(path)) ||
-  name.startsWith(path) ||
-  (path.endsWith('.py') && !/(^|\s)test\w*(\[|$)/.test(name))
+function isDoctest({ name, file }: TestResult, path: string): boolean {
+  if (file !== path) return false
+  if (languageOf(path) === 'rust') return /^\S+\.rs\b/.test(name)
+  return languageOf(path) === 'python' && !/(^|\s)test\w*(?![\w.])/.test(name)
+}
 
 export function caseOf(test: TestResult, casesByPath: ReadonlyMap<string, SourceCase[]>): SourceCase | null {
   let best: SourceCase | null = null
@@ -60,10 +61,7 @@ export function caseOf(test: TestResult, casesByPath: ReadonlyMap<string, Source
   for (const [path, cases] of casesByPath) {
     if (!comesFrom(test, path)) continue
     for (const each of cases) {
-      const score =
-        each.isDoctest === (test.file === path && !path.endsWith('.js') && isDoctest(test, path))
-          ? fit(test.name, each)
-          : -1
+      const score = each.isDoctest === isDoctest(test, path) ? fit(test.name, each) : -1
       if (score > bestFit) [best, bestFit] = [each, score]
     }
   }

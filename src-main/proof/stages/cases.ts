@@ -1,12 +1,13 @@
 // Sorts the tests that a step touches into added, rewritten, moved and retired, and finds which prove it.
 import type { TestResult } from '../../core/check.ts'
 import type { TestRewrite, Verdict } from '../../core/evidence.ts'
+import { languageOf } from '../../languages/tokens.ts'
 import { touchedTests } from '../../runners/test-files.ts'
 import { comesFrom } from '../cases/ownership.ts'
 import { rewriteDiff } from '../cases/rewrite-diff.ts'
 import { sourceLinesOf } from '../cases/test-edits.ts'
 import type { Comparison } from '../compare-tests.ts'
-import { newTestsStage } from './new-tests.ts'
+import { type NewTestsFindings, newTestsStage } from './new-tests.ts'
 import { oldTestsStage } from './old-tests.ts'
 import { byId, idsOf, passed, type StageInput, withIds } from './stage.ts'
 
@@ -63,6 +64,22 @@ function grownTests({ edits, oldResults, newResults }: StageInput): TestResult[]
   })
 }
 
+/** Rows added to a fixture or a helper show in no case's own text, so any old test that may read them is tried. */
+async function readersOfNewRows({
+  checks,
+  edits,
+  oldResults,
+  newResults,
+}: StageInput): Promise<TestResult[]> {
+  const grown = edits.support.map(({ path }) => path).filter((path) => !path.includes('snap'))
+  if (grown.length === 0 || edits.weakenedFiles.size > 0) return []
+  const old = withIds(newResults, idsOf(oldResults.tests.filter(passed)))
+  if (!grown.every(languageOf)) return old
+  const { runner, workspace } = checks.setup
+  const files = new Set([...(await runner.testsReaching(workspace, grown)).values()].flat())
+  return old.filter(({ file }) => file !== null && files.has(file))
+}
+
 /** `seekProof` is false once something has regressed, since no run could then make the step proven. */
 export async function casesStage(
   input: StageInput,
@@ -76,16 +93,16 @@ export async function casesStage(
   const isUsable = (test: TestResult) => passed(test) && !rewritten.has(test.id) && !checks.flaky.has(test.id)
   const fresh = newTestsOf(input)
   const grown = grownTests(input).filter(isUsable)
-  let candidates = [...fresh.filter(isUsable), ...grown]
-  // Rows added to a fixture or a helper show in no case's own text, so any old test may be the one that reads them.
-  const gainedRows =
-    edits.support.some(({ path }) => !path.includes('snap')) && edits.weakenedFiles.size === 0
-  if (candidates.length === 0 && gainedRows)
-    candidates = withIds(newResults, idsOf(oldResults.tests.filter(passed))).filter(isUsable)
-  const canProve = seekProof && edits.split.code.length > 0
-  const { proving, unconvincing } = canProve
-    ? await newTestsStage(input, candidates, fixed.length > 0)
-    : { proving: [], unconvincing: [] }
+  let found: NewTestsFindings = { proving: [], unconvincing: [] }
+  if (seekProof && edits.split.code.length > 0) {
+    const written = [...fresh.filter(isUsable), ...grown]
+    const candidates = written.length > 0 ? written : (await readersOfNewRows(input)).filter(isUsable)
+    found = await newTestsStage(input, candidates, {
+      mutants: fixed.length === 0 && written.length > 0,
+      types: fixed.length === 0,
+    })
+  }
+  const { proving, unconvincing } = found
 
   const gained = grown.filter((test) => edits.pairOf(test, 'after')?.change === 'gained')
   const suspects = [...withIds(newResults, rewritten.keys()), ...withIds(oldResults, comparison.vanished)]

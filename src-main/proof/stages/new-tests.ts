@@ -16,6 +16,9 @@ export interface NewTestsFindings {
   unconvincing: string[]
 }
 
+/** More are not worth naming one by one. */
+const MOST_CASES = 200
+
 type OnOldCode = 'passes' | 'fails' | 'calls-something-new'
 
 function outcomesOf({ edits, oldResults }: StageInput, run: CheckResult): (test: TestResult) => OnOldCode {
@@ -36,7 +39,7 @@ function outcomesOf({ edits, oldResults }: StageInput, run: CheckResult): (test:
   }
 }
 
-async function tryOnOldCode(input: StageInput, candidates: TestResult[], only: Selection, hasProof: boolean) {
+async function tryOnOldCode(input: StageInput, candidates: TestResult[], only: Selection, mutants: boolean) {
   const { checks, before, edits, newResults } = input
   const corner = withStep(before.edits, edits.split.tests)
   // A new module's own tests, and new examples in documentation, have no old code to be put beside.
@@ -52,7 +55,7 @@ async function tryOnOldCode(input: StageInput, candidates: TestResult[], only: S
     passes = [],
     'calls-something-new': doubtful = [],
   } = Object.groupBy(candidates, outcomesOf(input, run))
-  if (fails.length > 0 || hasProof) return { noticing: fails, doubtful: [], passes }
+  if (fails.length > 0 || !mutants) return { noticing: fails, doubtful: [], passes }
   const noticing = doubtful.length > 0 ? await catchersOfAMutant(input, doubtful, only) : []
   return { noticing, doubtful, passes }
 }
@@ -61,22 +64,22 @@ async function tryOnOldCode(input: StageInput, candidates: TestResult[], only: S
 function selectionsFor({ checks, newResults, identity }: StageInput, candidates: TestResult[]): Selection[] {
   if (checks.isQuick(newResults) || candidates.some(({ file }) => file === null)) return [undefined]
   const files = { testFiles: filesOf(candidates), changedFiles: [] }
-  return candidates.some(({ id }) => identity.unstable.has(id))
+  return candidates.length > MOST_CASES || candidates.some(({ id }) => identity.unstable.has(id))
     ? [files]
     : [{ ...files, testFiles: [], cases: candidates }, files]
 }
 
-/** `hasProof`: an old test already proves the step, so nothing dear is tried for more. */
+/** `tries` names the dearer ways to a proof that may be taken when no test plainly fails on the old code. */
 export async function newTestsStage(
   input: StageInput,
   candidates: TestResult[],
-  hasProof: boolean,
+  tries: { mutants: boolean; types: boolean },
 ): Promise<NewTestsFindings> {
   const { checks, after } = input
   let passingOnOldCode: TestResult[] = []
   let findings: NewTestsFindings = { proving: [], unconvincing: [] }
   for (const only of candidates.length > 0 ? selectionsFor(input, candidates) : []) {
-    const { noticing, doubtful, passes } = await tryOnOldCode(input, candidates, only, hasProof)
+    const { noticing, doubtful, passes } = await tryOnOldCode(input, candidates, only, tries.mutants)
     passingOnOldCode = passes
     findings = { proving: [], unconvincing: noticing.length > 0 ? [] : idsOf(doubtful) }
     if (noticing.length === 0) break
@@ -87,6 +90,6 @@ export async function newTestsStage(
     if (findings.proving.length === noticing.length) break
     if (!only?.cases) for (const test of noticing) if (!passesAgain(test)) checks.flaky.add(test.id)
   }
-  if (findings.proving.length > 0 || hasProof) return findings
+  if (findings.proving.length > 0 || !tries.types) return findings
   return { ...findings, proving: await failedByTypes(input, passingOnOldCode) }
 }

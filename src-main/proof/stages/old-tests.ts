@@ -101,7 +101,9 @@ export async function oldTestsStage(input: StageInput, comparison: Comparison): 
   if (only !== null)
     run = await runOldTests(input, withStep(before.edits, code), 'old tests on the new code', only)
   const measured = !couldNotRun(run) && run.outcome !== 'timed_out'
-  const passesNow = new Set(idsOf(newResults.tests.filter(passed)))
+  // An expected failure that now passes may be reported as failing.
+  const wasSkipped = new Set(idsOf(oldResults.tests.filter(({ status }) => status === 'skipped')))
+  const passesNow = new Set(idsOf(newResults.tests.filter(passed))).difference(wasSkipped)
   let failing =
     only === null && code.length > 0 ? [] : run.tests.filter((test) => failed(test) && passesNow.has(test.id))
 
