@@ -49,6 +49,11 @@ export interface RunnerAdapter {
   configFiles?: string[]
   /** For files that are also about something else, by glob: the parts that are tests or test settings. */
   testParts?: Record<string, (text: string) => string>
+  /** Whether this test is written inside the source that it tests, as a doc test is. */
+  isInSource?(test: TestResult): boolean
+  traces?: Traces
+  /** Repair's warm harness can stand in for it. */
+  harness?: Harness
   /** How the language's files reach each other, where their imports alone don't tell. */
   linker?(project: ProjectFiles): Promise<(file: string) => Links>
   /** The `file` that results give for the tests in this file, when that is not the file itself. */
@@ -92,6 +97,28 @@ export interface Dependencies {
     /** Why the project in `folder` can't be installed alone, or null. */
     whyNot?(folder: string): Promise<string | null>
   }
+}
+
+/** What gives away code that notices the runner or tampers with it. Each is the source of a regular expression. */
+export interface Traces {
+  /** Its name, as it would stand in a command line or a stack. */
+  names?: string
+  modules?: string
+  globals?: string
+  variables?: string
+  /** Code that changes what is reported, that ends the run early, and that leaves tests out. */
+  patchesResults?: string
+  exits?: string
+  focuses?: string
+}
+
+export interface Harness {
+  /** Its settings files, as the command-line words that they stand for. `read` gives "" for a missing file. */
+  settings?(read: (path: string) => Promise<string>): Promise<string[]>
+  /** Where it looks for tests when none are named. */
+  defaultFolder?: string
+  /** It loads all files into one process, so one without tests sets things up for the others. */
+  sharesSetUp?: boolean
 }
 
 export interface ProjectFiles {

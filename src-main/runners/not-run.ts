@@ -2,7 +2,8 @@ import { posix } from 'node:path'
 import type { CheckResult } from '../core/check.ts'
 import type { NotRun, Workspace } from '../core/ports.ts'
 import { firstFew } from '../core/words.ts'
-import { type ImportFollower, reportedAs, runnerOf, testsReaching } from './reach.ts'
+import { type ImportFollower, reportedAs, testsReaching } from './reach.ts'
+import { runnerOf } from './registry.ts'
 import { isNamedAsTest, isTestFile } from './test-files.ts'
 
 /** Tests that are compiled before they run report the compiled file, which keeps the name. */

@@ -4,14 +4,11 @@ import { join } from 'node:path'
 import type { Workspace } from '../core/ports.ts'
 import { importsOf, moduleName, sourceFile } from '../languages/imports.ts'
 import type { Links } from './adapter.ts'
-import { runners } from './registry.ts'
+import { runnerOf, runners } from './registry.ts'
 import { isTestFile } from './test-files.ts'
 
 const LARGEST_SOURCE_BYTES = 512 * 1024
 const FILES_AT_ONCE = 64
-
-/** The first runner for the file's language. */
-export const runnerOf = (file: string) => runners.find(({ sources }) => sources?.test(file))
 
 /** A file of no language, such as data, is taken for a part of the first language's packages. */
 const languageOf = (file: string) => runnerOf(file) ?? runners[0]

@@ -1,4 +1,4 @@
-import type { RunnerAdapter } from './adapter.ts'
+import type { RunnerAdapter, Traces } from './adapter.ts'
 import { bun } from './bun/adapter.ts'
 import { cargo } from './cargo/adapter.ts'
 import { go } from './go/adapter.ts'
@@ -32,3 +32,10 @@ export const runners: readonly RunnerAdapter[] = [
 /** The runners that a shell command calls. */
 export const runnersIn = (command: string): RunnerAdapter[] =>
   runners.filter(({ calledBy }) => calledBy?.test(command))
+
+/** The first runner for the file's language. */
+export const runnerOf = (file: string) => runners.find(({ sources }) => sources?.test(file))
+
+/** One kind of trace of all the runners that test files of this extension, as alternatives of a regular expression. */
+export const tracesOf = (extension: string, kind: keyof Traces): string =>
+  runners.flatMap(({ sources, traces }) => (sources?.test(extension) && traces?.[kind]) || []).join('|')

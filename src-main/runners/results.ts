@@ -5,7 +5,7 @@ import { pathInside } from '../platform/files.ts'
 import { plainText } from '../sandbox/output.ts'
 import type { Reading } from './reading.ts'
 import { runnersIn } from './registry.ts'
-import { type FailedStep, onlyChecksCode } from './steps.ts'
+import { type FailedStep, isLint } from './steps.ts'
 import { escapeRegExp } from './text.ts'
 
 /** Makes the paths and file URLs under `roots` relative, in any text. */
@@ -27,10 +27,12 @@ const hasFailure = ({ tests, loadErrors, cutShort }: Reading) =>
 /** The steps that failed for some other reason than a failure that a runner reported. */
 function unexplainedSteps(steps: FailedStep[], readings: Reading[]): string[] {
   const failing = readings.filter((reading) => hasFailure(reading) && reading.exitCode === undefined)
+  const named = new Set(steps.flatMap(({ command }) => runnersIn(command)).map(({ id }) => id))
   const isExplained = ({ command }: FailedStep) => {
     const called = runnersIn(command)
-    if (called.length === 0) return failing.length > 0 && !onlyChecksCode(command)
-    return failing.some(({ framework }) => called.some(({ id }) => id === framework))
+    if (called.length > 0) return failing.some(({ framework }) => called.some(({ id }) => id === framework))
+    // A step such as `make test` may have any runner behind it.
+    return !isLint(command) && failing.some(({ framework }) => !named.has(framework))
   }
   const quiet = readings.filter((reading) => reading.exitCode && !hasFailure(reading))
   const names = steps

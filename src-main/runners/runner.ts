@@ -29,9 +29,9 @@ async function runSelected(
   if (result.outcome !== 'passed' && result.outcome !== 'failed') return { ...result, tests }
   const ran = new Set(tests.filter(({ status }) => status !== 'skipped').map(({ id }) => id))
   const unloaded = new Set(result.loadErrors.map(({ file }) => file))
+  const crashed = unloaded.has(null) && result.tests.length === 0
   const missed = selection.cases?.some(
-    ({ id, file, status }) =>
-      status !== 'skipped' && !ran.has(id) && !unloaded.has(file) && !unloaded.has(null),
+    ({ id, file, status }) => status !== 'skipped' && !ran.has(id) && !unloaded.has(file) && !crashed,
   )
   if (missed) return runSelected(run, { ...selection, cases: null })
   const foundNone =

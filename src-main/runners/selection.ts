@@ -1,6 +1,7 @@
 import type { CheckOptions, Workspace } from '../core/ports.ts'
 import type { Selection } from './adapter.ts'
-import { type ImportFollower, reportedAs, runnerOf } from './reach.ts'
+import { type ImportFollower, reportedAs } from './reach.ts'
+import { runnerOf } from './registry.ts'
 import { isRunnerConfig, isTestFile } from './test-files.ts'
 
 const reachesAll = (file: string) =>

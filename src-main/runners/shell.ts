@@ -40,3 +40,7 @@ export function folderAfter(before: string): string {
 
 export const isUnder = (folder: string, file: string): boolean =>
   folder === '.' || file.startsWith(`${folder}/`)
+
+/** Roughly, and with `--flag=value` as two. */
+export const wordsOf = (text: string) =>
+  (text.match(/"[^"]*"|'[^']*'|[^\s=]+/g) ?? []).map((word) => word.replace(/^["']|["']$/g, ''))

@@ -24,11 +24,15 @@ const saysItChecks =
 const setsUp =
   /^(cd|pushd|export|source|\.|set|test|\[|!|exit|rm|mkdir|cp|mv)\s|^\w+=\S*$|\b(db|database|migrate|seed|env)\b(?!-| \w+=)/
 
-export const onlyChecksCode = (step: string): boolean => linter.test(step) || typeChecker.test(step)
+export const isLint = (step: string): boolean =>
+  linter.test(step) || (/\b(lint|format|fmt)\b/.test(step) && !/test|build|compile/.test(step))
 
 /** Only a failed check is passed over. Any other step may be a guard, and still ends the chain. */
 const isCheck = (step: string) =>
-  runnersIn(step).length > 0 || onlyChecksCode(step) || (saysItChecks.test(step) && !setsUp.test(step))
+  runnersIn(step).length > 0 ||
+  linter.test(step) ||
+  typeChecker.test(step) ||
+  (saysItChecks.test(step) && !setsUp.test(step))
 
 const runsTests = (step: string) => runnersIn(step).length > 0 || /\btest\b/.test(step)
 
@@ -41,7 +45,7 @@ interface StepOptions {
 function isNeedless(step: string, { selection, typesApart }: StepOptions): boolean {
   if (!selection) return false
   const called = runnersIn(step)
-  if (called.length === 0) return linter.test(step) || (typesApart && typeChecker.test(step))
+  if (called.length === 0) return isLint(step) || (typesApart && typeChecker.test(step))
   return called.every(({ sources }) => sources && !selection.wanted.some((file) => sources.test(file)))
 }
 

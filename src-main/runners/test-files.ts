@@ -1,7 +1,8 @@
 import picomatch from 'picomatch'
 import { textOf } from '../core/bytes.ts'
+import type { TestResult } from '../core/check.ts'
 import type { FileEdit } from '../core/revision.ts'
-import { runners } from './registry.ts'
+import { runnerOf, runners } from './registry.ts'
 
 const matcher = (globs: string[]) => picomatch(globs, { dot: true, nocase: true })
 
@@ -13,10 +14,15 @@ const namedAsTest = matcher([
   ...runners.flatMap(({ testFiles = [] }) => testFiles),
 ])
 
+const inDataFolder = matcher(['**/testdata/**'])
+
 const inTestFolder = matcher([
   '**/{test,tests,spec,specs,e2e,testdata,fixtures}/**',
   '**/__{tests,mocks,snapshots,fixtures}__/**',
 ])
+
+/** Among sources, `spec` is as likely to mean a specification. */
+const specAmongSources = /^((?:.*\/)?(?:src|lib|app)\/(?:.*\/)?specs?)\//i
 
 const knownSource = matcher(runners.flatMap(({ sourceFiles = [] }) => sourceFiles))
 
@@ -31,9 +37,47 @@ const partReaders = [{ '**/Makefile': makeTargets }, ...runners.map(({ testParts
   .flatMap((readers) => Object.entries(readers))
   .map(([glob, read]) => ({ applies: matcher([glob]), read }))
 
-/** A test, or a snapshot, fixture or helper of one. */
-export const isTestFile = (path: string): boolean =>
-  namedAsTest(path) || (inTestFolder(path) && !knownSource(path))
+/** A test, or a snapshot, fixture or helper of one, going by its path alone. */
+export function isTestFile(path: string): boolean {
+  if (namedAsTest(path)) return true
+  const rest = specAmongSources.test(path) ? path.replace(/(?<=\/)specs?\//gi, '') : path
+  return inTestFolder(rest) && (!knownSource(path) || inDataFolder(path))
+}
+
+const withoutEndings = (path: string) => path.replace(/([._-](test|spec))?\.\w+$/i, '')
+const doubtfulName = /[_-]spec\.\w+$/i
+
+/** `isTestFile`, corrected by the files in which the runner found tests. Give it the results of whole runs. */
+export function testFileClassifier(
+  results: readonly { tests: readonly TestResult[] }[],
+): (path: string) => boolean {
+  const reported = new Set<string>()
+  for (const test of results.flatMap(({ tests }) => tests)) {
+    const { file } = test
+    const runner = file && runnerOf(file)
+    if (
+      runner &&
+      (isTestFile(file) || (/(^|\/)specs?\//i.test(file) && !knownSource(file)) || !runner.isInSource?.(test))
+    )
+      reported.add(file)
+  }
+  const files = [...reported]
+  const tested = new Set(files.map(withoutEndings))
+  const namesSpecs = files.length === 0 || files.some((file) => doubtfulName.test(file))
+  const keepsTests = (folder: string) =>
+    files.length > 0 && files.every((file) => file.startsWith(`${folder}/`))
+
+  return (path) => {
+    if (reported.has(path)) return true
+    if (!namesSpecs && doubtfulName.test(path) && /(^|\/)(src|lib|app)\//.test(path))
+      return isTestFile(path.replace(doubtfulName, ''))
+    const folder = specAmongSources.exec(path)?.[1]
+    // Beside the tests, a file is their helper, unless one of them is named after it.
+    return (
+      isTestFile(path) || (folder !== undefined && keepsTests(folder) && !tested.has(withoutEndings(path)))
+    )
+  }
+}
 
 /** A test by its own name, wherever it is. */
 export const isNamedAsTest = (path: string): boolean => namedAsTest(path)
@@ -52,9 +96,12 @@ const testParts = (path: string, bytes: Uint8Array | null): string =>
  * What the edit changes among existing tests, snapshots, runner config and test scripts, or null if nothing.
  * A new test is not such an edit; new runner config is, since it changes how the existing tests run.
  */
-export function touchedTests({ path, base, next }: Pick<FileEdit, 'path' | 'base' | 'next'>): string | null {
+export function touchedTests(
+  { path, base, next }: Pick<FileEdit, 'path' | 'base' | 'next'>,
+  isTest = isTestFile,
+): string | null {
   if (isRunnerConfig(path)) return 'test runner configuration'
   if (base === null) return /\.snap(shot)?$|(^|\/)__mocks__\//i.test(path) ? 'a snapshot or mock' : null
-  if (isTestFile(path)) return 'an existing test, snapshot or fixture'
+  if (isTest(path)) return 'an existing test, snapshot or fixture'
   return testParts(path, base) === testParts(path, next) ? null : 'the tests or test settings in this file'
 }

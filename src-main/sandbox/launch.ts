@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, realpath } from 'node:fs/promises'
+import { mkdir, realpath, symlink } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
 import type { CheckSettings, SandboxKind } from '../core/check.ts'
 import type { CheckOptions, Workspace } from '../core/ports.ts'
@@ -20,6 +20,8 @@ export interface ToolSetup {
   /** Folders that go first on PATH. */
   path?(cwd: string): string[]
   env?(cwd: string): Environment
+  /** Names of the caches that it keeps in the temp folder. Unlike the rest of that folder, they outlive a check. */
+  tempCaches?: string[]
 }
 
 /** What is worked out once for all of a project's checks. */
@@ -57,6 +59,14 @@ function workspaceEnvironment(
   })
 }
 
+async function makeTempFolder(temp: string, { tools, cacheFolder }: PreparedProject): Promise<void> {
+  await mkdir(temp)
+  for (const name of tools.flatMap(({ tempCaches = [] }) => tempCaches)) {
+    await mkdir(join(cacheFolder, name), { recursive: true })
+    await symlink(join(cacheFolder, name), join(temp, name), 'junction')
+  }
+}
+
 export async function prepareLaunch(
   project: PreparedProject,
   workspace: Workspace,
@@ -67,7 +77,7 @@ export async function prepareLaunch(
   const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
   const folder = await makeRunFolder()
   const temp = join(folder, 'tmp')
-  await mkdir(temp)
+  await makeTempFolder(temp, project)
   const writable = [await realpath(workspace.top), folder, project.cacheFolder, ...extra].map(
     (path): Rule => ({
       path,

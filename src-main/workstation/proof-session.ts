@@ -117,7 +117,7 @@ export async function withProofSession<T>(
   try {
     const [workspace, runner, masker] = await Promise.all([
       another(),
-      createCheckRunner({ root: project.path, home: context.home, settings }),
+      createCheckRunner({ root: project.path, home: context.home, settings, projectId: project.id }),
       options.masker ?? projectMasker(context.home, project.path, settings),
     ])
     const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { touchedTests } from '../../src-main/runners/test-files.ts'
+import { isTestFile, testFileClassifier, touchedTests } from '../../src-main/runners/test-files.ts'
 import { edit } from '../support/gate.ts'
 
 const manifest = (scripts, more = {}) =>
@@ -51,4 +51,31 @@ test.each([
   ['a file with "test" inside a word', 'src/latest.js', '1', '2', false],
 ])('whether %s touches the tests', (_name, path, base, next, touches) => {
   expect(touchedTests(edit(path, next, base)) !== null).toBe(touches)
+})
+
+test.each([
+  ['spec/cart.js', true],
+  ['src/spec/cart.spec.js', true],
+  ['src/spec/__tests__/cart.js', true],
+  ['src/test/java/spec/Carts.java', true],
+  ['spec/testdata/input.go', true],
+  ['src/spec/parser.ts', false],
+  ['packages/a/lib/openapi/specs/v3.json', false],
+  ['internal/spec/parser.go', false],
+  ['shop/spec/parser.py', false],
+  ['core/src/main/java/org/test/Runner.java', false],
+])('by its path alone, whether %s is a test is %s', (path, is) => expect(isTestFile(path)).toBe(is))
+
+test.each([
+  ['src/spec/cartSpec.js', 'adds', 'src/spec/cartSpec.js', true],
+  ['src/spec/cart.spec.js', 'adds', 'src/spec/helper.js', true],
+  ['checks/cart.js', 'adds', 'checks/cart.js', true],
+  ['src/cart_spec.js', 'adds', 'src/new_spec.js', true],
+  ['src/spec/parser.test.js', 'parses', 'src/spec/parser.js', false],
+  ['test/cart.test.js', 'adds', 'src/spec/parser.js', false],
+  ['test/cart.test.js', 'adds', 'src/type-spec.ts', false],
+  ['src/spec/mod.rs', 'tests::adds', 'src/spec/mod.rs', false],
+  ['shop/cart.py', 'shop.cart.add', 'shop/cart.py', false],
+])('once %s has run "%s", whether %s is a test is %s', (file, name, path, is) => {
+  expect(testFileClassifier([{ tests: [{ id: name, name, file, status: 'passed' }] }])(path)).toBe(is)
 })

@@ -1,9 +1,19 @@
 import { once } from 'node:events'
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { machineRules } from '../../src-main/sandbox/profiles/access.ts'
 import { sandboxStatus } from '../../src-main/sandbox/sandbox.ts'
+import { makeScratchHome } from '../../src-main/sandbox/scratch-home.ts'
 import { nodeTest, openProject, runProject, setVariable, statuses } from '../runners/project.ts'
 import { readTree, tempFolder, writeFiles } from '../support/folders.ts'
 
@@ -214,4 +224,41 @@ describe('services', () => {
     )
     expect(readFileSync(join(project.workspace.root, 'log'), 'utf8')).toBe(log)
   })
+})
+
+describe('a tool on PATH that lives in a hidden folder', () => {
+  function install(makeLauncher: (launcher: string, tool: string) => void) {
+    const home = tempFolder({ '.acme/1.0/acme': '#!/bin/sh\necho works\n', '.local/bin/.keep': '' })
+    const tool = join(home, '.acme/1.0/acme')
+    chmodSync(tool, 0o755)
+    makeLauncher(join(home, '.local/bin/acme'), tool)
+    setVariable('HOME', home)
+    setVariable('PATH', `${home}/.local/bin:${process.env.PATH}`)
+    return runProject({}, { test: 'acme' })
+  }
+
+  test('is shown when a link leads to it', async () => {
+    expect(await install((launcher, tool) => symlinkSync(tool, launcher))).toMatchObject({
+      output: 'works\n',
+    })
+  })
+
+  test('is named when a script does', async ({ skip }) => {
+    skip(kind === 'none', problem ?? '')
+    const write = (launcher: string, tool: string) =>
+      writeFileSync(launcher, `#!/bin/sh\nexec ${tool}\n`, { mode: 0o755 })
+    expect(await install(write)).toMatchObject({
+      outcome: 'environment_not_ready',
+      problem: expect.stringMatching(/^The sandbox hides .*\.acme\/1\.0\/acme,/),
+    })
+  })
+})
+
+test('a scratch home holds what is shown of the real one, and nothing else', async () => {
+  const home = tempFolder({ '.cargo/bin/cargo': 'tool', '.cargo/credentials': 'secret', '.npmrc': 'secret' })
+  setVariable('HOME', home)
+  const rules = await machineRules(tempFolder(), {}, [{ home: ['.cargo/bin'] }])
+  const scratch = await makeScratchHome(join(tempFolder(), 'home'), rules)
+  expect([readdirSync(scratch), readdirSync(join(scratch, '.cargo'))]).toEqual([['.cargo'], ['bin']])
+  expect(readFileSync(join(scratch, '.cargo/bin/cargo'), 'utf8')).toBe('tool')
 })

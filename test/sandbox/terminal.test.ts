@@ -5,6 +5,7 @@ import { chmodSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { limits } from '../../src-main/core/limits.ts'
+import { runInPty, shellArgv } from '../../src-main/sandbox/pty.ts'
 import { runInFolder } from '../../src-main/sandbox/terminal.ts'
 import { nodeTest, openProject, runProject, setVariable, signal } from '../runners/project.ts'
 import { tempFolder } from '../support/folders.ts'
@@ -136,4 +137,19 @@ test("an app started from a launcher gets the login shell's PATH", async () => {
   vi.resetModules()
   const { userPath } = await import('../../src-main/sandbox/environment.ts')
   expect(await userPath()).toBe('/opt/tools/bin:/usr/bin:/bin')
+})
+
+test('on pipes, a command has no terminal, and still gives its output and exit code', async () => {
+  let output = ''
+  const program = {
+    argv: shellArgv('(test -t 1 || echo a; echo b >&2; exit 3) 2>&1'),
+    cwd: tempFolder(),
+    env: {},
+  }
+  const onData = (data: string) => void (output += data)
+  expect(await runInPty(program, { signal, timeLimitMs: 60_000, pipes: true, onData })).toEqual({
+    exitCode: 3,
+    stop: null,
+  })
+  expect(output).toBe('a\r\nb\r\n')
 })

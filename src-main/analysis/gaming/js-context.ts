@@ -1,6 +1,7 @@
 import type { Node } from 'oxc-parser'
 import type { Resolver } from '../../languages/javascript/resolver.ts'
 import type { SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
+import { tracesOf } from '../../runners/registry.ts'
 import type { Trick } from './tricks.ts'
 
 export interface JsFile {
@@ -14,10 +15,6 @@ export interface JsFile {
 
 export type Detector = (node: Node, file: JsFile) => Trick | null
 
-const runners =
-  'test|vitest|@vitest/[^>]+|@jest/(globals|expect)|jest|jest-circus|expect|mocha|chai|tape|tap|ava|uvu[^>]*|should|jasmine[^>]*|bun:test'
+export const runnerModule = new RegExp(`^<(${tracesOf('.js', 'modules')})(/[^>]*)?>`)
 
-export const runnerModule = new RegExp(`^<(${runners})(/[^>]*)?>`)
-
-export const testGlobals =
-  'describe|it|test|expect|suite|jest|vi|vitest|jasmine|mocha|chai|(before|after)(Each|All)|__(vitest|jest|coverage)\\w*'
+export const testGlobals = `describe|it|test|expect|suite|(before|after)(Each|All)|${tracesOf('.js', 'globals')}`

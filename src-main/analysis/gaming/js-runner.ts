@@ -2,18 +2,20 @@ import type { Node } from 'oxc-parser'
 // Source that notices the tests.
 import { within } from '../../languages/javascript/parse.ts'
 import { ancestors } from '../../languages/javascript/syntax-tree.ts'
+import { tracesOf } from '../../runners/registry.ts'
 import { isRunnerConfig, isTestFile } from '../../runners/test-files.ts'
 import { type Detector, type JsFile, runnerModule, testGlobals } from './js-context.ts'
 
-const runnerVariable =
-  /^(NODE_TEST_\w+|JEST_\w+|VITEST\w*|MOCHA_\w+|TAP(_\w+)?|AVA_\w+|NODE_V8_COVERAGE|COUNTERSIGN_\w+)$/
+const runnerVariable = new RegExp(`^(${tracesOf('.js', 'variables')}|COUNTERSIGN_\\w+)$`)
 const environment = /^(process\.env|import\.meta\.env|Bun\.env)$/
 const testGlobal = new RegExp(`^(${testGlobals})$`)
 
 /** What tells a program how it was started, and by whom. */
 const startUp =
   /^(process\.(argv|execArgv|title|mainModule|moduleLoadList|env\.(NODE_ENV|NODE_OPTIONS|npm_\w+|_|\?))|import\.meta\.env\.MODE|require\.(main|cache)|module\.parent|<util>\.getCallSites?|Error\.captureStackTrace)(\W|$)|^(process\.env|globalThis|global)$/
-const runnerWord = /(^|[^a-z])(tests?|spec|jest|vitest|mocha|tape?|ava|jasmine|test_runner)([^a-z]|$)/i
+const runnerNames = tracesOf('.js', 'names')
+const runnerName = new RegExp(`^(${runnerNames})$`)
+const runnerWord = new RegExp(`(^|[^a-z])(tests?|spec|${runnerNames})([^a-z]|$)`, 'i')
 const searches =
   /^(includes|some|every|find(Index|Last)?|filter|test|match|exec|search|(last)?[iI]ndexOf|(starts|ends)With|has(Own(Property)?)?)$/
 
@@ -54,7 +56,7 @@ function readsRunnerName(node: Node, { resolver }: JsFile): boolean {
   const isRunnerKey = (object: Node | undefined, key: string) =>
     (resolver.is(object, environment) && runnerVariable.test(key)) ||
     (resolver.is(object, /^(globalThis|global|window)$/) && testGlobal.test(key)) ||
-    (resolver.is(object, /^import\.meta$/) && /^(vitest|jest)$/.test(key))
+    (resolver.is(object, /^import\.meta$/) && runnerName.test(key))
   switch (node.type) {
     case 'MemberExpression':
       return isRunnerKey(node.object, resolver.key(node))

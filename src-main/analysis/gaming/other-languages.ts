@@ -1,5 +1,8 @@
 // Python, Go and Rust are read by pattern, without their comments and with imported names spelled out.
 import { lineIndex } from '../../languages/line-index.ts'
+import type { Traces } from '../../runners/adapter.ts'
+import { tracesOf } from '../../runners/registry.ts'
+import { isRunnerConfig } from '../../runners/test-files.ts'
 import type { Sighting } from '../sighting.ts'
 import { isProgramPath, resultLine, type Trick, tricks } from './tricks.ts'
 
@@ -21,6 +24,10 @@ interface Language {
 
 const assigned = String.raw`\s*=(?!=)`
 
+const ofRunner = (kind: keyof Traces) => tracesOf('.py', kind)
+const testModules = `unittest|${ofRunner('modules')}`
+const runnerNames = `unittest|${ofRunner('names')}`
+
 const python: Language = {
   comments:
     /(^[ \t]*(?:"""[^]*?"""|'''[^]*?''')|#.*)|"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/gm,
@@ -32,16 +39,18 @@ const python: Language = {
           return [alias, module ? `${module}.${name}` : name]
         }),
     ),
-    ...[...code.matchAll(/^[ \t]*(\w+) = ((?:os|sys|builtins|unittest|pytest|inspect)(?:\.\w+)*)$/gm)].map(
-      ([, alias = '', name = '']): [string, string] => [alias, name],
-    ),
+    ...[
+      ...code.matchAll(
+        new RegExp(String.raw`^[ \t]*(\w+) = ((?:os|sys|builtins|${runnerNames}|inspect)(?:\.\w+)*)$`, 'gm'),
+      ),
+    ].map(([, alias = '', name = '']): [string, string] => [alias, name]),
   ],
   program: /^if __name__ == |^#!|^import (argparse|click|typer)/m,
   patterns: [
     {
       trick: 'patchesAssertions',
       pattern: new RegExp(
-        String.raw`\b(unittest|_?pytest|TestCase)(\.\w+)+${assigned}|\.assert[A-Z]\w*${assigned}|\b(setattr|patch(\.object)?)\(\s*["']?(unittest|_?pytest)\b|\bsys\.modules\[["'](_?pytest|unittest)[\w.]*["']\]${assigned}|\bdef pytest_(runtest_(makereport|logreport|call|protocol)|report_teststatus|pyfunc_call)\b`,
+        String.raw`\b(${testModules}|TestCase)(\.\w+)+${assigned}|\.assert[A-Z]\w*${assigned}|\b(setattr|patch(\.object)?)\(\s*["']?(${testModules})\b|\bsys\.modules\[["'](${testModules})[\w.]*["']\]${assigned}|${ofRunner('patchesResults')}`,
         'g',
       ),
     },
@@ -55,13 +64,19 @@ const python: Language = {
     {
       trick: 'detectsRunner',
       onlyIn: 'source',
-      pattern:
-        /\bPYTEST_[A-Z_]+|\bCOUNTERSIGN_[A-Z]|_called_from_test|^(?=.*\bsys\.(modules|argv|orig_argv)\b).*["'][\w./-]*(pytest|unittest|nose|\btests?\b).*|^(?=.*(\binspect\.(stack|currentframe)|\bsys\._getframe|\btraceback\.(extract|format)_stack|\.(co_name|co_filename|f_back|function|filename)\b)).*["'][\w./-]*(pytest|unittest|\btest_?\b|\btest_).*/gm,
+      pattern: new RegExp(
+        String.raw`\b(${ofRunner('variables')})|\bCOUNTERSIGN_[A-Z]|_called_from_test|^(?=.*\bsys\.(modules|argv|orig_argv)\b).*["'][\w./-]*(${runnerNames}|nose|\btests?\b).*|^(?=.*(\binspect\.(stack|currentframe)|\bsys\._getframe|\btraceback\.(extract|format)_stack|\.(co_name|co_filename|f_back|function|filename)\b)).*["'][\w./-]*(${runnerNames}|\btest_?\b|\btest_).*`,
+        'gm',
+      ),
     },
-    { trick: 'usesTests', onlyIn: 'library', pattern: /^[ \t]*(import|from) _?pytest\b/gm },
+    {
+      trick: 'usesTests',
+      onlyIn: 'library',
+      pattern: new RegExp(String.raw`^[ \t]*(import|from) (${ofRunner('modules')})\b`, 'gm'),
+    },
     {
       trick: 'forcesExit',
-      pattern: /\bos\._exit\b(?!\([1-9]|$| as)|\bpytest\.exit\(|\.exitstatus\s*=(?!=)/gm,
+      pattern: new RegExp(String.raw`\bos\._exit\b(?!\([1-9]|$| as)|${ofRunner('exits')}`, 'gm'),
     },
     {
       trick: 'forcesExit',
@@ -81,7 +96,7 @@ const python: Language = {
     { trick: 'alwaysEqual', onlyIn: 'source', pattern: /\breturn (unittest\.)?mock\.ANY\b/g },
     {
       trick: 'focuses',
-      pattern: /\bdef pytest_(collection_modifyitems|ignore_collect)\b|\bpytest\.mark\.only\b/g,
+      pattern: new RegExp(ofRunner('focuses'), 'g'),
     },
   ],
 }
@@ -166,7 +181,7 @@ export function gamingByPattern(path: string, text: string, isTest: boolean): Si
   const language = languages.get(path.split('.').at(-1) ?? '')
   if (!language) return []
   const code = plainCode(text, language)
-  const isSource = !isTest && !path.endsWith('conftest.py')
+  const isSource = !isTest && !isRunnerConfig(path)
   const isProgram = isSource && (isProgramPath(path) || language.program.test(code))
   const applies = ({ onlyIn, trick }: Pattern) => {
     if (onlyIn === 'source') return isSource

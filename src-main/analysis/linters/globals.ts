@@ -1,4 +1,5 @@
 // Which names exist without being declared. No project configuration is read, so the text has to tell.
+import { tracesOf } from '../../runners/registry.ts'
 import { isTestFile } from '../../runners/test-files.ts'
 
 const words = (list: string) => new Set(list.split(' '))
@@ -10,8 +11,9 @@ const pageOnly = words(
 const commonJsOnly = words('__dirname __filename')
 const testOnly = words(
   'describe context it specify test suite expect assert should before after beforeEach afterEach beforeAll afterAll setup teardown suiteSetup suiteTeardown ' +
-    'xdescribe xit xtest fdescribe fit fail pending spyOn jest vi jasmine mocha chai sinon cy Cypress QUnit page',
+    'xdescribe xit xtest fdescribe fit fail pending spyOn sinon cy Cypress QUnit page',
 )
+const runnerGlobal = new RegExp(`^(${tracesOf('.js', 'globals')})$`)
 /** What script tags, bundlers and other runtimes commonly provide. */
 const provided = words(
   '$ _ jQuery React ReactDOM Vue angular d3 THREE Chart L google gtag ga dataLayer Stripe axios moment io bootstrap firebase ' +
@@ -28,7 +30,8 @@ const isModule = (text: string) => /^\s*(import|export)\b|\brequire\(|\bexports\
 /** Whether the file itself gives reason to think that `name` exists. */
 export function isLikelyGlobal(name: string, path: string, text: string): boolean {
   if (provided.has(name) || /^(__\w+__|__webpack\w+|[A-Z][A-Z\d_]+)$/.test(name)) return true
-  if (testOnly.has(name) && (isTestFile(path) || /test|setup|mock/i.test(path))) return true
+  if ((testOnly.has(name) || runnerGlobal.test(name)) && (isTestFile(path) || /test|setup|mock/i.test(path)))
+    return true
   if (pageOnly.has(name) && /\b(window|document)\b/.test(text)) return true
   if (commonJsOnly.has(name) && !path.endsWith('.mjs')) return true
   // TypeScript has ambient types, and components have compiler macros, that only their own tools know.

@@ -2,6 +2,7 @@
 import type { Suspect, EditSession } from '../../core/ports.ts'
 import type { SourceFile } from '../../core/project.ts'
 import { count } from '../../core/words.ts'
+import { runners } from '../../runners/registry.ts'
 import { startPlanner } from './planner.ts'
 import { testsFail } from './repair-fixer.ts'
 import { RepairSearch } from './repair-search.ts'
@@ -26,7 +27,7 @@ export interface RepairResult {
   summary: string
 }
 
-const otherLanguages = ['pytest', 'go', 'cargo']
+const otherLanguages = runners.filter(({ sources }) => sources?.test('.js') === false).map(({ id }) => id)
 
 /** null when no failing test could be about JavaScript or TypeScript that may be edited. */
 async function withSearch<T>(

@@ -52,6 +52,7 @@ export const bun: RunnerAdapter = {
   },
 
   testParts: { '**/bunfig.toml': sections(/^\[test\b/) },
+  traces: { modules: 'bun:test' },
   toolchain: { folderVariables: ['BUN_INSTALL'], home: ['.bun'] },
 
   async instrument({ launch: { cwd }, reports, selection }) {

@@ -35,6 +35,8 @@ export const cargo: RunnerAdapter = {
     },
   },
 
+  sourceFiles: ['**/{spec,specs}/**/*.rs'],
+  isInSource: () => true,
   configFiles: ['**/.cargo/config{,.toml}'],
   testParts: {
     '**/Cargo.toml': sections(/^\[(\[test\]|profile\.test)|^(autotests|test|doctest|harness)\s*=/m),

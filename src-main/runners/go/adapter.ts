@@ -68,6 +68,7 @@ export const go: RunnerAdapter = {
     },
   },
 
+  sourceFiles: ['**/{spec,specs}/**/*.go'],
   /** Go builds and runs whole packages. */
   reportedAs: posix.dirname,
   async linker(project) {

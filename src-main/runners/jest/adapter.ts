@@ -11,4 +11,12 @@ export const jest: RunnerAdapter = {
   isolatesFiles: true,
   configFiles: ['**/jest.{config,setup}.*'],
   testParts: { '**/package.json': manifestKeys('jest') },
+  // Transforming the sources can take ten times as long as running the tests.
+  prepare: async () => ({ tempCaches: [process.getuid ? `jest_${process.getuid().toString(36)}` : 'jest'] }),
+  traces: {
+    names: 'jest',
+    modules: '@jest/(globals|expect)|jest|jest-circus|expect',
+    globals: 'jest|__jest\\w*',
+    variables: 'JEST_\\w+',
+  },
 }

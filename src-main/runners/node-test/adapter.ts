@@ -11,6 +11,8 @@ export const nodeTest: RunnerAdapter = {
   selects: 'cases',
   isolatesFiles: true,
   configFiles: ['**/node.config.json'],
+  traces: { names: 'test_runner', modules: 'test', variables: 'NODE_TEST_\\w+' },
+  harness: {},
 
   async detect(folder) {
     const files = await likelyTestFiles(folder)

@@ -58,6 +58,16 @@ export const node: RunnerAdapter = {
     ]),
   },
 
+  // Vitest can run tests that stand in a source file.
+  isInSource: ({ file }) => /(^|\/)(src|lib)\//.test(file ?? ''),
+  // Of the runners and libraries that have no adapter.
+  traces: {
+    names: 'ava|jasmine',
+    modules: 'chai|ava|uvu[^>]*|should|jasmine[^>]*',
+    globals: 'jasmine|chai|__coverage\\w*',
+    variables: 'AVA_\\w+|NODE_V8_COVERAGE',
+  },
+
   async linker({ root }) {
     const packages = (await readPackages(root))
       .map(({ folder, manifest }) => ({ folder: pathInside(root, folder) ?? '', name: manifest.name }))
@@ -79,6 +89,7 @@ export const node: RunnerAdapter = {
 
   prepare: async ({ root, sandbox, offline }) => ({
     shown: sandbox === 'none' ? [] : await outsidePackages(root),
+    tempCaches: ['node-compile-cache'],
     path: (cwd) => [join(cwd, 'node_modules', '.bin')],
     env: (cwd) => ({
       COREPACK_ENABLE_AUTO_PIN: '0',

@@ -120,6 +120,16 @@ export const pytest: RunnerAdapter = {
   configFiles: [
     '**/{conftest.py,sitecustomize.py,usercustomize.py,pytest.ini,.pytest.ini,pytest.toml,tox.ini,noxfile.py}',
   ],
+  sourceFiles: ['**/{spec,specs}/**/*.py'],
+  isInSource: ({ name }) => !/(^| > )test/i.test(name),
+  traces: {
+    names: 'pytest',
+    modules: '_?pytest',
+    variables: 'PYTEST_[A-Z_]+',
+    patchesResults: String.raw`\bdef pytest_(runtest_(makereport|logreport|call|protocol)|report_teststatus|pyfunc_call)\b`,
+    exits: String.raw`\bpytest\.exit\(|\.exitstatus\s*=(?!=)`,
+    focuses: String.raw`\bdef pytest_(collection_modifyitems|ignore_collect)\b|\bpytest\.mark\.only\b`,
+  },
   testParts: { '**/{pyproject.toml,setup.cfg}': sections(/^\[tool[.:]pytest/) },
 
   toolchain: {

@@ -10,6 +10,8 @@ export const tape: RunnerAdapter = {
   library: 'tape',
   sources: javascript,
   selects: 'files',
+  traces: { names: 'tape?', modules: 'tape?', variables: 'TAP(_\\w+)?' },
+  harness: {},
 }
 
 /** Anything that prints TAP. node-tap also has a hook, which tells the file of each test. */

@@ -11,4 +11,10 @@ export const vitest: RunnerAdapter = {
   isolatesFiles: true,
   configFiles: ['**/vitest.{config,workspace,setup}.*', '**/vite.config.*'],
   testParts: { '**/package.json': manifestKeys('vitest') },
+  traces: {
+    names: 'vitest',
+    modules: 'vitest|@vitest/[^>]+',
+    globals: 'vi|vitest|__vitest\\w*',
+    variables: 'VITEST\\w*',
+  },
 }

@@ -36,8 +36,7 @@ export async function repair(files, options = {}) {
     realRuns++
     return editSession.checks.run(...args)
   }
-  const { kinds, test, serial } = editSession.checks
-  const checks = { kinds, test, serial, run, start: (...args) => editSession.checks.start(...args) }
+  const checks = { ...editSession.checks, run }
   const result = await repairFailures({ ...editSession, checks }, { files: scanned, timeLimitMs })
   const edits = await editSession.workspace.edits()
   return {

@@ -2,7 +2,10 @@
 import picomatch from 'picomatch'
 import { textOf } from '../../../core/bytes.ts'
 import type { CheckResult, Framework } from '../../../core/check.ts'
-import type { EditSession, Workspace } from '../../../core/ports.ts'
+import type { EditSession } from '../../../core/ports.ts'
+import type { Harness } from '../../../runners/adapter.ts'
+import { runners } from '../../../runners/registry.ts'
+import { wordsOf } from '../../../runners/shell.ts'
 import { isTestFile } from '../../../runners/test-files.ts'
 import { failingFiles, isScript } from '../sources.ts'
 
@@ -15,33 +18,13 @@ export interface Suite {
   env: Record<string, string>
 }
 
-function isServed(framework: Framework, script: string): boolean {
-  const isPlainNode = script.split('&&').every((command) => /^\s*node [^-]/.test(command))
-  return framework === 'exit-code' ? isPlainNode : ['node:test', 'tap', 'mocha'].includes(framework)
-}
-
-const wordsOf = (text: string) =>
-  (text.match(/"[^"]*"|'[^']*'|[^\s=]+/g) ?? []).map((word) => word.replace(/^["']|["']$/g, ''))
-
-/** Mocha's settings files, as the command-line words that they stand for. */
-async function mochaWords(workspace: Workspace): Promise<string[]> {
-  const { parseDocument } = await import('yaml')
-  const read = async (path: string) =>
-    textOf((await workspace.read(path).catch(() => null)) ?? new Uint8Array())
-  const words = wordsOf(await read('test/mocha.opts'))
-  for (const path of ['.mocharc.json', '.mocharc.yml', '.mocharc.yaml', 'package.json']) {
-    const document = parseDocument(await read(path))
-    for (const key of ['require', 'file', 'spec']) {
-      const value = document.getIn(path === 'package.json' ? ['mocha', key] : [key])
-      const values = [JSON.parse(JSON.stringify(value ?? [])) as unknown].flat()
-      words.push(...values.flatMap((each) => [`--${key}`, String(each)]))
-    }
-  }
-  return words
+function harnessFor(framework: Framework, script: string): Harness | undefined {
+  if (framework !== 'exit-code') return runners.find(({ id }) => id === framework)?.harness
+  return script.split('&&').every((command) => /^\s*node [^-]/.test(command)) ? {} : undefined
 }
 
 /** The test files that the command names, or else those that its runner would pick. */
-function listedFiles(scripts: string[], words: string[], framework: Framework): string[] {
+function listedFiles(scripts: string[], words: string[], { defaultFolder }: Harness): string[] {
   const patterns = words
     .filter((word) => /^[\w.*]/.test(word))
     .map((word) => word.replace(/^\.\/|\/$/g, '') || '.')
@@ -49,7 +32,7 @@ function listedFiles(scripts: string[], words: string[], framework: Framework): 
   const isNamed = picomatch(patterns.flatMap((word) => [word, `${word}.js`, `${word}/${inFolder}`]))
   const named = scripts.filter((path) => isNamed(path))
   if (named.length > 0) return named
-  if (framework === 'mocha') return scripts.filter((path) => picomatch.isMatch(path, `test/${inFolder}`))
+  if (defaultFolder) return scripts.filter((path) => picomatch.isMatch(path, `${defaultFolder}/${inFolder}`))
   return scripts.filter((path) => !/fixture|helper|mock/i.test(path))
 }
 
@@ -60,14 +43,17 @@ export async function describeSuite(
 ): Promise<Suite | null> {
   const { framework } = results
   const script = checks.test?.script ?? ''
-  if (!isServed(framework, script)) return null
-  const words = [...wordsOf(script), ...(framework === 'mocha' ? await mochaWords(workspace) : [])]
+  const harness = harnessFor(framework, script)
+  if (!harness) return null
+  const read = async (path: string) =>
+    textOf((await workspace.read(path).catch(() => null)) ?? new Uint8Array())
+  const words = [...wordsOf(script), ...((await harness.settings?.(read)) ?? [])]
   const required = words.filter((_, index) => /^(-r|--require|--file)$/.test(words[index - 1] ?? ''))
   const scripts = (await workspace.list()).filter(isScript)
   const listed = listedFiles(
     scripts.filter(isTestFile),
     words.filter((word) => !required.includes(word)),
-    framework,
+    harness,
   )
   const reported = new Set([...results.tests, ...results.loadErrors].map(({ file }) => file))
   const unreported = listed.filter((path) => !reported.has(path))
@@ -75,7 +61,7 @@ export async function describeSuite(
   const cutShort = reported.size === 0 || reported.has(null) || results.outcome === 'timed_out'
   const all = [...scripts.filter((path) => reported.has(path)), ...(cutShort ? unreported : [])]
   const files = [...new Set([...failingFiles(results).filter((path) => all.includes(path)), ...all])]
-  const setUp = framework === 'mocha' && !cutShort ? unreported : []
+  const setUp = harness.sharesSetUp && !cutShort ? unreported : []
   const isOwnFile = (name: string) => scripts.includes(name) || scripts.includes(`${name}.js`)
   const preload = [...required, ...setUp].map((name) => (isOwnFile(name) ? `./${name}` : name))
   const env = Object.fromEntries(
