@@ -4,6 +4,7 @@ import { foldersAbove, pathWithin, VIRTUALENV_FILE } from '../project/paths.ts'
 import { outputFolders } from './build-output.ts'
 import { childPath, entriesOf, ifReadable, statsOf } from './disk.ts'
 import { copyOf, FOLDER, type Layout, linkToFile, type Place, repointed } from './layout.ts'
+import { isPackageMap } from './plug-n-play.ts'
 
 /** Ignored files and folders beyond these are linked, not copied. */
 const LARGE_FILE_BYTES = 100 * MB
@@ -85,7 +86,8 @@ export function takeInventory(place: Place, listed: ReadonlySet<string>): Invent
     if (!stats?.isFile()) return
     const ignored = !listed.has(path)
     const noise = ignored && NOISE.test(path)
-    if (!ignored || stats.size <= LARGE_FILE_BYTES) layout.set(path, copyOf(stats, { noise }))
+    if (!ignored || stats.size <= LARGE_FILE_BYTES)
+      layout.set(path, copyOf(stats, { noise, relocate: ignored && isPackageMap(path) }))
     else if (!noise) layout.set(path, linkToFile(absolute(path), stats))
   }
 

@@ -7,6 +7,7 @@ import { stampOf } from '../project/stamp.ts'
 import { childPath, hashFile, ifReadable, removeMisnamed, removeTree, statsOf } from './disk.ts'
 import type { Copy, Entry, Layout, Link, Place, Written } from './layout.ts'
 import type { Placed } from './manifest.ts'
+import { isPackageMap, relocatePackageMap } from './plug-n-play.ts'
 import { relocate } from './relocate.ts'
 
 /** Makes the workspace's folder match a layout. It never follows a link that it finds there. */
@@ -121,7 +122,10 @@ export class Mirror {
     let hash: string
     if (entry.relocate) {
       const bytes = fs.readFileSync(source)
-      this.#create(path, relocate(bytes, top, this.#place.copy), entry.mode)
+      const moved = isPackageMap(path)
+        ? relocatePackageMap(bytes, { top, from: dirname(source), to: dirname(copy) })
+        : relocate(bytes, top, this.#place.copy)
+      this.#create(path, moved, entry.mode)
       hash = sha256(relocate(bytes, top, ''))
     } else {
       fs.copyFileSync(source, copy, fs.constants.COPYFILE_EXCL | fs.constants.COPYFILE_FICLONE)
