@@ -1,13 +1,13 @@
 import { RotateCw } from 'lucide-react'
 import { useState } from 'react'
 import type { Change } from '../../src-main/core/change.ts'
-import type { CheckResult } from '../../src-main/core/check.ts'
+import type { CheckResult, TestCounts } from '../../src-main/core/check.ts'
 import type { CheckSummary, EvidenceSummary } from '../../src-main/core/evidence.ts'
 import { checkFailure, failureMessage } from '../../src-main/core/failures.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
-import { ago, duration } from '../components/format.ts'
+import { ago, duration, number } from '../components/format.ts'
 import { proofLabels } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
 import { OutputDialog } from '../components/output-dialog.tsx'
@@ -23,6 +23,9 @@ const scopeNotes = {
   provisional: 'Provisional: only the failing and related tests have run.',
   batch: 'The related tests ran on this change alone, and the full suite on all of the run’s changes.',
 }
+
+const countsText = ({ passed, failed, skipped }: TestCounts) =>
+  `${number(passed)} passed, ${number(failed)} failed${skipped > 0 ? `, ${number(skipped)} skipped` : ''}`
 
 function CheckRow({
   check,
@@ -86,6 +89,7 @@ function Measured({ change, evidence }: { change: Change; evidence: EvidenceSumm
       {verdict.reasons.map((reason) => (
         <p key={reason}>{reason}</p>
       ))}
+      {verdict.after && <p className="muted small">Tests with this change: {countsText(verdict.after)}.</p>}
       <TestsByCase verdict={verdict} results={results} onWhy={(id) => setExcerpt(failureOf(id))} />
       {checks.map((check, index) => (
         <CheckRow

@@ -2,7 +2,8 @@ import type { Project } from '../../src-main/core/project.ts'
 import { call } from '../bridge/call.ts'
 import { proofLabels } from '../components/labels.ts'
 import { toast } from '../components/toasts.tsx'
-import { openDock } from '../dock/store.ts'
+import { openDock, useDock } from '../dock/store.ts'
+import { DiffEditor } from '../editor/editors.ts'
 import { showSurface, useReview } from '../review/store.ts'
 import { goTo, showChange, useNavigation } from '../shell/navigation.ts'
 import { useSession } from '../shell/session.ts'
@@ -18,11 +19,13 @@ export async function proveWork(project: Project, choice: Choice): Promise<void>
   if (useSlowCalls.getState().calls.some(({ name }) => name === 'work.prove'))
     return toast('A proof is going on. Wait for it to end, or cancel it.', 'warn')
   openDock('terminal')
+  void DiffEditor.preload()
   const { id, title, proof } = await slowCall('work.prove', requestFor(project, choice))
   const { label, tone } = proofLabels[proof]
   // Whoever has gone on to something else is not pulled away from it.
-  if (isOnPage(project)) showChange(id)
-  else toast(`${label}: ${title}. It is under Changes.`, tone)
+  if (!isOnPage(project)) return toast(`${label}: ${title}. It is under Changes.`, tone)
+  useDock.setState({ open: false })
+  showChange(id)
 }
 
 /** Opens the page, and starts at once where there is nothing to choose or to explain. */

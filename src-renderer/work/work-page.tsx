@@ -7,7 +7,7 @@ import { useSettled } from '../bridge/use-settled.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { Segmented } from '../components/fields.tsx'
-import { ago, shortHash } from '../components/format.ts'
+import { ago, count, shortHash } from '../components/format.ts'
 import { Keys } from '../components/keys.tsx'
 import { proofLabels } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
@@ -21,7 +21,7 @@ import { showChange } from '../shell/navigation.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
 import { useRefusal } from '../shell/session.ts'
 import { useSlowCalls } from '../shell/slow-calls.ts'
-import { type Choice, describeWork, distinctWork, useWork } from './choices.ts'
+import { type Choice, distinctWork, useWork } from './choices.ts'
 import { proveWork } from './prove.ts'
 
 const names: Record<WorkStatus['kind'], string> = {
@@ -33,12 +33,13 @@ const names: Record<WorkStatus['kind'], string> = {
 }
 
 function Summary({ status }: { status: WorkStatus }) {
-  const { base, whyNot, notes } = status
+  const { base, files, whyNot, notes } = status
   if (!base) return <p className="prose">{whyNot}</p>
   return (
     <>
       <p>
-        {describeWork(status)}, against <code>{shortHash(base.commit)}</code>.
+        {count(files, 'file differs', 'files differ')} from {base.name} (<code>{shortHash(base.commit)}</code>
+        ).
       </p>
       {notes.map((note) => (
         <p key={note} className="muted small">

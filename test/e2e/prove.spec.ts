@@ -73,6 +73,7 @@ test('a project with work opens on proving it, and the proof shows its tests by 
   await expect(group('Rewritten')).toContainText(/labels.*-.*"5c".*\+.*"5 cents"/)
   await expect(group('Moved')).toContainText(/halves → .*takes half/)
   await expect(button('Edit the proposal')).toBeHidden()
+  await expect(change.locator('.line-insert').first()).toBeVisible()
   await app.expectAccessible('by-case')
 })
 
