@@ -100,7 +100,6 @@ test('applying and undoing the work are only recorded', async () => {
   const { button, change, dialog } = app
   const files = readTree(project)
   await app.goTo('Changes')
-  await app.actAs('Demo lead')
   await button('Approve').click()
   await app.confirm('Approve')
   await button('Record as applied').click()
