@@ -11,7 +11,8 @@ export function gist(output: string, from: 'start' | 'error' = 'start'): string 
   const lines = output.split(/\r?\n/).filter((line) => !/^\s*$|^\s+at .*(:\d+|\))( \{)?$|^> \S/.test(line))
   const error = lines.findIndex((line) => /\b(error|failed|failure)\b|Error\b/i.test(line))
   // Many linters name the file on the line before.
-  const start = from === 'start' ? 0 : Math.max(0, error < 0 ? lines.length - LINES : error - 1)
+  const start =
+    from === 'start' || lines.length <= LINES ? 0 : Math.max(0, error < 0 ? lines.length - LINES : error - 1)
   const shown = lines.slice(start, start + LINES).map((line) => line.trimEnd().slice(0, LINE_LENGTH))
   return [...shown, ...(start + LINES < lines.length ? ['…'] : [])].join('\n')
 }

@@ -77,7 +77,7 @@ async function readAgain(query: CachedQuery) {
   if (holds === 0) await client.refetchQueries({ type: 'active', predicate: (other) => other === query })
 }
 
-function readAllAgain(...triggers: QueryOptions['on'][]) {
+export function readAllAgain(...triggers: QueryOptions['on'][]) {
   for (const on of triggers)
     for (const query of client.getQueryCache().findAll({ queryKey: [on] })) void readAgain(query)
 }

@@ -12,6 +12,7 @@ import {
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Menu, MenuItem, MenuLine } from '../components/menu.tsx'
+import { useWork } from '../work/choices.ts'
 import { chooseProject, closeProject, openDemo, openProject, setTrust, tourApprovals } from './projects.ts'
 import { useProject, useRefusal } from './session.ts'
 
@@ -62,6 +63,8 @@ function Items() {
 
 export function ProjectMenu() {
   const project = useProject()
+  // The branch may have been switched since the project was opened.
+  const branch = (useWork(project).data ?? project?.git)?.branch
   const trigger = (
     <button
       type="button"
@@ -79,9 +82,9 @@ export function ProjectMenu() {
       <Menu align="start" trigger={trigger}>
         <Items />
       </Menu>
-      {project?.git?.branch && (
+      {branch && (
         <span className="branch muted small">
-          <GitBranch /> <span className="clip">{project.git.branch}</span>
+          <GitBranch /> <span className="clip">{branch}</span>
         </span>
       )}
       {project?.trusted === false && <Badge label="Not trusted" tone="warn" />}

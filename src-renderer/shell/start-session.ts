@@ -1,6 +1,6 @@
 import { onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
-import { refresh } from '../bridge/use-query.ts'
+import { readAllAgain, refresh } from '../bridge/use-query.ts'
 import { showChange } from './navigation.ts'
 import { openProject, reopenProject } from './projects.ts'
 import { readSession, useSession } from './session.ts'
@@ -10,7 +10,7 @@ export async function startSession(): Promise<void> {
   onEvent('showChange', ({ id }) => showChange(id))
   // Files change in other apps, and "5 min ago" ages.
   window.addEventListener('focus', refresh)
-  setInterval(refresh, 60_000)
+  setInterval(() => readAllAgain('changed'), 60_000)
   // Whatever stops the project from opening here also stops `readSession`, which reports it.
   await Promise.allSettled([readSession(), reopenProject()])
   useSession.setState({ started: true })

@@ -7,7 +7,10 @@ test.each([
   ['./.yarn/cache/ms.zip/node_modules/ms/', './.yarn/cache/ms.zip/node_modules/ms/'],
   ['./.yarn/__virtual__/a-virtual-1/1/packages/a/', './.yarn/__virtual__/a-virtual-1/1/packages/a/'],
   ['../.yarn/berry/cache/ms.zip/node_modules/ms/', '../../../.yarn/berry/cache/ms.zip/node_modules/ms/'],
-  ['./.yarn/__virtual__/b-virtual-2/2/.yarn/berry/b.zip/', './.yarn/__virtual__/b-virtual-2/4/.yarn/berry/b.zip/'],
+  [
+    './.yarn/__virtual__/b-virtual-2/2/.yarn/berry/b.zip/',
+    './.yarn/__virtual__/b-virtual-2/4/.yarn/berry/b.zip/',
+  ],
 ])('from a copy, the package at %s is at %s', (before, after) => {
   const map = (location: string) => `"packageLocation": "${location}",\\\n`
   const folders = { top: '/home/ann/shop', from: '/home/ann/shop', to: '/home/ann/data/copy/shop' }
