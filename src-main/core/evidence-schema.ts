@@ -71,6 +71,13 @@ export const rewriteSchema = z.object({
   diff: z.string().describe('Lines that start with "-", "+" or a space. Empty when the edit was not located'),
 })
 
+export const setAsideSchema = z.object({
+  test: z.string().nullable().describe('null when a file, or with no file the command, failed as a whole'),
+  file,
+  cause: z.enum(['copy', 'sandbox']),
+  detail: z.string().describe('What was different, for people to read'),
+})
+
 export const verdictSchema = z.object({
   proof: z.enum(proofs),
   reasons: z.array(z.string()).describe('Why the proof is what it is, for people to read'),
@@ -85,6 +92,10 @@ export const verdictSchema = z.object({
   retired: testIds.default([]).describe('Those of the vanished whose code was deleted too'),
   stillFailing: testIds,
   flaky: testIds,
+  setAside: z
+    .array(setAsideSchema)
+    .default([])
+    .describe('Failures of the old code that the copy or the sandbox caused'),
   harmlessTestEdits: z
     .array(
       z.object({ path: z.string(), sourceLines: amount.describe('Its changed lines that are not tests') }),

@@ -8,9 +8,12 @@ export type Proof = (typeof proofs)[number]
 export type Verdict = z.infer<typeof schemas.verdictSchema>
 export type Fault = z.infer<typeof schemas.faultSchema>
 export type TestRewrite = z.infer<typeof schemas.rewriteSchema>
+export type SetAside = z.infer<typeof schemas.setAsideSchema>
 export type Evidence = z.infer<typeof schemas.evidenceSchema>
 export type EvidenceSummary = z.infer<typeof schemas.evidenceSummarySchema>
 export type CheckSummary = EvidenceSummary['checks'][number]
+
+export const setAsideName = ({ test, file }: SetAside): string => test ?? file ?? 'the test command'
 
 /** The vanished tests that count against a change: those whose code is still there. */
 export const lostTests = ({ vanished, retired }: Pick<Verdict, 'vanished' | 'retired'>): string[] => [

@@ -1,7 +1,7 @@
 // What the agent and the fixers are handed, so that no middle folder imports another.
 import type { Readable, Writable } from 'node:stream'
-import type { CheckKind, CheckResult, Framework, TestResult } from './check.ts'
-import type { Verdict } from './evidence.ts'
+import type { CheckKind, CheckResult, Framework, LoadError, TestResult } from './check.ts'
+import type { SetAside, Verdict } from './evidence.ts'
 import type { Plan } from './model.ts'
 import type { FileEdit } from './revision.ts'
 import type { Activity, Progress } from './run.ts'
@@ -64,6 +64,8 @@ export interface CheckOptions {
   env?: Record<string, string>
   /** More folders that the check may write to. */
   writable?: string[]
+  /** Runs on the real folder, shown so that it can't be changed. The workspace must hold no edits. */
+  inFolder?: boolean
   /** Raw terminal output, as it comes. */
   onOutput?: (data: string) => void
 }
@@ -84,6 +86,8 @@ export interface NotRun {
   reason: string
 }
 
+export type Denial = Pick<SetAside, 'cause' | 'detail'>
+
 export interface CheckRunner {
   /** The checks that the project has. */
   readonly kinds: readonly CheckKind[]
@@ -98,6 +102,10 @@ export interface CheckRunner {
   testsReaching(workspace: Workspace, files: string[]): Promise<Map<string, string[]>>
   /** Those of `changedFiles` whose suite did not run in `result`. `workspace` holds the files that it ran on. */
   notRun(workspace: Workspace, result: CheckResult, changedFiles: string[]): Promise<NotRun[]>
+  /** Whether `run` takes `inFolder`, which needs a sandbox. */
+  readonly canRunInFolder: boolean
+  /** What a failure says it lacked, if the user has it and checks don't. `workspace` holds the files that it ran on. */
+  denialIn(workspace: Workspace, failure: LoadError): Promise<Denial | null>
   /** Runs a shell command with the workspace's own tools on PATH. */
   start(
     command: string,

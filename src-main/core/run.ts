@@ -40,6 +40,7 @@ export interface Notice {
     | 'environment_not_ready'
     | 'baseline_timed_out'
     | 'baseline_broken'
+    | 'tests_set_aside'
     | 'repair_found_nothing'
     | 'large_folder'
     | 'not_applied'

@@ -1,4 +1,4 @@
-import { lostTests, type TestRewrite, type Verdict } from './evidence.ts'
+import { lostTests, setAsideName, type TestRewrite, type Verdict } from './evidence.ts'
 
 const groups = {
   regressed: ['Regressed', 'failing now, and not before'],
@@ -10,6 +10,7 @@ const groups = {
   added: ['Added', 'not shown to fail without this change'],
   moved: ['Moved', 'the same, in another file or under another name'],
   flaky: ['Flaky', 'left out of the proof'],
+  setAside: ['Set aside', 'failing because of the copy or the sandbox'],
 } as const
 
 export type TestGroupKind = keyof typeof groups
@@ -35,6 +36,7 @@ export function testGroups(verdict: Verdict): TestGroup[] {
     added: added.difference(fixed).difference(new Set(verdict.regressed)),
     moved: verdict.moved.map(({ from, to }) => `${from} → ${to}`),
     flaky: verdict.flaky,
+    setAside: verdict.setAside.map(setAsideName),
   }
   return (Object.keys(groups) as TestGroupKind[])
     .map((kind) => ({ kind, title: groups[kind][0], meaning: groups[kind][1], tests: [...members[kind]] }))

@@ -1,11 +1,13 @@
 import type { Author, Change } from '../core/change.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { moveStep, stepBetween, withStep } from '../core/edits/edit-stack.ts'
+import type { SetAside } from '../core/evidence.ts'
 import type { Draft, Trial, EditSession, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { titleFor } from '../core/title.ts'
 import type { ProveOptions, ProofResult, ProofSession } from '../proof/session.ts'
+import { withoutSetAside } from '../proof/stages/set-aside.ts'
 import { outdoes } from '../proof/verdict.ts'
 import type { Fixer } from './fixer.ts'
 import { type Layer, restacked, stepOf, topOf } from './layers.ts'
@@ -35,12 +37,15 @@ const sharesFile = (a: Edits, b: Edits) => a.some((edit) => b.some((other) => ot
 function trialOf({ verdict, checks }: ProofResult): Trial {
   return {
     verdict,
-    tests: runnable(testCheckOf(checks)),
+    tests: runnable(testCheckOf(checks), verdict.setAside),
     others: checks.filter((check) => check.kind !== 'test'),
   }
 }
 
-const runnable = (tests: CheckResult | undefined) => (tests && !couldNotRun(tests) ? tests : null)
+function runnable(tests: CheckResult | undefined, setAside: readonly SetAside[]): CheckResult | null {
+  const own = tests && withoutSetAside(tests, setAside)
+  return own && !couldNotRun(own) ? own : null
+}
 
 /**
  * Authors work on top of each other's changes, so that each sees what is left to fix. Every change is then
@@ -66,7 +71,8 @@ export class ChangeStack {
 
   /** Puts the layers that it started with into the workspace. */
   async load(): Promise<void> {
-    this.#tests = runnable(testCheckOf((await this.#proofSession.baseline()).checks))
+    const { checks } = await this.#proofSession.baseline()
+    this.#tests = runnable(testCheckOf(checks), await this.#proofSession.setAside())
     if (this.layers.length > 0) this.#tests = trialOf(await this.#prove([], this.top)).tests
     await this.#proofSession.workspace.setEdits(this.top)
   }
@@ -84,7 +90,11 @@ export class ChangeStack {
     }
     return {
       workspace,
-      checks: open.watch(runner),
+      checks: open.watch({
+        ...runner,
+        run: async (...check) =>
+          withoutSetAside(await runner.run(...check), await this.#proofSession.setAside()),
+      }),
       signal: owner.signal,
       note,
       progress: (progress) => owner.progress(progress),

@@ -24,5 +24,8 @@ export async function maskEvidence(evidence: Evidence, masker: Masker, reporter:
     evidence.verdict.rewrites.map(async (rewrite) => ({ ...rewrite, diff: await masker.mask(rewrite.diff) })),
   )
   const checks = await Promise.all(evidence.checks.map((check) => maskCheck(masker, check)))
-  return { ...evidence, verdict: { ...evidence.verdict, reasons, rewrites }, checks }
+  const setAside = await Promise.all(
+    evidence.verdict.setAside.map(async (entry) => ({ ...entry, detail: await masker.mask(entry.detail) })),
+  )
+  return { ...evidence, verdict: { ...evidence.verdict, reasons, rewrites, setAside }, checks }
 }

@@ -37,12 +37,13 @@ export interface CheckRequest {
   /** What is being checked, such as "with the change". */
   purpose: string
   only?: CheckOptions['only'] | undefined
+  inFolder?: boolean
 }
 
 /** Runs one check on the workspace as it is. The result is masked and logged. */
 export async function runAndRecord(
   setup: CheckSetup,
-  { kind, treeHash, purpose, only }: CheckRequest,
+  { kind, treeHash, purpose, only, inFolder = false }: CheckRequest,
 ): Promise<CheckResult> {
   const { totalMs, silenceMs } = setup.times.limitsOf(kind)
   const silence = new AbortController()
@@ -55,6 +56,7 @@ export async function runAndRecord(
       signal: AbortSignal.any([setup.signal, silence.signal]),
       timeLimitMs: totalMs,
       ...(only && { only }),
+      inFolder,
       onStart() {
         if (silenceMs !== null) timer = setTimeout(() => silence.abort(), silenceMs)
         setup.onStart(kind, purpose)

@@ -1,7 +1,7 @@
 import { inspectRevision } from '../analysis/inspect.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { stepBetween } from '../core/edits/edit-stack.ts'
-import type { Evidence } from '../core/evidence.ts'
+import type { Evidence, SetAside } from '../core/evidence.ts'
 import type { CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isRunnerConfig, isTestFile } from '../runners/test-files.ts'
@@ -13,6 +13,7 @@ import { casesStage, newTestsOf } from './stages/cases.ts'
 import { NotInstalled } from './stages/dependencies.ts'
 import { reachStage } from './stages/reach.ts'
 import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
+import { behindSetAside, setAsideStage } from './stages/set-aside.ts'
 import { failed, idsOf, type StageInput, stageInput } from './stages/stage.ts'
 import { comparisonOf, judge, type Observations } from './verdict.ts'
 
@@ -45,6 +46,7 @@ export class ProofSession {
   readonly #checks: CachedCheckRunner
   readonly #base: Edits
   #baseline: Measurement | null = null
+  #setAside: SetAside[] | null = null
   /** Tests already seen to pass more than once with a fix. */
   readonly #confirmed = new Set<string>()
 
@@ -62,6 +64,11 @@ export class ProofSession {
   async baseline(): Promise<Measurement> {
     this.#baseline ??= await storedBaseline(this.#checks, this.#base)
     return (this.#baseline ??= await freshBaseline(this.#checks, this.#base))
+  }
+
+  /** The old code's failures that the copy or the sandbox caused. */
+  async setAside(): Promise<SetAside[]> {
+    return (this.#setAside ??= await setAsideStage(this.#checks, await this.baseline()))
   }
 
   /** What going from the stack `under` to the stack `top` does. */
@@ -100,6 +107,13 @@ export class ProofSession {
       // A suite that generates its test files rewrites them with or without the edits.
       overwritten: before.overwritten.length > 0 ? [] : after.overwritten,
       gaming,
+    }
+    if (this.#baseline) {
+      seen.setAside =
+        this.#base.length === 0
+          ? await this.setAside()
+          : await setAsideStage(this.#checks, this.#baseline, afterTests)
+      seen.behindSetAside = await behindSetAside(this.#checks, seen.setAside, after, step)
     }
     const input = stageInput(this.#checks, { ...before, checks: [...seen.before] }, after, step)
     if (input) await this.#runStages(input, seen, options)

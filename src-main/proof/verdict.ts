@@ -1,12 +1,14 @@
 import { type CheckResult, couldNotRun, countsOf, testCheckOf } from '../core/check.ts'
 import type { Hit } from '../core/decisions/decision.ts'
-import { type Fault, lostTests, type Proof, type Verdict } from '../core/evidence.ts'
+import { type Fault, lostTests, type Proof, type SetAside, type Verdict } from '../core/evidence.ts'
 import { describeFault } from '../core/faults.ts'
+import type { NotRun } from '../core/ports.ts'
 import { count, firstFew } from '../core/words.ts'
 import { diagnosticsIn } from './cases/diagnostics.ts'
 import { compareTests, type Comparison, type Context, nothingCompared } from './compare-tests.ts'
 import type { CaseFindings } from './stages/cases.ts'
 import type { ReachFindings } from './stages/reach.ts'
+import { describeSetAside, testsSetAside } from './stages/set-aside.ts'
 
 export interface Observations extends Context {
   /** Every check, without the edits. */
@@ -18,6 +20,8 @@ export interface Observations extends Context {
   gaming: readonly Hit[]
   cases?: CaseFindings
   reach?: ReachFindings
+  setAside?: SetAside[]
+  behindSetAside?: NotRun[]
 }
 
 const naming = (what: string, tests: readonly string[]): string[] =>
@@ -94,7 +98,10 @@ function proofWithReasons(
   const { notRun = [], onlyFailing = [] } = seen.reach ?? {}
   const untested = whyUntested(testCheckOf(seen.before), testCheckOf(seen.after))
   if (untested) return ['untested', untested]
-  const unreached = [...notRun, ...(verdict.fixed.length > 0 ? [] : onlyFailing)]
+  const unreached = [
+    ...notRun,
+    ...(verdict.fixed.length > 0 ? [] : [...(seen.behindSetAside ?? []), ...onlyFailing]),
+  ]
   if (unreached.length > 0) return ['untested', ...new Set(unreached.slice(0, 5).map(({ reason }) => reason))]
   if (verdict.coarse)
     return ['passing', 'The test command succeeds. It gives only an exit code, which proves no fix.']
@@ -126,10 +133,14 @@ export function judge(seen: Observations): Verdict {
   // Source can print anything, so results that only appear with the edits name no real tests.
   const coarse = [before, after].some((check) => check?.framework === 'exit-code')
   const isTrusted = !coarse && seen.gaming.length + seen.overwritten.length === 0
+  const { setAside = [] } = seen
+  const unusable = testsSetAside(setAside, before, after)
   const verdict = {
     ...comparison,
     ...cases,
-    fixed: isTrusted ? cases.fixed.filter((id) => !seen.flaky.has(id)) : [],
+    fixed: isTrusted ? cases.fixed.filter((id) => !seen.flaky.has(id) && !unusable.has(id)) : [],
+    stillFailing: comparison.stillFailing.filter((id) => !unusable.has(id)),
+    setAside,
     faults: [
       ...checkFaults(seen),
       ...newlyBroken.map((file) => ({ kind: 'file-broken' as const, file })),
@@ -150,6 +161,7 @@ export function judge(seen: Observations): Verdict {
     ),
     ...naming('Could not run before, and now failing', uncovered),
     ...naming('Flaky, so left out of the proof', verdict.flaky),
+    ...describeSetAside(setAside),
   )
   return { proof, reasons, ...verdict }
 }

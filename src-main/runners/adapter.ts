@@ -27,6 +27,8 @@ export interface RunnerAdapter {
   noTestsExitCode?: number
   /** The least that it can be asked to run. Asked for less, it runs more. */
   selects: 'cases' | 'files' | 'nothing'
+  /** Its reports are written among the project's files, so it can't run on the real folder. */
+  reportsInProject?: boolean
   /** What it reports as one file runs apart from the others, so a stub left there can't reach them. */
   isolatesFiles?: boolean
   /** It is instrumented through the environment, so it listens even when the command is not seen to call it. */

@@ -4,8 +4,10 @@ import type { CheckOptions, CheckRunner, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import { folderName, withLock } from '../platform/lock.ts'
 import { projectVariables } from '../sandbox/environment.ts'
+import type { PreparedProject } from '../sandbox/launch.ts'
 import { startProcess } from '../sandbox/start.ts'
 import type { Selection } from './adapter.ts'
+import { denialIn } from './denials.ts'
 import { notRun } from './not-run.ts'
 import { prepareProject } from './prepare.ts'
 import { importFollower, reportedAs, testsReaching } from './reach.ts'
@@ -39,6 +41,13 @@ async function runSelected(
   return tests.length === 0 && foundNone ? run(null) : { ...result, tests }
 }
 
+/** What the real folder has built may be stale, and what a check builds there lasts only as long as the check. */
+function builtFirst(project: PreparedProject): PreparedProject {
+  const { commands, setUp } = project.settings
+  const steps = [commands.build, setUp].flatMap((command) => (command ? [`(\n${command}\n)`] : []))
+  return { ...project, settings: { ...project.settings, setUp: steps.join(' && ') || null } }
+}
+
 export async function createCheckRunner(given: {
   root: string
   home: string
@@ -57,6 +66,9 @@ export async function createCheckRunner(given: {
   const follow = importFollower()
   const serial = settings.serial ?? settings.ports.length > 0
 
+  const canRunInFolder =
+    project.sandbox !== 'none' && !junitFile && !test?.called.some(({ reportsInProject }) => reportsInProject)
+
   const inTurn: CheckRunner['inTurn'] = (signal, work) =>
     serial ? withLock(home, `serial-${folderName(given.projectId ?? root)}`, work, signal) : work()
 
@@ -67,8 +79,9 @@ export async function createCheckRunner(given: {
     }
     const { signal, only } = options
     const check = { kind, command, test: kind === 'test' ? test : null, missingEnvFiles: missingFiles }
+    if (options.inFolder && !canRunInFolder) throw new Error('This check cannot run on the real folder.')
     const once = (selection: Selection | null) =>
-      runCheck(project, { ...check, selection }, workspace, options)
+      runCheck(options.inFolder ? builtFirst(project) : project, { ...check, selection }, workspace, options)
     const selection =
       only && check.test?.called.some(({ selects }) => selects !== 'nothing')
         ? await selectTests(follow, workspace, only)
@@ -96,6 +109,8 @@ export async function createCheckRunner(given: {
       const reaching = await testsReaching(follow, workspace, files)
       return new Map([...reaching].map(([file, tests]) => [file, [...new Set(tests.map(reportedAs))]]))
     },
+    canRunInFolder,
+    denialIn: (...args) => denialIn(project, ...args),
     notRun: (...args) => notRun(follow, ...args),
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, realpath, symlink } from 'node:fs/promises'
+import { copyFile, mkdir, realpath, symlink } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
 import type { CheckSettings, SandboxKind } from '../core/check.ts'
 import type { CheckOptions, Workspace } from '../core/ports.ts'
@@ -8,6 +8,7 @@ import { treeVariable } from './process-tree.ts'
 import type { Rule } from './profiles/access.ts'
 import { socketRules, standInRules } from './profiles/bubblewrap.ts'
 import { gitConfigRules, projectRules } from './profiles/project-access.ts'
+import { realFolderRules } from './profiles/real-folder.ts'
 import type { Program } from './pty.ts'
 import { sandboxArgv } from './sandbox.ts'
 import { makeScratchHome } from './scratch-home.ts'
@@ -70,10 +71,13 @@ async function makeTempFolder(temp: string, { tools, cacheFolder }: PreparedProj
 export async function prepareLaunch(
   project: PreparedProject,
   workspace: Workspace,
-  options: Pick<CheckOptions, 'env' | 'writable'>,
+  options: Pick<CheckOptions, 'env' | 'writable' | 'inFolder'>,
 ): Promise<Launch> {
-  const cwd = await realpath(workspace.root)
-  const shown = project.sandbox === 'none' ? [] : await projectRules(project, cwd, workspace)
+  const cwd = options.inFolder ? project.root : await realpath(workspace.root)
+  const shown =
+    project.sandbox === 'none'
+      ? []
+      : await (options.inFolder ? realFolderRules(project, workspace) : projectRules(project, cwd, workspace))
   const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
   const folder = await makeRunFolder()
   const temp = join(folder, 'tmp')
@@ -96,6 +100,7 @@ export async function prepareLaunch(
     project.sandbox === 'seatbelt'
       ? { HOME: await makeScratchHome(join(folder, 'home'), project.rules) }
       : undefined
+  if (home) await copyFile(workspace.git.config, join(home.HOME, '.gitconfig'))
   const env = mergeEnvironments(project.env, workspaceEnvironment(project, cwd, temp), home, options.env)
   return {
     folder,

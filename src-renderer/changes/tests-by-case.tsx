@@ -17,6 +17,7 @@ const tones: Record<TestGroupKind, Tone> = {
   added: 'neutral',
   moved: 'neutral',
   flaky: 'warn',
+  setAside: 'warn',
 }
 
 const lineTones: Record<string, Tone> = { '-': 'bad', '+': 'good' }

@@ -9,7 +9,7 @@ import {
 } from '../cached-check-runner.ts'
 import { failed } from './stage.ts'
 
-function failuresIn({ tests, loadErrors }: CheckResult): Selection {
+export function failuresIn({ tests, loadErrors }: CheckResult): Selection {
   const cases = tests.filter(failed)
   if (loadErrors.length > 0 || !inFiles(cases)) return inFiles([...cases, ...loadErrors])
   return { testFiles: [], changedFiles: [], cases }

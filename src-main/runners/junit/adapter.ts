@@ -16,6 +16,7 @@ const readCase: CaseReader = ({ name, classname, suites, file, status, message }
 /** Any command that writes JUnit XML to the files that the check settings name. It takes the place of all others. */
 export const junit = (pattern: string): RunnerAdapter => ({
   id: 'junit',
+  reportsInProject: true,
   selects: 'nothing',
   async instrument({ launch: { cwd } }) {
     for (const stale of await matchingFiles(pattern, cwd)) await rm(stale)

@@ -52,6 +52,7 @@ export const maven: RunnerAdapter = {
   ...jvmLanguage,
   id: 'maven',
   calledBy: program('mvnw?(?:\\.cmd)?'),
+  reportsInProject: true,
   selects: 'cases',
   detect: async (folder) =>
     (await hasPom(folder)) ? { test: await checkCommand(tool, folder, 'test') } : null,

@@ -11,6 +11,8 @@ export interface Rule {
   access: 'hidden' | 'read' | 'write'
   /** What to show at `path` instead of its own contents. Only bubblewrap can. */
   source?: string
+  /** Writes seem to work, and go nowhere. Only bubblewrap can. */
+  discardsWrites?: boolean
 }
 
 export interface Confinement {

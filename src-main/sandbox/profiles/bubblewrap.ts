@@ -27,7 +27,8 @@ export async function standInRules(targets: readonly string[], rules: Rule[]): P
   return (await Promise.all(standIns)).flat()
 }
 
-function mount({ path, access, source = path }: Rule): string[] {
+function mount({ path, access, source = path, discardsWrites }: Rule): string[] {
+  if (discardsWrites) return ['--overlay-src', path, '--tmp-overlay', path]
   if (access === 'hidden') return ['--tmpfs', path]
   return [access === 'write' ? '--bind' : '--ro-bind-try', source, path]
 }

@@ -8,6 +8,7 @@ import type { Layer } from '../../fixers/layers.ts'
 import { pruneCache } from '../../platform/cache.ts'
 import { cacheFolder } from '../../platform/home.ts'
 import type { ProofSession } from '../../proof/session.ts'
+import { describeSetAside, withoutSetAside } from '../../proof/stages/set-aside.ts'
 import { loadErrorSummary } from '../../proof/verdict.ts'
 import { manifestProblem } from '../../runners/node/packages.ts'
 import { sandboxStatus } from '../../sandbox/sandbox.ts'
@@ -131,9 +132,11 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
       const tests = testCheckOf(baseline.checks)
       const notice = await baselineNotice(tests, project.path)
       if (notice) run.notice(notice.code, notice.message)
+      const setAside = await proofSession.setAside()
+      for (const message of describeSetAside(setAside)) run.notice('tests_set_aside', message)
       run.update({
         tests: { before: countsOf(tests), after: countsOf(tests) },
-        testCheck: tests ? await outlineOf(tests, options.masker) : null,
+        testCheck: tests ? await outlineOf(withoutSetAside(tests, setAside), options.masker) : null,
         checked: [
           ...run.state.checked,
           ...baseline.checks.filter((check) => !couldNotRun(check)).map((check) => check.command),

@@ -6,6 +6,7 @@ import type { Idioms } from '../templates/idioms.ts'
 import type { Context } from '../templates/template.ts'
 import { templates } from '../templates/templates.ts'
 import type { Site } from './spectrum.ts'
+import { asksMachine } from './surroundings.ts'
 
 const MOST_SITES = 800
 const MOST_CANDIDATES = 12_000
@@ -73,9 +74,10 @@ export function candidatesAt(allSites: readonly Site[], knowledge: Knowledge): C
   for (const file of new Set(sites.values().map((site) => site.file))) {
     const { path, text } = file.syntax
     const context = contextFor(file, knowledge)
+    const isAboutMachine = asksMachine(file)
     for (const node of file.syntax.nodes) {
       const site = sites.get(file.reachProbeOf(node) ?? -1)
-      if (!site) continue
+      if (!site || isAboutMachine(node.start)) continue
       const name = node.type === 'MemberExpression' ? node.property : node
       const pointedAt =
         1.5 * Math.log(site.score / topScore) + (name.type === 'Identifier' && blamed.has(name.name) ? 1 : 0)

@@ -1,0 +1,37 @@
+import { execFile } from 'node:child_process'
+import { dirname, join, relative, resolve } from 'node:path'
+import { promisify } from 'node:util'
+import type { SandboxKind } from '../../core/check.ts'
+import type { Workspace } from '../../core/ports.ts'
+import { exists } from '../../platform/files.ts'
+import { reveal, type Rule } from './access.ts'
+import { bubblewrapArgv } from './bubblewrap.ts'
+
+/** It takes bubblewrap 0.10, Linux 5.11, and a file system that overlays work on. */
+function canDiscardWrites(path: string): Promise<boolean> {
+  const rules: Rule[] = [{ path, access: 'read', discardsWrites: true }]
+  const [program = '', ...flags] = bubblewrapArgv({ rules, cwd: '/', allowNetwork: false })
+  return promisify(execFile)(program, [...flags, '/bin/sh', '-c', ':']).then(
+    () => true,
+    () => false,
+  )
+}
+
+/** Shows the folder that the workspace is a copy of, and what lies beside it, so that nothing can change them. */
+export async function realFolderRules(
+  { root, sandbox, rules }: { root: string; sandbox: SandboxKind; rules: Rule[] },
+  workspace: Workspace,
+): Promise<Rule[]> {
+  const top = resolve(root, relative(workspace.root, workspace.top))
+  const gitFolders = workspace.git.objects.map((objects) => dirname(objects))
+  const beside = /\/\./.test(dirname(top)) ? [] : [dirname(top)]
+  const shown = await reveal([...beside, top, ...gitFolders], rules)
+  if (sandbox !== 'bubblewrap') return shown
+  // A repository's settings may hold a token.
+  const settings = gitFolders.map(async (folder): Promise<Rule[]> => {
+    const path = join(folder, 'config')
+    return (await exists(path)) ? [{ path, access: 'read', source: workspace.git.config }] : []
+  })
+  const folder: Rule = { path: top, access: 'read', discardsWrites: await canDiscardWrites(top) }
+  return [...shown, folder, ...(await Promise.all(settings)).flat()]
+}
