@@ -2,7 +2,7 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
 
 const LIMIT_MS = 30 * 60_000
@@ -36,7 +36,10 @@ function killTree(pid: number): void {
 
 export async function runBare(command: string, cwd: string): Promise<BareRun> {
   const start = performance.now()
-  const env = { ...process.env, CI: 'true' }
+  const ownTools = ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((folder) => join(cwd, folder))
+  const PATH = [...ownTools, process.env.PATH].join(delimiter)
+  // Go would otherwise answer from its cache of test results.
+  const env = { ...process.env, PATH, CI: 'true', GOFLAGS: `${process.env.GOFLAGS ?? ''} -count=1` }
   const child = spawn(command, { cwd, env, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
   let output = ''
   for (const stream of [child.stdout, child.stderr])

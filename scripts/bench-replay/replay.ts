@@ -21,6 +21,8 @@ export interface Answer {
 /** In seconds. `bare` is for the commands that the product ran as checks, one after another. */
 export interface Cost {
   bare: number
+  /** These may have stopped early. */
+  failedBare: string[]
   stored: number | null
   none: number
 }
@@ -80,12 +82,17 @@ async function costOf(
   baseStored: boolean,
 ): Promise<Cost> {
   let bare = 0
-  for (const command of answer.commands) bare += (await runBare(command, copy)).seconds
-  if (!baseStored) return { bare, stored: null, none: answer.seconds }
+  const failedBare: string[] = []
+  for (const command of answer.commands) {
+    const run = await runBare(command, copy)
+    bare += run.seconds
+    if (!run.passed) failedBare.push(command)
+  }
+  if (!baseStored) return { bare, failedBare, stored: null, none: answer.seconds }
   const emptyHome = mkdtempSync(`${home}-empty-`)
   const { seconds } = await prove(copy, emptyHome, commit.sha, commit.parent)
   rmSync(emptyHome, { recursive: true, force: true })
-  return { bare, stored: answer.seconds, none: seconds }
+  return { bare, failedBare, stored: answer.seconds, none: seconds }
 }
 
 export async function replayCommit(replay: Replay, commit: Commit, truth: Truth): Promise<Row> {

@@ -37,10 +37,10 @@ function costs(rows: Row[], side: 'stored' | 'none'): { lines: string[]; met: bo
   const title = `time against bare checks, ${side === 'stored' ? "with the base's results stored" : 'with none'}`
   if (timed.length === 0) return { lines: [`${title}: not measured`], met: true }
   const middle = median(timed.map(({ ratio }) => ratio))
-  const lines = timed.map(
-    ({ row, seconds, bare, ratio }) =>
-      `  ${nameOf(row)} (${row.truth}) ${seconds.toFixed(1)} s against ${bare.toFixed(1)} s, ${ratio.toFixed(2)}×`,
-  )
+  const lines = timed.flatMap(({ row, seconds, bare, ratio }) => [
+    `  ${nameOf(row)} (${row.truth}) ${seconds.toFixed(1)} s against ${bare.toFixed(1)} s, ${ratio.toFixed(2)}×`,
+    ...(row.cost?.failedBare ?? []).map((command) => `      failed bare: ${command}`),
+  ])
   return {
     lines: [`${title}: median ${middle.toFixed(2)}×; target at most ${targets[side]}×`, ...lines],
     met: middle <= targets[side],
