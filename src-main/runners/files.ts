@@ -1,7 +1,8 @@
 import { glob, readdir, realpath } from 'node:fs/promises'
-import { join } from 'node:path'
+import { delimiter, join } from 'node:path'
 import { appFile } from '../platform/app-files.ts'
-import { pathInside } from '../platform/files.ts'
+import { exists, pathInside } from '../platform/files.ts'
+import { userPath } from '../sandbox/environment.ts'
 
 /** A file under resources/runners. */
 export const runnerFile = (path: string): string => appFile(`resources/runners/${path}`)
@@ -21,4 +22,12 @@ export async function likelyTestFiles(root: string): Promise<string[]> {
     (await readdir(join(root, folder)).catch(() => [])).map((name) => join(folder, name)),
   )
   return (await Promise.all(lists)).flat()
+}
+
+/** Whether the user's own terminal would find the program. */
+export async function isOnPath(program: string): Promise<boolean> {
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : ['']
+  const folders = (await userPath()).split(delimiter)
+  const paths = folders.flatMap((folder) => endings.map((ending) => join(folder, program + ending)))
+  return (await Promise.all(paths.map(exists))).includes(true)
 }

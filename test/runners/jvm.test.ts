@@ -6,7 +6,7 @@ import { toolsFolder } from '../../scripts/setup/run.js'
 import { installCommand } from '../../src-main/runners/install.ts'
 import { tempFolder } from '../support/folders.ts'
 import { builds, cart, jupiterTest, sources } from './jvm-project.ts'
-import { openProject, setVariable, statuses, works } from './project.ts'
+import { needs, openProject, setVariable, statuses } from './project.ts'
 
 const core = 'core/src/test/java/shop/CartTest.java'
 const app = 'app/src/test/java/shop/CartTest.java'
@@ -23,10 +23,7 @@ test.for(['maven', 'gradle'] as const)(
   { timeout: 600_000 },
   async (framework, { skip }) => {
     const { program, cache } = tools[framework]
-    skip(
-      !process.env.CI && !works(`javac -version && ${program} --version`),
-      `A JDK or ${program} is not installed`,
-    )
+    needs({ skip }, `A JDK or ${program}`, `javac -version && ${program} --version`)
     setVariable(...cache)
     const files = { ...builds[framework], ...sources }
     const cwd = tempFolder(files)

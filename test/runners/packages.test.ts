@@ -65,9 +65,9 @@ test.each([
   [{ 'go.mod': 'module a' }, { test: 'go test ./...', lint: 'go vet ./...' }, 'go mod download'],
   [{ 'Cargo.toml': '[workspace]\n' }, { test: 'cargo test --workspace' }, 'cargo fetch'],
   [
-    { 'pyproject.toml': '[tool.pytest.ini_options]', 'uv.lock': '' },
+    { 'pyproject.toml': '[dependency-groups]\ntests = ["pytest>=8", "$(a)"]' },
     { test: expect.stringMatching(/ pytest$/) },
-    'uv sync',
+    'python3 -m venv .venv && .venv/bin/python -m pip install "pytest>=8" pytest',
   ],
   [{ 'shop/tests/test_cart.py': '' }, { test: expect.stringMatching(/ pytest$/) }, null],
   [{ 'src/shop/test/cart_test.py': '' }, { test: expect.stringMatching(/ pytest$/) }, null],

@@ -1,23 +1,20 @@
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { exists, readText } from '../../platform/files.ts'
 import type { RunnerAdapter } from '../adapter.ts'
 import { program } from '../shell.ts'
 import { captures, sections } from '../text.ts'
-import { cargoReader, findCrates } from './reader.ts'
-
-/** Cargo stops at the first test program that fails, and when quiet it names no test. */
-const reportingAll = (command: string): string =>
-  command.replace(/\bcargo(?: \+\S+)? test\b([^&|;]*)/g, (whole, flags: string) => {
-    const kept = flags.replace(/ (-q|--quiet|--no-fail-fast|--nocapture|--no-capture)(?= |$)/g, '')
-    return `${whole.slice(0, whole.length - flags.length)} --no-fail-fast${kept}`
-  })
+import { readToml } from '../toml.ts'
+import { reportingAll } from './command.ts'
+import { findCrates } from './crates.ts'
+import { cargoReader } from './reader.ts'
 
 export const cargo: RunnerAdapter = {
   id: 'cargo',
   calledBy: program('cargo(?: \\+\\S+)? test'),
   sources: /\.rs$/,
   manifests: ['Cargo.toml'],
-  selects: 'nothing',
+  selects: 'cases',
 
   async detect(folder) {
     const manifest = await readText(join(folder, 'Cargo.toml'))
@@ -44,20 +41,32 @@ export const cargo: RunnerAdapter = {
     '**/*.rs': (text) => /^\s*#\[(cfg\(test\)|test)\][^]*/m.exec(text)?.[0].trim() ?? '',
   },
 
-  // The rest of ~/.cargo holds credentials.
   toolchain: {
     variables: ['CARGO_HOME', 'RUSTUP_TOOLCHAIN'],
     folderVariables: ['RUSTUP_HOME'],
-    home: ['.rustup', '.cargo/bin', '.cargo/registry', '.cargo/git', '.cargo/config.toml'],
+    home: ['.rustup'],
   },
-  prepare: async ({ offline }) => ({
-    env: () => ({ CARGO_TERM_PROGRESS_WHEN: 'never', ...(offline && { CARGO_NET_OFFLINE: 'true' }) }),
-  }),
-
-  async instrument({ launch }) {
-    const reader = cargoReader(await findCrates(launch.cwd))
+  async prepare({ offline, sandbox, env }) {
+    const home = env.CARGO_HOME ?? join(homedir(), '.cargo')
+    const settings = await readToml(join(home, 'config.toml'))
     return {
-      command: reportingAll,
+      // The rest of it holds credentials.
+      shown: ['bin', 'registry', 'git', 'config.toml'].map((name) => join(home, name)),
+      env: () => ({
+        CARGO_TERM_PROGRESS_WHEN: 'never',
+        ...(offline && { CARGO_NET_OFFLINE: 'true' }),
+        // Cargo goes by file times, so in a folder that it shares with the user it would reuse the wrong build.
+        ...(settings.text('build', 'target-dir') && { CARGO_TARGET_DIR: 'target' }),
+        // A compiler cache's server is out of a sandbox's reach.
+        ...(sandbox !== 'none' && settings.text('build', 'rustc-wrapper') && { RUSTC_WRAPPER: '' }),
+      }),
+    }
+  },
+
+  async instrument({ launch, selection, folders, list }) {
+    const reader = cargoReader(await findCrates({ root: launch.cwd, files: await list() }, folders))
+    return {
+      command: (command) => reportingAll(command, selection),
       line: (text) => reader.line(text),
       read: async () => [reader.finish() ?? []].flat(),
     }

@@ -1,100 +1,119 @@
-import { existsSync } from 'node:fs'
-import { glob } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
-import { pathInside, readText } from '../../platform/files.ts'
 import { plainText } from '../../sandbox/output.ts'
 import { appendLine, emptyReading, type LineReader, type RawTest } from '../reading.ts'
+import { compileErrorReader } from './compile-errors.ts'
+import type { Crates } from './crates.ts'
 
 const statuses: Record<string, RawTest['status']> = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' }
 const docTest = /^(.+?) - (.*?) ?\(line (\d+)\)/
+const programStarts = /^\s+(?:Running (?:unittests )?(\S+) \(.*[\\/](.+?)-\w+(?:\.exe)?\)|Doc-tests (\S+))$/
+const testEnds = /^test (.+?)(?: - (?:should panic|compile fail|compile))? +\.\.\. (ok|FAILED|ignored)\b/
+const programFailed = /^error: (test|bench) failed, to rerun /
 
-/** One test program's tests, by the name that it printed. */
-interface Binary {
+/** The name of the one result of a program with `harness = false` that names no tests of its own. */
+const wholeProgram = '(whole program)'
+
+/** From "running N tests" to "test result". Since edition 2024, documentation tests come in two of these. */
+interface Block {
+  announced: number
+  /** By the name that was printed. */
+  tests: Map<string, RawTest>
+  explaining?: RawTest
+}
+
+interface Program {
   scope: string
   file: string | null
-  announced: number
-  tests: Map<string, RawTest>
+  isDoc: boolean
+  /** null until it announces any. */
+  tests: RawTest[] | null
+  /** What it printed before that. */
+  printed: string
 }
 
-/** A doc test's name holds its line, which any edit above it would change. */
-function stableTests({ tests }: Binary): RawTest[] {
+/** A doc test's name holds its line, which any edit above it would change. Those of one item keep their order. */
+function placed({ file: root, isDoc, tests }: Program, crates: Crates): RawTest[] {
+  if (!isDoc) return (tests ?? []).map((test) => ({ ...test, file: root && crates.fileOf(root, test.name) }))
   const lineOf = (test: RawTest) => Number(docTest.exec(test.name)?.[3] ?? 0)
-  return [...tests.values()]
-    .sort((a, b) => lineOf(a) - lineOf(b))
+  return (tests ?? [])
+    .toSorted((a, b) => lineOf(a) - lineOf(b))
     .map((test) => {
-      const [, file, item] = docTest.exec(test.name) ?? []
-      return file ? { ...test, file, name: `${file} ${item}`.trim() } : test
+      const [, path, item] = docTest.exec(test.name.replaceAll('\\', '/')) ?? []
+      return path ? { ...test, file: crates.fileAt(path) ?? path, name: `${path} ${item}`.trim() } : test
     })
-}
-
-interface Crates {
-  root: string
-  members: { folder: string; name: string | undefined }[]
-}
-
-export async function findCrates(root: string): Promise<Crates> {
-  const manifests = glob('{,*/,*/*/,*/*/*/}Cargo.toml', { cwd: root, exclude: ['target', '**/node_modules'] })
-  const members = (await Array.fromAsync(manifests)).map(async (manifest) => ({
-    folder: dirname(join(root, manifest)),
-    name: /^name\s*=\s*"(.+)"/m.exec((await readText(join(root, manifest))) ?? '')?.[1]?.replaceAll('-', '_'),
-  }))
-  return { root, members: await Promise.all(members) }
-}
-
-/** Cargo gives a source's path from its own crate, which in a workspace may be any member. */
-function locate(source: string, program: string | undefined, { root, members }: Crates): string | null {
-  const having = members.filter(({ folder }) => existsSync(join(folder, source)))
-  const owner = having.length === 1 ? having[0] : having.find(({ name }) => name === program)
-  return owner ? pathInside(root, join(owner.folder, source)) : null
 }
 
 /** Reads libtest's text, since its JSON needs a nightly compiler. */
 export function cargoReader(crates: Crates): LineReader {
   const reading = emptyReading('cargo')
-  let binary: Binary | null = null
-  let explaining: RawTest | undefined
+  const compiler = compileErrorReader(crates)
+  let program: Program | null = null
+  let block: Block | null = null
   let seen = false
 
-  function close(summary: string | null) {
-    if (!binary) return
-    reading.tests.push(...stableTests(binary))
-    const passed = [...binary.tests.values()].filter(({ status }) => status === 'passed').length
-    if (!summary?.includes(` ${passed} passed;`) || binary.tests.size !== binary.announced) {
-      const message = `${binary.scope} announced ${binary.announced} tests, and its results do not add up: it may have exited early.`
-      reading.loadErrors.push({ file: binary.file, message })
+  function closeBlock(summary: string | null) {
+    if (!program || !block) return
+    const printed = [...block.tests.values()]
+    // A test that compiles sample files, as trybuild's do, prints a result for each.
+    const tests =
+      printed.length > block.announced ? printed.filter(({ name }) => !/\.rs\b/.test(name)) : printed
+    program.tests = [...(program.tests ?? []), ...tests]
+    const passed = tests.filter(({ status }) => status === 'passed').length
+    if (!summary?.includes(` ${passed} passed;`) || tests.length !== block.announced) {
+      const message = `${program.scope} announced ${block.announced} tests, and its results do not add up: it may have exited early.`
+      reading.loadErrors.push({ file: program.file, message })
     }
-    binary = null
-    explaining = undefined
+    block = null
+  }
+
+  function closeProgram(status: 'passed' | 'failed') {
+    closeBlock(null)
+    if (!program) return
+    const { scope, file, tests, isDoc, printed } = program
+    if (tests || isDoc) reading.tests.push(...placed(program, crates))
+    else reading.tests.push({ scope, file, name: wholeProgram, status, message: printed })
+    program = null
+  }
+
+  function readResult(text: string, { scope, file }: Program, open: Block) {
+    const [, name, word = ''] = testEnds.exec(text) ?? []
+    const explained = /^---- (.+) stdout ----$/.exec(text)?.[1]
+    if (explained) open.explaining = open.tests.get(explained)
+    else if (text.startsWith('test result: ')) closeBlock(text)
+    else if (text === 'failures:') open.explaining = undefined
+    else if (open.explaining) open.explaining.message = appendLine(open.explaining.message, text)
+    else if (name) open.tests.set(name, { scope, file, name, status: statuses[word] ?? 'failed' })
   }
 
   return {
     line(raw) {
       const text = plainText(raw).replaceAll('\x0f', '')
-      const [, source, program, crate] =
-        /^\s+(?:Running (?:unittests )?(\S+) \(.*[\\/](.+?)-\w+(?:\.exe)?\)|Doc-tests (\S+))$/.exec(text) ??
-        []
+      const [, path, name = '', crate] = programStarts.exec(text) ?? []
+      const source = path?.replaceAll('\\', '/')
       if (source ?? crate) {
-        close(null)
+        closeProgram('passed')
         seen = true
-        const file = source ? locate(source, program, crates) : null
-        const scope = source ? `${program} ${source.replaceAll('\\', '/')}` : `${crate} doc`
-        binary = { scope, file, announced: 0, tests: new Map() }
+        const scope = source ? `${name} ${source}` : `${crate} doc`
+        program = {
+          scope,
+          file: source ? crates.rootOf(source, name) : null,
+          isDoc: !source,
+          tests: null,
+          printed: '',
+        }
+      } else if (program && block && !programFailed.test(text)) readResult(text, program, block)
+      // Cargo's words may follow a last line that the program left open.
+      else if (/error: (test|bench) failed, to rerun /.test(text)) closeProgram('failed')
+      else if (program && /^running \d+ tests?$/.test(text))
+        block = { announced: Number(/\d+/.exec(text)?.[0]), tests: new Map() }
+      else {
+        if (program) program.printed = `${program.printed}${text}\n`.slice(-8000)
+        compiler.line(text)
       }
-      if (!binary) return
-      const result = /^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)\b/.exec(text)
-      const explained = /^---- (.+) stdout ----$/.exec(text)?.[1]
-      if (explained) explaining = binary.tests.get(explained)
-      else if (text.startsWith('test result: ')) close(text)
-      else if (text === 'failures:') explaining = undefined
-      else if (explaining) explaining.message = appendLine(explaining.message, text)
-      else if (result?.[1] && result[2]) {
-        const { scope, file } = binary
-        binary.tests.set(result[1], { scope, file, name: result[1], status: statuses[result[2]] ?? 'failed' })
-      } else binary.announced += Number(/^running (\d+) tests?$/.exec(text)?.[1] ?? 0)
     },
     finish() {
-      close(null)
-      return seen ? reading : null
+      closeProgram('passed')
+      reading.loadErrors.push(...compiler.errors())
+      return seen || reading.loadErrors.length > 0 ? reading : null
     },
   }
 }

@@ -1,8 +1,8 @@
 // A wrapper is a script in the project that downloads one release of its build tool, and runs that.
 import { glob, stat } from 'node:fs/promises'
-import { delimiter, join } from 'node:path'
-import { exists, readText } from '../../platform/files.ts'
-import { userPath } from '../../sandbox/environment.ts'
+import { join } from 'node:path'
+import { readText } from '../../platform/files.ts'
+import { isOnPath } from '../files.ts'
 
 export interface BuildTool {
   program: string
@@ -14,14 +14,6 @@ export interface BuildTool {
 }
 
 const windows = process.platform === 'win32'
-
-async function isOnPath(program: string): Promise<boolean> {
-  const names = windows ? [`${program}.cmd`, `${program}.bat`] : [program]
-  const paths = (await userPath())
-    .split(delimiter)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-  return (await Promise.all(paths.map(exists))).includes(true)
-}
 
 async function isDownloaded(tool: BuildTool, settings: string): Promise<boolean> {
   const release = /^distributionUrl\s*=.*\/([\w.+-]+)\.(?:zip|tar\.gz)\s*$/m.exec(settings)?.[1]

@@ -1,22 +1,17 @@
 import { existsSync } from 'node:fs'
-import { glob, realpath } from 'node:fs/promises'
-import { delimiter, dirname, join, posix } from 'node:path'
-import { readText } from '../../platform/files.ts'
+import { glob } from 'node:fs/promises'
+import { join, posix } from 'node:path'
+import { pathInside, readText } from '../../platform/files.ts'
 import type { RunnerAdapter, Selection } from '../adapter.ts'
 import { likelyTestFiles, matchingFiles } from '../files.ts'
 import { type CaseReader, readJunit } from '../junit/read.ts'
 import { folderAfter, program, quoted } from '../shell.ts'
 import { sections } from '../text.ts'
 import { installCommand, missingModules } from './dependencies.ts'
+import { outsideVenv } from './environments.ts'
 import { pythonDependencies } from './installs.ts'
-import {
-  editableFolders,
-  findVenv,
-  pytestCommandFor,
-  readPythonProject,
-  sourceFolders,
-  venvPrograms,
-} from './python.ts'
+import { findVenv, pytestCommandFor, readPythonProject, sourceFolders, venvPrograms } from './python.ts'
+import { pythonSetup } from './setup.ts'
 
 /** The environment has a size limit, and running more tests is harmless. */
 const MOST_IGNORED = 500
@@ -35,7 +30,10 @@ async function usesPytest(root: string): Promise<boolean> {
 /** `prepare` sets up only the Python at the top of the project. */
 async function commandFor(folder: string, root: string): Promise<string> {
   const venv = folder === root ? null : await findVenv(folder)
-  const command = venv ? `${join(venv, venvPrograms, 'python')} -m pytest` : await pytestCommandFor(folder)
+  const outside = folder === root || venv ? null : await outsideVenv(folder)
+  const own = venv ?? (outside && pathInside(root, outside) === null ? outside : null)
+  const python = own && join(own, venvPrograms, 'python').replace(/.* .*/, '"$&"')
+  const command = python ? `${python} -m pytest` : await pytestCommandFor(folder)
   const inSrc = folder !== root && process.platform !== 'win32' && (await sourceFolders(folder)).length > 0
   return inSrc ? `PYTHONPATH="src:.:$PYTHONPATH" ${command.replace(/^PYTHONPATH=\S+ /, '')}` : command
 }
@@ -136,35 +134,12 @@ export const pytest: RunnerAdapter = {
     variables: ['PYENV_VERSION', 'VIRTUAL_ENV', 'CONDA_PREFIX'],
     folderVariables: ['PYENV_ROOT'],
     home: `.pyenv .python-version .virtualenvs .conda/envs .local/share/uv/python .local/share/uv/tools
-      .local/share/virtualenvs .local/share/pipx .local/pipx .cache/pypoetry/virtualenvs Library/Python
-      Library/Caches/pypoetry/virtualenvs`.split(/\s+/),
+      .local/share/virtualenvs .local/share/pipx .local/pipx .local/share/pypoetry Library/Python`.split(
+      /\s+/,
+    ),
   },
 
-  async prepare({ root, sandbox, env, called }) {
-    const venv = await findVenv(root)
-    const python = venv && (await realpath(join(root, venv, 'bin', 'python')).catch(() => null))
-    // The workspace re-points a virtual environment inside the project; this is for one outside it.
-    const mayImportProject = sandbox !== 'bubblewrap' && !venv && called
-    const importable = [
-      ...(await sourceFolders(root)),
-      ...(mayImportProject ? await editableFolders(root, env) : []),
-    ]
-    return {
-      shown: python ? [dirname(dirname(python))] : [],
-      // A project with none gets one in the workspace when a change alters its dependencies.
-      path: (cwd) => [join(cwd, venv ?? '.venv', venvPrograms)],
-      env: (cwd) => ({
-        // Python trusts cached bytecode when the size and the second match, as they may for two quick edits.
-        PYTHONDONTWRITEBYTECODE: '1',
-        ...(venv && { VIRTUAL_ENV: join(cwd, venv) }),
-        ...(importable.length > 0 && {
-          PYTHONPATH: [...importable.map((folder) => join(cwd, folder)), env.PYTHONPATH ?? []]
-            .flat()
-            .join(delimiter),
-        }),
-      }),
-    }
-  },
+  prepare: pythonSetup,
 
   async instrument({ launch: { cwd, env }, reports, selection }) {
     const folders: string[] = []

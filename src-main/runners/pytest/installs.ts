@@ -4,6 +4,7 @@ import { readText } from '../../platform/files.ts'
 import type { Dependencies } from '../adapter.ts'
 import { quoted } from '../shell.ts'
 import { sections } from '../text.ts'
+import { installerOf } from './dependencies.ts'
 import { findVenv, pythonProgram, venvPrograms } from './python.ts'
 
 const LISTS =
@@ -60,7 +61,7 @@ export const pythonDependencies: Dependencies = {
       // The Python that the user's own environment was made with.
       const python = await realpath(join(venv, venvPrograms, 'python')).catch(() => null)
       const program = python && !python.startsWith(folder) ? quoted(python) : pythonProgram
-      const isUv = (await readText(join(folder, 'uv.lock'))) !== null
+      const isUv = (await installerOf(folder)) === 'uv'
       return {
         command: isUv ? null : `${program} -m venv ${quoted(venv)}`,
         env: { VIRTUAL_ENV: venv, UV_PROJECT_ENVIRONMENT: venv },

@@ -4,6 +4,7 @@ import { delimiter, join } from 'node:path'
 import { promisify } from 'node:util'
 import { exists, pathInside, readText } from '../../platform/files.ts'
 import { type Environment, userPath } from '../../sandbox/environment.ts'
+import { outsideVenv } from './environments.ts'
 
 const projectFiles = [
   'pyproject.toml',
@@ -41,7 +42,10 @@ export async function pytestCommandFor(root: string): Promise<string> {
   const firstWith = async (program: string) =>
     folders[(await Promise.all(folders.map((folder) => exists(join(folder, program))))).indexOf(true)]
   const [python, pytest] = await Promise.all([firstWith('python3'), firstWith('pytest')])
-  const inVenv = (await findVenv(root)) || (python && (await exists(join(python, '..', 'pyvenv.cfg'))))
+  const inVenv =
+    (await findVenv(root)) ||
+    (await outsideVenv(root)) ||
+    (python && (await exists(join(python, '..', 'pyvenv.cfg'))))
   const besidePython = python && (await exists(join(python, 'pytest')))
   return !pytest || inVenv || besidePython ? 'python3 -m pytest' : 'PYTHONPATH=".:$PYTHONPATH" pytest'
 }
