@@ -45,7 +45,7 @@ test('review, list, show, apply and undo', async () => {
 
   const [{ id, digest }] = (await json(['list'], { cwd: folder })).value
   expect((await run(['show', id.slice(0, 6)])).stdout).toMatch(
-    /^\+export const add = \(a, b\) => a \+ b$[^]*now passes: +maths\.test\.js > adds/m,
+    /^\+export const add = \(a, b\) => a \+ b$[^]*Fixed +maths\.test\.js > adds/m,
   )
   expect(await json(['apply', id, '--digest', '0'.repeat(64)])).toMatchObject({
     code: 1,
