@@ -15,5 +15,7 @@ export type ServiceEvent =
       projectPath: string
       progress: { kind: CheckKind; purpose: string; done: number; total: number | null }
     }
+  /** A check outside a run has ended, or its result was known. */
+  | { type: 'check'; projectPath: string; activity: Omit<Activity, 'at'> }
   /** Raw pty output of a check, an install or an applied change's command. */
   | { type: 'terminal'; projectPath: string; data: string }

@@ -2,10 +2,16 @@ import { stripVTControlCharacters, styleText } from 'node:util'
 import type { WorkStatus } from '../../core/project.ts'
 import type { Activity, Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
+import type { ServiceEvent } from '../../use-case/events.ts'
 import type { Session } from './session.ts'
 import { plain } from './terminal.ts'
 
-const LOG_EVERY_MS = 5000
+const LOG_EVERY_SECONDS = 10
+
+interface RunningCheck {
+  progress: Extract<ServiceEvent, { type: 'progress' }>['progress']
+  seconds: number
+}
 
 const marks: Record<Activity['outcome'], string> = { ok: '·', refused: '!', failed: '×' }
 
@@ -28,6 +34,12 @@ function workLine({ kind, files, base }: WorkStatus): string {
   return `Proving ${what} against ${base?.name} (${base?.commit.slice(0, 10)})`
 }
 
+function checkLine({ progress: { kind, purpose, done, total }, seconds }: RunningCheck): string {
+  const expected = Math.max(done, total ?? 0)
+  const tests = expected > 0 ? `${done > 0 && total ? `${done} of ` : ''}${count(expected, 'test')}, ` : ''
+  return `Running the ${kind} check (${purpose}): ${tests}${seconds} s`
+}
+
 /** Shows on stderr what is going on while `work` runs: the timeline, and on a terminal a live status line. */
 export async function withProgress<T>(
   session: Session,
@@ -38,25 +50,30 @@ export async function withProgress<T>(
   const showsOutput = terminal || session.options.verbose
   const live = stderr.isTTY && !showsOutput
   let status = ''
-  let loggedAt = 0
+  let check: RunningCheck | null = null
   const draw = (line: string) => {
     const dimmed = line && `${styleText('dim', plain(line), { stream: stderr })}\n`
     stderr.write(live ? `\r\x1b[K${dimmed}${plain(status).slice(0, stderr.columns - 1)}` : dimmed)
   }
+  const clock = setInterval(() => {
+    if (!check) return
+    check.seconds++
+    status = checkLine(check)
+    // A log has no status line, and a slow suite would look like a hang.
+    draw(!stderr.isTTY && !showsOutput && check.seconds % LOG_EVERY_SECONDS === 0 ? status : '')
+  }, 1000)
   const unsubscribe = session.service.subscribe((event) => {
     if (event.type === 'terminal' && showsOutput)
       stderr.write(stderr.isTTY ? event.data : stripVTControlCharacters(event.data))
     if (event.type === 'work') for (const line of [workLine(event.status), ...event.status.notes]) draw(line)
     if (event.type === 'progress') {
-      const { kind, purpose, done, total } = event.progress
-      const tests = total ? `${done}/${count(Math.max(done, total), 'test')}` : count(done, 'test')
-      status = `${marks.ok} ${kind} (${purpose})${done > 0 ? `: ${tests}` : ''}`
-      // A log gets each check's start, and a sign of life now and then.
-      const logs = !live && (done === 0 || Date.now() - loggedAt > LOG_EVERY_MS)
-      if (logs) loggedAt = Date.now()
-      draw(logs ? status : '')
+      check = { progress: event.progress, seconds: check?.seconds ?? 0 }
+      status = checkLine(check)
+      draw('')
     }
-    if (event.type === 'activity') draw(`${marks[event.activity.outcome]} ${event.activity.text}`)
+    if (event.type === 'check') [check, status] = [null, '']
+    if (event.type === 'activity' || event.type === 'check')
+      draw(`${marks[event.activity.outcome]} ${event.activity.text}`)
     if (event.type !== 'run') return
     status = statusOf(event.run).replaceAll('\n', ' ')
     draw('')
@@ -65,6 +82,7 @@ export async function withProgress<T>(
     return await work()
   } finally {
     unsubscribe()
+    clearInterval(clock)
     status = ''
     draw('')
   }

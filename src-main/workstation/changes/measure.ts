@@ -16,8 +16,10 @@ export async function proveIfTrusted(
   if (!project.trusted) return null
   const onProgress: ProofSessionOptions['onProgress'] = (progress) =>
     context.emit({ type: 'progress', projectPath: project.path, progress })
+  const note: ProofSessionOptions['note'] = (activity) =>
+    context.emit({ type: 'check', projectPath: project.path, activity })
   return stoppable(context, (signal) =>
-    withProofSession(context, project, { signal, testCommand, base, onProgress }, (session) =>
+    withProofSession(context, project, { signal, testCommand, base, onProgress, note }, (session) =>
       session.prove(under, top),
     ),
   )

@@ -15,7 +15,10 @@ test('prove exits 1 for work that fails or falls short, and says why', async () 
 
   writeFiles(cwd, { 'maths.js': mathsWith(breakWhole) })
   const failing = await run(['prove'], { cwd: join(cwd, 'docs') })
-  expect(failing).toMatchObject({ code: 1, stderr: expect.stringContaining('Proving 1 uncommitted file') })
+  expect(failing).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^Proving 1 uncommitted file[^]*0 passed, 3 failed/m),
+  })
   expect(failing.stdout).toMatch(/^Failing: Edit maths\.js[^]*Regressed .*truncates[^]*3 !== 2/)
 
   writeFiles(cwd, { 'maths.js': mathsWith(fixAdd) })
