@@ -8,7 +8,7 @@ import { EventBus } from '../../src-main/host/event-bus.ts'
 import { findAccount } from '../../src-main/store/gate/actors.ts'
 import { verdict } from './facts.ts'
 
-export const project = { id: 'shop', name: 'Shop' }
+const project = { id: 'shop', name: 'Shop' }
 
 export const edit = (path: string, next: string | null = 'two\n', base: string | null = 'one\n') => ({
   path,

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs'
 import { z } from 'zod'
 import { openStatuses } from '../../core/approvals/change-state.ts'
 import type { Change } from '../../core/change.ts'
+import { foldRenames } from '../../core/edits/line-diff.ts'
 import type { Project, WorkStatus } from '../../core/project.ts'
 import { Refusal } from '../../core/refusal.ts'
-import { digestOf, type Work, workSources } from '../../core/revision.ts'
+import { digestOf, type FileEdit, type Work, workSources } from '../../core/revision.ts'
 import { titleFor } from '../../core/title.ts'
 import { commitMessages, gitPosition } from '../../project/git.ts'
 import { type Base, findBase } from '../../project/work/base.ts'
@@ -70,10 +71,18 @@ function statusOf(
   { source, base, edits, notes }: Base & WorkEdits,
   branch: string | null,
 ): WorkStatus & { digest: string } {
-  const files = edits.filter(({ renamedFrom }) => renamedFrom === undefined).length
+  const files = foldRenames(edits).length
   const kind = source === 'branch' && base.name === 'HEAD' ? 'uncommitted' : source
   const digest = digestOf({ edits, commands: [], barePatch: null })
   return { kind, base, branch, files, digest, whyNot: null, notes }
+}
+
+function summaryOf(edits: FileEdit[]): string {
+  const files = foldRenames(edits)
+  const [only] = files
+  return files.length === 1 && only?.renamedFrom
+    ? `Rename ${only.renamedFrom} to ${only.path}`
+    : titleFor(files, null)
 }
 
 /** This actor's open change that the work is a later state of. */
@@ -117,7 +126,7 @@ async function proveInPlace(
     return context.gate('gate.attachEvidence', { id: revises.id, evidence: { ...proofResult, digest } })
   return submit(context, {
     project,
-    title: title?.slice(0, 2000) ?? titleFor(edits, null),
+    title: title?.slice(0, 2000) ?? summaryOf(edits),
     // Whoever approves it should know what it lacks.
     reason: [reason.slice(0, 20_000), ...omitted].join('\n\n'),
     author: { engine: 'outside', name: context.actor.name },
