@@ -1,6 +1,6 @@
 import { type CheckResult, couldNotRun, testCheckOf, type TestResult } from '../../core/check.ts'
 import type { FileEdit } from '../../core/revision.ts'
-import { isTestFile } from '../../runners/test-files.ts'
+import { testFileClassifier } from '../../runners/test-files.ts'
 import type { CachedCheckRunner, Measurement } from '../cached-check-runner.ts'
 import { identify, type Identity, renamed } from '../cases/identity.ts'
 import { splitStep } from '../cases/split-step.ts'
@@ -33,7 +33,7 @@ export function stageInput(
 ): StageInput | null {
   const [reportedOld, newResults] = [testCheckOf(before.checks), testCheckOf(after.checks)]
   if (!namesTests(reportedOld) || !namesTests(newResults) || newResults.outcome === 'timed_out') return null
-  const edits = new TestEdits(step, splitStep(step, isTestFile))
+  const edits = new TestEdits(step, splitStep(step, testFileClassifier([reportedOld, newResults])))
   const identity = identify(reportedOld, newResults, edits)
   return {
     checks,
