@@ -37,6 +37,14 @@ export const gradle: RunnerAdapter = {
     const script = runnerFile('gradle/fetch-only.gradle')
     return installCommand(tool, folder, `--no-daemon --no-configuration-cache --continue -I "${script}" test`)
   },
+  dependencies: {
+    files: /(\.gradle(\.kts)?|\.versions\.toml|gradle\.(properties|lockfile))$/,
+    registry: {
+      variables: /^(ORG_)?GRADLE_/,
+      settings: ['gradle.properties', 'init.gradle', 'init.d'].map((name) => join(usersHome(), name)),
+      downloads: async () => [join(usersHome(), 'caches/modules-2'), tool.downloads()],
+    },
+  },
 
   configFiles: ['**/{gradlew,gradlew.bat}', '**/gradle/wrapper/*'],
   testParts: {

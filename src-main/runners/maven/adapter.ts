@@ -57,6 +57,14 @@ export const maven: RunnerAdapter = {
   detect: async (folder) =>
     (await hasPom(folder)) ? { test: await checkCommand(tool, folder, 'test') } : null,
   install: async (folder) => ((await hasPom(folder)) ? installCommand(tool, folder, fetchAll) : null),
+  dependencies: {
+    files: /(^|\/)(pom\.xml|\.mvn\/extensions\.xml)$/,
+    registry: {
+      variables: /^MAVEN_/,
+      settings: ['settings.xml', 'settings-security.xml'].map((name) => join(javaHome(), '.m2', name)),
+      downloads: async () => [(await movedRepository()) ?? join(javaHome(), '.m2/repository'), tool.downloads()],
+    },
+  },
 
   configFiles: ['**/{mvnw,mvnw.cmd,junit-platform.properties,testng.xml}', '**/.mvn/**'],
   testParts: { '**/pom.xml': testSettingsOf },
