@@ -36,6 +36,8 @@ export function installerFor(
 ): Installer {
   return async (job) => {
     if (unattended || !may(context.actor.role, 'run')) return ASK_A_PERSON
+    const progress = { kind: 'test', purpose: 'installing its dependencies', done: 0, total: null } as const
+    context.emit({ type: 'progress', projectPath: project.path, progress })
     const terminal = terminalOf(context, project)
     terminal.heading(`$ ${job.command}  (changed dependencies, in the workspace)`)
     const given = { root: project.path, home: context.home, settings }
