@@ -25,22 +25,18 @@ function ensureProgram(program, install) {
 const fromPyPI = (name) => (/** @type {string} */ folder) =>
   run('python3', ['-m', 'venv', folder]) && run(join(folder, 'bin/pip'), ['install', '--quiet', name])
 
+/** @param {string[]} wanted */
+const fromConda =
+  (...wanted) =>
+  (/** @type {string} */ folder) =>
+    run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...wanted])
+
 export function ensureToolchains() {
   const packages = Object.entries(fromDebian).flatMap(([program, name]) => (onPath(program) ? [] : [name]))
   if (!ensurePackages(packages)) stop('The toolchains that the tests need could not be installed.')
   // Debian's Gradle is from 2017. Without its dependencies, conda-forge's runs on the Java that is here.
-  ensureProgram('gradle', (folder) =>
-    run('micromamba', [
-      'create',
-      '-qy',
-      '--no-deps',
-      '-p',
-      folder,
-      '-c',
-      'conda-forge',
-      'gradle=9.3.1=h707e725_0',
-    ]),
-  )
+  ensureProgram('gradle', fromConda('--no-deps', 'gradle=9.3.1=h707e725_0'))
+  ensureProgram('bun', fromConda('bun'))
   ensureProgram('uv', fromPyPI('uv'))
   ensureProgram('poetry', fromPyPI('poetry'))
 }

@@ -58,7 +58,7 @@ export async function instrument(
     command: pipes ? `(${rewrite(command)}) 2>&1` : rewrite(command),
     env: mergeEnvironments(launch.env, ...parts.map(({ env }) => env), {
       PATH: path,
-      MAKEFLAGS: `-k ${launch.env.MAKEFLAGS ?? ''}`,
+      ...(/\bmake\b/.test(test.script) && { MAKEFLAGS: `-k ${launch.env.MAKEFLAGS ?? ''}` }),
       [failedStepsVariable]: failedSteps,
     }),
     failedSteps: () => readFailedSteps(failedSteps),

@@ -14,7 +14,7 @@ import { importFollower, reportedAs, testsReaching } from './reach.ts'
 import { runners } from './registry.ts'
 import { runCheck } from './run-check.ts'
 import { selectTests } from './selection.ts'
-import { describeTestCommand } from './test-command.ts'
+import { describeTestCommand, type TestCommand } from './test-command.ts'
 
 /** Widens a selection that missed: a case's name may differ between runs, and a file may hold no test. */
 async function runSelected(
@@ -47,6 +47,10 @@ function builtFirst(project: PreparedProject): PreparedProject {
   const steps = [commands.build, setUp].flatMap((command) => (command ? [`(\n${command}\n)`] : []))
   return { ...project, settings: { ...project.settings, setUp: steps.join(' && ') || null } }
 }
+
+/** Where the command shows no runner, the cases of an earlier run tell that there is one. */
+const canSelect = ({ called }: TestCommand, { cases = [] }: NonNullable<CheckOptions['only']>) =>
+  called.length > 0 ? called.some(({ selects }) => selects !== 'nothing') : cases.length > 0
 
 export async function createCheckRunner(given: {
   root: string
@@ -83,9 +87,7 @@ export async function createCheckRunner(given: {
     const once = (selection: Selection | null) =>
       runCheck(options.inFolder ? builtFirst(project) : project, { ...check, selection }, workspace, options)
     const selection =
-      only && check.test?.called.some(({ selects }) => selects !== 'nothing')
-        ? await selectTests(follow, workspace, only)
-        : null
+      only && check.test && canSelect(check.test, only) ? await selectTests(follow, workspace, only) : null
     try {
       return await inTurn(signal, () => {
         options.onStart?.()

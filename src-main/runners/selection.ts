@@ -4,6 +4,9 @@ import { type ImportFollower, reportedAs } from './reach.ts'
 import { runnerOf } from './registry.ts'
 import { isRunnerConfig, isTestFile } from './test-files.ts'
 
+/** Their names go on a command line. */
+const MOST_CASES = 200
+
 const reachesAll = (file: string) =>
   isRunnerConfig(file) || (isTestFile(file) && /(^|\/)setup[^/]*$/.test(file))
 
@@ -34,5 +37,5 @@ export async function selectTests(
   const skipped = tests.filter((file) => !wanted.has(file))
   const onlyCases = cases.length > 0 && testFiles.length === 0 && changedFiles.length === 0
   if (wanted.size === 0 || (skipped.length === 0 && !onlyCases)) return null
-  return { wanted: [...wanted], skipped, cases: onlyCases ? cases : null }
+  return { wanted: [...wanted], skipped, cases: onlyCases && cases.length <= MOST_CASES ? cases : null }
 }

@@ -5,7 +5,7 @@ import type { Commands, RunnerAdapter } from './adapter.ts'
 import { runners } from './registry.ts'
 import { isUnder } from './shell.ts'
 import { describeTestCommand } from './test-command.ts'
-import { mayHoldTests } from './test-files.ts'
+import { holdsTests } from './test-files.ts'
 
 export interface Suite {
   runner: RunnerAdapter
@@ -44,7 +44,7 @@ async function hasTests(folder: string, { sources }: RunnerAdapter): Promise<boo
     cwd: folder,
     exclude: (path) => notSource.test(basename(path)),
   })) {
-    if (sources?.test(file) && mayHoldTests(file.replaceAll(sep, '/'))) return true
+    if (sources?.test(file) && (await holdsTests(folder, file.replaceAll(sep, '/')))) return true
     if (++seen > MOST_FILES_SEARCHED) break
   }
   return false

@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import picomatch from 'picomatch'
 import { textOf } from '../core/bytes.ts'
 import type { TestResult } from '../core/check.ts'
@@ -47,20 +49,20 @@ export function isTestFile(path: string): boolean {
 const withoutEndings = (path: string) => path.replace(/([._-](test|spec))?\.\w+$/i, '')
 const doubtfulName = /[_-]spec\.\w+$/i
 
+/** The file of a test, unless that is a source file with tests inside it. */
+function ownFile(test: TestResult): string | null {
+  const { file } = test
+  const runner = file && runnerOf(file)
+  if (!runner) return null
+  const amongSpecs = specAmongSources.test(file) && !knownSource(file)
+  return amongSpecs || !runner.isInSource?.(test) || isTestFile(file) ? file : null
+}
+
 /** `isTestFile`, corrected by the files in which the runner found tests. Give it the results of whole runs. */
 export function testFileClassifier(
   results: readonly { tests: readonly TestResult[] }[],
 ): (path: string) => boolean {
-  const reported = new Set<string>()
-  for (const test of results.flatMap(({ tests }) => tests)) {
-    const { file } = test
-    const runner = file && runnerOf(file)
-    if (
-      runner &&
-      (isTestFile(file) || (/(^|\/)specs?\//i.test(file) && !knownSource(file)) || !runner.isInSource?.(test))
-    )
-      reported.add(file)
-  }
+  const reported = new Set(results.flatMap(({ tests }) => tests.flatMap((test) => ownFile(test) ?? [])))
   const files = [...reported]
   const tested = new Set(files.map(withoutEndings))
   const namesSpecs = files.length === 0 || files.some((file) => doubtfulName.test(file))
@@ -84,13 +86,16 @@ export const isNamedAsTest = (path: string): boolean => namedAsTest(path)
 
 export const isRunnerConfig = (path: string): boolean => configuresRunner(path)
 
-/** Also a source file of a language that keeps tests inside its sources. */
-export const mayHoldTests = (path: string): boolean =>
-  isTestFile(path) || partReaders.some(({ applies }) => applies(path))
-
 /** The parts that are about tests, in a file that is also about something else. */
 const testParts = (path: string, bytes: Uint8Array | null): string =>
   partReaders.map(({ applies, read }) => (bytes && applies(path) ? read(textOf(bytes)) : '')).join('')
+
+/** Also a source file that has tests inside it. */
+export async function holdsTests(root: string, path: string): Promise<boolean> {
+  if (isTestFile(path)) return true
+  if (!partReaders.some(({ applies }) => applies(path))) return false
+  return testParts(path, await readFile(join(root, path)).catch(() => null)) !== ''
+}
 
 /**
  * What the edit changes among existing tests, snapshots, runner config and test scripts, or null if nothing.

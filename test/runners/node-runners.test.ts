@@ -101,6 +101,17 @@ test.each([
   expect(readFileSync(join(project.workspace.root, 'a.test.js'), 'utf8')).toBe(cases)
 })
 
+test('vitest leaves out unwanted files wherever its projects keep them', async () => {
+  const files = {
+    'vitest.config.mjs': `export default { test: { projects: [{ test: { dir: 'tests', globals: true } }] } }`,
+    'tests/a.test.js': `test('a', () => {})`,
+    'tests/b.test.js': 'oops(',
+  }
+  const only = { testFiles: ['tests/a.test.js'], changedFiles: [] }
+  const result = await runProject(files, { test: 'vitest', tools: ['vitest'] }, { only })
+  expect(result).toMatchObject({ outcome: 'passed', tests: [{ file: 'tests/a.test.js' }] })
+})
+
 test('a case whose name differs in every run is run with its file', async () => {
   const project = await openProject({
     'a.test.js': nodeTest(`test('id ' + Math.random(), () => {})`),

@@ -3,7 +3,17 @@ import { writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { tempFolder } from '../support/folders.ts'
-import { changed, needs, openProject, runProject, setVariable, statuses, warmGo, works } from './project.ts'
+import {
+  changed,
+  needs,
+  openProject,
+  runProject,
+  scripts,
+  setVariable,
+  statuses,
+  warmGo,
+  works,
+} from './project.ts'
 
 describe('pytest', () => {
   beforeEach((context) => needs(context, 'pytest', 'python3 -m pytest --version'))
@@ -186,6 +196,32 @@ pub fn add(a: i32, b: i32) -> i32 { a ${operator} b }
     tests: [],
     loadErrors: [{ message: expect.stringContaining('E0425') }],
   })
+})
+
+test('bun test gives results per test behind a chain, and runs single cases', async ({ skip }) => {
+  needs({ skip }, 'Bun', 'bun --version')
+  const project = await openProject({
+    ...scripts({ test: 'sh lint.sh && bun test --bail' }),
+    'bun.lock': '',
+    'lint.sh': 'exit 1',
+    'a.test.ts': `describe('sum', () => { test('wrong', () => expect(1).toBe(2)); test('right', () => {}) })`,
+    'c.test.ts': 'oops(',
+    'b.test.ts': `test('snapshot', () => expect(1).toMatchSnapshot())`,
+  })
+  const result = await project.run()
+  expect(statuses(result)).toEqual({
+    'a.test.ts > sum > wrong': 'failed',
+    'a.test.ts > sum > right': 'passed',
+    'b.test.ts > snapshot': 'failed',
+  })
+  expect(result.tests.find(({ name }) => name === 'sum > wrong')?.message).toContain('Expected: 2')
+  expect(result.loadErrors).toMatchObject([
+    { file: 'c.test.ts' },
+    { message: expect.stringContaining('lint.sh') },
+  ])
+  const cases = result.tests.filter(({ status }) => status === 'passed')
+  const some = await project.run({ only: { testFiles: [], changedFiles: [], cases } })
+  expect(some).toMatchObject({ outcome: 'passed', partial: true, tests: cases })
 })
 
 describe('any other command', () => {

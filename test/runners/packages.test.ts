@@ -62,6 +62,16 @@ test.each([
   [scripts({ test: 'a', types: 'wrangler types', check: 'tsc && npm test' }), { test: 'npm test' }, null],
   [{ ...scripts({ test: 'vitest' }), 'bun.lock': '' }, { test: 'bun run test' }, null],
   [{ 'a.test.ts': "import 'bun:test'" }, { test: 'bun test' }, null],
+  [
+    { ...scripts({}), 'nx.json': json({ plugins: [{ options: { targetName: 'test' } }] }) },
+    { test: 'nx run-many --target=test' },
+    null,
+  ],
+  [
+    { ...scripts({}), 'turbo.json': json({ tasks: { test: {} } }) },
+    { test: 'turbo run test --continue' },
+    null,
+  ],
   [{ 'go.mod': 'module a' }, { test: 'go test ./...', lint: 'go vet ./...' }, 'go mod download'],
   [{ 'Cargo.toml': '[workspace]\n' }, { test: 'cargo test --workspace' }, 'cargo fetch'],
   [

@@ -51,7 +51,7 @@ function start() {
   if (runner) {
     const here = process.cwd() + path.sep
     if (report.wanted?.every((file) => !file.startsWith(here))) process.exit(0)
-    return runner.start()
+    return runner.start(entry)
   }
   if (isEntry(/\/cross-env\//)) keepPreloadThroughCrossEnv()
   if (report.wanted && isEntry(/\/(c8|nyc)\/bin\//)) dropCoverageThreshold()

@@ -3,26 +3,10 @@ const path = require('node:path')
 const { addFlags, dropFlags, selectByTitle } = require('../node/command-line.cjs')
 const report = require('../node/report.cjs')
 
-const asGlob = (file) => file.replaceAll(path.sep, '/').replace(/[()[\]{}*?!+@|]/g, '\\$&')
-
-function select() {
-  // Older versions match only relative paths, and each Vitest project reads them from its own root.
-  const excluded = [...report.skipped]
-    .map((file) => path.relative('.', file))
-    .filter(
-      (file) => !file.startsWith('..') && !report.wanted.some((other) => other.endsWith(path.sep + file)),
-    )
-  // A few tests never reach a threshold of coverage.
-  dropFlags('--passWithNoTests|--coverage|--coverage\\.enabled')
-  addFlags(
-    '--passWithNoTests',
-    '--coverage.enabled=false',
-    ...excluded.map((file) => `--exclude=${asGlob(file)}`),
-  )
-  selectByTitle(report.cases)
-}
-
-function start() {
+function start(entry) {
+  // An old version stops at a flag that it does not know.
+  const [major, minor] = require(path.join(entry, '../package.json')).version.split('.').map(Number)
+  const isAtLeast = (first, second) => major > first || (major === first && minor >= second)
   if (['watch', 'dev'].includes(process.argv[2])) process.argv[2] = 'run'
   dropFlags('-w|--watch|--ui|--run')
   dropFlags('--bail', /^\d+$/)
@@ -31,12 +15,17 @@ function start() {
   process.env.CI = 'true'
   addFlags(
     '--run',
-    '--bail=0',
+    ...(isAtLeast(0, 31) ? ['--bail=0'] : []),
     '--no-update',
     '--reporter=default',
     `--reporter=${require.resolve('./reporter.mjs')}`,
   )
-  if (report.wanted) select()
+  if (report.wanted) {
+    dropFlags('--passWithNoTests|--coverage|--coverage\\.enabled')
+    // A few tests never reach a threshold of coverage. The reporter leaves out the other files.
+    addFlags('--passWithNoTests', ...(isAtLeast(1, 1) ? ['--coverage.enabled=false'] : []))
+    selectByTitle(report.cases)
+  }
   globalThis[Symbol.for('countersign.report')] = report
   report.begin('vitest')
   report.leave()

@@ -1,3 +1,5 @@
+import { normalize } from 'node:path'
+
 // Vitest loads reporters through its own module system, so the preload hands the report over.
 const report = globalThis[Symbol.for('countersign.report')]
 
@@ -19,6 +21,16 @@ function recordSuite(suite, titles, file) {
 
 export default class VitestReporter {
   reported = false
+
+  // `--exclude` is read from each project's own folder, if at all, so files are left out where Vitest filters them.
+  onInit(vitest) {
+    const owner = vitest.specifications ?? vitest
+    const filter = owner.filterTestsBySource?.bind(owner)
+    if (!report.wanted || !filter) return
+    const fileOf = (spec) => (typeof spec === 'string' ? spec : (spec.moduleId ?? spec[1]))
+    owner.filterTestsBySource = (specs) =>
+      filter(specs.filter((spec) => !report.skipped.has(normalize(fileOf(spec)))))
+  }
 
   onTestRunEnd(modules, errors) {
     this.onFinished(

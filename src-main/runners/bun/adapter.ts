@@ -1,12 +1,12 @@
 import { writeFile } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import { exists, readText } from '../../platform/files.ts'
 import type { RunnerAdapter, Selection } from '../adapter.ts'
 import { likelyTestFiles, matchingFiles, runnerFile } from '../files.ts'
-import { readJunit } from '../junit/read.ts'
 import { javascript } from '../node/adapter.ts'
 import { program, quoted } from '../shell.ts'
 import { escapeRegExp, sections } from '../text.ts'
+import { readRun } from './reader.ts'
 
 const shim = runnerFile('bun/bin')
 
@@ -21,16 +21,6 @@ async function writeSelection(
   await writeFile(join(reports, 'skipped'), lines(skipped.filter((file) => /^[\w./ -]+$/.test(file))))
   const titles = cases?.map(({ name }) => escapeRegExp(name.split(' > ').at(-1) ?? ''))
   if (titles) await writeFile(join(reports, 'titles'), `(${titles.join('|')})$`)
-}
-
-/** A report names files from the folder that Bun ran in, which the shim leaves beside it. */
-async function readReport(path: string, cwd: string) {
-  const folder = (await readText(path.replace(/xml$/, 'cwd'))) ?? cwd
-  return readJunit([path], 'bun', ({ name, suites, status, message, ...test }) => {
-    const file = test.file && resolve(folder, test.file)
-    if (name === '(unhandled error)') return { file, message: message ?? '' }
-    return { name: [...suites.slice(1), name].join(' > '), file, status, message }
-  })
 }
 
 export const bun: RunnerAdapter = {
@@ -71,8 +61,9 @@ export const bun: RunnerAdapter = {
       env: { COUNTERSIGN_BUN: reports },
       path: [shim],
       async read() {
-        const paths = await matchingFiles('*.xml', reports)
-        return (await Promise.all(paths.map((path) => readReport(path, cwd)))).flat()
+        const files = await matchingFiles('*.{xml,log}', reports)
+        const runs = new Set(files.map((path) => path.replace(/\.\w+$/, '')))
+        return Promise.all([...runs].map((run) => readRun(run, cwd)))
       },
     }
   },

@@ -7,6 +7,8 @@ import { folderAfter, quoted, stepsOf } from '../shell.ts'
 import { type Package, packageManager, readPackages } from './packages.ts'
 import { lifecycle, scriptCall } from './scripts.ts'
 
+const mayRunScripts = /\b(p?npm|npx|yarn|bun|turbo|nx|lerna|run-[sp]|make)\b/
+
 /**
  * `scripts` gives each script's text by the words that ask for it, which arrive with its arguments after them.
  * Tests that run a script themselves get it as it is.
@@ -60,7 +62,9 @@ export async function writeScriptShell(
   command: string,
   rewrite: Rewrite,
 ): Promise<string> {
-  const packages = (await Promise.all(folders.map((folder) => readPackages(join(cwd, folder))))).flat()
+  // Under another command, only a test would run a script, and it should see the script fail.
+  const reached = mayRunScripts.test(command) ? folders : []
+  const packages = (await Promise.all(reached.map((folder) => readPackages(join(cwd, folder))))).flat()
   const top = packages.find(({ folder }) => folder === cwd)
   const texts = packages.flatMap(({ manifest }) => Object.values(manifest.scripts)).filter(Boolean)
   const scripts = new Map([

@@ -1,7 +1,9 @@
 // Package scripts: which of them are checks, and what they come down to.
+import { join } from 'node:path'
 import picomatch from 'picomatch'
 import { canonicalJson } from '../../core/bytes.ts'
 import { type CheckKind, checkKinds } from '../../core/check.ts'
+import { readText } from '../../platform/files.ts'
 import type { Commands } from '../adapter.ts'
 import { type Package, type PackageManager, packageManager, programOf, readPackages } from './packages.ts'
 
@@ -45,6 +47,13 @@ function isCheck({ manifest: { scripts } }: Package, kind: CheckKind, name: stri
   )
 }
 
+/** A task runner knows what each package's task needs first, and Nx also has tasks that are no script. */
+async function taskCommand({ folder }: Package, name: string): Promise<string | null> {
+  const [turbo, nx] = await Promise.all(['turbo.json', 'nx.json'].map((file) => readText(join(folder, file))))
+  if (turbo?.includes(`"${name}"`)) return `turbo run ${name} --continue`
+  return nx && new RegExp(`[":]${name}"`).test(nx) ? `nx run-many --target=${name}` : null
+}
+
 export async function packageCommands(root: string): Promise<Commands | null> {
   const [top, ...members] = await readPackages(root)
   if (!top) return null
@@ -69,7 +78,11 @@ export async function packageCommands(root: string): Promise<Commands | null> {
     // `bun test` is Bun's own runner, whatever the script says.
     if (own)
       commands[kind] = own === 'test' && manager !== 'bun' ? `${program} test` : `${program} run ${own}`
-    else if (shared) commands[kind] = inEveryPackage[manager](shared)
+    else if (shared || kind === 'test') {
+      const command =
+        (await taskCommand(top, shared ?? 'test')) ?? (shared && inEveryPackage[manager](shared))
+      if (command) commands[kind] = command
+    }
   }
   return commands
 }
