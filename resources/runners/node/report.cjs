@@ -66,7 +66,7 @@ const onEvent = (see) =>
  * make or a monorepo's task runner, then goes on to the remaining tests.
  */
 function exitWithZero() {
-  const { emit, reallyExit } = process
+  const [emit, reallyExit] = ['emit', 'reallyExit'].map((name) => process[name])
   function note(code) {
     if (descriptor === null) return code
     write({ type: 'exit', code: Number(code ?? 0) })

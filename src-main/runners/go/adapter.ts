@@ -70,7 +70,7 @@ export const go: RunnerAdapter = {
 
   sourceFiles: ['**/{spec,specs}/**/*.go'],
   /** Go builds and runs whole packages. */
-  reportedAs: posix.dirname,
+  reportedAs: (file) => posix.dirname(file),
   async linker(project) {
     const modules = await findModules(project)
     return (file) => {
