@@ -12,12 +12,16 @@ import { type SlowCall, useSlowCalls } from './slow-calls.ts'
 const Bar = ({ done, total }: { done: number; total?: number | null }) =>
   total ? <i style={{ width: `${Math.min(100, (100 * done) / total)}%` }} /> : null
 
-function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
+function Elapsed({ since }: { since: number }) {
   const [now, setNow] = useState(Date.now)
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 1000)
     return () => clearInterval(timer)
   }, [])
+  return duration(Math.max(1000, now - since))
+}
+
+function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
   const cancel = () => call('run.cancel', { id: run.id })
   useCommand('cancelRun', cancel)
 
@@ -32,7 +36,7 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
       </output>
       <span className="muted small">
         {total ? `${number(done)} of ${number(total)} · ` : ''}
-        {duration(Math.max(1000, now - Date.parse(run.startedAt)))}
+        <Elapsed since={Date.parse(run.startedAt)} />
         {run.model && ` · ${tokens(run.usage)}`}
       </span>
       <Button size="small" command="cancelRun" onClick={cancel}>
@@ -43,23 +47,23 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
   )
 }
 
-function SlowStatus({ name, label }: SlowCall) {
+function SlowStatus({ name, label, startedAt }: SlowCall) {
   const progress = useSlowCalls((slow) => slow.progress)
   const cancel = () => call('desktop.cancel', { name })
   useCommand('cancelRun', cancel)
   const { done = 0, total } = progress ?? {}
+  // The total is from an earlier run, and the change may have added tests.
+  const tests = done > 0 ? `${count(done, 'test')} done` : total && `about ${count(total, 'test')}`
   return (
     <section className="run-status" aria-label="Work in progress">
       <LoaderCircle className="spin" />
       <output className="clip grow">
         {progress ? `${label}: ${progress.kind} (${progress.purpose})` : `${label}…`}
       </output>
-      {done > 0 && (
-        <span className="muted small">
-          {/* The total is from an earlier run, and the change may have added tests. */}
-          {total ? `${number(done)} of ${count(Math.max(done, total), 'test')}` : count(done, 'test')}
-        </span>
-      )}
+      <span className="muted small">
+        {tests ? `${tests} · ` : ''}
+        <Elapsed since={startedAt} />
+      </span>
       <Button size="small" command="cancelRun" onClick={cancel}>
         Cancel
       </Button>

@@ -19,24 +19,30 @@ type SlowName = keyof typeof labels
 export interface SlowCall {
   name: SlowName
   label: string
+  startedAt: number
 }
 
-type Progress = Extract<WindowEvent, { type: 'progress' }>['progress']
+interface SlowCalls {
+  calls: SlowCall[]
+  /** The check that began last. */
+  progress: Extract<WindowEvent, { type: 'progress' }>['progress'] | null
+  /** How each check has ended since the last call began. */
+  checked: string[]
+}
 
-/** `progress` is of the check that one of them started last. */
-export const useSlowCalls = create<{ calls: SlowCall[]; progress: Progress | null }>(() => ({
-  calls: [],
-  progress: null,
-}))
+export const useSlowCalls = create<SlowCalls>(() => ({ calls: [], progress: null, checked: [] }))
 
 onEvent('progress', ({ progress }) => useSlowCalls.setState({ progress }))
+onEvent('check', ({ activity }) =>
+  useSlowCalls.setState(({ checked }) => ({ checked: [...checked, activity.text] })),
+)
 
 useSlowCalls.subscribe(({ calls }) => setUnfinished('command', calls.length > 0))
 
 /** Calls a use case that runs checks or commands. Meanwhile the top bar says so, and offers Cancel. */
 export function slowCall<Name extends SlowName>(name: Name, input: RequestInput<Name>) {
-  const entry = { name, label: labels[name] }
-  useSlowCalls.setState(({ calls }) => ({ calls: [...calls, entry], progress: null }))
+  const entry = { name, label: labels[name], startedAt: Date.now() }
+  useSlowCalls.setState(({ calls }) => ({ calls: [...calls, entry], progress: null, checked: [] }))
   return call(name, input).finally(() => {
     useSlowCalls.setState(({ calls }) => ({ calls: calls.filter((other) => other !== entry) }))
     refresh()

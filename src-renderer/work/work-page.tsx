@@ -50,6 +50,22 @@ function Summary({ status }: { status: WorkStatus }) {
   )
 }
 
+function SoFar() {
+  const checked = useSlowCalls((slow) => slow.checked)
+  return (
+    <Line label="So far">
+      <div className="stack tight small" role="log" aria-label="Checks so far">
+        {checked.map((text, index) => (
+          <p key={index} className="prose">
+            {text}
+          </p>
+        ))}
+        {checked.length === 0 && <p className="muted">No check has ended yet.</p>}
+      </div>
+    </Line>
+  )
+}
+
 function LastProof({ project, digest }: { project: Project; digest: string | null | undefined }) {
   const recent = useQuery('change.list', { projectId: project.id, limit: 50 }).data
   const change = recent?.find((other) => other.work && other.digest === digest)
@@ -111,7 +127,7 @@ export function WorkPage({ project }: { project: Project }) {
           {status ? <Summary status={status} /> : !error && <p className="muted">…</p>}
         </Line>
         <ChecksLine project={project} />
-        <LastProof project={project} digest={status?.digest} />
+        {proving ? <SoFar /> : <LastProof project={project} digest={status?.digest} />}
       </dl>
       {!project.trusted && (
         <NoticeCallout
