@@ -23,11 +23,11 @@ export interface Expected {
   /** The project's own files, as opposed to ignored ones. */
   files: ReadonlySet<string>
   /** `closed` is whatever holds none of the project's own files, such as a link or installed packages. */
-  kindAt(path: string): 'folder' | 'closed' | null
+  kindAt: (path: string) => 'folder' | 'closed' | null
   /** false when the file may have been written to. */
-  isIntact(path: string): boolean
+  isIntact: (path: string) => boolean
   /** A Refusal when no edit can be made at this path. */
-  stateOf(path: string): FileState | null
+  stateOf: (path: string) => FileState | null
 }
 
 export interface ChangesOnDisk {

@@ -87,7 +87,7 @@ export function takeInventory(place: Place, listed: ReadonlySet<string>): Invent
     const ignored = !listed.has(path)
     const noise = ignored && NOISE.test(path)
     if (!ignored || stats.size <= LARGE_FILE_BYTES)
-      layout.set(path, copyOf(stats, { noise, relocate: ignored && isPackageMap(path) }))
+      layout.set(path, copyOf(stats, { ignored, noise, relocate: ignored && isPackageMap(path) }))
     else if (!noise) layout.set(path, linkToFile(absolute(path), stats))
   }
 

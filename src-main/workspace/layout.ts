@@ -24,6 +24,8 @@ export interface Copy {
   kind: 'copy'
   stamp: string | null
   mode: number
+  /** It may be what a build wrote. */
+  ignored: boolean
   /** Ignored, and of a kind that tests don't depend on, such as a log. */
   noise: boolean
   /** It names the project's folder, which must become the workspace's. */
@@ -53,8 +55,8 @@ export type Layout = Map<string, Entry>
 
 export const FOLDER: Entry = { kind: 'folder' }
 
-export function copyOf(stats: Stats, { noise = false, relocate = false } = {}): Copy {
-  return { kind: 'copy', stamp: settledStampOf(stats), mode: modeOf(stats), noise, relocate }
+export function copyOf(stats: Stats, { ignored = false, noise = false, relocate = false } = {}): Copy {
+  return { kind: 'copy', stamp: settledStampOf(stats), mode: modeOf(stats), ignored, noise, relocate }
 }
 
 export function linkToFile(target: string, { size, mtimeMs }: Stats): Link {

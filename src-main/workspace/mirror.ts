@@ -133,8 +133,8 @@ export class Mirror {
     }
     // Build tools compare times. Output copied from the project must look as old or new as it does there, but
     // output kept from an earlier check must look older than any source that has changed since.
-    const now = new Date()
-    fs.utimesSync(copy, atime, this.#keepsOutput ? now : mtime)
+    const isOutputPutBack = entry.ignored && this.#placed.get(path)?.source === entry.stamp
+    fs.utimesSync(copy, atime, this.#keepsOutput && !isOutputPutBack ? new Date() : mtime)
     this.#record(path, (entry.stamp ??= unsettled()), hash)
   }
 

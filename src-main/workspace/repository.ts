@@ -60,7 +60,10 @@ export function addRepository(
       const stats = statsOf(`${from}/${name}`)
       if (stats?.isDirectory()) copy(`${from}/${name}`, `${to}/${name}`)
       else if (stats?.isFile())
-        layout.set(`${to}/${name}`, { ...copyOf(stats, { noise: true }), from: `${from}/${name}` })
+        layout.set(`${to}/${name}`, {
+          ...copyOf(stats, { ignored: true, noise: true }),
+          from: `${from}/${name}`,
+        })
     }
   }
 

@@ -4,6 +4,8 @@ import { join, resolve } from 'node:path'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { detectChecks } from '../../src-main/runners/detect.ts'
 import { createCheckRunner } from '../../src-main/runners/runner.ts'
+import { scratchViews } from '../../src-main/sandbox/profiles/bubblewrap.ts'
+import { sandboxStatus } from '../../src-main/sandbox/sandbox.ts'
 import { commit, edit, git, never, repository, snapshot, workspaceOf } from '../project/support.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
 
@@ -129,6 +131,21 @@ describe.each(['on', 'off'])('with the sandbox %s', (sandbox) => {
     onTestFinished(() => rmSync(join(workspace.top, '../../..'), { recursive: true }))
     expect(await failures()).toEqual([])
   })
+})
+
+test('a write inside an installed package works, and never reaches the folder', async ({ skip }) => {
+  const root = tempFolder({
+    'node_modules/tool/index.js': '',
+    ...suite({ writes: "fs.writeFileSync('node_modules/tool/state', '')" }),
+  })
+  const [view] = await scratchViews([root])
+  skip(
+    (await sandboxStatus()).kind !== 'bubblewrap' || !view?.discardsWrites,
+    'bubblewrap has no overlays here',
+  )
+  const before = snapshot(root)
+  expect(await (await copyOf(root)).failures()).toEqual([])
+  expect(snapshot(root)).toEqual(before)
 })
 
 test('files are those that git tracks, whatever .gitignore says', async () => {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { expect, onTestFinished, test } from 'vitest'
 import { Refusal } from '../../src-main/core/refusal.ts'
 import { applyEdits } from '../../src-main/project/apply.ts'
@@ -230,6 +231,27 @@ test('the tree hash follows content and dependencies, not the path or noise', as
   const hashes = new Set([first, edited])
   for (const change of changes) hashes.add(await hashWith(change))
   expect(hashes.size).toBe(5)
+})
+
+test('built output that is put back looks no newer than an edit, and an edit that stays is not rewritten', async () => {
+  const root = tempFolder({ '.gitignore': 'out\ntarget\n', 'Cargo.toml': '', source: 'a', out: 'a' })
+  fs.utimesSync(join(root, 'out'), 1000, 1000)
+  await setTimeout(30)
+  const workspace = await workspaceOf(root)
+  const timeOf = (path) => fs.statSync(join(workspace.root, path)).mtimeMs
+  const edits = [edit('source', 'a', 'b')]
+  await workspace.setEdits(edits)
+  const editedAt = timeOf('source')
+  writeFiles(workspace.root, { out: 'b', 'target/kept': '' })
+  await workspace.setEdits(edits)
+  expect([timeOf('source'), timeOf('out')]).toEqual([editedAt, 1_000_000])
+  expect(fs.existsSync(join(workspace.root, 'target/kept'))).toBe(true)
+})
+
+test('a folder goes with its last file', async () => {
+  const workspace = await workspaceOf(tempFolder({ 'a/b/c': '', 'a/d': '' }))
+  await workspace.setEdits([edit('a/b/c', '', null)])
+  expect(snapshot(workspace.root)).toEqual({ a: 'folder', 'a/d': '644 ' })
 })
 
 test('search sees edits, skips ignored files, and explains a bad pattern', async () => {

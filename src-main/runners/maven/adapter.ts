@@ -62,7 +62,10 @@ export const maven: RunnerAdapter = {
     registry: {
       variables: /^MAVEN_/,
       settings: ['settings.xml', 'settings-security.xml'].map((name) => join(javaHome(), '.m2', name)),
-      downloads: async () => [(await movedRepository()) ?? join(javaHome(), '.m2/repository'), tool.downloads()],
+      downloads: async () => [
+        (await movedRepository()) ?? join(javaHome(), '.m2/repository'),
+        tool.downloads(),
+      ],
     },
   },
 

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process'
+import { glob } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { exists, pathInside, readText } from '../../platform/files.ts'
 import { type Environment, userPath } from '../../sandbox/environment.ts'
@@ -63,6 +64,16 @@ export async function sourceFolders(root: string): Promise<string[]> {
     modules.flatMap((module) => [exists(`${module}.py`), exists(join(module, '__init__.py'))]),
   )
   return found.includes(true) ? ['src'] : []
+}
+
+/** `src`, if a package in it is installed in this environment, whatever the project is named. */
+export async function installedSourceFolders(root: string, venv: string): Promise<string[]> {
+  if (await exists(join(root, 'src', '__init__.py'))) return []
+  for await (const file of glob('*/__init__.py', { cwd: join(root, 'src') })) {
+    const copies = glob(`{lib/*,Lib}/site-packages/${dirname(file)}/__init__.py`, { cwd: venv })
+    if ((await Array.fromAsync(copies)).length > 0) return ['src']
+  }
+  return []
 }
 
 // An editable install is either a folder on sys.path or a finder module that maps packages to folders.

@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from 'node:path'
 import type { ToolSetup } from '../../sandbox/launch.ts'
 import type { ProjectFacts } from '../adapter.ts'
 import { outsideVenv, poetryEnvironments } from './environments.ts'
-import { editableFolders, findVenv, sourceFolders, venvPrograms } from './python.ts'
+import { editableFolders, findVenv, installedSourceFolders, sourceFolders, venvPrograms } from './python.ts'
 
 /** Makes `python` the project's own, and has it import the workspace's code. */
 export async function pythonSetup(project: ProjectFacts): Promise<ToolSetup> {
@@ -17,8 +17,10 @@ export async function pythonSetup(project: ProjectFacts): Promise<ToolSetup> {
   // The workspace re-points a virtual environment inside the project; this is for one outside it.
   const mayImportProject = outside || (sandbox !== 'bubblewrap' && !inside && called)
   const PATH = [...outsidePrograms, env.PATH].join(delimiter)
+  const installedIn = venv ?? env.VIRTUAL_ENV ?? env.CONDA_PREFIX
   const importable = [
     ...(await sourceFolders(root)),
+    ...(installedIn ? await installedSourceFolders(root, installedIn) : []),
     ...(mayImportProject ? await editableFolders(root, { ...env, PATH }) : []),
   ]
   // A project with none inside it gets one in the workspace when a change alters its dependencies.
@@ -41,7 +43,7 @@ export async function pythonSetup(project: ProjectFacts): Promise<ToolSetup> {
         UV_CACHE_DIR: join(cacheFolder, 'uv'),
         ...(offline && { UV_OFFLINE: '1' }),
         ...(importable.length > 0 && {
-          PYTHONPATH: [...importable.map((folder) => join(cwd, folder)), env.PYTHONPATH ?? []]
+          PYTHONPATH: [...[...new Set(importable)].map((folder) => join(cwd, folder)), env.PYTHONPATH ?? []]
             .flat()
             .join(delimiter),
         }),

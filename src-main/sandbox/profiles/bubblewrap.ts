@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process'
 import { realpath, stat } from 'node:fs/promises'
-import { readText } from '../../platform/files.ts'
+import { promisify } from 'node:util'
+import { exists, readText } from '../../platform/files.ts'
 import { type Confinement, type Rule, ruleFor, shallowFirst } from './access.ts'
 
 /** A read-only mount still lets a program connect, so cover each of the host's sockets that would be in view. */
@@ -42,4 +44,28 @@ export function bubblewrapArgv({ rules, cwd, allowNetwork }: Confinement): strin
   const network = allowNetwork ? ['--share-net'] : []
   const mounts = shallowFirst(rules).flatMap(mount)
   return ['bwrap', ...isolation, ...network, ...system, ...mounts, '--chdir', cwd, '--']
+}
+
+const overlaysWork = new Map<string, Promise<boolean>>()
+
+function works(rules: Rule[]): Promise<boolean> {
+  const [program = '', ...flags] = bubblewrapArgv({ rules, cwd: '/', allowNetwork: false })
+  return promisify(execFile)(program, [...flags, '/bin/sh', '-c', ':']).then(
+    () => true,
+    () => false,
+  )
+}
+
+/**
+ * Shows folders so that writes to them go nowhere. That takes bubblewrap 0.10, Linux 5.11 and a file system that
+ * overlays work on. Without those, the folders are read-only.
+ */
+export async function scratchViews(folders: string[]): Promise<Rule[]> {
+  const found = await Promise.all(folders.map(exists))
+  const rules = folders.filter((_, index) => found[index]).map((path): Rule => ({ path, access: 'read' }))
+  if (rules.length === 0) return []
+  const overlays = rules.map((rule) => ({ ...rule, discardsWrites: true }))
+  const key = rules.map(({ path }) => path).join('\0')
+  if (!overlaysWork.has(key)) overlaysWork.set(key, works(overlays))
+  return (await overlaysWork.get(key)) ? overlays : rules
 }

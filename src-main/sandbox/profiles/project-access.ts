@@ -6,6 +6,7 @@ import type { Workspace } from '../../core/ports.ts'
 import { appFile } from '../../platform/app-files.ts'
 import { pathInside } from '../../platform/files.ts'
 import { reveal, type Rule, ruleFor } from './access.ts'
+import { scratchViews } from './bubblewrap.ts'
 
 /** Under bubblewrap the project's own path shows the workspace, so whatever leads back there runs its code. */
 export async function projectRules(
@@ -13,7 +14,8 @@ export async function projectRules(
   copy: string,
   { linkedFolders, git }: Workspace,
 ): Promise<Rule[]> {
-  const borrowed = [...linkedFolders.map((folder) => join(root, folder)), ...git.objects]
+  const linked = linkedFolders.map((folder) => join(root, folder))
+  const borrowed = [...linked, ...git.objects]
   const mountPoints = await Promise.all(
     borrowed
       .flatMap((path) => pathInside(root, path) ?? [])
@@ -27,7 +29,9 @@ export async function projectRules(
   if (!canSwap) return reveal([root, ...borrowed], rules)
   return [
     { path: root, access: 'read', source: copy },
-    ...borrowed.map((path): Rule => ({ path, access: 'read' })),
+    // Some tools write inside their own package, as Vitest's type check does.
+    ...(await scratchViews(linked)),
+    ...git.objects.map((path): Rule => ({ path, access: 'read' })),
   ]
 }
 

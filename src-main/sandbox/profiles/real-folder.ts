@@ -1,21 +1,9 @@
-import { execFile } from 'node:child_process'
 import { dirname, join, relative, resolve } from 'node:path'
-import { promisify } from 'node:util'
 import type { SandboxKind } from '../../core/check.ts'
 import type { Workspace } from '../../core/ports.ts'
 import { exists } from '../../platform/files.ts'
 import { reveal, type Rule } from './access.ts'
-import { bubblewrapArgv } from './bubblewrap.ts'
-
-/** It takes bubblewrap 0.10, Linux 5.11, and a file system that overlays work on. */
-function canDiscardWrites(path: string): Promise<boolean> {
-  const rules: Rule[] = [{ path, access: 'read', discardsWrites: true }]
-  const [program = '', ...flags] = bubblewrapArgv({ rules, cwd: '/', allowNetwork: false })
-  return promisify(execFile)(program, [...flags, '/bin/sh', '-c', ':']).then(
-    () => true,
-    () => false,
-  )
-}
+import { scratchViews } from './bubblewrap.ts'
 
 /** Shows the folder that the workspace is a copy of, and what lies beside it, so that nothing can change them. */
 export async function realFolderRules(
@@ -32,6 +20,6 @@ export async function realFolderRules(
     const path = join(folder, 'config')
     return (await exists(path)) ? [{ path, access: 'read', source: workspace.git.config }] : []
   })
-  const folder: Rule = { path: top, access: 'read', discardsWrites: await canDiscardWrites(top) }
-  return [...shown, folder, ...(await Promise.all(settings)).flat()]
+
+  return [...shown, ...(await scratchViews([top])), ...(await Promise.all(settings)).flat()]
 }
