@@ -59,6 +59,8 @@ export interface CheckOptions {
   only?: { testFiles: string[]; changedFiles: string[]; cases?: TestResult[] }
   /** Called once the check's turn has come. */
   onStart?: () => void
+  /** Called every second with the number of tests that have ended, where the runner tells. */
+  onFinished?: (count: number) => void
   timeLimitMs?: number
   /** Added to the check's environment. `NODE_OPTIONS` is appended to. */
   env?: Record<string, string>

@@ -57,6 +57,7 @@ export async function runAndRecord(
       timeLimitMs: totalMs,
       ...(only && { only }),
       inFolder,
+      ...(setup.onProgress && { onFinished: progress }),
       onStart() {
         if (silenceMs !== null) timer = setTimeout(() => silence.abort(), silenceMs)
         setup.onStart(kind, purpose)

@@ -68,6 +68,8 @@ export interface RunnerAdapter {
 
   /** Sets one run up to report every test, to go on after a failure, and to keep to the selection. */
   instrument?(run: TestRun): Promise<Instrumentation>
+  /** How many tests a line of the output shows to have ended. It only feeds the progress display. */
+  finishedIn?(line: string): number
   /** The dependencies that the project declares and that this failure shows are not installed. */
   missing?(failure: Failure, root: string): Promise<string[]>
 }
@@ -192,6 +194,8 @@ export interface Instrumentation {
   line?(text: string): string | void
   /** `line` replaces lines, so output is shown only in whole lines. */
   replacesLines?: boolean
+  /** How many tests have reported so far, where that is read from files. */
+  finished?(): Promise<number>
   /** Once the command has ended. Empty when the runner never reported. */
   read(): Promise<Reading[]>
 }

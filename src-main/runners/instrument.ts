@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
 import { type Environment, mergeEnvironments } from '../sandbox/environment.ts'
 import type { Launch } from '../sandbox/launch.ts'
-import { lineSplitter } from '../sandbox/output.ts'
+import { lineSplitter, plainText } from '../sandbox/output.ts'
 import type { Rewrite, TestRun } from './adapter.ts'
 import type { Reading } from './reading.ts'
 import { type FailedStep, failedStepsVariable, goingOn, readFailedSteps } from './steps.ts'
@@ -15,6 +15,8 @@ export interface Instrumented {
   /** Takes the terminal's output, and passes on what a person should see. */
   onData: (data: string) => void
   readings(): Promise<Reading[]>
+  /** How many tests have ended so far. */
+  finished(): Promise<number>
   failedSteps(): Promise<FailedStep[]>
   /** It must run on pipes. */
   pipes: boolean
@@ -38,7 +40,9 @@ export async function instrument(
   })
   const parts = (await Promise.all(started)).flat()
   const byLine = parts.some(({ replacesLines }) => replacesLines)
+  let printed = 0
   const lines = lineSplitter((line) => {
+    for (const { runner } of parts) printed += runner.finishedIn?.(plainText(line)) ?? 0
     const replacement = parts.map((part) => part.line?.(line)).find((text) => text !== undefined)
     if (byLine) show(replacement ?? `${line}\r\n`)
   })
@@ -62,6 +66,11 @@ export async function instrument(
       [failedStepsVariable]: failedSteps,
     }),
     failedSteps: () => readFailedSteps(failedSteps),
+    finished: async () =>
+      (await Promise.all(parts.map(async (part) => part.finished?.() ?? 0))).reduce(
+        (sum, each) => sum + each,
+        printed,
+      ),
     pipes,
     onData(data) {
       lines.add(data)

@@ -25,6 +25,7 @@ export interface Check {
 type Conclusion = Pick<CheckResult, 'outcome' | 'problem'> & Partial<CheckResult>
 
 const DEFAULT_TIME_LIMIT_SECONDS = 15 * 60
+const COUNT_EVERY_MS = 1000
 const TEAR_DOWN_LIMIT_MS = 30_000
 
 const notReady = (problem: string): Conclusion => ({ outcome: 'environment_not_ready', problem })
@@ -83,6 +84,21 @@ async function runWithServices(
   return { ...ending, setUp: stages.setUp }
 }
 
+function countWhileRunning(instrumented: Instrumented, tell: (finished: number) => void): Disposable {
+  let running = true
+  const timer = setInterval(async () => {
+    // The reports may be removed while they are read.
+    const finished = await instrumented.finished().catch(() => 0)
+    if (running && finished > 0) tell(finished)
+  }, COUNT_EVERY_MS)
+  return {
+    [Symbol.dispose]() {
+      running = false
+      clearInterval(timer)
+    },
+  }
+}
+
 export async function runCheck(
   project: PreparedProject,
   check: Check,
@@ -122,6 +138,7 @@ export async function runCheck(
       list: () => workspace.list(),
     }))
   const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS) * 1000
+  using _ = instrumented && options.onFinished && countWhileRunning(instrumented, options.onFinished)
   const started = performance.now()
   const job = instrumented ?? { command, env: {}, onData: show }
   const { stop, setUp, ...ending } = await runWithServices(project, launch, job, {

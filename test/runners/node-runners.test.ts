@@ -265,3 +265,16 @@ describe('tape', () => {
     })
   })
 })
+
+test('tests are counted while their suite still runs', async () => {
+  const stop = new AbortController()
+  const counts: number[] = []
+  const files = {
+    'package.json': JSON.stringify({ scripts: { test: 'mocha --timeout 0' } }),
+    'test/a.js':
+      "it('one', () => {})\nit('two', () => {})\nafter(() => new Promise(() => setInterval(() => {}, 1000)))\n",
+  }
+  const onFinished = (count: number) => counts.push(count) && count >= 2 && stop.abort()
+  await runProject(files, { tools: ['mocha'] }, { signal: stop.signal, onFinished })
+  expect(counts.at(-1)).toBe(2)
+})

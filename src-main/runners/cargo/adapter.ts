@@ -72,6 +72,8 @@ export const cargo: RunnerAdapter = {
     }
   },
 
+  finishedIn: (line) => Number(/^test .* \.\.\. (ok|FAILED|ignored)/.test(line)),
+
   missing: async ({ output }) =>
     captures(output, /^error: (?:no matching package named|failed to download) `([\w-]+)/gm),
 }

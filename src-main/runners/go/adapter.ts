@@ -109,6 +109,8 @@ export const go: RunnerAdapter = {
     }
   },
 
+  finishedIn: (line) => Number(/"Action":"(pass|fail|skip)".*"Test":/.test(line)),
+
   missing: async ({ output }) =>
     captures(
       output,

@@ -9,7 +9,7 @@ import { runnerFile } from '../files.ts'
 import { missingPackages, outsidePackages } from './dependencies.ts'
 import { nodeDependencies } from './installs.ts'
 import { declaredPackages, packageManager, programOf, readPackages } from './packages.ts'
-import { readReports } from './records.ts'
+import { countReported, readReports } from './records.ts'
 import { canBeScriptShell, writeScriptShell } from './script-shell.ts'
 import { checkScripts, manifestPart, packageCommands } from './scripts.ts'
 
@@ -126,6 +126,7 @@ export const node: RunnerAdapter = {
       scripts: async (command, rewrite) =>
         shell ? writeScriptShell({ shell, cwd, folders }, command, rewrite) : command,
       path: [runnerFile('node/bin')],
+      finished: () => countReported(reports),
       read: () => readReports(reports),
     }
   },

@@ -1,5 +1,5 @@
 // Reads the reports that resources/runners/node/report.cjs writes.
-import { open, readdir } from 'node:fs/promises'
+import { open, readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { lineSplitter } from '../../sandbox/output.ts'
@@ -79,4 +79,16 @@ export async function readReports(folder: string): Promise<Reading[]> {
     neverStarted &&
     reports.some((other) => other.framework === framework && other.cwd === cwd && !other.neverStarted)
   return reports.filter((report) => !handedOver(report))
+}
+
+/** Cheaper than reading them. A test with a key is written when it starts and again when it ends. */
+export async function countReported(folder: string): Promise<number> {
+  const names = (await readdir(folder)).filter((name) => name.endsWith('.jsonl'))
+  const counts = names.map(async (name) => {
+    const records = (await readFile(join(folder, name), 'utf8')).matchAll(
+      /^\{"type":"test"(?:,"key":(\d+))?/gm,
+    )
+    return new Set(records.map(({ 1: key, index }) => key ?? index)).size
+  })
+  return (await Promise.all(counts)).reduce((sum, count) => sum + count, 0)
 }

@@ -160,5 +160,8 @@ export const pytest: RunnerAdapter = {
     }
   },
 
+  finishedIn: (line) =>
+    /\[ *\d+%\]\s*$/.test(line) ? (/(?:^| )([.FEsxX]+) *\[ *\d+%\]/.exec(line)?.[1]?.length ?? 1) : 0,
+
   missing: missingModules,
 }
