@@ -15,7 +15,6 @@ const junit4 = 'junit:junit:4.13.2'
 
 export const builds = {
   maven: {
-    '.mvn/jvm.config': '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
     'pom.xml': pom(`${shop}<packaging>pom</packaging>
       <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
       <modules><module>core</module><module>app</module><module>old</module></modules>
@@ -27,7 +26,7 @@ export const builds = {
   gradle: {
     'settings.gradle': "include 'core', 'app', 'old'",
     'gradle.properties':
-      'org.gradle.caching=true\norg.gradle.configuration-cache=true\norg.gradle.daemon=true\norg.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC\n',
+      'org.gradle.caching=true\norg.gradle.configuration-cache=true\norg.gradle.daemon=true\n',
     'build.gradle': `subprojects {
       apply plugin: 'java'
       repositories { mavenCentral() }
@@ -60,7 +59,7 @@ export const sources = {
   @ParameterizedTest @ValueSource(ints = {0, 1}) void rows(int n) { assertEquals(n, Cart.add(0, n)); }
   @Nested class Empty { @Test void adds() { assertEquals(0, Cart.add(0, 0)); } }
 }
-class RatesTest { @Test void exist() { assertNotNull(Cart.class.getResource("/rates.txt")); } }`),
+class RatesTest { @Test void exist() { assertNull(System.getenv("JAVA_TOOL_OPTIONS")); assertNotNull(Cart.class.getResource("/rates.txt")); } }`),
   // The compiler copies a constant into the classes that use it.
   'app/src/test/java/shop/CartTest.java': jupiterTest(
     'class CartTest { @Test void limit() { assertEquals(1, Cart.LIMIT); } }',

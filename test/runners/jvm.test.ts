@@ -4,6 +4,7 @@ import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
 import { toolsFolder } from '../../scripts/setup/run.js'
 import { installCommand } from '../../src-main/runners/install.ts'
+import { quickStart } from '../../src-main/runners/jvm/language.ts'
 import { tempFolder } from '../support/folders.ts'
 import { builds, cart, jupiterTest, sources } from './jvm-project.ts'
 import { needs, openProject, setVariable, statuses } from './project.ts'
@@ -27,7 +28,10 @@ test.for(['maven', 'gradle'] as const)(
     setVariable(...cache)
     const files = { ...builds[framework], ...sources }
     const cwd = tempFolder(files)
-    await promisify(exec)((await installCommand(cwd))!, { cwd })
+    await promisify(exec)((await installCommand(cwd))!, {
+      cwd,
+      env: { ...process.env, JAVA_TOOL_OPTIONS: quickStart },
+    })
     const project = await openProject(files)
 
     const first = await project.run()

@@ -4,7 +4,7 @@ import { exists } from '../../platform/files.ts'
 import type { RunnerAdapter } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
 import { methodOf, skippedClasses } from '../jvm/cases.ts'
-import { jvmEnvironment, jvmLanguage } from '../jvm/language.ts'
+import { jvmEnvironment, jvmLanguage, quickStart } from '../jvm/language.ts'
 import { type BuildTool, checkCommand, installCommand, withArguments } from '../jvm/wrapper.ts'
 import { program } from '../shell.ts'
 import { captures } from '../text.ts'
@@ -57,7 +57,10 @@ export const gradle: RunnerAdapter = {
   prepare: async (project) => (project.called || (await hasBuild(project.root)) ? gradleSetup(project) : {}),
 
   async instrument({ launch: { cwd, env }, reports, selection, list }) {
+    const java = jvmEnvironment(cwd, env)
+    const testOptions = java.JAVA_TOOL_OPTIONS ?? env.JAVA_TOOL_OPTIONS ?? ''
     const job = {
+      testOptions,
       results: join(reports, 'results.jsonl'),
       excludes: skippedClasses(selection).flatMap((name) => [`**/${name}.class`, `**/${name}$*.class`]),
       cases: selection?.cases?.map(methodOf).map(({ classname, method }) => `${classname}.${method}`) ?? [],
@@ -70,7 +73,12 @@ export const gradle: RunnerAdapter = {
     return {
       ...gradleReader({ root: cwd, files: await list() }, job.results),
       command: (command) => withArguments(tool, command, (args) => script + args.replace(overridden, '')),
-      env: { ...jvmEnvironment(cwd, env), COUNTERSIGN_GRADLE: jobFile },
+      env: {
+        ...java,
+        COUNTERSIGN_GRADLE: jobFile,
+        // Gradle's own setting for this would replace the project's. The init script keeps it from the tests.
+        ...(quickStart && { JAVA_TOOL_OPTIONS: `${quickStart} ${testOptions}` }),
+      },
     }
   },
 

@@ -1,5 +1,5 @@
 // What Maven and Gradle have in common: the JVM's languages and the usual layout of their projects.
-import { homedir, userInfo } from 'node:os'
+import { availableParallelism, homedir, userInfo } from 'node:os'
 import { join, posix } from 'node:path'
 import pLimit from 'p-limit'
 import { readText } from '../../platform/files.ts'
@@ -49,6 +49,9 @@ export function javaHome(): string {
     return homedir()
   }
 }
+
+/** For the build tool's JVM, not the tests'. On few cores, optimising a short build costs more than the build. */
+export const quickStart = availableParallelism() <= 4 ? '-XX:TieredStopAtLevel=1' : ''
 
 /** What a JVM needs in order to run in a workspace. */
 export function jvmEnvironment(cwd: string, env: Environment): Environment {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { exists, readText } from '../../platform/files.ts'
 import type { RunnerAdapter } from '../adapter.ts'
-import { javaHome, jvmEnvironment, jvmLanguage, missingJava } from '../jvm/language.ts'
+import { javaHome, jvmEnvironment, jvmLanguage, missingJava, quickStart } from '../jvm/language.ts'
 import { type BuildTool, checkCommand, installCommand, withArguments } from '../jvm/wrapper.ts'
 import { program } from '../shell.ts'
 import { captures } from '../text.ts'
@@ -101,6 +101,7 @@ export const maven: RunnerAdapter = {
       selectionFlags(selection, modules, reports),
       movedRepository(),
     ])
+    const forksTests = !modules.some(({ pom }) => /<fork(Count>0|Mode>(never|none))</.test(pom))
     const flags = [
       ' --batch-mode --fail-at-end',
       // Before 3.9, Maven does not read MAVEN_ARGS.
@@ -121,7 +122,7 @@ export const maven: RunnerAdapter = {
       env: {
         ...jvmEnvironment(cwd, env),
         // A module whose tests fail would stop those that depend on it.
-        MAVEN_OPTS: `${env.MAVEN_OPTS} -Dmaven.test.failure.ignore=true -Dsurefire.skipAfterFailureCount=0`,
+        MAVEN_OPTS: `${forksTests ? quickStart : ''} ${env.MAVEN_OPTS} -Dmaven.test.failure.ignore=true -Dsurefire.skipAfterFailureCount=0`,
       },
     }
   },
