@@ -30,7 +30,8 @@ const naming = (what: string, tests: readonly string[]): string[] =>
 function checkFaults({ before, after }: Observations): Fault[] {
   return after.flatMap((check): Fault[] => {
     const earlier = before.find((other) => other.kind === check.kind)
-    if (check.outcome === 'timed_out') return [{ kind: 'check-timed-out', check: check.kind }]
+    if (check.outcome === 'timed_out')
+      return earlier?.outcome === 'timed_out' ? [] : [{ kind: 'check-timed-out', check: check.kind }]
     if (!earlier || couldNotRun(earlier)) return []
     if (couldNotRun(check)) return [{ kind: 'check-no-longer-runs', check: check.kind }]
     const explainedByTests =
@@ -70,6 +71,8 @@ function whyUntested(before: CheckResult | undefined, after: CheckResult | undef
   if (!before || !after) return 'The project has no test command.'
   const stopped = [before, after].find(couldNotRun)
   if (stopped) return stopped.problem ?? 'The tests could not run.'
+  if (after.outcome === 'timed_out')
+    return `The tests do not finish, with or without this. ${after.problem ?? ''}`.trim()
   if (before.framework === 'exit-code' || after.framework === 'exit-code') {
     return after.outcome === 'passed'
       ? null
@@ -112,7 +115,8 @@ function proofWithReasons(
 
 export function comparisonOf(seen: Observations): Comparison {
   const [before, after] = [testCheckOf(seen.before), testCheckOf(seen.after)]
-  const comparable = before && after && !couldNotRun(before) && !couldNotRun(after)
+  const neitherEnded = before?.outcome === 'timed_out' && after?.outcome === 'timed_out'
+  const comparable = before && after && !couldNotRun(before) && !couldNotRun(after) && !neitherEnded
   return comparable ? compareTests(before, after, seen) : nothingCompared
 }
 

@@ -92,3 +92,9 @@ test.each([
   expect(failsBeyond([approved], now)).toBe(true)
   expect(failsBeyond([now], now)).toBe(false)
 })
+
+test('a suite that times out fails a change only if it finished without it', () => {
+  const [finished, hung] = [suite({ 'a 1': 'passed' }), { ...suite({}), outcome: 'timed_out' }]
+  expect(verdictOn(finished, hung).proof).toBe('failing')
+  expect(verdictOn({ ...finished, outcome: 'timed_out' }, hung).proof).toBe('untested')
+})
