@@ -5,9 +5,9 @@ import { expect, test } from 'vitest'
 import { toolsFolder } from '../../scripts/setup/run.js'
 import { installCommand } from '../../src-main/runners/install.ts'
 import { quickStart } from '../../src-main/runners/jvm/language.ts'
-import { tempFolder } from '../support/folders.ts'
+import { readTree, tempFolder } from '../support/folders.ts'
 import { builds, cart, jupiterTest, sources } from './jvm-project.ts'
-import { needs, openProject, setVariable, statuses } from './project.ts'
+import { needs, openProject, runProject, setVariable, statuses } from './project.ts'
 
 const core = 'core/src/test/java/shop/CartTest.java'
 const app = 'app/src/test/java/shop/CartTest.java'
@@ -15,18 +15,24 @@ const old = (name: string) => `old/src/test/java/shop/${name}.java`
 
 /** The tests' downloads are kept between runs, apart from the user's own. */
 const tools = {
-  maven: { program: 'mvn', cache: ['MAVEN_OPTS', `-Dmaven.repo.local=${join(toolsFolder, 'test-maven')}`] },
-  gradle: { program: 'gradle', cache: ['GRADLE_USER_HOME', join(toolsFolder, 'test-gradle')] },
+  maven: { program: 'mvn', variable: 'MAVEN_OPTS', prefix: '-Dmaven.repo.local=' },
+  gradle: { program: 'gradle', variable: 'GRADLE_USER_HOME', prefix: '' },
 } as const
 
 test.for(['maven', 'gradle'] as const)(
   '%s reports every module, runs single cases, and never uses what is stale',
   { timeout: 600_000 },
   async (framework, { skip }) => {
-    const { program, cache } = tools[framework]
+    const { program, variable, prefix } = tools[framework]
     needs({ skip }, `A JDK or ${program}`, `javac -version && ${program} --version`)
-    setVariable(...cache)
     const files = { ...builds[framework], ...sources }
+    setVariable(variable, prefix + tempFolder())
+    expect(await runProject(files)).toMatchObject({
+      outcome: 'missing_dependencies',
+      problem: expect.stringMatching(/^Not installed: org\.(apache\.maven\.plugins|junit\.jupiter):/),
+    })
+
+    setVariable(variable, prefix + join(toolsFolder, `test-${framework}`))
     const cwd = tempFolder(files)
     await promisify(exec)((await installCommand(cwd))!, {
       cwd,
@@ -85,5 +91,29 @@ test.for(['maven', 'gradle'] as const)(
     expect(exited, exited.output).toMatchObject({ outcome: 'failed', partial: true })
     expect(exited.tests.filter(({ status }) => status === 'passed')).toEqual([])
     expect(exited.loadErrors.map(({ file }) => file)).not.toContain(old('BrokenTest'))
+  },
+)
+
+test.runIf(process.platform === 'linux')(
+  "a check reads the user's downloads, and can't change them or steer a later check",
+  async () => {
+    const release = 'wrapper/dists/gradle-1-bin/hash'
+    const users = tempFolder({
+      'maven/a.jar': 'maven ',
+      'gradle/caches/modules-2/b.jar': 'gradle ',
+      [`gradle/${release}/gradle-1/bin/gradle`]: 'release ',
+      'gradle/gradle.properties': 'password',
+    })
+    const untouched = readTree(users)
+    setVariable('MAVEN_OPTS', `-Dmaven.repo.local=${users}/maven`)
+    setVariable('GRADLE_USER_HOME', `${users}/gradle`)
+    const script = `exec 2>/dev/null
+for file in ${users}/maven/a.jar "$GRADLE_RO_DEP_CACHE/modules-2/b.jar" "$GRADLE_USER_HOME/${release}/gradle-1/bin/gradle" \\
+  ${users}/gradle/gradle.properties "$GRADLE_USER_HOME/init.gradle"; do cat "$file"; echo changed > "$file"; done
+touch "$GRADLE_USER_HOME/${release}/gradle-1-bin.zip.lck" && echo locked`
+    const project = await openProject({ 'build.gradle': '', 'check.sh': script }, { test: 'sh ./check.sh' })
+    const outputs = [(await project.run()).output, (await project.run()).output]
+    expect(outputs).toEqual(['maven gradle release locked\n', 'maven gradle release locked\n'])
+    expect(readTree(users)).toEqual(untouched)
   },
 )

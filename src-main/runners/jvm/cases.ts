@@ -17,6 +17,9 @@ export interface JvmCase extends Pick<RawTest, 'name' | 'status' | 'message'> {
 /** What JUnit and the build tools call a failure of the class itself, such as in its set-up. */
 const wholeClass = /^(|initializationError|executionError|classMethod|<(before|after)All>)$/
 
+const frameworkFrames =
+  /^\s+at (\S*\/)?(org\.(junit|gradle|testng|apache\.maven)|worker\.org|jdk|java|sun)\..*\n?/gm
+
 function sharedDepth(a: string, b: string): number {
   const others = b.split('/')
   return a.split('/').findIndex((part, at) => part !== others[at])
@@ -59,7 +62,8 @@ function sourceFinder({ root, files }: ProjectFiles): (outer: string, near: stri
 export function caseReader(project: ProjectFiles): (test: JvmCase) => RawTest | LoadError {
   const find = sourceFinder(project)
   const found = new Map<string, string | null>()
-  return ({ classname, name, near, status, message }) => {
+  return ({ classname, name, near, status, message: trace }) => {
+    const message = trace?.replace(frameworkFrames, '')
     const [outer = '', ...nested] = classname.split('$')
     const key = `${outer} ${near}`
     if (!found.has(key)) found.set(key, find(outer, near))

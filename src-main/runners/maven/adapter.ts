@@ -134,6 +134,7 @@ export const maven: RunnerAdapter = {
       /^\[(?:ERROR|FATAL)\] .*offline mode and the artifact (\S+) has not been downloaded/gm,
       /^\[ERROR\] No plugin found for prefix '(.+?)'/gm,
       /^\[ERROR\] Could not create local repository at (\S+)/gm,
+      /wrapper\/dists\/([\w.-]+).*: (?:Read-only file system|Operation not permitted)$/gm,
       /^(?:wget|curl): Failed to fetch \S*\/(\S+)/gm,
     ),
     ...(/org\.apache\.maven\.wrapper\.(DefaultDownloader|MavenWrapperMain$)/m.test(output)
