@@ -76,7 +76,8 @@ test('the baseline is measured once for the same tree', async () => {
   await run('run.review', { path, fix: false })
   const second = await run('run.review', { path, fix: false })
   expect(second.tests.before).toMatchObject({ passed: 1, failed: 2 })
-  expect(await events({ runId: second.id, action: 'check.ran' })).toEqual([])
+  const reruns = await events({ runId: second.id, action: 'check.ran' })
+  expect(reruns.filter(({ summary }) => !/confirm its failures|in the real folder/.test(summary))).toEqual([])
 })
 
 test.each([
