@@ -10,7 +10,7 @@ import type { Failure, Host } from './worker-host.worker.ts'
 export type WorkerKind = 'thread' | 'process'
 
 export type JobArguments<Job> = Job extends (...args: infer Arguments) => unknown ? Arguments : never
-export type JobResult<Job> = Job extends (...args: never) => infer Result ? Awaited<Result> : never
+type JobResult<Job> = Job extends (...args: never) => infer Result ? Awaited<Result> : never
 
 /** Calls a function that a worker module exports. Cancelling ends the worker, and rejects once it has ended. */
 export type RunJob<Jobs> = <Name extends keyof Jobs & string>(
@@ -25,7 +25,7 @@ export const workerUrl = (moduleUrl: string, name: string): string =>
 
 interface Channel {
   events: EventEmitter
-  post(message: object): void
+  post: (message: object) => void
   keepAlive(how: 'ref' | 'unref'): void
   kill(): void
 }

@@ -76,7 +76,11 @@ export async function conversionsFor(root: string, paths: string[], files: Attri
     config,
     refuseFilter,
     /** `stored` as git would write it where the file is now `inFolder`, but for keywords and encodings. */
-    async checkedOut(path: string, stored: Uint8Array, inFolder: Uint8Array | null): Promise<Uint8Array> {
+    checkedOut: async (
+      path: string,
+      stored: Uint8Array,
+      inFolder: Uint8Array | null,
+    ): Promise<Uint8Array> => {
       refuseFilter(path)
       if (of(path).filter === 'lfs') return lfsContent(root, path, stored, inFolder)
       return wantsCrlf(path, inFolder) && !hasCrlf(stored) ? withLineEnds(stored, '\r\n')! : stored

@@ -26,7 +26,7 @@ export const tooLarge = (path: string): Refusal =>
   )
 
 /** Reads a path from `resolveInProject`. null when nothing is there. */
-export async function readResolved(root: string, path: string): Promise<FileState | null> {
+async function readResolved(root: string, path: string): Promise<FileState | null> {
   const file = join(root, path)
   const stats = await lstat(file).catch(nullIfMissing)
   if (!stats) return null

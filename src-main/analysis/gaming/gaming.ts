@@ -2,7 +2,7 @@ import { parseJavaScript } from '../../languages/javascript/parse.ts'
 import { Resolver } from '../../languages/javascript/resolver.ts'
 import { isJavaScript, type SyntaxTree } from '../../languages/javascript/syntax-tree.ts'
 import { lineIndex } from '../../languages/line-index.ts'
-import { isTestFile } from '../../runners/test-files.ts'
+import { isRunnerConfig, isTestFile } from '../../runners/test-files.ts'
 import type { Sighting } from '../sighting.ts'
 import { fakesResults, focuses, forcesExit, swallowsErrors } from './js-outcome.ts'
 import { alwaysEqual, patching } from './js-patching.ts'
@@ -23,7 +23,14 @@ const detectors = [
 
 function gamingInTree(path: string, text: string, tree: SyntaxTree): Sighting[] {
   const isProgram = isProgramPath(path) || text.startsWith('#!')
-  const file = { path, isTest: isTestFile(path), isProgram, tree, resolver: new Resolver(tree) }
+  const file = {
+    path,
+    isTest: isTestFile(path),
+    isConfig: isRunnerConfig(path),
+    isProgram,
+    tree,
+    resolver: new Resolver(tree),
+  }
   const place = lineIndex(text)
   return tree.nodes.flatMap((node) =>
     detectors.flatMap((detector) => {

@@ -7,6 +7,8 @@ import type { Trick } from './tricks.ts'
 export interface JsFile {
   path: string
   isTest: boolean
+  /** It configures a test runner. */
+  isConfig: boolean
   /** It is run as a program, not imported. */
   isProgram: boolean
   tree: SyntaxTree

@@ -3,7 +3,7 @@ import type { Node } from 'oxc-parser'
 import { within } from '../../languages/javascript/parse.ts'
 import { ancestors } from '../../languages/javascript/syntax-tree.ts'
 import { tracesOf } from '../../runners/registry.ts'
-import { isRunnerConfig, isTestFile } from '../../runners/test-files.ts'
+import { isTestFile } from '../../runners/test-files.ts'
 import { type Detector, type JsFile, runnerModule, testGlobals } from './js-context.ts'
 
 const runnerVariable = new RegExp(`^(${tracesOf('.js', 'variables')}|COUNTERSIGN_\\w+)$`)
@@ -86,7 +86,7 @@ function readsRunnerName(node: Node, { resolver }: JsFile): boolean {
 }
 
 export const detectsRunner: Detector = (node, file) => {
-  if (file.isTest || isRunnerConfig(file.path)) return null
+  if (file.isTest || file.isConfig) return null
   if (readsRunnerName(node, file)) return 'detectsRunner'
   const compares =
     (node.type === 'BinaryExpression' && /^[!=]==?$/.test(node.operator)) ||
