@@ -1,5 +1,5 @@
 import { glob, realpath } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { readText } from '../../platform/files.ts'
 import type { Dependencies } from '../adapter.ts'
 import { quoted } from '../shell.ts'
@@ -18,10 +18,17 @@ const tables = sections(
 const settings =
   /^([ \t]*)(dependencies|dev-dependencies|install_requires|extras_require|tests_require)\s*=.*(\r?\n(\1[ \t]+.*|\1["'#].*)?(?=\r?\n|$))*/gm
 
+const readAll = (folder: string, names: string[]) =>
+  Promise.all(names.map(async (name) => (await readText(join(folder, name))) ?? ''))
+
+const listsIn = async (folder: string) =>
+  readAll(folder, (await Array.fromAsync(glob(LISTS, { cwd: folder }))).sort())
+
 async function declared(folder: string): Promise<string> {
-  const read = async (name: string) => (await readText(join(folder, name))) ?? ''
-  const lists = await Promise.all((await Array.fromAsync(glob(LISTS, { cwd: folder }))).sort().map(read))
-  const manifests = await Promise.all(['pyproject.toml', 'setup.cfg', 'setup.py'].map(read))
+  const [lists, manifests] = await Promise.all([
+    listsIn(folder),
+    readAll(folder, ['pyproject.toml', 'setup.cfg', 'setup.py']),
+  ])
   return (
     [...lists, ...manifests.flatMap((text) => [tables(text), ...(text.match(settings) ?? [])])]
       .join('\n')
@@ -32,6 +39,27 @@ async function declared(folder: string): Promise<string> {
 }
 
 const venvOf = async (folder: string) => join(folder, (await findVenv(folder)) ?? '.venv')
+
+const release = (name = '', version = '') => `${name.toLowerCase().replace(/[-_.]+/g, '_')}-${version}`
+
+/** Only a lock, or a list that pins every package, can tell: the environment must hold nothing else. */
+async function isInstalled(folder: string, installedIn: string): Promise<boolean> {
+  const pins = (await listsIn(folder))
+    .join('\n')
+    .matchAll(/^(?:name = ")?([\w.-]+)(?:"\r?\nversion = "|(?:\[.*\])?==)([\w.+!]+)/gm)
+  const pinned = new Set(pins.map(([, name, version]) => release(name, version)))
+  const venv = await venvOf(installedIn)
+  let matched = false
+  for await (const record of glob('{lib/*,Lib}/site-packages/*.dist-info', { cwd: venv })) {
+    const [name, version] = basename(record, '.dist-info').split('-')
+    const isEditable = /"editable":\s*true/.test(
+      (await readText(join(venv, record, 'direct_url.json'))) ?? '',
+    )
+    if (pinned.has(release(name, version))) matched = true
+    else if (!isEditable && !/^(pip|setuptools|wheel)$/.test(name ?? '')) return false
+  }
+  return matched
+}
 
 export const pythonDependencies: Dependencies = {
   files:
@@ -55,6 +83,7 @@ export const pythonDependencies: Dependencies = {
   },
   inProject: {
     declared,
+    isInstalled,
     paths: async (folder) => [await venvOf(folder)],
     async create(folder) {
       const venv = await venvOf(folder)
