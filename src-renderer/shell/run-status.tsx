@@ -53,7 +53,8 @@ function SlowStatus({ name, label, startedAt }: SlowCall) {
   useCommand('cancelRun', cancel)
   const { done = 0, total } = progress ?? {}
   // The total is from an earlier run, and the change may have added tests.
-  const tests = done > 0 ? `${count(done, 'test')} done` : total && `about ${count(total, 'test')}`
+  const expected = count(Math.max(done, total ?? 0), 'test')
+  const tests = total ? `${number(done)} of ${expected}` : done > 0 && expected
   return (
     <section className="run-status" aria-label="Work in progress">
       <LoaderCircle className="spin" />

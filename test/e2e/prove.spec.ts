@@ -88,7 +88,7 @@ test('a proof counts its tests, and can be cancelled', async () => {
   await page.getByText('Uncommitted', { exact: true }).click()
   await page.keyboard.press('ControlOrMeta+Enter')
   const status = page.getByRole('region', { name: 'Work in progress' })
-  await expect(status).toContainText(/Proving your changes: test \(with the change\)about \d tests/)
+  await expect(status).toContainText(/Proving your changes: test \(with the change\)\d of \d tests/)
   await expect(page.getByRole('log', { name: 'Checks so far' })).toContainText('3 passed, 0 failed')
   await app.expectAccessible('proving')
   await status.getByRole('button', { name: 'Cancel' }).click()
