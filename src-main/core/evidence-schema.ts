@@ -46,6 +46,10 @@ export const checkResultSchema = z.object({
   partial: z.boolean().describe('Only some of the tests were asked for'),
   tests: z.array(testResultSchema),
   loadErrors: z.array(loadErrorSchema),
+  failedSteps: z
+    .array(z.string())
+    .optional()
+    .describe('Steps of the test command, such as a linter, that failed and hid no test'),
   output: z.string().describe('Without terminal escapes, and cut in the middle when long'),
 })
 

@@ -27,11 +27,19 @@ export function failureMessage(checks: readonly CheckResult[], id: string): stri
 }
 
 /** Why a check did not pass, where its failing tests don't say. */
-export function checkFailure({ outcome, problem, tests, loadErrors, output }: CheckResult): string | null {
+export function checkFailure({
+  outcome,
+  problem,
+  tests,
+  loadErrors,
+  failedSteps,
+  output,
+}: CheckResult): string | null {
   if (outcome !== 'failed') return problem
   const [stopped] = loadErrors
   if (stopped)
     return `${stopped.file ?? 'The suite'} fails outside any test:\n${gist(stopped.message, 'error')}`
+  if (failedSteps) return `These steps fail: ${failedSteps.join(', ')}`
   if (tests.some(({ status }) => status === 'failed')) return null
   return gist(output, 'error') || 'It printed nothing.'
 }

@@ -40,7 +40,8 @@ function checkFaults({ before, after }: Observations): Fault[] {
       check.kind === 'typecheck' && diagnosticsIn(check.output).length > diagnosticsIn(earlier.output).length
     const regressed =
       check.outcome === 'failed' && !explainedByTests && (earlier.outcome === 'passed' || gainedErrors)
-    return regressed ? [{ kind: 'check-regressed', check: check.kind }] : []
+    const brokeStep = check.failedSteps?.some((step) => !earlier.failedSteps?.includes(step))
+    return regressed || brokeStep ? [{ kind: 'check-regressed', check: check.kind }] : []
   })
 }
 

@@ -1,11 +1,11 @@
 import { isAbsolute } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import type { LoadError, TestResult } from '../core/check.ts'
+import type { CheckResult, TestResult } from '../core/check.ts'
 import { pathInside } from '../platform/files.ts'
 import { plainText } from '../sandbox/output.ts'
 import type { Reading } from './reading.ts'
 import { runnersIn } from './registry.ts'
-import { type FailedStep, isLint } from './steps.ts'
+import { type FailedStep, isLint, runsTests } from './steps.ts'
 import { escapeRegExp } from './text.ts'
 
 /** Makes the paths and file URLs under `roots` relative, in any text. */
@@ -25,7 +25,7 @@ const hasFailure = ({ tests, loadErrors, cutShort }: Reading) =>
   cutShort || loadErrors.length > 0 || tests.some(({ status }) => status === 'failed')
 
 /** The steps that failed for some other reason than a failure that a runner reported. */
-function unexplainedSteps(steps: FailedStep[], readings: Reading[]): string[] {
+function unexplainedSteps(steps: FailedStep[], readings: Reading[]): FailedStep[] {
   const failing = readings.filter((reading) => hasFailure(reading) && reading.exitCode === undefined)
   const named = new Set(steps.flatMap(({ command }) => runnersIn(command)).map(({ id }) => id))
   const isExplained = ({ command }: FailedStep) => {
@@ -34,11 +34,7 @@ function unexplainedSteps(steps: FailedStep[], readings: Reading[]): string[] {
     // A step such as `make test` may have any runner behind it.
     return !isLint(command) && failing.some(({ framework }) => !named.has(framework))
   }
-  const quiet = readings.filter((reading) => reading.exitCode && !hasFailure(reading))
-  const names = steps
-    .filter((step) => !isExplained(step))
-    .map(({ command }) => runnersIn(command)[0]?.id ?? command)
-  return [...new Set([...names, ...quiet.map(({ framework }) => framework)])]
+  return steps.filter((step) => !isExplained(step))
 }
 
 /** Merges the readings into one result that does not depend on where the workspace is. */
@@ -50,7 +46,7 @@ export function mergeReadings(
     output,
     steps = [],
   }: { roots: string[]; exitCode: number | null; output: string; steps?: FailedStep[] },
-): { tests: TestResult[]; loadErrors: LoadError[] } {
+): Pick<CheckResult, 'tests' | 'loadErrors' | 'failedSteps'> {
   const places = new Map<string, string>()
   const relative = (file: string | null) => {
     if (file === null || !isAbsolute(file)) return file
@@ -79,12 +75,27 @@ export function mergeReadings(
   const loadErrors = readings
     .flatMap((reading) => reading.loadErrors)
     .map(({ file, message }) => ({ file: relative(file), message: tidy(message) }))
-  const unexplained = exitCode !== 0 && !readings.some(hasFailure)
-  const failedSteps = unexplainedSteps(steps, readings).map((name) => `\`${name}\``)
+  const nameOf = ({ command, folder }: FailedStep) => {
+    const place = folder && roots.map((root) => pathInside(root, folder)).find(Boolean)
+    return `${runnersIn(command)[0]?.id ?? shorten(command)}${place ? ` (in ${place})` : ''}`
+  }
+  // A step that runs tests may have hidden some. Any other says nothing about them.
+  const hides = ({ command }: FailedStep) => runsTests(command) && !isLint(command)
+  const stray = unexplainedSteps(steps, readings)
+  const hiding = stray.filter(hides).map(nameOf)
+  // A runner may fail with no failing test, as for too little coverage.
+  const quiet = readings.filter((reading) => reading.exitCode && !hasFailure(reading))
+  const failedSteps = [
+    ...new Set([
+      ...stray.filter((step) => !hides(step)).map(nameOf),
+      ...quiet.map(({ framework }) => framework),
+    ]),
+  ]
+  const unexplained = exitCode !== 0 && !readings.some(hasFailure) && failedSteps.length === 0
   const blameRunner = (what: string) =>
     loadErrors.push({ file: null, message: `${what}\n${tidy(outputTail(output))}`.trim() })
   if (readings.some(({ cutShort }) => cutShort)) blameRunner('The tests ended before all had reported.')
-  else if (failedSteps.length > 0) blameRunner(`${failedSteps.join(', ')} failed, apart from any test.`)
+  else if (hiding.length > 0) blameRunner(`${hiding.join(', ')} failed, and no test explains it.`)
   else if (unexplained) blameRunner('The command failed although no test did.')
-  return { tests, loadErrors }
+  return { tests, loadErrors, ...(failedSteps.length > 0 && { failedSteps }) }
 }

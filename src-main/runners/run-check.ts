@@ -55,7 +55,8 @@ async function conclude(result: CheckResult, project: PreparedProject, { test }:
     return {
       outcome: 'failed',
       problem: null,
-      loadErrors: [{ file: null, message: missing }, ...result.loadErrors],
+      loadErrors: result.loadErrors.filter(({ file }) => file !== null),
+      failedSteps: [...(result.failedSteps ?? []), `a suite (${missing})`],
     }
   if (missing) return { outcome: 'missing_dependencies', problem: missing }
   const unreachable = unreachableService(result)
@@ -151,7 +152,9 @@ export async function runCheck(
 
   const readings = (await instrumented?.readings()) ?? []
   const steps = (await instrumented?.failedSteps()) ?? []
-  const exitCode = [ending, ...steps, ...readings].find((part) => part.exitCode)?.exitCode ?? ending.exitCode
+  const codes = [ending, ...steps, ...readings].map((part) => part.exitCode)
+  // 127 says that a program was not found, which matters more than any other failure.
+  const exitCode = codes.includes(127) ? 127 : (codes.find(Boolean) ?? ending.exitCode)
   const roots = [launch.cwd, project.root]
   const output = pathShortener(roots)(recorded.text())
   const partial = selection !== null

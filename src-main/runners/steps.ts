@@ -8,9 +8,11 @@ import { folderAfter, isUnder, program, quoted, stepsOf } from './shell.ts'
 export interface FailedStep {
   command: string
   exitCode: number
+  /** Absolute, where it is known. */
+  folder?: string
 }
 
-/** Chains and shims append `EXIT-CODE COMMAND` to the file that this variable names. */
+/** Chains and shims append `EXIT-CODE COMMAND`, and perhaps a tab and its folder, to the file that this variable names. */
 export const failedStepsVariable = 'COUNTERSIGN_FAILED_STEPS'
 
 const linter = program(
@@ -34,7 +36,8 @@ const isCheck = (step: string) =>
   typeChecker.test(step) ||
   (saysItChecks.test(step) && !setsUp.test(step))
 
-const runsTests = (step: string) => runnersIn(step).length > 0 || /\btest\b/.test(step)
+export const runsTests = (step: string) =>
+  runnersIn(step).length > 0 || /\b(tests?|specs?|e2e)\b(?![:-](types?|lint|format))/.test(step)
 
 interface StepOptions {
   selection: Selection | null
@@ -71,12 +74,12 @@ export function goingOn(command: string, options: StepOptions, tail = ''): strin
     const whole = index === steps.length - 1 && !/[)};&]\s*$/.test(step) ? step + tail : step
     if (/[|;&\n#]/.test(step.replace(/'[^']*'|"[^"]*"|\d?>&\d/g, '')) || !isCheck(step)) return whole
     if (isNeedless(step, options)) return ':'
-    return `{ ${whole} || printf '%s %s\\n' $? ${quoted(step)} >>"$${failedStepsVariable}"; }`
+    return `{ ${whole} || printf '%s %s\\t%s\\n' $? ${quoted(step)} "$PWD" >>"$${failedStepsVariable}"; }`
   })
   return rewritten.join(' && ')
 }
 
 export async function readFailedSteps(file: string): Promise<FailedStep[]> {
-  const lines = ((await readText(file)) ?? '').matchAll(/^(\d+) (.*)$/gm)
-  return [...lines].map(([, code, command = '']) => ({ command, exitCode: Number(code) }))
+  const lines = ((await readText(file)) ?? '').matchAll(/^(\d+) (.*?)(?:\t(\/.*))?$/gm)
+  return [...lines].map(([, code, command = '', folder]) => ({ command, folder, exitCode: Number(code) }))
 }

@@ -98,3 +98,12 @@ test('a suite that times out fails a change only if it finished without it', () 
   expect(verdictOn(finished, hung).proof).toBe('failing')
   expect(verdictOn({ ...finished, outcome: 'timed_out' }, hung).proof).toBe('untested')
 })
+
+test.each([
+  [['eslint .'], 'proven'],
+  [['eslint .', 'tsc --noEmit'], 'failing'],
+])('where only the lint step failed before, a fix with %j failing is %s', (failedSteps, proof) => {
+  const before = { ...suite({ 'a 1': 'failed' }), failedSteps: ['eslint .'] }
+  const after = { ...suite({ 'a 1': 'passed' }), outcome: 'failed', failedSteps }
+  expect(verdictOn(before, after).proof).toBe(proof)
+})

@@ -215,10 +215,7 @@ test('bun test gives results per test behind a chain, and runs single cases', as
     'b.test.ts > snapshot': 'failed',
   })
   expect(result.tests.find(({ name }) => name === 'sum > wrong')?.message).toContain('Expected: 2')
-  expect(result.loadErrors).toMatchObject([
-    { file: 'c.test.ts' },
-    { message: expect.stringContaining('lint.sh') },
-  ])
+  expect(result).toMatchObject({ loadErrors: [{ file: 'c.test.ts' }], failedSteps: ['sh lint.sh'] })
   const cases = result.tests.filter(({ status }) => status === 'passed')
   const some = await project.run({ only: { testFiles: [], changedFiles: [], cases } })
   expect(some).toMatchObject({ outcome: 'passed', partial: true, tests: cases })

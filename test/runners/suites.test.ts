@@ -45,7 +45,8 @@ test.each([
   expect(result).toMatchObject({
     outcome: 'failed',
     exitCode: 3,
-    loadErrors: [{ file: null, message: expect.stringMatching(/^`sh lint.sh`, `sh 'the types.sh'` failed/) }],
+    loadErrors: [],
+    failedSteps: ['sh lint.sh', `sh 'the types.sh'`],
   })
 })
 
@@ -120,10 +121,14 @@ test('runs the suites of every language, and for one case only its own', async (
 test("a suite whose runner is not installed leaves the others' results, and its files count as not run", async () => {
   const project = await openProject(
     { ...two, ...python },
-    { test: 'node --test && (cd api && absent/pytest)' },
+    { test: 'node --test && (cd api && python3 -S -m pytest)' },
   )
   const result = await project.run()
-  expect(result.outcome).toBe('failed')
+  expect(result).toMatchObject({
+    outcome: 'failed',
+    loadErrors: [],
+    failedSteps: [expect.stringContaining('pytest')],
+  })
   expect(statuses(result)).toEqual(both)
   expect(await project.runner.notRun(project.workspace, result, ['lib.js', 'api/calc.py'])).toMatchObject([
     { path: 'api/calc.py' },

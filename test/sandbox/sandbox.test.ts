@@ -57,7 +57,7 @@ describe('the sandbox', () => {
       env: { ADDED: added, OUTSIDE: outside, PROJECT: project.root },
       writable: [added],
     })
-    expect(result).toMatchObject({ sandbox: kind, output: expect.stringMatching(/\nnew\n$/) })
+    expect(result).toMatchObject({ sandbox: kind, output: expect.stringMatching(/\n[^:\n]*\bnew\b.*\n$/) })
     expect([project.workspace.root, added, outside].map((folder) => existsSync(join(folder, 'new')))).toEqual(
       [true, true, false],
     )

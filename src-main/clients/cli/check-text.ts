@@ -32,13 +32,14 @@ export const failureOf = (check: CheckResult | undefined, test: string): string 
 export function checkRows(checks: CheckResult[], { faults }: Verdict): Row[] {
   return checks
     .filter(({ outcome }) => outcome !== 'passed')
-    .map(({ kind, command, outcome, problem, tests, loadErrors, output }): Row => {
+    .map(({ kind, command, outcome, problem, tests, loadErrors, failedSteps = [], output }): Row => {
       const blamed = faults.some((fault) => 'check' in fault && fault.check === kind)
       const broken = firstOf(
         loadErrors,
         3,
         ({ file, message }) => `${plain(file ?? 'The suite')} does not load\n${indent(gist(message))}`,
       )
+      broken.push(...firstOf(failedSteps, 3, (step) => plain(`"${step}" fails`)))
       const explained =
         outcome === 'failed' && (broken.length > 0 || tests.some(({ status }) => status === 'failed'))
       if (explained) return [labels[kind], 'red', broken]
