@@ -6,6 +6,7 @@ import { detectChecks } from '../../src-main/runners/detect.ts'
 import { createCheckRunner } from '../../src-main/runners/runner.ts'
 import { scratchViews } from '../../src-main/sandbox/profiles/bubblewrap.ts'
 import { sandboxStatus } from '../../src-main/sandbox/sandbox.ts'
+import { projectMasker } from '../../src-main/workstation/projects/secrets.ts'
 import { commit, edit, git, never, repository, snapshot, workspaceOf } from '../project/support.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
 
@@ -146,6 +147,13 @@ test('a write inside an installed package works, and never reaches the folder', 
   const before = snapshot(root)
   expect(await (await copyOf(root)).failures()).toEqual([])
   expect(snapshot(root)).toEqual(before)
+})
+
+test('the secrets at the top of a monorepo, which its copy holds, are masked', async () => {
+  const top = repository({ '.env': 'DB_PASSWORD=plum-orchard-4471\n', 'web/a.js': '' })
+  const root = join(top, 'web')
+  const masker = await projectMasker(tempFolder(), root, await detectChecks(root))
+  expect(await masker.mask('saw plum-orchard-4471')).toMatch(/^saw __SECRET_\w+$/)
 })
 
 test('files are those that git tracks, whatever .gitignore says', async () => {

@@ -3,6 +3,7 @@ import type { CheckSettings } from '../../core/check.ts'
 import { envFilesOf } from '../../project/env-files.ts'
 import { readProjectFile } from '../../project/files.ts'
 import { type LearningMasker, newMasker } from '../../secrets/masking.ts'
+import { topOf } from '../../workspace/top.ts'
 
 /** Shows a masker these files, so that it knows their secrets wherever else they appear. */
 export async function learnSecrets(
@@ -28,5 +29,8 @@ export async function projectMasker(
   const passed = settings.envVariables.map((name) => `${name}=${JSON.stringify(process.env[name] ?? '')}`)
   await masker.learn('.env', passed.join('\n'))
   await learnSecrets(masker, root, [...(await envFilesOf(root)), ...settings.envFiles])
+  // A package's tests may load the env file at the top of its monorepo, which the workspace holds too.
+  const top = await topOf(root)
+  if (top !== root) await learnSecrets(masker, top, await envFilesOf(top))
   return masker
 }
