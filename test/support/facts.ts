@@ -17,6 +17,7 @@ export const verdict = (proof: Proof, more: Partial<Verdict> = {}): Verdict => (
   vanished: [],
   stillFailing: [],
   flaky: [],
+  setAside: [],
   coarse: false,
   before: null,
   after: null,
