@@ -61,6 +61,8 @@ export interface RunnerAdapter {
   /** The `file` that results give for the tests in this file, when that is not the file itself. */
   reportedAs?(file: string): string
 
+  /** What it builds into. A workspace makes these for itself, and keeps them between checks. */
+  buildFolders?: BuildFolder[]
   /** What every check needs in order to find the runner's tools. */
   toolchain?: Toolchain
   /** Called once for every project, whatever its language: what its checks must see, and their variables. */
@@ -123,6 +125,14 @@ export interface Harness {
   defaultFolder?: string
   /** It loads all files into one process, so one without tests sets things up for the others. */
   sharesSetUp?: boolean
+}
+
+export interface BuildFolder {
+  name: string
+  /** It is in each folder that has a file of this name. */
+  beside: RegExp
+  /** An entry in it that tells it from a folder of sources, where no ignore file names it. */
+  mark: string
 }
 
 export interface ProjectFiles {

@@ -112,7 +112,7 @@ export function takeInventory(place: Place, listed: ReadonlySet<string>): Invent
 
   function addEntries(folder: string, entries: Dirent[], insideIgnored: boolean) {
     const names = entries.map(({ name }) => name)
-    for (const path of outputFolders(place.top, folder, names, listedFolders))
+    for (const path of outputFolders(place, folder, names, listedFolders))
       layout.set(path, { kind: 'output' })
     for (const entry of entries) {
       const path = childPath(folder, entry.name)

@@ -4,6 +4,7 @@ import type { FileEdit } from '../core/revision.ts'
 import { modeOf } from '../project/files.ts'
 import { foldersAbove, pathWithin } from '../project/paths.ts'
 import { settledStampOf } from '../project/stamp.ts'
+import type { BuildFolder } from '../runners/adapter.ts'
 import { ifReadable } from './disk.ts'
 
 export interface Place {
@@ -18,6 +19,7 @@ export interface Place {
   git: string
   /** The file that remembers what is in the workspace. */
   manifest: string
+  buildFolders: BuildFolder[]
 }
 
 export interface Copy {

@@ -4,6 +4,7 @@ import { basename, join } from 'node:path'
 import { folderName, tryLock } from '../platform/lock.ts'
 import { nullIfMissing } from '../project/missing.ts'
 import { exists, pathWithin } from '../project/paths.ts'
+import { runners } from '../runners/registry.ts'
 import { workspaceJobs } from './jobs.ts'
 import type { Place } from './layout.ts'
 import { topOf } from './top.ts'
@@ -65,7 +66,16 @@ export async function takeSlot(
     // Some tools name things after the project's folder, so the copy has the same name.
     const copy = join(slot, 'copy', basename(top) || 'root')
     const prefix = top === projectRoot ? '' : `${pathWithin(top, projectRoot)}/`
-    const place = { home, top, copy, prefix, git: join(slot, 'git'), manifest: join(slot, 'manifest') }
+    const buildFolders = runners.flatMap((runner) => runner.buildFolders ?? [])
+    const place = {
+      home,
+      top,
+      copy,
+      prefix,
+      git: join(slot, 'git'),
+      manifest: join(slot, 'manifest'),
+      buildFolders,
+    }
     return { slot, place, free }
   }
 }

@@ -44,12 +44,12 @@ test('a test that changes its mind on the same bytes is flaky, and proves nothin
   })
 })
 
-test('a flaky test that fails with a change is not held against it', async () => {
-  const { propose } = await projectUsing((await counter()).port, 'seen !== 1')
-  expect((await propose(mathsWith(fixAdd))).evidence.verdict).toMatchObject({
-    proof: 'passing',
-    regressed: [],
-  })
+test.each([
+  ['is excused if it is unsteady on the old code too', 'seen % 6 !== 1', 'passing'],
+  ['has regressed if it is steady on the old code', 'seen !== 1', 'failing'],
+])('a test that fails only once with a change %s', async (_, assertion, proof) => {
+  const { propose } = await projectUsing((await counter()).port, assertion)
+  expect((await propose(mathsWith(fixAdd))).proof).toBe(proof)
 })
 
 test("nothing is repaired from a suite that can't reach its service, and no change is passing", async () => {

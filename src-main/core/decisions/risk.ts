@@ -10,7 +10,7 @@ const MAX_SCORE = 100
 const POINTS_AT_LIMIT = 15
 
 const MANIFEST =
-  /^(package\.json|requirements.*\.txt|pyproject\.toml|setup\.py|go\.mod|cargo\.toml|gemfile)$/i
+  /^(package\.json|requirements.*\.txt|pyproject\.toml|setup\.py|go\.mod|cargo\.toml|gemfile|pom\.xml|build\.gradle(\.kts)?)$/i
 
 const factor = (id: string, label: string, points: number, detail: string): Factor => ({
   id,

@@ -15,6 +15,7 @@ export const cargo: RunnerAdapter = {
   sources: /\.rs$/,
   manifests: ['Cargo.toml'],
   selects: 'cases',
+  buildFolders: [{ name: 'target', beside: /^Cargo\.toml$/, mark: 'CACHEDIR.TAG' }],
 
   async detect(folder) {
     const manifest = await readText(join(folder, 'Cargo.toml'))

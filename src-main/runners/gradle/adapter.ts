@@ -29,6 +29,10 @@ export const gradle: RunnerAdapter = {
   id: 'gradle',
   calledBy: program('gradlew?(?:\\.bat)?'),
   selects: 'cases',
+  buildFolders: [
+    { name: 'build', beside: /^build\.gradle(\.kts)?$/, mark: 'tmp' },
+    { name: '.gradle', beside: /^(build|settings)\.gradle(\.kts)?$/, mark: 'buildOutputCleanup' },
+  ],
   detect: async (folder) =>
     (await hasBuild(folder)) ? { test: await checkCommand(tool, folder, 'test') } : null,
   async install(folder) {

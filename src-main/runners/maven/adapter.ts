@@ -54,6 +54,7 @@ export const maven: RunnerAdapter = {
   calledBy: program('mvnw?(?:\\.cmd)?'),
   reportsInProject: true,
   selects: 'cases',
+  buildFolders: [{ name: 'target', beside: /^pom\.xml$/, mark: 'maven-status' }],
   detect: async (folder) =>
     (await hasPom(folder)) ? { test: await checkCommand(tool, folder, 'test') } : null,
   install: async (folder) => ((await hasPom(folder)) ? installCommand(tool, folder, fetchAll) : null),
@@ -126,6 +127,8 @@ export const maven: RunnerAdapter = {
       },
     }
   },
+
+  finishedIn: (line) => Number(/Tests run: (\d+),.* Time elapsed/.exec(line)?.[1] ?? 0),
 
   missing: async ({ output }) => [
     ...missingJava(output),
