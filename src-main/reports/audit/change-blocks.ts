@@ -137,6 +137,9 @@ export function* changeBlocks(record: ChangeRecord): Generator<Block> {
     ...(change.evidence && evidenceFacts(change.evidence)),
     ...decisionFacts(change),
     Commands: change.commands.join('\n'),
+    'Proved in place':
+      change.work &&
+      `Against ${change.work.base.name} (${change.work.base.commit}). Applying or undoing it writes no file.`,
     'Based on commit': change.git && [change.git.commit, change.git.branch].filter(Boolean).join(' on '),
     [`Digest of revision ${change.revision}`]: change.digest,
   })
