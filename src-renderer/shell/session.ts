@@ -8,6 +8,8 @@ import { client } from '../bridge/use-query.ts'
 
 interface Session {
   started: boolean
+  /** The first screen has what it asked for, so slower reads may begin. */
+  drawn: boolean
   /** Why the window can't be used: nobody is signed in, or the store can't be opened. */
   problem: Problem | null
   me: RequestOutput<'actor.me'> | null
@@ -18,6 +20,7 @@ interface Session {
 
 export const useSession = create<Session>(() => ({
   started: false,
+  drawn: false,
   problem: null,
   me: null,
   incident: null,

@@ -1,6 +1,6 @@
 import { onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
-import { readAllAgain, refresh } from '../bridge/use-query.ts'
+import { client, readAllAgain, refresh } from '../bridge/use-query.ts'
 import { showChange } from './navigation.ts'
 import { openProject, reopenProject } from './projects.ts'
 import { readSession, useSession } from './session.ts'
@@ -14,4 +14,9 @@ export async function startSession(): Promise<void> {
   // Whatever stops the project from opening here also stops `readSession`, which reports it.
   await Promise.allSettled([readSession(), reopenProject()])
   useSession.setState({ started: true })
+  const stop = client.getQueryCache().subscribe(({ type }) => {
+    if (type !== 'updated' || client.isFetching() > 0) return
+    stop()
+    requestIdleCallback(() => useSession.setState({ drawn: true }), { timeout: 200 })
+  })
 }

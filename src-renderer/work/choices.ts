@@ -2,6 +2,7 @@ import type { Project, WorkStatus } from '../../src-main/core/project.ts'
 import type { WorkSource } from '../../src-main/core/revision.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { count } from '../components/format.ts'
+import { useSession } from '../shell/session.ts'
 
 export interface Choice {
   source: WorkSource
@@ -12,8 +13,12 @@ export interface Choice {
 export const requestFor = ({ id, path }: Project, choice: Choice) => ({ projectId: id, path, ...choice })
 
 /** What there is to prove. With the source `branch`, that is everything. */
-export const useWork = (project: Project | null, choice: Choice | null = { source: 'branch' }) =>
-  useQuery('work.status', project?.git && choice ? requestFor(project, choice) : null, { on: 'refresh' })
+export function useWork(project: Project | null, choice: Choice | null = { source: 'branch' }) {
+  const mayAsk = useSession((session) => session.drawn && Boolean(project?.git))
+  return useQuery('work.status', mayAsk && project && choice ? requestFor(project, choice) : null, {
+    on: 'refresh',
+  })
+}
 
 export const hasWork = (status: WorkStatus | undefined): status is WorkStatus =>
   status !== undefined && status.kind !== 'none'
