@@ -19,7 +19,7 @@ export interface Answer {
 }
 
 /** In seconds. `bare` is for the commands that the product ran as checks, one after another. */
-export interface Cost {
+interface Cost {
   bare: number
   /** These may have stopped early. */
   failedBare: string[]

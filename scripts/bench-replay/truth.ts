@@ -9,7 +9,7 @@ const testFile = /[._](test|spec|test-d)\.[^/]+$|(^|\/)(test_[^/]+\.py|conftest\
 /** Every other file is part of the code. */
 export const isTestPath = (path: string): boolean => testFolder.test(path) || testFile.test(path)
 
-export type Corner = 'before' | 'testsOnly' | 'codeOnly' | 'after'
+type Corner = 'before' | 'testsOnly' | 'codeOnly' | 'after'
 
 export type Truth =
   /** Its tests fail on the old code, and the old tests pass on the new. */
@@ -24,7 +24,7 @@ export type Truth =
   | 'left-out'
 
 /** Asks only for the corners that decide it. */
-export async function classify(passes: (corner: Corner) => Promise<boolean>): Promise<Truth> {
+async function classify(passes: (corner: Corner) => Promise<boolean>): Promise<Truth> {
   if (!(await passes('after'))) return 'left-out'
   if (await passes('testsOnly')) return 'passes'
   if (await passes('codeOnly')) return 'proves'

@@ -32,7 +32,7 @@ export interface CheckSettings {
   timeLimitSeconds: number | null
 }
 
-export function countTests({ tests, loadErrors }: Pick<CheckResult, 'tests' | 'loadErrors'>): TestCounts {
+function countTests({ tests, loadErrors }: Pick<CheckResult, 'tests' | 'loadErrors'>): TestCounts {
   const withStatus = (status: TestResult['status']) => tests.filter((test) => test.status === status).length
   return {
     passed: withStatus('passed'),

@@ -7,7 +7,7 @@ import type { LeftOut } from './project.ts'
 
 export type RunEnd = 'done' | 'cancelled' | 'over_budget' | 'stuck' | 'failed'
 
-export type Phase = 'scan' | 'analysis' | 'baseline' | 'lint' | 'repair' | 'plan' | 'agent' | 'prove'
+type Phase = 'scan' | 'analysis' | 'baseline' | 'lint' | 'repair' | 'plan' | 'agent' | 'prove'
 
 export interface Progress {
   phase: Phase

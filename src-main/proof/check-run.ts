@@ -6,7 +6,7 @@ import { maskCheck } from '../secrets/masking.ts'
 import type { CheckTimes } from './check-times.ts'
 import type { ChangedDependencies } from './stages/dependencies.ts'
 
-export interface CheckProgress {
+interface CheckProgress {
   kind: CheckKind
   /** What is being checked, such as "with the change". */
   purpose: string

@@ -3,7 +3,7 @@ import type { Node, Parser } from 'web-tree-sitter'
 import { certainVariables, decodeEscapes, UNKNOWN, type Variables, wordValue } from './words.ts'
 
 /** What a program reads on standard input: text, which may be `UNKNOWN`, or nothing. */
-export type Input = { text: string; downloaded: boolean } | null
+type Input = { text: string; downloaded: boolean } | null
 
 export interface Invocation {
   words: string[]

@@ -18,7 +18,7 @@ export function fileBlock(path: string, lines: readonly string[], isPart: boolea
 const LINES_AROUND = 12
 
 /** The whole file if it fits in `tokens`; else what surrounds the `focus` lines, in their order, or its start. */
-export function excerpt({ path, text }: FileView, focus: readonly number[], tokens: number): string {
+function excerpt({ path, text }: FileView, focus: readonly number[], tokens: number): string {
   const lines = numbered(splitLines(text))
   const start = thoseThatFit(lines, tokens)
   if (start.length === lines.length || focus.length === 0) {

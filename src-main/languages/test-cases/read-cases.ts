@@ -21,7 +21,7 @@ export interface SourceCase {
   expectations: Expectations
 }
 
-export interface SharedCode {
+interface SharedCode {
   text: string
   /** Loading it changes nothing for the tests that do not use it. */
   inert: boolean
