@@ -90,6 +90,7 @@ test.for(['maven', 'gradle'] as const)(
     const exited = await project.run({ only: { testFiles: [exits], changedFiles: [] } })
     expect(exited, exited.output).toMatchObject({ outcome: 'failed', partial: true })
     expect(exited.tests.filter(({ status }) => status === 'passed')).toEqual([])
+    if (framework === 'maven') expect(exited.output).not.toContain('Building old')
     expect(exited.loadErrors.map(({ file }) => file)).not.toContain(old('BrokenTest'))
   },
 )

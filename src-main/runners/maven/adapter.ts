@@ -94,14 +94,12 @@ export const maven: RunnerAdapter = {
     }
   },
 
-  async instrument({ launch: { cwd, env }, reports, selection, list }) {
-    const project = { root: cwd, files: await list() }
+  async instrument(run) {
+    const { cwd, env } = run.launch
+    const project = { root: cwd, files: await run.list() }
     const modules = await findModules(project)
     await dropStaleOutput(project, modules, `${env.JAVA_HOME} ${env.PATH}`)
-    const [selecting, repository] = await Promise.all([
-      selectionFlags(selection, modules, reports),
-      movedRepository(),
-    ])
+    const [selecting, repository] = await Promise.all([selectionFlags(run, modules), movedRepository()])
     const forksTests = !modules.some(({ pom }) => /<fork(Count>0|Mode>(never|none))</.test(pom))
     const flags = [
       ' --batch-mode --fail-at-end',

@@ -1,5 +1,5 @@
 // Reads just enough of a pom.xml, with no XML parser to load.
-import { dirname } from 'node:path'
+import { dirname, posix } from 'node:path'
 import { pathInside, readText } from '../../platform/files.ts'
 import type { ProjectFiles } from '../adapter.ts'
 import { matchingFiles } from '../files.ts'
@@ -36,6 +36,17 @@ export async function findModules({ root, files }: ProjectFiles): Promise<Module
 
 export const moduleOf = (file: string, modules: Module[]): Module | undefined =>
   modules.find(({ prefix }) => file.startsWith(prefix))
+
+/** The modules that a build at the top of the project has under any profile. */
+export function reactorOf(modules: Module[]): Set<Module> {
+  const built = new Set(modules.filter(({ prefix }) => prefix === ''))
+  for (const { pom, prefix } of built) {
+    const listed = captures(pom.replace(elements('profiles'), ''), /<module>\s*(.*?)\s*<\/module>/g)
+    for (const other of modules)
+      if (listed.some((path) => posix.join(prefix, path, '/') === other.prefix)) built.add(other)
+  }
+  return built
+}
 
 export const testPlugins = (pom: string): string[] =>
   (pom.match(elements('plugin')) ?? []).filter((plugin) => /maven-(surefire|failsafe)-plugin/.test(plugin))
