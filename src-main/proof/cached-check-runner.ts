@@ -16,8 +16,8 @@ const QUICK_SUITE_MS = 1000
 
 type Edits = readonly FileEdit[]
 
-/** undefined: every test. */
-export type Selection = CheckOptions['only']
+/** undefined: every test. The build runs first, unless `withoutBuild` is set. */
+export type Selection = (NonNullable<CheckOptions['only']> & { withoutBuild?: true }) | undefined
 
 export interface Measurement extends Results {
   edits: Edits
@@ -55,6 +55,7 @@ export class CachedCheckRunner {
   async #run(kinds: CheckKind[], treeHash: string, purpose: string, only?: Selection): Promise<Results> {
     const results: Results = { checks: [], overwritten: [] }
     for (const kind of kinds.filter((wanted) => this.setup.runner.kinds.includes(wanted))) {
+      if (kind === 'build' && only?.withoutBuild) continue
       const startedAt = Date.now()
       const check = await runAndRecord(this.setup, {
         kind,

@@ -197,3 +197,22 @@ test('prose takes one run, and the tree that it makes is the next base', async (
   await propose(fixWords)
   expect(await runs()).toBe(2)
 })
+
+test('a new test that loads built files is run on a build of the old code', async () => {
+  const slow = "test('is slow', () => new Promise((resolve) => setTimeout(resolve, 1100)))"
+  const built = (...cases: string[]) => testFile(...cases).replace('./text.js', './dist/text.js')
+  const files = {
+    ...text,
+    'package.json': JSON.stringify({
+      type: 'module',
+      scripts: { test: 'node --test', build: 'mkdir -p dist && cp text.js dist' },
+    }),
+    '.gitignore': 'dist\n',
+    'dist/text.js': fixWords['text.js'],
+    'text.test.js': built(slow),
+  }
+  expect(await verdictOn(files, { ...fixWords, 'text.test.js': built(slow, empty) })).toMatchObject({
+    proof: 'proven',
+    fixed: ['text.test.js > counts none'],
+  })
+})

@@ -39,6 +39,12 @@ function outcomesOf({ edits, oldResults }: StageInput, run: CheckResult): (test:
   }
 }
 
+async function passWithoutBuild({ checks, after }: StageInput, tests: TestResult[], only: Selection) {
+  const run = testCheckOf((await checks.tests(after.edits, 'new tests without the build', only)).checks)!
+  const results = byId(run.tests)
+  return tests.every(({ id }) => results.get(id)?.status === 'passed')
+}
+
 async function tryOnOldCode(input: StageInput, candidates: TestResult[], only: Selection, mutants: boolean) {
   const { checks, before, edits, newResults } = input
   const corner = withStep(before.edits, edits.split.tests)
@@ -56,17 +62,26 @@ async function tryOnOldCode(input: StageInput, candidates: TestResult[], only: S
     'calls-something-new': doubtful = [],
   } = Object.groupBy(candidates, outcomesOf(input, run))
   if (fails.length > 0 || !mutants) return { noticing: fails, doubtful: [], passes }
+  if (doubtful.length > 0 && only?.withoutBuild && !(await passWithoutBuild(input, doubtful, only)))
+    return { noticing: [], doubtful: [], passes }
   const noticing = doubtful.length > 0 ? await catchersOfAMutant(input, doubtful, only) : []
   return { noticing, doubtful, passes }
 }
 
-/** The cheapest first. A test that needs its neighbours fails alone on any code, so each is tried on both. */
+/**
+ * The cheapest first. A test that needs its neighbours, or the build, gives the same result without them on any
+ * code. So each is tried on both the old and the new, and only a difference counts.
+ */
 function selectionsFor({ checks, newResults, identity }: StageInput, candidates: TestResult[]): Selection[] {
   if (checks.isQuick(newResults) || candidates.some(({ file }) => file === null)) return [undefined]
   const files = { testFiles: filesOf(candidates), changedFiles: [] }
-  return candidates.length > MOST_CASES || candidates.some(({ id }) => identity.unstable.has(id))
-    ? [files]
-    : [{ ...files, testFiles: [], cases: candidates }, files]
+  if (candidates.length > MOST_CASES || candidates.some(({ id }) => identity.unstable.has(id))) return [files]
+  const cases = { ...files, testFiles: [], cases: candidates }
+  return [
+    ...(checks.setup.runner.kinds.includes('build') ? [{ ...cases, withoutBuild: true as const }] : []),
+    cases,
+    files,
+  ]
 }
 
 /** `tries` names the dearer ways to a proof that may be taken when no test plainly fails on the old code. */
@@ -82,6 +97,7 @@ export async function newTestsStage(
     const { noticing, doubtful, passes } = await tryOnOldCode(input, candidates, only, tries.mutants)
     passingOnOldCode = passes
     findings = { proving: [], unconvincing: noticing.length > 0 ? [] : idsOf(doubtful) }
+    if (noticing.length === 0 && only?.withoutBuild && doubtful.length === 0) continue
     if (noticing.length === 0) break
     const runs = await checks.again(after, only, { atMost: 3, withinMs: 300 })
     const passesAgain = (test: TestResult) =>

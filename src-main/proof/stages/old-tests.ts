@@ -33,14 +33,18 @@ function isolatesFiles(framework: string, paths: string[]): boolean {
 /** undefined: every test. null: none, since no edit can reach an old test. */
 function selectionFor(input: StageInput, { fixed, vanished }: Comparison): Selection | null {
   const { edits, reportedOld, oldResults } = input
-  const paths = edits.split.testFiles.map(({ path }) => path)
+  // Only the type check reads these, so they can't reach a test that runs.
+  const holdsTypeTests = (path: string) =>
+    /(^|\/)typing\/.*\.py$|\.test-d\.[cm]?ts$/.test(path) &&
+    !reportedOld.tests.some(({ file }) => file === path)
+  const paths = edits.split.testFiles.map(({ path }) => path).filter((path) => !holdsTypeTests(path))
   const reachesAll =
     edits.changedSettings.length > 0 ||
     (!isolatesFiles(reportedOld.framework, paths) &&
       (reportedOld.durationMs < CHEAP_SUITE_MS || paths.some((path) => edits.actsUnasked(path))))
   if (reachesAll) return undefined
   const support = edits.support
-    .filter(({ base, path }) => base !== null || path.includes('__mocks__/'))
+    .filter(({ base, path }) => paths.includes(path) && (base !== null || path.includes('__mocks__/')))
     .map(({ path }) => path)
   const isNamedAfter = (file: string | null, path: string) =>
     /snap/.test(path) && stemOf(file ?? '') === stemOf(path)
