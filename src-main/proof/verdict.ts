@@ -159,7 +159,7 @@ export function judge(seen: Observations): Verdict {
   const [proof, ...reasons] = proofWithReasons(seen, verdict)
   reasons.push(
     ...naming('Rewritten, and so no proof', verdict.rewritten),
-    ...naming('Removed with the code that they tested', verdict.retired),
+    ...naming('Retired with the code that they tested', verdict.retired),
     ...naming(
       "Can't run on the old code, and noticed no fault that was put into the new",
       proof === 'passing' ? unconvincing : [],

@@ -64,7 +64,7 @@ export function caseRows(verdict: Verdict, { tests, diffLines, failureOf }: Case
     ],
     ['Rewritten', 'yellow', named(verdict.rewritten, rewritten)],
     [
-      'Removed',
+      'Retired',
       'yellow',
       named(verdict.retired, (id) => plain(id) + paint('dim', ' (with the code that it tested)')),
     ],

@@ -81,7 +81,7 @@ export function testsTouched(facts: Facts): Hit[] {
       path,
       detail: `It affects how existing tests run or what they expect (${kind}).`,
     }))
-  const tests = [...rewritten.map((id) => `Rewritten: ${id}`), ...retired.map((id) => `Removed: ${id}`)]
+  const tests = [...rewritten.map((id) => `Rewritten: ${id}`), ...retired.map((id) => `Retired: ${id}`)]
   return files.length > 0 ? files : tests.slice(0, 50).map((detail) => ({ detail }))
 }
 
