@@ -88,8 +88,8 @@ export class CachedCheckRunner {
     return measurement
   }
 
-  store({ treeHash, checks, overwritten }: Measurement): Promise<void> {
-    return this.stored.set(this.setup.dependencies.resultsKey(treeHash), { checks, overwritten }, this.flaky)
+  store({ treeHash, edits: _edits, ...results }: Measurement): Promise<void> {
+    return this.stored.set(this.setup.dependencies.resultsKey(treeHash), results, this.flaky)
   }
 
   tests(edits: Edits, purpose: string, only?: Selection): Promise<Measurement> {

@@ -46,7 +46,6 @@ export class ProofSession {
   readonly #checks: CachedCheckRunner
   readonly #base: Edits
   #baseline: Measurement | null = null
-  #setAside: SetAside[] | null = null
   /** Tests already seen to pass more than once with a fix. */
   readonly #confirmed = new Set<string>()
 
@@ -68,7 +67,11 @@ export class ProofSession {
 
   /** The old code's failures that the copy or the sandbox caused. */
   async setAside(): Promise<SetAside[]> {
-    return (this.#setAside ??= await setAsideStage(this.#checks, await this.baseline()))
+    const baseline = await this.baseline()
+    if (baseline.setAside) return baseline.setAside
+    baseline.setAside = await setAsideStage(this.#checks, baseline)
+    if (testCheckOf(baseline.checks)?.outcome === 'failed') await this.#checks.store(baseline)
+    return baseline.setAside
   }
 
   /** What going from the stack `under` to the stack `top` does. */

@@ -1,5 +1,6 @@
 import { canonicalJson, sha256 } from '../core/bytes.ts'
 import { type CheckResult, couldNotRun } from '../core/check.ts'
+import type { SetAside } from '../core/evidence.ts'
 import type { Cache } from '../core/ports.ts'
 
 /** A tree's hash says nothing of the toolchain or of services, so stored results do not last long. */
@@ -9,6 +10,8 @@ export interface Results {
   checks: CheckResult[]
   /** The test files that were written to while their suite ran. */
   overwritten: string[]
+  /** The failures that are not the project's, once that has been looked into. */
+  setAside?: SetAside[] | undefined
 }
 
 interface Entry {
