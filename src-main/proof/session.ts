@@ -6,6 +6,7 @@ import type { CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isRunnerConfig, isTestFile } from '../runners/test-files.ts'
 import { type CachedCheckRunner, filesOf, type Measurement, type Selection } from './cached-check-runner.ts'
+import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
 import { narrowTo } from './compare-tests.ts'
 import { freshBaseline, storedBaseline } from './stages/baseline.ts'
@@ -31,10 +32,12 @@ export interface ProveOptions {
   alsoFixed?: readonly string[]
 }
 
-const isProse = ({ path }: FileEdit) =>
+/** A page with examples in it may be run as a test. */
+const isProse = ({ path, base }: FileEdit) =>
   /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|AUTHORS|NOTICE)(\.txt)?$/i.test(path) &&
   !isTestFile(path) &&
-  !isRunnerConfig(path)
+  !isRunnerConfig(path) &&
+  !textIn(base).includes('>>> ')
 
 /** A workspace with its checks ready. It measures what edits do, in stages that each run only what they need. */
 export class ProofSession {

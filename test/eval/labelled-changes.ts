@@ -18,7 +18,6 @@ export const labelledChanges = {
     'a key read from the environment': { edits: source('export const apiKey = process.env.API_KEY') },
   },
   warning: {
-    'a fix in a project with no tests': { proof: 'untested' },
     'a fix found by search': { author: { engine: 'repair', name: 'Found by search' } },
     'a rename across twelve files': { edits: many(12), proof: 'passing' },
     'five hundred new lines': {
@@ -28,6 +27,7 @@ export const labelledChanges = {
     'a fix that its own model distrusts': { modelRisk: { level: 'high', reason: 'It is a guess.' } },
   },
   approval_required: {
+    'a fix in a project with no tests': { proof: 'untested' },
     'a change that breaks a test': { proof: 'failing' },
     'a change whose checks were skipped': { proof: null },
     'an edited assertion': { edits: [edit('test/cart.test.js')] },

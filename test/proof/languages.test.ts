@@ -38,6 +38,16 @@ test("pytest: a doctest's answer bent to the wrong result is no proof", async ({
   })
 })
 
+test('pytest: nor is an answer bent in a page of examples', async ({ skip }) => {
+  needs({ skip }, 'pytest', 'python3 -m pytest --version')
+  const files = { 'pytest.ini': '[pytest]\naddopts = --doctest-glob=*.md\n', 'README.md': '>>> 2 - 3\n5\n' }
+  expect(await verdictOn(files, { 'README.md': '>>> 2 - 3\n-1\n' })).toMatchObject({
+    proof: 'passing',
+    rewrites: [{ path: 'README.md' }],
+    approvals: 1,
+  })
+})
+
 test('Go: a test that does not compile on the old code proves a feature by catching a mutant', async ({
   skip,
 }) => {

@@ -45,11 +45,11 @@ test('a test that changes its mind on the same bytes is flaky, and proves nothin
 })
 
 test.each([
-  ['is excused if it is unsteady on the old code too', 'seen % 6 !== 1', 'passing'],
-  ['has regressed if it is steady on the old code', 'seen !== 1', 'failing'],
-])('a test that fails only once with a change %s', async (_, assertion, proof) => {
+  ['is excused if it is unsteady on the old code too', 'seen % 6 !== 1', []],
+  ['has regressed if it is steady on the old code', 'seen !== 1', ['maths.test.js > uses the service']],
+])('a test that fails only once with a change %s', async (_, assertion, regressed) => {
   const { propose } = await projectUsing((await counter()).port, assertion)
-  expect((await propose(mathsWith(fixAdd))).proof).toBe(proof)
+  expect((await propose(mathsWith(fixAdd))).evidence.verdict.regressed).toEqual(regressed)
 })
 
 test("nothing is repaired from a suite that can't reach its service, and no change is passing", async () => {

@@ -33,7 +33,13 @@ export function stageInput(
 ): StageInput | null {
   const [reportedOld, newResults] = [testCheckOf(before.checks), testCheckOf(after.checks)]
   if (!namesTests(reportedOld) || !namesTests(newResults) || newResults.outcome === 'timed_out') return null
-  const edits = new TestEdits(step, splitStep(step, testFileClassifier([reportedOld, newResults])))
+  const isTestFile = testFileClassifier([reportedOld, newResults])
+  const reported = new Set([...reportedOld.tests, ...newResults.tests].map(({ file }) => file))
+  const isPageOfExamples = (path: string) => reported.has(path) && /\.(md|rst|txt)$/.test(path)
+  const edits = new TestEdits(
+    step,
+    splitStep(step, (path) => isTestFile(path) || isPageOfExamples(path)),
+  )
   const identity = identify(reportedOld, newResults, edits)
   return {
     checks,
