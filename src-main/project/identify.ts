@@ -4,8 +4,8 @@ import { basename } from 'node:path'
 import { sha256 } from '../core/bytes.ts'
 import { errorCode, Refusal } from '../core/refusal.ts'
 import type { GitPosition } from '../core/revision.ts'
+import { pathInside } from '../platform/files.ts'
 import { gitPosition, gitPrefix } from './git.ts'
-import { pathWithin } from './paths.ts'
 import { askGit } from './run-git.ts'
 
 export interface FolderIdentity {
@@ -28,7 +28,7 @@ async function gitIdOf(root: string): Promise<string | null> {
 }
 
 async function warningFor(root: string): Promise<string | null> {
-  const home = pathWithin(root, await realpath(homedir()).catch(() => homedir()))
+  const home = pathInside(root, await realpath(homedir()).catch(() => homedir()))
   if (home === null) return null
   const what = home === '' ? 'This is your home folder' : 'This folder holds your home folder'
   return `${what}, so a review would read and copy your personal files. Open one project's folder instead.`

@@ -1,6 +1,7 @@
 import { lstat, readlink, realpath } from 'node:fs/promises'
-import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path'
+import { basename, dirname, isAbsolute, join, posix, resolve, sep } from 'node:path'
 import { errorCode, Refusal } from '../core/refusal.ts'
+import { pathInside } from '../platform/files.ts'
 import { nullIfMissing } from './missing.ts'
 
 const MAX_LINKS = 40
@@ -10,12 +11,6 @@ export const VIRTUALENV_FILE = 'pyvenv.cfg'
 
 export const exists = async (path: string): Promise<boolean> =>
   (await lstat(path).catch(nullIfMissing)) !== null
-
-/** `absolute` as a project path (the root itself is ''), or null when it lies outside. */
-export function pathWithin(root: string, absolute: string): string | null {
-  const path = relative(root, absolute)
-  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? null : path.replaceAll(sep, '/')
-}
 
 /** The folders above a project path, outermost first. */
 export function foldersAbove(path: string): string[] {
@@ -74,14 +69,14 @@ const unusable: Record<string, string> = {
 
 /** The file that a write to `path` would really change, with `..`, links and letter case resolved. */
 export async function resolveInProject(root: string, path: string): Promise<string> {
-  const tidy = tidyPath(isAbsolute(path) ? (pathWithin(root, path) ?? path) : path)
+  const tidy = tidyPath(isAbsolute(path) ? (pathInside(root, path) ?? path) : path)
   const [realRoot, target] = await Promise.all([realTarget(root), realTarget(join(root, tidy))]).catch(
     (error: unknown) => {
       const problem = unusable[errorCode(error) ?? '']
       throw problem ? new Refusal('invalid', `${path} ${problem}. Use another path.`) : error
     },
   )
-  const real = pathWithin(realRoot, target)
+  const real = pathInside(realRoot, target)
   if (real === null) throw outside(path)
   refuseClosedFolders(real, path)
   for (const folder of foldersAbove(real)) {

@@ -1,9 +1,9 @@
 import { realpath } from 'node:fs/promises'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { LeftOut, Scan, Scope, SourceFile } from '../core/project.ts'
+import { pathInside } from '../platform/files.ts'
 import { workerJobs } from '../platform/worker-pool.ts'
 import { listUnsorted } from './list.ts'
-import { pathWithin } from './paths.ts'
 import type * as Jobs from './scan.worker.ts'
 
 const jobs = workerJobs<typeof Jobs>(import.meta.url, 'scan')
@@ -29,7 +29,7 @@ export async function scanProject(
     [root, scope ?? { kind: 'all' }, cacheFolder ?? null],
     signal,
   )
-  const ownData = home && pathWithin(root, await realpath(home))
+  const ownData = home && pathInside(root, await realpath(home))
   const scan: Scan = { files: [], leftOut: [] }
   for (const batch of batches) {
     for (const file of JSON.parse(batch) as (SourceFile | LeftOut)[]) {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { pathWithin } from '../project/paths.ts'
+import { pathInside } from '../platform/files.ts'
 import { entriesOf, hashFile, ifReadable } from './disk.ts'
 import type { Inventory } from './inventory.ts'
 import { FOLDER, type Place } from './layout.ts'
@@ -26,7 +26,7 @@ export function linkHoisted({ top, copy, prefix }: Place, { layout, linkedFolder
   function addLink(from: string, to: string) {
     const real = ifReadable(() => realpathSync.native(from))
     if (real === null) return
-    const inside = pathWithin(top, real)
+    const inside = pathInside(top, real)
     const identity = inside ?? ifReadable(() => hashFile(join(real, 'package.json'))) ?? ''
     layout.set(to, { kind: 'link', target: inside === null ? real : join(copy, inside), identity })
   }

@@ -2,7 +2,8 @@
 import { globSync } from 'node:fs'
 import { posix } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { foldersAbove, pathWithin } from '../project/paths.ts'
+import { pathInside } from '../platform/files.ts'
+import { foldersAbove } from '../project/paths.ts'
 import { childPath, entriesOf, textAt } from './disk.ts'
 import type { Inventory } from './inventory.ts'
 import type { Layout } from './layout.ts'
@@ -15,7 +16,7 @@ function originOf(top: string, distInfo: string): string | null {
   const record = textAt(`${distInfo}/direct_url.json`)
   const url = /"url":\s*"(file:\/\/\/[^"]*)"/.exec(record)?.[1]
   if (!url || /"editable":\s*true/.test(record)) return null
-  return pathWithin(top, fileURLToPath(url))?.replace(/(^|\/)([^/]+\/)?[^/]+\.(whl|tar\.gz)$/, '') ?? null
+  return pathInside(top, fileURLToPath(url))?.replace(/(^|\/)([^/]+\/)?[^/]+\.(whl|tar\.gz)$/, '') ?? null
 }
 
 function copiesIn(top: string, site: string, own: ReadonlySet<string>): [string, string][] {

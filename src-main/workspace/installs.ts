@@ -1,7 +1,8 @@
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { dirname, join, relative } from 'node:path'
+import { pathInside } from '../platform/files.ts'
 import { nullIfMissing } from '../project/missing.ts'
-import { exists, pathWithin, resolveInProject } from '../project/paths.ts'
+import { exists, resolveInProject } from '../project/paths.ts'
 import { workspaceJobs } from './jobs.ts'
 
 const KEPT_INSTALLS = 4
@@ -27,11 +28,11 @@ export class InstallShelf {
 
   /** False for a path that a manifest or a link leads out of the workspace. Nothing there is touched. */
   async #holds(path: string): Promise<boolean> {
-    const inside = pathWithin(this.#root, path)
+    const inside = pathInside(this.#root, path)
     return (
       !!inside &&
       (await resolveInProject(this.#root, dirname(inside)).catch(() => null)) ===
-        pathWithin(this.#root, dirname(path))
+        pathInside(this.#root, dirname(path))
     )
   }
 

@@ -1,6 +1,7 @@
 import { type Dirent, statSync } from 'node:fs'
 import { MB } from '../core/limits.ts'
-import { foldersAbove, pathWithin, VIRTUALENV_FILE } from '../project/paths.ts'
+import { pathInside } from '../platform/files.ts'
+import { foldersAbove, VIRTUALENV_FILE } from '../project/paths.ts'
 import { outputFolders } from './build-output.ts'
 import { childPath, entriesOf, ifReadable, statsOf } from './disk.ts'
 import { copyOf, FOLDER, type Layout, linkToFile, type Place, repointed } from './layout.ts'
@@ -63,7 +64,7 @@ export function takeInventory(place: Place, listed: ReadonlySet<string>): Invent
     if (!listedFolders.has(path.slice(0, path.lastIndexOf('/'))))
       foldersAbove(path).forEach((folder) => listedFolders.add(folder))
   }
-  const ownData = pathWithin(place.top, place.home)
+  const ownData = pathInside(place.top, place.home)
   const absolute = (path: string) => `${place.top}/${path}`
 
   const isAround = (path: string) =>
@@ -129,7 +130,7 @@ export function takeInventory(place: Place, listed: ReadonlySet<string>): Invent
       else {
         const link = repointed(place, path)
         if (link) layout.set(path, link)
-        if (link && pathWithin(place.copy, link.target) === null) outsideTargets.push(link.target)
+        if (link && pathInside(place.copy, link.target) === null) outsideTargets.push(link.target)
       }
     }
   }

@@ -1,8 +1,9 @@
 import { readlinkSync, realpathSync, type Stats } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import type { FileEdit } from '../core/revision.ts'
+import { pathInside } from '../platform/files.ts'
 import { modeOf } from '../project/files.ts'
-import { foldersAbove, pathWithin } from '../project/paths.ts'
+import { foldersAbove } from '../project/paths.ts'
 import { settledStampOf } from '../project/stamp.ts'
 import type { BuildFolder } from '../runners/adapter.ts'
 import { ifReadable } from './disk.ts'
@@ -96,7 +97,7 @@ export function destinationOf(top: string, path: string): { absolute: string; in
   const absolute = ifReadable(() => resolve(realpathSync.native(dirname(link)), readlinkSync(link)))
   if (absolute === null) return null
   const inside =
-    pathWithin(top, absolute) ?? pathWithin(top, ifReadable(() => realpathSync.native(absolute)) ?? absolute)
+    pathInside(top, absolute) ?? pathInside(top, ifReadable(() => realpathSync.native(absolute)) ?? absolute)
   return { absolute, inside }
 }
 

@@ -1,7 +1,7 @@
 // Yarn Plug'n'Play's map finds the global cache by paths relative to the project, which lead elsewhere from a copy.
 import { join, relative, resolve, sep } from 'node:path'
 import { bytesOf, textOf } from '../core/bytes.ts'
-import { pathWithin } from '../project/paths.ts'
+import { pathInside } from '../platform/files.ts'
 
 export const isPackageMap = (path: string): boolean => /(^|\/)\.pnp\.(cjs|js|data\.json)$/.test(path)
 
@@ -16,7 +16,7 @@ export function relocatePackageMap(
   function move(location: string): string {
     const [, folder = '.', virtual, depth = 0, rest = location] = virtualPath.exec(location) ?? []
     const target = resolve(from, folder, '../'.repeat(Number(depth)), rest)
-    if (target === top || pathWithin(top, target) !== null) return location
+    if (target === top || pathInside(top, target) !== null) return location
     const parts = relative(join(to, folder), target).split(sep)
     const names = parts.filter((part) => part !== '..')
     return `${(virtual ? [folder, virtual, parts.length - names.length, ...names] : parts).join('/')}/`

@@ -3,7 +3,8 @@ import { realpathSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { bytesOf } from '../core/bytes.ts'
 import { REGULAR_FILE } from '../core/revision.ts'
-import { foldersAbove, pathWithin } from '../project/paths.ts'
+import { pathInside } from '../platform/files.ts'
+import { foldersAbove } from '../project/paths.ts'
 import { childPath, entriesOf, ifReadable, statsOf, textAt } from './disk.ts'
 import { excludesFileOf, type GitSetting, gitConfigText } from './git-settings.ts'
 import { copyOf, FOLDER, type Layout, type Place, type Written } from './layout.ts'
@@ -78,7 +79,7 @@ export function addRepository(
   const excluded = [excludesFileOf(settings), `${common}/info/exclude`].map(textAt)
   layout.set(`${git}/info/exclude`, written(excluded.join('\n')))
   // Where the sandbox shows the copy at the project's path, it needs a place to show the real objects at.
-  for (const inside of stores.flatMap((store) => pathWithin(place.top, store) ?? []))
+  for (const inside of stores.flatMap((store) => pathInside(place.top, store) ?? []))
     for (const above of foldersAbove(`${inside}/`)) if (!layout.has(above)) layout.set(above, FOLDER)
   return stores
 }

@@ -1,9 +1,10 @@
 import { lstat, mkdir, readdir, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
+import { pathInside } from '../platform/files.ts'
 import { folderName, tryLock } from '../platform/lock.ts'
 import { nullIfMissing } from '../project/missing.ts'
-import { exists, pathWithin } from '../project/paths.ts'
+import { exists } from '../project/paths.ts'
 import { runners } from '../runners/registry.ts'
 import { workspaceJobs } from './jobs.ts'
 import type { Place } from './layout.ts'
@@ -65,7 +66,7 @@ export async function takeSlot(
     }
     // Some tools name things after the project's folder, so the copy has the same name.
     const copy = join(slot, 'copy', basename(top) || 'root')
-    const prefix = top === projectRoot ? '' : `${pathWithin(top, projectRoot)}/`
+    const prefix = top === projectRoot ? '' : `${pathInside(top, projectRoot)}/`
     const buildFolders = runners.flatMap((runner) => runner.buildFolders ?? [])
     const place = {
       home,

@@ -1,13 +1,13 @@
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { readText } from '../platform/files.ts'
+import { readText, pathInside } from '../platform/files.ts'
 import { nearestWith } from '../project/list.ts'
-import { exists, pathWithin } from '../project/paths.ts'
+import { exists } from '../project/paths.ts'
 import { askGit } from '../project/run-git.ts'
 
 /** Such as a repository of dot files, which is no monorepo. */
 const holdsEverything = (folder: string) =>
-  [homedir(), tmpdir()].some((shared) => pathWithin(folder, shared) !== null)
+  [homedir(), tmpdir()].some((shared) => pathInside(folder, shared) !== null)
 
 async function declaresMembers(folder: string): Promise<boolean> {
   const found = await Promise.all([

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
+import { pathInside } from '../../platform/files.ts'
 import { nearestWith } from '../../project/list.ts'
-import { foldersAbove, pathWithin } from '../../project/paths.ts'
+import { foldersAbove } from '../../project/paths.ts'
 import { detectChecks } from '../../runners/detect.ts'
 import { folderAt } from '../../store/workstation/folders.ts'
 import { folderPath, workstationUseCase } from '../context.ts'
@@ -19,7 +20,7 @@ export const find = workstationUseCase({
   async handler({ path }, { store }) {
     const top = await nearestWith(path, '.git')
     if (top === null || top === path) return path
-    for (const within of [...foldersAbove(`${pathWithin(top, path)}/`).toReversed(), '']) {
+    for (const within of [...foldersAbove(`${pathInside(top, path)}/`).toReversed(), '']) {
       const folder = resolve(top, within)
       if ((await folderAt(store.db, folder))?.checks) return folder
       if (!inTestFolder.test(within) && (await detectChecks(folder)).commands.test) return folder
