@@ -87,6 +87,8 @@ export interface Dependencies {
     settings: string[]
     /** The shared folders that it may download to, from which checks read. */
     downloads?(): Promise<string[]>
+    /** The project's own code runs while it downloads, and so could tamper with those folders. */
+    downloadRunsBuildCode?: boolean
     /** `cache` is a folder of the project's own. */
     env?(cache: string): Environment
   }

@@ -1,9 +1,10 @@
 // How a language's dependencies are installed for a change that alters them, apart from the user's own.
-import { mkdir } from 'node:fs/promises'
+import { mkdir, readFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { isAbsolute, join, resolve } from 'node:path'
 import type { CheckSettings } from '../core/check.ts'
 import type { CheckOptions, Workspace } from '../core/ports.ts'
+import { errorCode } from '../core/refusal.ts'
 import { type Environment, userEnvironment } from '../sandbox/environment.ts'
 import { prepareLaunch } from '../sandbox/launch.ts'
 import { reveal } from '../sandbox/profiles/access.ts'
@@ -45,6 +46,15 @@ export interface InstallJob {
 
 const CERTIFICATES = /^(\w+_)?(CA_BUNDLE|CA_CERTS|CAINFO|CERT|CERT_FILE)$/
 
+const CREDENTIAL = /auth|token|passw|passphrase|secret|credential|_key|:\/\/[^/\s]*@/i
+
+/** A folder of settings is not looked into, and is taken to hold some. */
+const holdsCredentials = (path: string): Promise<boolean> =>
+  readFile(path, 'utf8').then(
+    (text) => CREDENTIAL.test(text),
+    (error: unknown) => errorCode(error) !== 'ENOENT',
+  )
+
 /**
  * The change's own install scripts run here, so it is confined like a check. It gains the network, the user's
  * settings for the registry, and the folders that the tool downloads to.
@@ -53,25 +63,30 @@ export async function installInWorkspace(
   given: { root: string; home: string; settings: CheckSettings },
   workspace: Workspace,
   { set: { folder, registry }, command, env }: InstallJob,
-  options: Pick<CheckOptions, 'signal' | 'onOutput'>,
-): Promise<{ exitCode: number | null; output: string }> {
-  const passed = Object.entries(await userEnvironment()).filter(([name]) =>
+  { withCredentials, ...options }: Pick<CheckOptions, 'signal' | 'onOutput'> & { withCredentials: boolean },
+): Promise<{ exitCode: number | null; output: string; withheld: boolean }> {
+  const inHome = (path: string) => resolve(homedir(), path)
+  const variables = Object.entries(await userEnvironment()).filter(([name]) =>
     [/_proxy$/i, CERTIFICATES, registry.variables].some((pattern) => pattern.test(name)),
   )
+  const passed = variables.filter((entry) => withCredentials || !CREDENTIAL.test(entry.join('=')))
+  const files = registry.settings.map(inHome)
+  const secret = withCredentials ? [] : await Promise.all(files.map(holdsCredentials))
+  const readable = files.filter((_, index) => !secret[index])
   const settings = { ...given.settings, allowNetwork: true }
   const project = await prepareProject({ ...given, settings }, Object.fromEntries(passed), [])
-  const inHome = (path: string) => resolve(homedir(), path)
   const certificates = passed.flatMap(([name, path]) =>
     CERTIFICATES.test(name) && isAbsolute(path) ? path : [],
   )
   const writable = (await registry.downloads?.())?.map(inHome) ?? []
   await Promise.all(writable.map((path) => mkdir(path, { recursive: true })))
-  const shown = await reveal([...registry.settings.map(inHome), ...certificates], project.rules)
+  const shown = await reveal([...readable, ...certificates], project.rules)
   await using launch = await prepareLaunch(
     // The tools' own set-up is for running checks, and would keep them offline.
     { ...project, rules: [...project.rules, ...shown], tools: [] },
     workspace,
     { writable, env: { ...registry.env?.(join(project.cacheFolder, 'downloads')), ...env } },
   )
-  return await runInTerminal((argv) => launch.program(argv), inFolder(folder, command), options)
+  const ended = await runInTerminal((argv) => launch.program(argv), inFolder(folder, command), options)
+  return { ...ended, withheld: passed.length < variables.length || readable.length < files.length }
 }

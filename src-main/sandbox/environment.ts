@@ -29,7 +29,7 @@ const harmless = new RegExp(
 
 /** Set by whatever started Countersign, and misleading to any other program. */
 const countersignsOwn =
-  /^(npm_|COUNTERSIGN_|ELECTRON_|VITEST|TAVILY_|(NODE_TEST_CONTEXT|NODE_OPTIONS|INIT_CWD|PATH)$)/i
+  /^(npm_(?!token$)|COUNTERSIGN_|ELECTRON_|VITEST|TAVILY_|(NODE_TEST_CONTEXT|NODE_OPTIONS|INIT_CWD|PATH)$)/i
 
 /** Nobody is there to scroll a pager. */
 export const terminalVariables: Environment = { TERM: 'xterm-256color', PAGER: 'cat', GIT_PAGER: 'cat' }

@@ -25,6 +25,8 @@ export interface ProofSessionOptions {
   /** The edits that turn the folder into the old code, when the folder already holds the work to prove. */
   base?: readonly FileEdit[]
   onProgress?: CheckSetup['onProgress']
+  /** The user holds these edits or has had them to read, unlike a patch that has just arrived. */
+  vouched?: boolean | undefined
   /** Replaces the project's test command. */
   testCommand?: string | null | undefined
   timeLimitSeconds?: number | undefined
@@ -121,7 +123,14 @@ export async function withProofSession<T>(
       options.masker ?? projectMasker(context.home, project.path, settings),
     ])
     const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)
-    const install = installerFor(context, project, { settings, workspace, masker, signal, unattended })
+    const install = installerFor(context, project, {
+      settings,
+      workspace,
+      masker,
+      signal,
+      unattended,
+      vouched: options.vouched ?? false,
+    })
     const setup = {
       workspace,
       dependencies: new ChangedDependencies(workspace, install),

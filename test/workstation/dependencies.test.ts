@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { run, snapshot } from '../project/support.ts'
+import { setVariable } from '../runners/project.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
 import { commit, git, openTestService, patchOf } from '../support/service.ts'
 
@@ -85,4 +86,16 @@ test('it is untested, with the reason, when the install fails or an agent asks f
   ])
   const { proof, reasons } = (await propose({ 'package.json': manifest(9) })).evidence.verdict
   expect([proof, reasons]).toEqual(['untested', [expect.stringMatching(/install failed.*pad-9\.tgz/)]])
+})
+
+test("a proposed change's install gets registry credentials only once a person proves it", async () => {
+  setVariable('NPM_TOKEN', 'for-the-registry')
+  const { propose, call } = await padded()
+  const needsToken = manifest(2).replace('"test"', '"postinstall": "printenv NPM_TOKEN > /dev/null", "test"')
+  const { id, evidence } = await propose({ 'package.json': needsToken })
+  expect(evidence.verdict).toMatchObject({
+    proof: 'untested',
+    reasons: [expect.stringContaining('none of your registry credentials')],
+  })
+  expect((await call('change.prove', { id })).proof).toBe('proven')
 })

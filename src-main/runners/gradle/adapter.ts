@@ -44,6 +44,7 @@ export const gradle: RunnerAdapter = {
   dependencies: {
     files: /(\.gradle(\.kts)?|\.versions\.toml|gradle\.(properties|lockfile))$/,
     registry: {
+      downloadRunsBuildCode: true,
       variables: /^(ORG_)?GRADLE_/,
       settings: ['gradle.properties', 'init.gradle', 'init.d'].map((name) => join(usersHome(), name)),
       downloads: async () => [join(usersHome(), 'caches/modules-2'), tool.downloads()],

@@ -61,6 +61,7 @@ export const maven: RunnerAdapter = {
   dependencies: {
     files: /(^|\/)(pom\.xml|\.mvn\/extensions\.xml)$/,
     registry: {
+      downloadRunsBuildCode: true,
       variables: /^MAVEN_/,
       settings: ['settings.xml', 'settings-security.xml'].map((name) => join(javaHome(), '.m2', name)),
       downloads: async () => [

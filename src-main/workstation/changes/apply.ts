@@ -95,7 +95,7 @@ async function freshEvidence(
   if (changes.every((change) => change.evidence === null)) return null
   if (await alreadyProved(context, located.project.path, changes, edits)) return null
   refuseUntrusted(located.project)
-  const proofResult = await proveIfTrusted(context, located, [], edits)
+  const proofResult = await proveIfTrusted(context, { ...located, vouched: true }, [], edits)
   if (!proofResult) return null
   const { verdict } = proofResult
   const approved = changes.map(({ evidence }) => evidence?.verdict)

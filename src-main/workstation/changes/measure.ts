@@ -8,7 +8,7 @@ import type { Located } from './locate.ts'
 /** The full checks on the stack `top` against the stack `under`, or null where the project's code may not run. */
 export async function proveIfTrusted(
   context: WorkstationContext,
-  { project, testCommand }: Omit<Located, 'conversation'>,
+  { project, testCommand, vouched }: Omit<Located, 'conversation'> & Pick<ProofSessionOptions, 'vouched'>,
   under: readonly FileEdit[],
   top: readonly FileEdit[],
   base: readonly FileEdit[] = [],
@@ -19,7 +19,7 @@ export async function proveIfTrusted(
   const note: ProofSessionOptions['note'] = (activity) =>
     context.emit({ type: 'check', projectPath: project.path, activity })
   return stoppable(context, (signal) =>
-    withProofSession(context, project, { signal, testCommand, base, onProgress, note }, (session) =>
+    withProofSession(context, project, { signal, testCommand, vouched, base, onProgress, note }, (session) =>
       session.prove(under, top),
     ),
   )

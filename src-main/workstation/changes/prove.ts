@@ -34,6 +34,7 @@ export async function refit(
   change: Change,
   located: Located,
   edits: FileEdit[],
+  { vouched = false } = {},
 ) {
   const layers = await layersUnder(context, change, located.project.path)
   const under = topOf(layers)
@@ -48,7 +49,7 @@ export async function refit(
     revises: change,
     dependsOn: layers.map((layer) => layer.change.id),
     edits: step,
-    proofResult: await proveIfTrusted(context, located, under, top),
+    proofResult: await proveIfTrusted(context, { ...located, vouched }, under, top),
   }
 }
 
@@ -66,7 +67,7 @@ export const prove = workstationUseCase({
     const { edits, barePatch } = await revisionOf(context, change)
     const whole =
       barePatch === null ? edits : (await readPatch(bytesOf(barePatch), located.project.path)).edits
-    const proposal = await refit(context, change, located, whole)
+    const proposal = await refit(context, change, located, whole, { vouched: true })
     const digest = digestOf({ ...proposal, barePatch: null })
     if (digest !== change.digest || change.stale || !change.project || !proposal.proofResult)
       return submit(context, proposal)

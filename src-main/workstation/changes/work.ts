@@ -119,7 +119,13 @@ async function proveInPlace(
   const status = statusOf(found, project.git?.branch ?? null)
   context.emit({ type: 'work', projectPath: project.path, status })
   const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
-  const proofResult = await proveIfTrusted(context, { project, testCommand: null }, toOld, toNew, toOld)
+  const proofResult = await proveIfTrusted(
+    context,
+    { project, testCommand: null, vouched: true },
+    toOld,
+    toNew,
+    toOld,
+  )
   const { digest } = status
   const revises = revising ?? (await earlierProof(context, project, work, digest))
   if (proofResult && revises?.digest === digest && !revises.stale)

@@ -10,6 +10,8 @@ import { terminalOf } from './terminal.ts'
 const ASK_A_PERSON =
   'Installing them takes a person: prove the change in the app, or with "countersign prove ID".'
 
+const READ_IT_FIRST = 'Read the change, then prove it in the app, or with "countersign prove ID".'
+
 interface Setting {
   settings: CheckSettings
   workspace: Workspace
@@ -17,6 +19,8 @@ interface Setting {
   signal: AbortSignal
   /** A fixer makes the edits, so nobody has asked for what they would install. */
   unattended: boolean
+  /** Without it, the install gets no credentials, and may run none of the change's code beside a shared cache. */
+  vouched: boolean
 }
 
 function causeIn(output: string): string {
@@ -32,18 +36,21 @@ function causeIn(output: string): string {
 export function installerFor(
   context: WorkstationContext,
   project: Project,
-  { settings, workspace, masker, signal, unattended }: Setting,
+  { settings, workspace, masker, signal, unattended, vouched }: Setting,
 ): Installer {
   return async (job) => {
     if (unattended || !may(context.actor.role, 'run')) return ASK_A_PERSON
+    if (!vouched && job.set.registry.downloadRunsBuildCode)
+      return `Downloading them runs its build files. ${READ_IT_FIRST}`
     const progress = { kind: 'test', purpose: 'installing its dependencies', done: 0, total: null } as const
     context.emit({ type: 'progress', projectPath: project.path, progress })
     const terminal = terminalOf(context, project)
     terminal.heading(`$ ${job.command}  (changed dependencies, in the workspace)`)
     const given = { root: project.path, home: context.home, settings }
-    const { exitCode, output } = await installInWorkspace(given, workspace, job, {
+    const { exitCode, output, withheld } = await installInWorkspace(given, workspace, job, {
       signal,
       onOutput: terminal.print,
+      withCredentials: vouched,
     })
     const command = await masker.mask(job.command)
     const ending = exitCode === null ? 'stopped' : `exit code ${exitCode}`
@@ -54,6 +61,8 @@ export function installerFor(
       data: { command, exitCode, apart: true },
     })
     signal.throwIfAborted()
-    return exitCode === 0 ? null : `Their install failed (${ending}): ${causeIn(await masker.mask(output))}`
+    if (exitCode === 0) return null
+    const cause = `Their install failed (${ending}): ${causeIn(await masker.mask(output))}`
+    return withheld ? `${cause} It was given none of your registry credentials. ${READ_IT_FIRST}` : cause
   }
 }
