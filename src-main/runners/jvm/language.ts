@@ -51,7 +51,8 @@ export function javaHome(): string {
 }
 
 /** For the build tool's JVM, not the tests'. On few cores, optimising a short build costs more than the build. */
-export const quickStart = availableParallelism() <= 4 ? '-XX:TieredStopAtLevel=1' : ''
+// Code that is compiled this way takes more stack, and javac then overflows on a long chain of calls.
+export const quickStart = availableParallelism() <= 4 ? '-XX:TieredStopAtLevel=1 -Xss8m' : ''
 
 /** What a JVM needs in order to run in a workspace. */
 export function jvmEnvironment(cwd: string, env: Environment): Environment {
