@@ -40,6 +40,7 @@ export class CachedCheckRunner {
   readonly flaky = new Set<string>()
   readonly setup: CheckSetup
   readonly stored: StoredResults
+  #loaded: Edits | null = null
   readonly #results = new Map<string, Results>()
 
   constructor(setup: CheckSetup, stored: StoredResults) {
@@ -49,7 +50,13 @@ export class CachedCheckRunner {
 
   /** Puts the edits in the workspace, and gives its tree's hash. */
   load(edits: Edits): Promise<string> {
+    this.#loaded = edits
     return this.setup.dependencies.load(edits)
+  }
+
+  /** For reading a measured tree's sources in the same proof, which what a check left behind does not disturb. */
+  async show({ edits }: Measurement): Promise<void> {
+    if (this.#loaded !== edits) await this.load(edits)
   }
 
   async #run(kinds: CheckKind[], treeHash: string, purpose: string, only?: Selection): Promise<Results> {

@@ -9,7 +9,7 @@ import { type CachedCheckRunner, filesOf, type Measurement, type Selection } fro
 import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
 import { narrowTo } from './compare-tests.ts'
-import { freshBaseline, storedBaseline } from './stages/baseline.ts'
+import { freshBaseline, stillFails, storedBaseline } from './stages/baseline.ts'
 import { casesStage, newTestsOf } from './stages/cases.ts'
 import { NotInstalled } from './stages/dependencies.ts'
 import { reachStage } from './stages/reach.ts'
@@ -64,8 +64,14 @@ export class ProofSession {
 
   /** The old code's results. */
   async baseline(): Promise<Measurement> {
-    this.#baseline ??= await storedBaseline(this.#checks, this.#base)
-    return (this.#baseline ??= await freshBaseline(this.#checks, this.#base))
+    return this.#baseline ?? this.#settle(await storedBaseline(this.#checks, this.#base))
+  }
+
+  /** Takes stored results as the baseline if their failures hold, and otherwise measures it. */
+  async #settle(stored: Measurement | null, after?: Measurement): Promise<Measurement> {
+    const holds = stored && (await stillFails(this.#checks, stored, after))
+    if (holds) for (const check of stored.checks) this.#checks.setup.onStored(check)
+    return (this.#baseline = holds ? stored : await freshBaseline(this.#checks, this.#base))
   }
 
   /** The old code's failures that the copy or the sandbox caused. */
@@ -145,8 +151,10 @@ export class ProofSession {
       if (after.checks.every(({ outcome }) => outcome === 'passed'))
         return [{ ...after, edits: under }, after]
     }
-    const before = await this.baseline()
-    return [before, await measure(top, 'with the change')]
+    const stored = this.#baseline ? null : await storedBaseline(this.#checks, this.#base)
+    if (!stored) return [this.#baseline ?? (await this.#settle(null)), await measure(top, 'with the change')]
+    const after = await measure(top, 'with the change')
+    return [await this.#settle(stored, after), after]
   }
 
   async #selectionFor(step: Edits): Promise<Selection> {

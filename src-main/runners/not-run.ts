@@ -26,7 +26,6 @@ export async function notRun(
   const reported = new Set(ran.map(({ file }) => file ?? ''))
   const compiled = new Set([...reported].filter((file) => !present.has(file)).map(stem))
   const didRun = (file: string) => reported.has(reportedAs(file)) || compiled.has(stem(file))
-  const reaching = await testsReaching(follow, workspace, changed)
 
   /** The folder of the nearest manifest of the file's language. */
   function moduleOf(file: string): string {
@@ -37,17 +36,27 @@ export async function notRun(
     return folder
   }
 
-  return changed.flatMap((path): NotRun[] => {
+  /** A test file of the path's own suite, if none of that suite ran. */
+  function idleSuiteOf(path: string): string | undefined {
+    const [runner, module] = [runnerOf(path), moduleOf(path)]
+    const inSuite = (file: string) => runnerOf(file) === runner && moduleOf(file) === module
+    if ([...reported].some((file) => present.has(file) && inSuite(file))) return undefined
+    const suite = files.filter(inSuite)
+    const tests = suite.some(didRun) ? [] : suite.filter(isTestFile)
+    return tests.find(isNamedAsTest) ?? tests[0]
+  }
+
+  // Following imports reads every source file, which is not needed when every test file ran.
+  const allRan = files.every((file) => !isNamedAsTest(file) || !runnerOf(file) || didRun(file))
+  const doubtful = allRan ? changed.filter(idleSuiteOf) : changed
+  if (doubtful.length === 0) return []
+  const reaching = await testsReaching(follow, workspace, doubtful)
+  return doubtful.flatMap((path): NotRun[] => {
     const importing = reaching.get(path) ?? []
     if (didRun(path) || importing.some(didRun)) return []
-    const module = moduleOf(path)
-    const suite = files.filter((file) => runnerOf(file) === runnerOf(path) && moduleOf(file) === module)
     const own = importing.filter(isNamedAsTest)
     if (own.length > 0) return [{ path, reason: `The tests that import it did not run: ${firstFew(own)}.` }]
-    const tests = suite.filter(isTestFile)
-    if (tests.length === 0 || suite.some(didRun)) return []
-    return [
-      { path, reason: `None of its suite's tests ran, such as ${tests.find(isNamedAsTest) ?? tests[0]}.` },
-    ]
+    const idle = idleSuiteOf(path)
+    return idle ? [{ path, reason: `None of its suite's tests ran, such as ${idle}.` }] : []
   })
 }

@@ -62,7 +62,11 @@ function ownFile(test: TestResult): string | null {
 export function testFileClassifier(
   results: readonly { tests: readonly TestResult[] }[],
 ): (path: string) => boolean {
-  const reported = new Set(results.flatMap(({ tests }) => tests.flatMap((test) => ownFile(test) ?? [])))
+  const reported = new Set<string>()
+  for (const test of results.flatMap(({ tests }) => tests)) {
+    const file = reported.has(test.file ?? '') ? null : ownFile(test)
+    if (file) reported.add(file)
+  }
   const files = [...reported]
   const tested = new Set(files.map(withoutEndings))
   const namesSpecs = files.length === 0 || files.some((file) => doubtfulName.test(file))

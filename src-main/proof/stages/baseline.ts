@@ -15,10 +15,24 @@ export function failuresIn({ tests, loadErrors }: CheckResult): Selection {
   return { testFiles: [], changedFiles: [], cases }
 }
 
+const failuresOf = (check: CheckResult | undefined) =>
+  new Set(
+    [...(check?.tests.filter(failed) ?? []), ...(check?.loadErrors ?? [])].map((failure) =>
+      JSON.stringify(failure),
+    ),
+  )
+
 /** What made a test fail may have passed since, and then any change would seem to fix it. */
-async function stillFails(checks: CachedCheckRunner, stored: Measurement): Promise<boolean> {
+export async function stillFails(
+  checks: CachedCheckRunner,
+  stored: Measurement,
+  after?: Measurement,
+): Promise<boolean> {
   const tests = testCheckOf(stored.checks)
   if (tests?.outcome !== 'failed') return true
+  // Failures that the new code has just repeated, word for word, decide nothing.
+  const failures = failuresOf(tests)
+  if (after && failures.size > 0 && failures.isSubsetOf(failuresOf(testCheckOf(after.checks)))) return true
   const runs = await checks.again(stored, failuresIn(tests), { purpose: 'baseline, to confirm its failures' })
   const broken = new Set(runs.flatMap(({ loadErrors }) => loadErrors.map(({ file }) => file)))
   return (
@@ -38,8 +52,6 @@ export async function storedBaseline(
   const stored = { edits, treeHash, ...entry.results }
   for (const id of entry.flaky) checks.flaky.add(id)
   checks.setup.times.learn(stored.checks)
-  if (!(await stillFails(checks, stored))) return null
-  for (const check of stored.checks) checks.setup.onStored(check)
   return stored
 }
 
