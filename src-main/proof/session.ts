@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { inspectRevision } from '../analysis/inspect.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { stepBetween } from '../core/edits/edit-stack.ts'
@@ -167,20 +168,24 @@ export class ProofSession {
     }
   }
 
-  /** Each stage adds what it finds to `seen`. */
+  /** Each stage adds what it finds to `seen`. Comparing thousands of tests takes a while, so other work gets turns. */
   async #runStages(
     input: StageInput,
     seen: Observations,
     { draft, alsoFixed = [] }: ProveOptions,
   ): Promise<void> {
+    await nextTurn()
     replaceOldTests(seen, input.oldResults)
     seen.newTests = new Set(idsOf(newTestsOf(input)))
     seen.reach = await reachStage(input)
     const stopped = await repeatRegressions(input, comparisonOf(seen).regressed)
     if (stopped) return replaceOldTests(seen, stopped)
+    await nextTurn()
     const comparison = comparisonOf(seen)
     const canProve = comparison.regressed.length + judge(seen).faults.length + seen.gaming.length === 0
+    await nextTurn()
     seen.cases = await casesStage(input, comparison, canProve)
+    await nextTurn()
     if (draft || judge(seen).proof !== 'proven') return
     const seenOnce = comparison.fixed.filter((id) => !alsoFixed.includes(id) && !this.#confirmed.has(id))
     await repeatFixes(input, seenOnce)

@@ -64,7 +64,7 @@ export async function freshBaseline(
   const tests = testCheckOf(baseline.checks)
   if (tests?.outcome !== 'failed' || !tests.tests.some(failed)) return baseline
   const runs = await checks.again(baseline, failuresIn({ ...tests, loadErrors: [] }), {
-    atMost: 4,
+    atMost: checks.isQuick(tests) ? 4 : 1,
     withinMs: 1000,
   })
   for (const id of disagreements(baseline, runs)) checks.flaky.add(id)
