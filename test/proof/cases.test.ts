@@ -216,3 +216,16 @@ test('a new test that loads built files is run on a build of the old code', asyn
     fixed: ['text.test.js > counts none'],
   })
 })
+
+test('a formatter that already fails beside the tests costs no further run', async () => {
+  const scripts = { test: 'sh lint.sh && node --test' }
+  const files = {
+    ...text,
+    'lint.sh': 'exit 1\n',
+    'package.json': JSON.stringify({ type: 'module', scripts }),
+  }
+  const { propose, runs } = await projectWith(files)
+  expect(await propose(fixWords)).toMatchObject({ proof: 'passing' })
+  await propose(withSource('// Next.'))
+  expect(await runs()).toBe(3)
+})

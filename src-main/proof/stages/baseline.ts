@@ -7,7 +7,7 @@ import {
   type Measurement,
   type Selection,
 } from '../cached-check-runner.ts'
-import { failed } from './stage.ts'
+import { failed, onlyStepsFail } from './stage.ts'
 
 export function failuresIn({ tests, loadErrors }: CheckResult): Selection {
   const cases = tests.filter(failed)
@@ -29,7 +29,7 @@ export async function stillFails(
   after?: Measurement,
 ): Promise<boolean> {
   const tests = testCheckOf(stored.checks)
-  if (tests?.outcome !== 'failed') return true
+  if (tests?.outcome !== 'failed' || onlyStepsFail(tests)) return true
   // Failures that the new code has just repeated, word for word, decide nothing.
   const failures = failuresOf(tests)
   if (after && failures.size > 0 && failures.isSubsetOf(failuresOf(testCheckOf(after.checks)))) return true

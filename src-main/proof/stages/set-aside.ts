@@ -9,7 +9,7 @@ import type { CachedCheckRunner, Measurement } from '../cached-check-runner.ts'
 import { alignedTo } from '../cases/identity.ts'
 import { runAndRecord } from '../check-run.ts'
 import { failuresIn } from './baseline.ts'
-import { failed, passed } from './stage.ts'
+import { failed, onlyStepsFail, passed } from './stage.ts'
 
 /** A test, or with no `test` a file that fails as a whole, or with no `file` either the whole command. */
 type Failure = Pick<SetAside, 'test' | 'file'>
@@ -78,7 +78,7 @@ export async function setAsideStage(
 ): Promise<SetAside[]> {
   const tests = testCheckOf(baseline.checks)
   const failures = (tests ? failuresOf(tests) : []).filter(({ test }) => !test || !checks.flaky.has(test))
-  if (!tests || failures.length === 0) return []
+  if (!tests || failures.length === 0 || onlyStepsFail(tests)) return []
   const { runner, workspace } = checks.setup
   await checks.load(baseline.edits)
   const denied: SetAside[] = []

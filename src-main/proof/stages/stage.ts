@@ -71,3 +71,7 @@ export function loadErrorOf({ loadErrors }: CheckResult, { file }: TestResult): 
   const errors = own.length > 0 ? own : loadErrors
   return errors.length > 0 ? errors.map(({ message }) => message).join('\n') : null
 }
+
+/** Every test passes, and what fails is another step of the test command, such as a formatter. */
+export const onlyStepsFail = ({ tests, loadErrors, failedSteps }: CheckResult): boolean =>
+  failedSteps !== undefined && loadErrors.length === 0 && tests.some(passed) && !tests.some(failed)
