@@ -1,4 +1,5 @@
 import type { CheckResult, TestResult } from '../core/check.ts'
+import { failed, idsOf, passed } from './stages/stage.ts'
 
 export interface Context {
   flaky: ReadonlySet<string>
@@ -33,9 +34,6 @@ type TestFile = string | null
 const overlap = (a: TestFile, b: TestFile) => a === null || b === null || a === b
 const testsIn = (check: CheckResult, file: TestFile) => check.tests.filter((test) => overlap(test.file, file))
 const statusesOf = (check: CheckResult) => new Map(check.tests.map((test) => [test.id, test.status]))
-const idsOf = (tests: readonly TestResult[]) => tests.map((test) => test.id)
-const passed = (test: TestResult) => test.status === 'passed'
-const failed = (test: TestResult) => test.status === 'failed'
 
 /** The files that failed as a whole. */
 function brokenFiles(check: CheckResult): Set<TestFile> {

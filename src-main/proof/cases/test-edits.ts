@@ -31,10 +31,42 @@ const linesOf = (bytes: Uint8Array | null) =>
     .map((line) => line.trim().replace(/,$/, ''))
     .filter(Boolean)
 
+const holdsCases = ({ sources }: EditedFile) =>
+  sources && sources.before.cases.length + sources.after.cases.length > 0
+
+function expectedIn({ edit, sources }: EditedFile, side: Side): string[] {
+  if (sources) return sources[side].shared.flatMap(({ expectations }) => expectations)
+  return isBinaryEdit(edit) ? [] : linesOf(side === 'before' ? edit.base : edit.next)
+}
+
+/** The paths that lost an expectation outside any case. One that turns up in another file is not lost. */
+function losingExpectations(files: EditedFile[]): string[] {
+  const compared = files.map((file) => {
+    const [before, after] = [expectedIn(file, 'before'), expectedIn(file, 'after')]
+    return { edit: file.edit, after, gone: missingFrom(after, before), gained: missingFrom(before, after) }
+  })
+  const kept = new Set(compared.flatMap(({ after }) => after))
+  // A file gains nothing that it also lost, so its own gains can stay among the others'.
+  const gained = compared.flatMap((file) => file.gained)
+  const losing = compared.filter(({ edit, gone }) => {
+    if (isBinaryEdit(edit))
+      return edit.base !== null && !files.some((other) => sameBytes(other.edit.next, edit.base))
+    if (edit.next === null) return gone.some((expectation) => !kept.has(expectation))
+    return gone.length > 0 && missingFrom(gained, gone).length > 0
+  })
+  return losing.map(({ edit }) => edit.path)
+}
+
 /** What a step does to the tests, as far as reading them can tell. The runs tell the rest. */
 export class TestEdits {
   readonly split: SplitStep
   readonly pairs: CasePair[]
+  /** The edits that change how the existing tests run. */
+  readonly changedSettings: FileEdit[]
+  /** Edited files that tests read, and that hold no case of their own: helpers, fixtures and snapshots. */
+  readonly support: FileEdit[]
+  /** The files that lost an expectation, in a case or outside any. */
+  readonly weakenedFiles: Set<string>
   readonly #files: EditedFile[]
   readonly #cases: Record<Side, Map<string, SourceCase[]>>
   readonly #pairOf = new Map<SourceCase | null, CasePair>()
@@ -62,6 +94,20 @@ export class TestEdits {
     this.pairs = pairCases(before, after)
     for (const pair of this.pairs)
       for (const each of [pair.before, pair.after]) if (each) this.#pairOf.set(each, pair)
+
+    const isSetting = ({ edit }: EditedFile) => split.settings.includes(edit)
+    this.changedSettings = this.#files
+      .filter((file) => isSetting(file) && !this.#onlyGainedHelpers(file))
+      .map(({ edit }) => edit)
+    this.support = this.#files.filter((file) => !isSetting(file) && !holdsCases(file)).map(({ edit }) => edit)
+    const ofCases = this.pairs.flatMap(({ before: old, change }) =>
+      old && !old.isDoctest && (change === 'weakened' || change === 'gone') ? [old.path] : [],
+    )
+    this.weakenedFiles = new Set([
+      ...losingExpectations(this.#files),
+      ...this.changedSettings.map(({ path }) => path),
+      ...ofCases,
+    ])
   }
 
   /** undefined for a test in a file that the step leaves alone. */
@@ -84,52 +130,6 @@ export class TestEdits {
       missingFrom(sharedTexts(sources.after), sharedTexts(sources.before)).length === 0 &&
       sources.after.shared.length > 0
     )
-  }
-
-  /** The edits that change how the existing tests run. */
-  get changedSettings(): FileEdit[] {
-    return this.#files
-      .filter((file) => this.split.settings.includes(file.edit) && !this.#onlyGainedHelpers(file))
-      .map(({ edit }) => edit)
-  }
-
-  /** Edited files that tests read, and that hold no case of their own: helpers, fixtures and snapshots. */
-  get support(): FileEdit[] {
-    const holdsCases = ({ sources }: EditedFile) =>
-      sources && sources.before.cases.length + sources.after.cases.length > 0
-    return this.#files
-      .filter((file) => !holdsCases(file) && !this.split.settings.includes(file.edit))
-      .map(({ edit }) => edit)
-  }
-
-  /** The files that lost an expectation, in a case or outside any. One that turns up in another file is not lost. */
-  get weakenedFiles(): Set<string> {
-    const expected = ({ edit, sources }: EditedFile, side: Side) =>
-      sources?.[side].shared.flatMap(({ expectations }) => expectations) ??
-      (isBinaryEdit(edit) ? [] : linesOf(side === 'before' ? edit.base : edit.next))
-    const kept = [...new Set(this.#files.flatMap((file) => expected(file, 'after')))]
-    const lost = (file: EditedFile) => {
-      const { base, next } = file.edit
-      if (isBinaryEdit(file.edit))
-        return base !== null && !this.#files.some(({ edit }) => sameBytes(edit.next, base))
-      // Within a file, a line that is repeated elsewhere in it can still have been lost.
-      const gone = missingFrom(expected(file, 'after'), expected(file, 'before'))
-      const elsewhere =
-        next === null
-          ? kept
-          : this.#files.flatMap((other) =>
-              other === file ? [] : missingFrom(expected(other, 'before'), expected(other, 'after')),
-            )
-      return missingFrom(elsewhere, next === null ? [...new Set(gone)] : gone).length > 0
-    }
-    const ofCases = this.pairs.flatMap(({ before, change }) =>
-      before && !before.isDoctest && (change === 'weakened' || change === 'gone') ? [before.path] : [],
-    )
-    return new Set([
-      ...this.#files.filter(lost).map(({ edit }) => edit.path),
-      ...this.changedSettings.map(({ path }) => path),
-      ...ofCases,
-    ])
   }
 }
 
