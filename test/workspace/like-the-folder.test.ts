@@ -82,14 +82,14 @@ describe.each(['on', 'off'])('with the sandbox %s', (sandbox) => {
     asAda()
     const top = repository({
       '.gitignore': 'node_modules\n',
-      'packages/shared/x.js': "module.exports = require('../web/y.js') + require('hoisted')",
+      'packages/common/x.js': "module.exports = require('../web/y.js') + require('hoisted')",
       'packages/web/y.js': "module.exports = 'old'",
       'node_modules/hoisted/index.js': "module.exports = '!'",
       ...under(
         'packages/web',
         suite({
           ...usesGit,
-          neighbour: "equal(require('../shared/x.js'), 'old!')",
+          neighbour: "equal(require('../common/x.js'), 'old!')",
           submodule: "equal(sh('git -C ../../vendor/lib log --format=%s'), 'First')",
         }),
       ),
