@@ -15,12 +15,14 @@ export function RevisionView(props: RevisionProps) {
     { id: change.id, revision: viewed.revision, against: viewed.against },
     { on: 'never' },
   )
-  const files = testsApart(diff.data ?? [])
+  // The change's own list stands in while the diff loads, so that a key pressed then is not lost.
+  const isLatest = viewed.revision === change.revision && viewed.against === undefined
+  const files = testsApart(diff.data ?? (isLatest ? change.files : []))
   const position = Math.max(
     0,
     files.findIndex(({ path, renamedFrom }) => viewed.path && [path, renamedFrom].includes(viewed.path)),
   )
-  const file = files[position]
+  const file = diff.data?.find(({ path }) => path === files[position]?.path)
   const keyOf = (path: string) => fileKey(change, viewed.revision, path)
   const editing = useChanges(({ drafts }) => file !== undefined && drafts[keyOf(file.path)] !== undefined)
   const select = (path?: string) => path && onView({ ...viewed, path, line: undefined })
