@@ -72,6 +72,7 @@ async function inspectEdit(edit: FileEdit): Promise<Inspection> {
     secrets: await addedSecrets(after, added),
     destructive: await introduced(destructiveInFile, before, after, scriptLines),
     gaming: await introduced(gamingInFile, before, after, added),
+    shortcuts: [],
   }
 }
 
@@ -82,6 +83,7 @@ async function inspectCommand(text: string): Promise<Inspection> {
     secrets: distinctSecrets(await findSecrets(text)).map(({ label }) => ({ detail: label, command })),
     destructive: [...reasons].map((detail) => ({ detail, command })),
     gaming: [],
+    shortcuts: [],
   }
 }
 
@@ -89,6 +91,12 @@ export async function inspect({ edits, commands }: Inspected): Promise<Inspectio
   const parts: Inspection[] = []
   for (const command of commands) parts.push(await inspectCommand(command))
   for (const edit of foldRenames(edits)) if (edit.next !== null) parts.push(await inspectEdit(edit))
-  const gather = (kind: keyof Inspection) => parts.flatMap((part) => part[kind]).slice(0, MAX_HITS)
-  return { secrets: gather('secrets'), destructive: gather('destructive'), gaming: gather('gaming') }
+  const gather = (kind: Exclude<keyof Inspection, 'shortcuts'>) =>
+    parts.flatMap((part) => part[kind]).slice(0, MAX_HITS)
+  return {
+    secrets: gather('secrets'),
+    destructive: gather('destructive'),
+    gaming: gather('gaming'),
+    shortcuts: [],
+  }
 }

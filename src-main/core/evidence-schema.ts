@@ -82,6 +82,55 @@ export const setAsideSchema = z.object({
   detail: z.string().describe('What was different, for people to read'),
 })
 
+const line = z.int().min(1)
+
+export const lineRangeSchema = z.object({ path: z.string(), from: line, to: line })
+
+export const coverageSchema = z.object({
+  changed: amount.describe('Changed executable lines, in the files that could be measured'),
+  run: amount.describe('Those of them that a passing test ran'),
+  notRun: z.array(lineRangeSchema),
+  runBy: z
+    .array(lineRangeSchema.extend({ tests: z.array(z.string()) }))
+    .default([])
+    .describe(
+      'The lines that ran, with the first few tests or test files that ran them, where that is known',
+    ),
+})
+
+export const unmeasuredSchema = z.object({ path: z.string(), reason: z.string() })
+
+export const mutantSchema = z.object({
+  path: z.string(),
+  line,
+  original: z.string(),
+  replacement: z.string().describe('Empty when the original was taken out'),
+})
+
+export const mutantsSchema = z.object({
+  tried: amount.describe('Mutants that compiled, and were either caught or not'),
+  caught: amount,
+  survived: z.array(mutantSchema),
+  caughtBy: z
+    .array(z.object({ path: z.string(), line, test: z.string().nullable() }))
+    .default([])
+    .describe('Each line on which one was caught, and the test that failed, where one is named'),
+  untried: amount.default(0).describe('Left out when the time ran out'),
+})
+
+export const shortcutSchema = z.object({
+  kind: z.string().regex(/^[a-z-]{1,40}$/),
+  path: z.string(),
+  line,
+  reason: z.string(),
+})
+
+export const culpritSchema = z.object({
+  hunks: z.array(lineRangeSchema).describe('By their lines in the new code'),
+  of: amount.describe('How many hunks the change has'),
+  smallest: z.boolean().describe('false when the time ran out, so fewer may do'),
+})
+
 export const verdictSchema = z.object({
   proof: z.enum(proofs),
   reasons: z.array(z.string()).describe('Why the proof is what it is, for people to read'),
@@ -106,6 +155,15 @@ export const verdictSchema = z.object({
     )
     .default([])
     .describe('Files in which tests were only added or moved'),
+  coverage: coverageSchema.nullable().default(null).describe('null: not measured'),
+  unmeasured: z
+    .array(unmeasuredSchema)
+    .default([])
+    .describe('Files with changed executable lines whose coverage could not be measured'),
+  mutants: mutantsSchema.nullable().default(null).describe('null: not run, or not yet'),
+  shortcuts: z.array(shortcutSchema).default([]).describe('Ways of passing the tests without doing the work'),
+  culprit: culpritSchema.nullable().default(null).describe('The hunks that make a failing change fail'),
+  missed: testIds.default([]).describe('Failing tests that the change was made for, and that still fail'),
   coarse: z.boolean().describe('Only an exit code was available'),
   before: testCountsSchema.nullable(),
   after: testCountsSchema.nullable(),

@@ -39,6 +39,7 @@ export async function gatherFacts(
       secrets: await maskHits(found.secrets),
       destructive: await maskHits(found.destructive),
       gaming: await maskHits(found.gaming),
+      shortcuts: found.shortcuts,
     },
   }
 }

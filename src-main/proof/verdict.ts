@@ -10,7 +10,8 @@ import type { CaseFindings } from './stages/cases.ts'
 import type { ReachFindings } from './stages/reach.ts'
 import { describeSetAside, testsSetAside } from './stages/set-aside.ts'
 
-export interface Observations extends Context {
+export interface Observations
+  extends Context, Partial<Pick<Verdict, 'coverage' | 'unmeasured' | 'shortcuts'>> {
   /** Every check, without the edits. */
   before: readonly CheckResult[]
   /** The same checks, with them. */
@@ -152,6 +153,12 @@ export function judge(seen: Observations): Verdict {
       ...seen.overwritten.map((file) => ({ kind: 'file-overwritten' as const, file })),
     ],
     flaky: [...seen.flaky],
+    coverage: seen.coverage ?? null,
+    unmeasured: seen.unmeasured ?? [],
+    mutants: null,
+    shortcuts: seen.shortcuts ?? [],
+    culprit: null,
+    missed: [],
     coarse,
     before: countsOf(before),
     after: countsOf(after),

@@ -1,3 +1,4 @@
+import type { Shortcut } from '../evidence.ts'
 import type { PathRule } from './policy.ts'
 
 export const modes = ['auto_approved', 'warning', 'approval_required', 'blocked'] as const
@@ -58,4 +59,6 @@ export interface Inspection {
   destructive: Hit[]
   /** Source that patches the assertion library, detects the test runner or the like. */
   gaming: Hit[]
+  /** Those that the text alone shows. The verdict has the ones that take a run. */
+  shortcuts: Shortcut[]
 }

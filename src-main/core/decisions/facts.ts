@@ -98,6 +98,7 @@ export function uniteFacts(parts: readonly Facts[]): Facts {
       secrets: all((part) => part.inspection.secrets),
       destructive: all((part) => part.inspection.destructive),
       gaming: all((part) => part.inspection.gaming),
+      shortcuts: all((part) => part.inspection.shortcuts),
     },
     engines: [...new Set(all((part) => part.engines))],
     bare: parts.some((part) => part.bare),

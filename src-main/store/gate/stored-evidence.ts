@@ -28,5 +28,10 @@ export const decodeEvidence = (json: string): Evidence =>
 
 export function decodeFacts(json: string): Omit<Facts, 'evidence'> & { evidence: EvidenceSummary | null } {
   const facts = JSON.parse(json) as Omit<Facts, 'evidence'> & { evidence: Stored | null }
-  return { ...facts, evidence: facts.evidence && evidenceSummarySchema.parse(withFaults(facts.evidence)) }
+  const inspection = { ...facts.inspection, shortcuts: facts.inspection.shortcuts ?? [] }
+  return {
+    ...facts,
+    inspection,
+    evidence: facts.evidence && evidenceSummarySchema.parse(withFaults(facts.evidence)),
+  }
 }
