@@ -3,6 +3,7 @@ import type { Change } from '../core/change.ts'
 import type { EvidenceSummary } from '../core/evidence.ts'
 import type { Failure } from '../core/failures.ts'
 import { bullets, code, codeCell, fenced, joined, paragraphs, section, table, text } from './markdown.ts'
+import { strengthText } from './strength.ts'
 import { testsByCase } from './tests-by-case.ts'
 import { decisionText, outcomeName, proofMeanings, statusName, testCountsText, timeOf } from './wording.ts'
 
@@ -21,6 +22,7 @@ function evidenceText(evidence: EvidenceSummary, failures: Failure[]): string {
       `Reported by ${text(reportedBy)}${reportedByAgent ? ', an agent' : ''}`,
     ]),
     testsByCase(verdict),
+    strengthText(verdict),
     table(['Check', 'Outcome', 'Sandbox'], checkRows),
     ...failures.map(({ subject, why }) => joined(`Why ${code(subject)} fails:`, fenced(why, 'text'))),
   )

@@ -5,6 +5,7 @@ import type { Decision, Hit, Mode } from '../../core/decisions/decision.ts'
 import type { Verdict } from '../../core/evidence.ts'
 import { count } from '../../core/words.ts'
 import { caseRows, diffLine, firstOf, type Row, rowsText } from './case-text.ts'
+import { strengthRows } from './strength-text.ts'
 import { indent, paint, plain, type Style, table } from './terminal.ts'
 
 const TESTS_SHOWN = 30
@@ -84,7 +85,10 @@ function verdictLines(verdict: Verdict): string[] {
     ['Still fail', 'dim', firstOf(verdict.stillFailing, TESTS_SHOWN, plain)],
     ['Flaky', 'dim', firstOf(verdict.flaky, TESTS_SHOWN, plain)],
   ]
-  return [...verdict.reasons.map(plain), ...rowsText([...cases, ...unsettled])]
+  return [
+    ...verdict.reasons.map(plain),
+    ...rowsText([...cases, ...unsettled, ...strengthRows(verdict, TESTS_SHOWN)]),
+  ]
 }
 
 function fileDiffText({ path, renamedFrom, kind, before, after, hidden, added, removed }: FileDiff): string {

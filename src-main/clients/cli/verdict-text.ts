@@ -6,6 +6,7 @@ import { caseRows, type Row, rowsText } from './case-text.ts'
 import { modeStyles } from './change-text.ts'
 import { checkRows, failureOf } from './check-text.ts'
 import type { Session } from './session.ts'
+import { strengthRows } from './strength-text.ts'
 import { indent, paint, plain, type Style } from './terminal.ts'
 
 const WIDTH = 80
@@ -86,6 +87,7 @@ function proofRows({ id, evidence }: Change, checks: CheckResult[]): Row[] {
     ['Why', 'reset', good && totals.length > 0 && !failed ? [] : verdict.reasons.map(plain)],
     ...cases,
     ...checkRows(checks, verdict),
+    ...strengthRows(verdict, 5),
     ['Logs', 'reset', failed ? [`countersign show ${id} --logs`] : []],
   ]
 }

@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Change } from '../../core/change.ts'
 import type { Evidence, Verdict } from '../../core/evidence.ts'
+import { feedbackFor, strengthSentences, weakSpots } from '../../core/strength.ts'
 import { changeId } from '../../gate/inputs.ts'
 import { type UseCaseName, useCases } from '../../host/use-cases.ts'
 
@@ -44,11 +45,18 @@ const caseKinds = [
 const briefCases = (verdict: Verdict) =>
   Object.fromEntries(caseKinds.map((kind) => [kind, verdict[kind].slice(0, TESTS_SHOWN)]))
 
+const briefStrength = (verdict: Verdict) => ({
+  summary: strengthSentences(verdict).join(' '),
+  weakSpots: weakSpots(verdict).slice(0, TESTS_SHOWN),
+  nextStep: feedbackFor(verdict),
+})
+
 const briefChange = (change: Change) => ({
   ...pick(change, 'id', 'title', 'status', 'stale', 'revision', 'digest', 'project', 'bare', 'proof'),
   ...pick(change, 'files', 'commands', 'approvals', 'comments'),
   proofReasons: change.evidence?.verdict.reasons ?? [],
   tests: change.evidence && briefCases(change.evidence.verdict),
+  strength: change.evidence && briefStrength(change.evidence.verdict),
   decision: pick(
     change.decision,
     'mode',

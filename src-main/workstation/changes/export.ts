@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { sarifOfChange } from '../../analysis/change-sarif.ts'
 import { isText } from '../../core/bytes.ts'
 import type { Change } from '../../core/change.ts'
 import { failuresOf } from '../../core/failures.ts'
@@ -38,22 +39,25 @@ async function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string)
 }
 
 export const exportChange = workstationUseCase({
-  summary: 'Export a change as a patch for "git am", or as Markdown for a pull request.',
+  summary: 'Export a change as a patch for "git am", as Markdown for a pull request, or as SARIF.',
   attempt: 'export a change',
   needs: 'export',
-  input: z.object({ id: someId, format: z.enum(['patch', 'markdown']) }),
+  input: z.object({ id: someId, format: z.enum(['patch', 'markdown', 'sarif']) }),
   async handler({ id, format }, context) {
     const change = await context.gate('change.show', { id })
     const revision = await revisionOf(context, change)
     const { diff, commands } = await maskRevision(await newMasker(context.home), revision)
-    const text =
-      format === 'patch'
-        ? await exactPatch(change, revision.edits, diff)
-        : pullRequestMarkdown(
-            { ...change, commands },
-            diff,
-            failuresOf(await context.gate('change.evidence', { id })),
-          )
+    const writers = {
+      patch: () => exactPatch(change, revision.edits, diff),
+      markdown: async () =>
+        pullRequestMarkdown(
+          { ...change, commands },
+          diff,
+          failuresOf(await context.gate('change.evidence', { id })),
+        ),
+      sarif: () => sarifOfChange(change),
+    }
+    const text = await writers[format]()
     await context.report({
       action: 'export.made',
       summary: `Exported "${change.title}" as ${format}`,

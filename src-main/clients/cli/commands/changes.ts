@@ -69,22 +69,27 @@ export function addChangeCommands(program: Command): void {
 
   program
     .command('export <id>')
-    .description('export a change as a patch for "git am", or as Markdown for a pull request')
-    .addOption(new Option('--format <format>').choices(['patch', 'markdown']).default('patch'))
+    .description('export a change as a patch for "git am", as Markdown for a pull request, or as SARIF')
+    .addOption(new Option('--format <format>').choices(['patch', 'markdown', 'sarif']).default('patch'))
     .option('--out <file>', 'by default stdout')
     .addHelpText(
       'after',
       examples('export 3fa4c1 | git am', 'export 3fa4c1 --format markdown --out pull-request.md'),
     )
-    .action((id: string, { format, out }: { format: 'patch' | 'markdown'; out?: string }, command: Command) =>
-      inSession(command, async ({ call }) => {
-        const text = await call('change.export', { id, format })
-        if (out) await writeOutput(out, text)
-        return {
-          json: { format, text },
-          text: out ? `Wrote ${out}` : process.stdout.isTTY ? plain(text) : text,
-        }
-      }),
+    .action(
+      (
+        id: string,
+        { format, out }: { format: 'patch' | 'markdown' | 'sarif'; out?: string },
+        command: Command,
+      ) =>
+        inSession(command, async ({ call }) => {
+          const text = await call('change.export', { id, format })
+          if (out) await writeOutput(out, text)
+          return {
+            json: { format, text },
+            text: out ? `Wrote ${out}` : process.stdout.isTTY ? plain(text) : text,
+          }
+        }),
     )
 
   program
