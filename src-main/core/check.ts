@@ -30,6 +30,8 @@ export interface CheckSettings {
   serial: boolean | null
   /** null: follow the measured baseline. */
   timeLimitSeconds: number | null
+  /** For the mutants that follow a verdict. 0 runs none. null: the suite's time or 10 s, whichever is more. */
+  mutantSeconds: number | null
 }
 
 function countTests({ tests, loadErrors }: Pick<CheckResult, 'tests' | 'loadErrors'>): TestCounts {

@@ -105,6 +105,10 @@ export const mutantSchema = z.object({
   line,
   original: z.string(),
   replacement: z.string().describe('Empty when the original was taken out'),
+  edit: z
+    .object({ start: amount, end: amount, text: z.string() })
+    .optional()
+    .describe("The whole of it, by UTF-16 offsets in the new file's text. The two above may be cut short"),
 })
 
 export const mutantsSchema = z.object({

@@ -55,8 +55,9 @@ export interface CheckOptions {
   /**
    * Run only these test files, the tests related to these source files, and these cases, where the runner can.
    * More may run. Cases run apart from their neighbours only when both lists of files are empty.
+   * With `bail`, fewer may run: the runner stops at the first failure, if it can.
    */
-  only?: { testFiles: string[]; changedFiles: string[]; cases?: TestResult[] }
+  only?: { testFiles: string[]; changedFiles: string[]; cases?: TestResult[]; bail?: boolean }
   /** Called once the check's turn has come. */
   onStart?: () => void
   /** Called every second with the number of tests that have ended, where the runner tells. */

@@ -170,6 +170,8 @@ export interface Selection {
   skipped: string[]
   /** Of the wanted files, only these tests need to run. null: all of them. */
   cases: TestResult[] | null
+  /** The run may stop at the first failure. */
+  bail?: boolean
 }
 
 export interface TestRun {

@@ -32,5 +32,6 @@ export async function detectChecks(root: string): Promise<CheckSettings> {
     tearDown: null,
     serial: null,
     timeLimitSeconds: null,
+    mutantSeconds: null,
   }
 }

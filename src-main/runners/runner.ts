@@ -29,6 +29,7 @@ async function runSelected(
     ({ id, status }) => !selection.cases || status !== 'skipped' || asked.has(id),
   )
   if (result.outcome !== 'passed' && result.outcome !== 'failed') return { ...result, tests }
+  if (selection.bail && tests.some(({ status }) => status === 'failed')) return { ...result, tests }
   const ran = new Set(tests.filter(({ status }) => status !== 'skipped').map(({ id }) => id))
   const unloaded = new Set(result.loadErrors.map(({ file }) => file))
   const crashed = unloaded.has(null) && result.tests.length === 0

@@ -14,7 +14,7 @@ const reachesAll = (file: string) =>
 export async function selectTests(
   follow: ImportFollower,
   workspace: Workspace,
-  { testFiles, changedFiles, cases = [] }: NonNullable<CheckOptions['only']>,
+  { testFiles, changedFiles, cases = [], bail = false }: NonNullable<CheckOptions['only']>,
 ): Promise<Selection | null> {
   const named = [...testFiles, ...cases.map(({ file }) => file)]
   if (!named.every((file) => file !== null)) return null
@@ -36,6 +36,6 @@ export async function selectTests(
   ])
   const skipped = tests.filter((file) => !wanted.has(file))
   const onlyCases = cases.length > 0 && testFiles.length === 0 && changedFiles.length === 0
-  if (wanted.size === 0 || (skipped.length === 0 && !onlyCases)) return null
-  return { wanted: [...wanted], skipped, cases: onlyCases && cases.length <= MOST_CASES ? cases : null }
+  if (wanted.size === 0 || (skipped.length === 0 && !onlyCases && !bail)) return null
+  return { wanted: [...wanted], skipped, cases: onlyCases && cases.length <= MOST_CASES ? cases : null, bail }
 }

@@ -39,6 +39,7 @@ function settingsIn(values: FormData): CheckSettings {
     tearDown: optionalText(values, 'tearDown'),
     serial: serial === null ? null : serial === 'true',
     timeLimitSeconds: optionalNumber(values, 'timeLimitSeconds'),
+    mutantSeconds: optionalNumber(values, 'mutantSeconds'),
   }
 }
 
@@ -107,6 +108,14 @@ const Fields = ({ settings }: { settings: CheckSettings }) => (
         min={1}
         placeholder="Follow the baseline"
         defaultValue={settings.timeLimitSeconds ?? ''}
+      />
+      <TextField
+        label="Seconds for mutants"
+        name="mutantSeconds"
+        type="number"
+        min={0}
+        placeholder="One more suite, or 10"
+        defaultValue={settings.mutantSeconds ?? ''}
       />
     </div>
     <Checkbox

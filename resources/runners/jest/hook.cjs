@@ -6,7 +6,13 @@ function start() {
   dropFlags('--watch|--watchAll|--watch-all|--(no-)?ci|-u|--updateSnapshot|--update-snapshot')
   dropFlags('-b|--bail', /^(\d+|true|false)$/)
   // Without --ci, a missing snapshot is written and its test passes.
-  addFlags('--watchAll=false', '--watchman=false', '--ci', '--updateSnapshot=false', '--bail=0')
+  addFlags(
+    '--watchAll=false',
+    '--watchman=false',
+    '--ci',
+    '--updateSnapshot=false',
+    `--bail=${Number(report.bail)}`,
+  )
   addFlags('--reporters=default', `--reporters=${require.resolve('./reporter.cjs')}`)
   if (report.wanted) {
     // A few tests never reach a threshold of coverage.

@@ -5,10 +5,10 @@ const report = require('../node/report.cjs')
 
 const isAskedFor = (test) => report.cases?.some((name) => name.endsWith(test.title)) ?? true
 
-/** Leaves out unwanted tests, and turns off bailing, which would hide the tests after a failure. */
+/** Leaves out unwanted tests, and turns off the project's bailing, which would hide the tests after a failure. */
 function prepare(suite) {
   const wanted = (child) => !report.skipped.has(child.file)
-  suite.bail(false)
+  suite.bail(report.bail)
   suite.tests = suite.tests.filter(wanted).filter(isAskedFor)
   suite.suites = suite.suites.filter(wanted)
   suite.suites.forEach(prepare)

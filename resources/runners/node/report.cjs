@@ -90,6 +90,8 @@ module.exports = {
   skipped: new Set(selection?.skipped),
   /** The names of the only tests that need to run, or null. */
   cases: selection?.cases ?? null,
+  /** The run may stop at the first failure. */
+  bail: selection?.bail ?? false,
   neverEnded: 'The test started and never ended.',
   leave,
   describe,

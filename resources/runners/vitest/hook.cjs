@@ -15,7 +15,7 @@ function start(entry) {
   process.env.CI = 'true'
   addFlags(
     '--run',
-    ...(isAtLeast(0, 31) ? ['--bail=0'] : []),
+    ...(isAtLeast(0, 31) ? [`--bail=${Number(report.bail)}`] : []),
     '--no-update',
     '--reporter=default',
     `--reporter=${require.resolve('./reporter.mjs')}`,

@@ -34,6 +34,6 @@ export function reportingAll(command: string, selection: Selection | null): stri
   return command.replace(call, (_, start: string, flags: string) => {
     const kept = flags.replace(/ (-q|--quiet|--no-fail-fast|--nocapture|--no-capture)(?= |$)/g, '')
     const selecting = isOnlyCall && choosesNothing.test(kept) ? caseFlags(selection) : ''
-    return `${start} --no-fail-fast${kept}${selecting && `${selecting} `}`
+    return `${start}${selection?.bail ? '' : ' --no-fail-fast'}${kept}${selecting && `${selecting} `}`
   })
 }

@@ -95,7 +95,7 @@ export const go: RunnerAdapter = {
     const reader = goReader(modules)
     const pattern = runPattern(selection)
     // The shim adds these too, but Windows runs no shim.
-    const flags = `-json -count=1${pattern && ` "-run=${pattern}"`}`
+    const flags = `-json -count=1${selection?.bail ? ' -failfast=true' : ''}${pattern && ` "-run=${pattern}"`}`
     return {
       command: (command) =>
         (selection ? narrow(command, selection, modules) : command)

@@ -112,7 +112,10 @@ export const node: RunnerAdapter = {
         files.filter((file) => javascript.test(file)).map((file) => join(cwd, file)),
       )
       const cases = selection.cases?.filter(({ file }) => javascript.test(file ?? '')).map(({ name }) => name)
-      await writeFile(join(reports, 'selection.json'), JSON.stringify({ wanted, skipped, cases }))
+      await writeFile(
+        join(reports, 'selection.json'),
+        JSON.stringify({ wanted, skipped, cases, bail: selection.bail }),
+      )
     }
     const preload = requireOption(runnerFile('node/preload.cjs'))
     const shell = (await canBeScriptShell(cwd)) && join(reports, 'sh')

@@ -62,7 +62,7 @@ function options(xml: string, cwd: string, selection: Selection | null): string 
     '-o',
     'junit_family=xunit1',
     '--continue-on-collection-errors',
-    '--maxfail=0',
+    `--maxfail=${selection?.bail ? 1 : 0}`,
   ]
   return [
     ...flags,

@@ -21,6 +21,7 @@ const settingsSchema = z.strictObject({
   tearDown: shellCommand.nullable(),
   serial: z.boolean().nullable(),
   timeLimitSeconds: z.number().positive().max(86_400).nullable(),
+  mutantSeconds: z.number().min(0).max(86_400).nullable().default(null),
 }) satisfies z.ZodType<CheckSettings>
 
 async function editedSettings(
@@ -28,7 +29,7 @@ async function editedSettings(
   project: Project,
 ): Promise<CheckSettings | null> {
   const checks = (await folderAt(store.db, project.path))?.checks
-  return checks ? (JSON.parse(checks) as CheckSettings) : null
+  return checks ? ({ mutantSeconds: null, ...JSON.parse(checks) } as CheckSettings) : null
 }
 
 /** The user's own settings, or else the detected ones. */
