@@ -20,7 +20,7 @@ export const digest = key.describe('The digest of the revision that the caller s
 
 export const projectId = key
   .nullish()
-  .describe("A project's id; leave it out for the default of every project")
+  .describe("A project's id or name; leave it out for the default of every project")
 
 export const modelRisk = z.object({ level: z.enum(['low', 'medium', 'high']), reason: line(4000) })
 

@@ -6,11 +6,12 @@ import type { Policy, PolicyVersion } from '../core/decisions/policy.ts'
 import { Refusal } from '../core/refusal.ts'
 import { maskText } from '../secrets/masking.ts'
 import { insertPolicy, policyRecords } from '../store/gate/policies.ts'
-import { projectName } from '../store/gate/read-changes.ts'
+import { projectName as nameInChanges } from '../store/gate/read-changes.ts'
 import type { Db } from '../store/store.ts'
 import { foldersOfProject } from '../store/workstation/folders.ts'
 import { gateUseCase, type Context } from '../use-case/use-case.ts'
 import { key, line, projectId } from './inputs.ts'
+import { projectName, refusePathsOnDisk, scopeOf, scopeToEdit, vouchingForProject } from './policy-scope.ts'
 import { reconsiderOpenChanges } from './reconsider.ts'
 import { now, record } from './record.ts'
 import { builtInPolicy, policyAmong, readSituation, type SavedPolicy } from './situation.ts'
@@ -31,7 +32,7 @@ const withYaml = async (saved: SavedPolicy): Promise<PolicyVersion> => ({
 async function nameOfPolicy(db: Db, scope: Scope): Promise<string> {
   if (scope === null) return 'the default policy'
   const [folder] = await foldersOfProject(db, scope)
-  return `the policy of ${folder?.name ?? (await projectName(db, scope)) ?? `project ${scope}`}`
+  return `the policy of ${folder?.name ?? (await nameInChanges(db, scope)) ?? `project ${scope}`}`
 }
 
 /** `edit` gets the policy in force, and gives the next one or null to clear a project's override. */
@@ -45,6 +46,7 @@ async function savePolicy(
     const inForce = async () => (await readSituation(tx.db, context.team)).policyOf(scope)
     const before = await inForce()
     const policy = edit(before.policy)
+    await refusePathsOnDisk(tx.db, policy?.pathRules ?? [])
     const ownPolicy = before.projectId === scope ? before.policy : null
     if (canonicalJson(policy) === canonicalJson(ownPolicy)) return before
 
@@ -79,7 +81,8 @@ async function historyOf(scope: Scope, { store, team }: Context): Promise<SavedP
   const records = await policyRecords(store.db, scope)
   const own = records.flatMap((record, index) => {
     if (record.projectId !== scope) return []
-    return [{ ...record, policy: record.policy ?? policyAmong(records.slice(0, index), null, team).policy }]
+    const policy = record.policy ?? policyAmong(records.slice(0, index), null, team).policy
+    return [{ ...record, policy, cleared: record.policy === null }]
   })
   return [...(scope === null ? [builtInPolicy(team)] : []), ...own].toReversed()
 }
@@ -92,18 +95,20 @@ export const showPolicy = gateUseCase({
   attempt: 'show the policy',
   needs: 'read',
   input: z.object({ projectId }),
-  handler: async ({ projectId }, { store, team }) =>
-    withYaml((await readSituation(store.db, team)).policyOf(projectId)),
+  handler: async (input, { store, team }) =>
+    withYaml((await readSituation(store.db, team)).policyOf(await scopeOf(store.db, input))),
 })
 
 export const setPolicy = gateUseCase({
   summary: "Save a new version of the default policy or of a project's, and decide open changes again.",
   attempt: 'edit the policy',
   needs: 'edit_policy',
-  input: z.object({ projectId, text, note }),
-  async handler({ projectId = null, text, note }, context) {
+  input: z.object({ projectId, projectName, text, note }),
+  connected: vouchingForProject,
+  async handler({ text, note, ...project }, context) {
+    const scope = await scopeToEdit(context.store.db, project)
     const policy = await readPolicyText(text, context)
-    return savePolicy(projectId, await maskText(context.home, note), context, () => policy)
+    return savePolicy(scope, await maskText(context.home, note), context, () => policy)
   },
 })
 
@@ -111,9 +116,12 @@ export const setPathRules = gateUseCase({
   summary: "Replace a policy's path rules, and keep the rest of it.",
   attempt: 'edit the path rules',
   needs: 'edit_policy',
-  input: z.object({ projectId, pathRules: z.array(pathRuleSchema).max(2000) }),
-  handler: ({ projectId = null, pathRules }, context) =>
-    savePolicy(projectId, 'Replaced the path rules.', context, (current) => ({ ...current, pathRules })),
+  input: z.object({ projectId, projectName, pathRules: z.array(pathRuleSchema).max(2000) }),
+  connected: vouchingForProject,
+  async handler({ pathRules, ...project }, context) {
+    const scope = await scopeToEdit(context.store.db, project)
+    return savePolicy(scope, 'Replaced the path rules.', context, (current) => ({ ...current, pathRules }))
+  },
 })
 
 export const policyHistory = gateUseCase({
@@ -121,8 +129,8 @@ export const policyHistory = gateUseCase({
   attempt: "show the policy's history",
   needs: 'read',
   input: z.object({ projectId }),
-  handler: async ({ projectId = null }, context) =>
-    Promise.all((await historyOf(projectId, context)).map(withYaml)),
+  handler: async (input, context) =>
+    Promise.all((await historyOf(await scopeOf(context.store.db, input), context)).map(withYaml)),
 })
 
 export const rollBackPolicy = gateUseCase({
@@ -130,11 +138,21 @@ export const rollBackPolicy = gateUseCase({
   attempt: 'roll the policy back',
   needs: 'edit_policy',
   input: z.object({ projectId, version: z.int().min(0) }),
-  async handler({ projectId = null, version }, context) {
-    const earlier = (await historyOf(projectId, context)).find((saved) => saved.version === version)
+  async handler({ version, ...project }, context) {
+    const scope = await scopeOf(context.store.db, project)
+    const earlier = (await historyOf(scope, context)).find((saved) => saved.version === version)
     if (!earlier)
       throw new Refusal('not_found', `This policy has no version ${version}. Pick one from its history.`)
-    return savePolicy(projectId, `Rolled back to version ${version}.`, context, () => earlier.policy)
+    if (earlier.cleared)
+      return savePolicy(
+        scope,
+        `Rolled back to version ${version}, which cleared the override.`,
+        context,
+        () => null,
+      )
+    // It may be from before a fault in it was refused.
+    const policy = await readPolicyText((await withYaml(earlier)).yaml, context)
+    return savePolicy(scope, `Rolled back to version ${version}.`, context, () => policy)
   },
 })
 
@@ -143,5 +161,6 @@ export const clearOverride = gateUseCase({
   attempt: "clear a project's policy",
   needs: 'edit_policy',
   input: z.object({ projectId: key }),
-  handler: ({ projectId }, context) => savePolicy(projectId, 'Cleared the override.', context, () => null),
+  handler: async (input, context) =>
+    savePolicy(await scopeOf(context.store.db, input), 'Cleared the override.', context, () => null),
 })

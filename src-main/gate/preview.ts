@@ -9,6 +9,7 @@ import { gateUseCase } from '../use-case/use-case.ts'
 import { gatherFacts } from './gather-facts.ts'
 import { line, modelRisk, projectId } from './inputs.ts'
 import { maskerFor } from './masking.ts'
+import { scopeOf } from './policy-scope.ts'
 import { readPolicyText } from './policy.ts'
 import { readSituation } from './situation.ts'
 
@@ -59,7 +60,7 @@ export const preview = gateUseCase({
       local: null,
     }
     const { policyOf } = await readSituation(context.store.db, context.team)
-    const { version, policy } = policyOf(projectId)
+    const { version, policy } = policyOf(await scopeOf(context.store.db, { projectId }))
     const tried = text === undefined ? policy : await readPolicyText(text, context)
     const { guardrails, factors, rationale, ...decision } = decide(facts, { version, policy: tried })
     // Nothing is written or run yet, so what depends on that is left out, never shown as passed.

@@ -9,6 +9,7 @@ import type { Policy } from '../core/decisions/policy.ts'
 import { readChanges } from '../store/gate/read-changes.ts'
 import { gateUseCase } from '../use-case/use-case.ts'
 import { projectId } from './inputs.ts'
+import { scopeOf } from './policy-scope.ts'
 import { readPolicyText } from './policy.ts'
 import { readSituation } from './situation.ts'
 
@@ -50,7 +51,8 @@ export const simulatePolicy = gateUseCase({
   attempt: 'simulate a policy',
   needs: 'read',
   input: z.object({ projectId, text: z.string().describe('The policy, as YAML or JSON') }),
-  async handler({ projectId, text }, context): Promise<Simulation> {
+  async handler({ text, ...scope }, context): Promise<Simulation> {
+    const projectId = await scopeOf(context.store.db, scope)
     const policy = await readPolicyText(text, context)
     const { policyOf } = await readSituation(context.store.db, context.team)
     const past = await readChanges(context.store.db, {

@@ -132,7 +132,11 @@ function PolicyView(policies: Policies) {
             <History
               scope={scope}
               inForce={inForce}
-              onRollBack={(to) => setCandidate(rolledBack(scope, to))}
+              onRollBack={(to) =>
+                setCandidate(
+                  to.cleared && scope !== null ? withoutOverride(scope, standard) : rolledBack(scope, to),
+                )
+              }
             />
           )}
         </Split>

@@ -31,6 +31,17 @@ test('missing keys take the defaults, and what is exported reads back', () => {
   for (const policy of [defaults, parse('approvalFrom: 0')]) expect(parse(policyYaml(policy))).toEqual(policy)
 })
 
+test('a threshold that is left out keeps its place among the others', () => {
+  expect(parse('approvalFrom: 90').dualApprovalFrom).toBe(90)
+  expect(parse('dualApprovalFrom: 20')).toMatchObject({ approvalFrom: 20, autoApproveBelow: 20 })
+})
+
+test.each(['/config.js', '/src/**', 'My Docs/**', '{,src/}a.js', 'app/[id]/**', 'routes/$id/**', 'a[,]b'])(
+  'takes the glob %s',
+  (glob) =>
+    expect(parse(JSON.stringify({ pathRules: [{ glob, effect: 'deny' }] })).pathRules[0].glob).toBe(glob),
+)
+
 const rule = (glob) => `maxFiles: 3\npathRules:\n  - effect: deny\n    glob: ${glob}\n`
 
 test.each([
@@ -61,6 +72,19 @@ test.each([
   [rule('"!src/**"'), "line 4: pathRules[0].glob can't start with !"],
   [rule('../other/**'), 'line 4: pathRules[0].glob must be relative to the project'],
   [rule('"*.{pem, key}"'), 'line 4: pathRules[0].glob must have no space after a comma'],
+  [
+    'approvalFrom: 70\ndualApprovalFrom: 50',
+    'line 2: dualApprovalFrom (50) must not be below approvalFrom (70)',
+  ],
+  [rule('/home/ada/shop/src/**'), 'must be relative to the project'],
+  [rule('$HOME/shop/**'), 'must be relative to the project'],
+  [rule('a/*, b/*'), 'must be one glob'],
+  [rule('a/* b/*'), 'must be one glob'],
+  [rule('a;b'), 'must be one glob'],
+  [rule('"{a/,b/}"'), 'starts or ends with /'],
+  [rule(`'"*.pem"'`), 'must not hold its own quotes'],
+  [rule('^src/.*'), 'not a regular expression'],
+  [rule('src//a'), 'must have no //'],
   [rule('"*.{pem"'), 'line 4: pathRules[0].glob has a { or } without its partner'],
   [rule('“infra/**”'), 'line 4: pathRules[0].glob holds an invisible or pasted character'],
   ['maxFiles: "3"', 'without quotes'],

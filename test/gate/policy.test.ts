@@ -70,6 +70,38 @@ onEachStore((openGate) => {
     ])
   })
 
+  test('rolling back to a cleared override follows the default again', async () => {
+    const gate = await openGate()
+    await gate.setPolicy({ maxFiles: 5 }, 'shop')
+    await gate.call('lead', 'policy.clearOverride', { projectId: 'shop' })
+    await gate.setPolicy({ maxFiles: 6 }, 'shop')
+    await gate.call('lead', 'policy.rollBack', { projectId: 'shop', version: 2 })
+    await gate.setPolicy({ maxFiles: 3 })
+    const inForce = await gate.call('lead', 'policy.show', { projectId: 'shop' })
+    expect(inForce).toMatchObject({ projectId: null, policy: { maxFiles: 3 } })
+  })
+
+  test("rules saved under a project's name are in force, and those for no project are refused", async () => {
+    const gate = await openGate()
+    const change = await gate.propose()
+    const pathRules = [{ glob: 'src/**', effect: 'deny' }]
+    await refused(
+      gate.call('lead', 'policy.setPathRules', { projectId: 'nope', pathRules }),
+      'not_found',
+      '"nope"',
+    )
+    await refused(gate.call('lead', 'policy.set', { projectId: 'nope', text: '{}' }), 'not_found', '"nope"')
+    await gate.call('lead', 'policy.setPathRules', { projectId: 'Shop', pathRules })
+    expect((await gate.show(change)).status).toBe('blocked')
+    expect((await gate.call('lead', 'policy.show', { projectId: 'Shop' })).projectId).toBe('shop')
+    await gate.propose({ project: { id: 'other', name: 'Shop' } })
+    await refused(
+      gate.call('lead', 'policy.setPathRules', { projectId: 'Shop', pathRules }),
+      'invalid',
+      'Several',
+    )
+  })
+
   test('a simulation shows what would have gone differently, and saves nothing', async () => {
     const gate = await openGate()
     await gate.setPolicy({}, 'blog')

@@ -23,8 +23,9 @@ test('the log names the project whose policy was edited, however it is known', a
   const { call, events } = await openTestService()
   const { project } = await call('gate.submit', submission())
   const opened = await call('project.open', { path: tempFolder() })
-  for (const projectId of [project.id, opened.id, 'unseen'])
+  for (const projectId of [project.id, opened.id])
     await call('policy.set', { projectId, text: 'maxFiles: 3' })
+  await call('policy.set', { projectId: 'unseen', projectName: 'Unseen', text: 'maxFiles: 3' })
   await call('policy.clearOverride', { projectId: project.id })
   // A team's server does not know this computer's folders.
   const folderName = process.env.TEST_GATE === 'postgres' ? `project ${opened.id}` : opened.name

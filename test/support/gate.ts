@@ -105,7 +105,7 @@ export async function gateOver(store, home: string, { team = false, door = 'http
     show: ({ id }, who = 'admin') => call(who, 'change.show', { id }),
     approve: (who: string, { id, digest }) => call(who, 'change.approve', { id, digest }),
     setPolicy: (policy, projectId?: string) =>
-      call('admin', 'policy.set', { projectId, text: JSON.stringify(policy) }),
+      call('admin', 'policy.set', { projectId, projectName: projectId, text: JSON.stringify(policy) }),
     apply: async (...changes) => settle('developer', await lease('developer', changes)),
     async undo({ applyId }, who = 'developer') {
       const leaseId = randomUUID()

@@ -1,7 +1,17 @@
 import { z } from 'zod'
 import type { PathRule, Policy } from './policy.ts'
 
-const balanced = (glob: string) => glob.split('{').length === glob.split('}').length
+const balanced = (open: string, close: string) => (glob: string) =>
+  glob.split(open).length === glob.split(close).length
+
+/** One leading slash means the project's top, so only the folders that projects lie in give a disk's path away. */
+const onDisk =
+  /(^|\/)\.\.(\/|$)|^([a-z]+:\/|~\w*\/|\/\/|\$\{?[A-Z]+\}?\/|%\w+%|\/(home|users|root|tmp|var|private|opt|srv|usr|mnt|media|volumes|work|workspaces?)\/[^*])/i
+
+export const MUST_BE_RELATIVE = 'must be relative to the project, such as "src/billing/**"'
+
+const isList = (glob: string) =>
+  /[,;|]|\*\s|\s\*|\s#/.test(glob.replace(/\[[^\]]*\]/g, '').replace(/\{.*\}/, '{}'))
 
 // A glob that can never match would leave its paths unguarded without a word.
 export const pathRuleSchema = z.strictObject(
@@ -13,13 +23,23 @@ export const pathRuleSchema = z.strictObject(
       .regex(/[^./]/, 'must name a file or folder; write "**" for all')
       .refine((glob) => !glob.includes('\\'), 'must use / between folders')
       .refine((glob) => !glob.startsWith('!'), "can't start with !, since no rule lifts another")
-      .refine((glob) => !/(^|\/)\.\.(\/|$)|^[a-z]:\/|^~\//i.test(glob), 'must be relative to the project')
+      .refine((glob) => !onDisk.test(glob), MUST_BE_RELATIVE)
       .refine(
         (glob) => !/[\p{Cc}\p{Cf}\u00A0\uFFFD“”]/u.test(glob),
         'holds an invisible or pasted character; type it again',
       )
-      .refine(balanced, 'has a { or } without its partner')
-      .refine((glob) => !/\{[^}]*,\s/.test(glob), 'must have no space after a comma in { }'),
+      .refine(balanced('{', '}'), 'has a { or } without its partner')
+      .refine(balanced('[', ']'), 'has a [ or ] without its partner')
+      .refine((glob) => !/\{[^}]*,\s/.test(glob), 'must have no space after a comma in { }')
+      .refine((glob) => !/\{(\s|[^}]*\s[,}])/.test(glob), 'must have no space around the choices in { }')
+      .refine(
+        (glob) => !/^\{([^}]*,)?\.?\/|^\{[^}]*\/(,[^}]*)?\}$/.test(glob),
+        'has a choice in { } that starts or ends with /',
+      )
+      .refine((glob) => !isList(glob), 'must be one glob; give each its own rule, or write {a,b}/*')
+      .refine((glob) => !/^(["'`]).*\1$/.test(glob), 'must not hold its own quotes')
+      .refine((glob) => !/^\^|\$$/.test(glob), 'must be a glob such as "src/**", not a regular expression')
+      .refine((glob) => !/.\/\.?\//.test(glob), 'must have no // or /./ in it'),
     effect: z.enum(['deny', 'protect'], 'must be deny or protect'),
     reason: z
       .string('must be text')

@@ -100,13 +100,19 @@ export function parsePolicy(text: string, defaults: Policy): Policy {
     const { path, reason } = explain(first!)
     throw refusedAt(path, reason)
   }
-  const { approvalFrom = defaults.approvalFrom } = parsed.data
+  const { approvalFrom = Math.min(defaults.approvalFrom, parsed.data.dualApprovalFrom ?? Infinity) } =
+    parsed.data
+  const { dualApprovalFrom = Math.max(defaults.dualApprovalFrom, approvalFrom) } = parsed.data
   const { autoApproveBelow = Math.min(defaults.autoApproveBelow, approvalFrom) } = parsed.data
   if (autoApproveBelow > approvalFrom) {
     const reason = `autoApproveBelow (${autoApproveBelow}) must not be above approvalFrom (${approvalFrom})`
     throw refusedAt(['autoApproveBelow'], reason)
   }
-  return { ...defaults, ...parsed.data, autoApproveBelow }
+  if (dualApprovalFrom < approvalFrom) {
+    const reason = `dualApprovalFrom (${dualApprovalFrom}) must not be below approvalFrom (${approvalFrom})`
+    throw refusedAt(['dualApprovalFrom'], reason)
+  }
+  return { ...defaults, ...parsed.data, autoApproveBelow, approvalFrom, dualApprovalFrom }
 }
 
 export const policyYaml = (policy: Policy): string =>

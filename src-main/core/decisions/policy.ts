@@ -24,4 +24,6 @@ export interface PolicyVersion {
   actor: string | null
   at: string | null
   note: string
+  /** In a history: this version dropped the project's override, and `policy` is the default of that time. */
+  cleared?: boolean
 }

@@ -20,6 +20,9 @@ export const foldersNamed = (db: Db, name: string) =>
     )
     .execute()
 
+export const folderPaths = async (db: Db): Promise<string[]> =>
+  (await db.selectFrom('folders').select('path').execute()).map(({ path }) => path)
+
 export const recentFolders = (db: Db) => newestFirst(db).where('recent', '=', 1).limit(20).execute()
 
 export async function saveFolder(db: Db, row: FolderRow): Promise<void> {
