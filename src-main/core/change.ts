@@ -113,3 +113,7 @@ export interface Hunk {
   newStart: number
   newLines: number
 }
+
+/** A built-in engine made it from the folder's own code, and nobody has revised it. */
+export const isOwnCode = ({ author, revision }: Pick<Change, 'author' | 'revision'>): boolean =>
+  revision === 1 && (author.engine === 'lint' || author.engine === 'repair')

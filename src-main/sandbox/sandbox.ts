@@ -9,6 +9,8 @@ import { seatbeltArgv } from './profiles/seatbelt.ts'
 export interface SandboxStatus {
   kind: SandboxKind
   problem: string | null
+  /** There is none, and the user did not ask for that. */
+  missing: boolean
 }
 
 /** What goes in front of a command to confine it. */
@@ -17,8 +19,9 @@ export function sandboxArgv(kind: SandboxKind, confinement: Confinement): string
   return kind === 'bubblewrap' ? bubblewrapArgv(confinement) : seatbeltArgv(confinement)
 }
 
-const without = (cause: string): SandboxStatus => ({
+const without = (cause: string, missing = true): SandboxStatus => ({
   kind: 'none',
+  missing,
   problem: `Checks run without a sandbox, with your own access to files and the network. ${cause}`,
 })
 
@@ -30,7 +33,7 @@ async function probe(): Promise<SandboxStatus> {
   const [program = '', ...flags] = sandboxArgv(kind, { rules: [], cwd: '/', allowNetwork: false })
   try {
     await promisify(execFile)(program, [...flags, '/bin/sh', '-c', ':'], { timeout: 30_000 })
-    return { kind, problem: null }
+    return { kind, problem: null, missing: false }
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return without(`Install ${kind} and start Countersign again.`)
     const reason = messageOf(error).trim().split('\n').at(-1)
@@ -44,6 +47,6 @@ let probed: Promise<SandboxStatus> | undefined
 
 /** Being installed is not enough: containers and some distributions forbid what a sandbox needs. */
 export async function sandboxStatus(): Promise<SandboxStatus> {
-  if (process.env.COUNTERSIGN_SANDBOX === 'off') return without('COUNTERSIGN_SANDBOX is set to off.')
+  if (process.env.COUNTERSIGN_SANDBOX === 'off') return without('COUNTERSIGN_SANDBOX is set to off.', false)
   return (probed ??= probe())
 }

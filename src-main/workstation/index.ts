@@ -20,6 +20,7 @@ import { find } from './projects/find.ts'
 import { forget, open, recent } from './projects/open.ts'
 import { install } from './projects/terminal.ts'
 import { trust } from './projects/trust.ts'
+import { allowUnsandboxed, showSandbox } from './projects/unsandboxed.ts'
 import { cancel, confirmPlan, steer } from './runs/control.ts'
 import { estimate } from './runs/estimate.ts'
 import { dismiss, restore } from './runs/findings.ts'
@@ -40,6 +41,8 @@ export const workstationUseCases = {
   'project.recent': recent,
   'project.forget': forget,
   'project.trust': trust,
+  'project.sandbox': showSandbox,
+  'project.allowUnsandboxed': allowUnsandboxed,
   'project.files': files,
   'project.readFile': readFile,
   'project.checks': checks,

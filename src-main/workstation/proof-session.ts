@@ -19,6 +19,7 @@ import { installerFor } from './projects/install-apart.ts'
 import { projectMasker } from './projects/secrets.ts'
 import { terminalOf } from './projects/terminal.ts'
 import { refuseUntrusted } from './projects/trust.ts'
+import { refuseUnsandboxed } from './projects/unsandboxed.ts'
 
 export interface ProofSessionOptions {
   signal: AbortSignal
@@ -27,6 +28,8 @@ export interface ProofSessionOptions {
   onProgress?: CheckSetup['onProgress']
   /** The user holds these edits or has had them to read, unlike a patch that has just arrived. */
   vouched?: boolean | undefined
+  /** Only the user's own code and the built-in engines' edits run, which needs no leave to go without a sandbox. */
+  ownCode?: boolean | undefined
   /** Replaces the project's test command. */
   testCommand?: string | null | undefined
   timeLimitSeconds?: number | undefined
@@ -107,6 +110,7 @@ export async function withProofSession<T>(
   work: (proofSession: ProofSession) => Promise<T>,
 ): Promise<T> {
   refuseUntrusted(project)
+  if (!options.ownCode) await refuseUnsandboxed(context, project)
   const { signal, testCommand, unattended = false } = options
   const saved = await checkSettingsOf(context, project)
   const settings = testCommand ? { ...saved, commands: { ...saved.commands, test: testCommand } } : saved

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Change } from '../../core/change.ts'
+import { type Change, isOwnCode } from '../../core/change.ts'
 import type { Evidence } from '../../core/evidence.ts'
 import { failsBeyond, lapsedFixes } from '../../core/faults.ts'
 import type { Project } from '../../core/project.ts'
@@ -95,7 +95,12 @@ async function freshEvidence(
   if (changes.every((change) => change.evidence === null)) return null
   if (await alreadyProved(context, located.project.path, changes, edits)) return null
   refuseUntrusted(located.project)
-  const proofResult = await proveIfTrusted(context, { ...located, vouched: true }, [], edits)
+  const proofResult = await proveIfTrusted(
+    context,
+    { ...located, vouched: true, ownCode: changes.every(isOwnCode) },
+    [],
+    edits,
+  )
   if (!proofResult) return null
   const { verdict } = proofResult
   const approved = changes.map(({ evidence }) => evidence?.verdict)

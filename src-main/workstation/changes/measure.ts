@@ -8,7 +8,12 @@ import type { Located } from './locate.ts'
 /** The full checks on the stack `top` against the stack `under`, or null where the project's code may not run. */
 export async function proveIfTrusted(
   context: WorkstationContext,
-  { project, testCommand, vouched }: Omit<Located, 'conversation'> & Pick<ProofSessionOptions, 'vouched'>,
+  {
+    project,
+    testCommand,
+    vouched,
+    ownCode,
+  }: Omit<Located, 'conversation'> & Pick<ProofSessionOptions, 'vouched' | 'ownCode'>,
   under: readonly FileEdit[],
   top: readonly FileEdit[],
   base: readonly FileEdit[] = [],
@@ -18,9 +23,15 @@ export async function proveIfTrusted(
     context.emit({ type: 'progress', projectPath: project.path, progress })
   const note: ProofSessionOptions['note'] = (activity) =>
     context.emit({ type: 'check', projectPath: project.path, activity })
-  return stoppable(context, (signal) =>
-    withProofSession(context, project, { signal, testCommand, vouched, base, onProgress, note }, (session) =>
-      session.prove(under, top),
-    ),
+  return stoppable(
+    context,
+    (signal) =>
+      withProofSession(
+        context,
+        project,
+        { signal, testCommand, vouched, ownCode, base, onProgress, note },
+        (session) => session.prove(under, top),
+      ),
+    project,
   )
 }

@@ -12,6 +12,7 @@ import { readPatch } from '../../project/patch-read.ts'
 import { type WorkstationContext, workstationUseCase } from '../context.ts'
 import { namedProject, projectName } from '../projects/named-project.ts'
 import { openProject } from '../projects/open.ts'
+import { mayRunOthersCode } from '../projects/unsandboxed.ts'
 import { proveIfTrusted } from './measure.ts'
 import { changeCommands } from './propose.ts'
 import { revisable } from './prove.ts'
@@ -67,7 +68,10 @@ async function provedHere(
     edits,
     commands: request.commands,
     dependsOn: [],
-    proofResult: await proveIfTrusted(context, { project, testCommand: null }, [], edits),
+    // Its sender can't agree for the user, so it waits for them to prove it.
+    proofResult: (await mayRunOthersCode(context, project))
+      ? await proveIfTrusted(context, { project, testCommand: null }, [], edits)
+      : null,
     revises,
     testCommand: null,
   })

@@ -121,7 +121,7 @@ async function proveInPlace(
   const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
   const proofResult = await proveIfTrusted(
     context,
-    { project, testCommand: null, vouched: true },
+    { project, testCommand: null, vouched: true, ownCode: true },
     toOld,
     toNew,
     toOld,

@@ -25,10 +25,14 @@ export async function runInProject(
 ): Promise<number | null> {
   refuseUntrusted(project)
   const terminal = terminalOf(context, project)
-  const { exitCode } = await stoppable(context, (signal) => {
-    terminal.heading(`$ ${command}`)
-    return runInFolder(command, project.path, { signal, onOutput: terminal.print })
-  })
+  const { exitCode } = await stoppable(
+    context,
+    (signal) => {
+      terminal.heading(`$ ${command}`)
+      return runInFolder(command, project.path, { signal, onOutput: terminal.print })
+    },
+    project,
+  )
   const shown = await maskText(context.home, command)
   await context.report({
     ...logged,

@@ -4,6 +4,7 @@ import { Refusal } from '../../core/refusal.ts'
 import { updateFolder } from '../../store/workstation/folders.ts'
 import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { openProject } from './open.ts'
+import { setUnsandboxed } from './unsandboxed.ts'
 
 export const notTrusted = (project: Project): string =>
   `${project.name} is not trusted, so none of its code is run. Trust it in the app, or with "countersign trust".`
@@ -17,6 +18,7 @@ export async function setTrust(
   project: Project,
   trusted: boolean,
 ): Promise<Project> {
+  if (!trusted) await setUnsandboxed(context, project, false)
   if (project.trusted === trusted) return project
   await context.report(
     {

@@ -175,14 +175,18 @@ export class ActiveRun {
   }
 
   async #attempt(work: Work): Promise<RunOutcome> {
-    return stoppable(this.context, async (signal): Promise<RunOutcome> => {
-      const name = this.state.kind
-      const failed = (error: unknown): RunOutcome => ({ end: 'failed', remarks: [messageOf(error)] })
-      const ending = await withTraceExport(this.context, () =>
-        traced(name, { 'countersign.run.id': this.state.id }, () => work(this, signal)),
-      ).catch(failed)
-      return signal.aborted ? { end: 'cancelled', remarks: [messageOf(signal.reason)] } : ending
-    }).catch((error: unknown) => ({ end: 'cancelled', remarks: [messageOf(error)] }))
+    return stoppable(
+      this.context,
+      async (signal): Promise<RunOutcome> => {
+        const name = this.state.kind
+        const failed = (error: unknown): RunOutcome => ({ end: 'failed', remarks: [messageOf(error)] })
+        const ending = await withTraceExport(this.context, () =>
+          traced(name, { 'countersign.run.id': this.state.id }, () => work(this, signal)),
+        ).catch(failed)
+        return signal.aborted ? { end: 'cancelled', remarks: [messageOf(signal.reason)] } : ending
+      },
+      this.project,
+    ).catch((error: unknown) => ({ end: 'cancelled', remarks: [messageOf(error)] }))
   }
 
   async #carryOut(work: Work): Promise<void> {

@@ -52,7 +52,7 @@ async function findBroken(run: ActiveRun, since: string | undefined, options: Op
   const { verdict, checks } = await withProofSession(
     context,
     project,
-    { ...options, base: toOld, runId: run.state.id, note: (activity) => run.note(activity) },
+    { ...options, ownCode: true, base: toOld, runId: run.state.id, note: (activity) => run.note(activity) },
     (session) => session.prove(toOld, toNew),
   )
   const add = async (name: string, file: string | null, message: string, why: string, changeId?: string) => {

@@ -24,6 +24,8 @@ export interface FixingOptions {
   signal: AbortSignal
   masker: LearningMasker
   testCommand: string | null
+  /** No model and no outside agent is among the fixers. */
+  ownCode?: boolean
   timeLimitSeconds?: number | undefined
   /** The changes to work on top of. */
   layers?: Layer[]

@@ -106,7 +106,11 @@ async function reviewProject(
     const onFinding = (finding: Finding) => run.addFinding(finding)
     fixers.push(reviewFixer(agent, { files, fix, dismissedIds, timeLimitSeconds, onFinding }))
   }
-  const outcome = await fixing(run, { signal, masker, testCommand, timeLimitSeconds }, fixers)
+  const outcome = await fixing(
+    run,
+    { signal, masker, testCommand, timeLimitSeconds, ownCode: !endpoint },
+    fixers,
+  )
   if (!endpoint) run.notice('no_model', `${noModel} ${howToSetModel(context.door)}`)
   return outcome
 }

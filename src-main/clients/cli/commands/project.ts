@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import type { CheckSettings } from '../../../core/check.ts'
 import { messageOf, Refusal } from '../../../core/refusal.ts'
 import { examples, readInputText } from '../options.ts'
@@ -24,11 +24,24 @@ export function addProjectCommands(program: Command): void {
     .command('trust [dir]')
     .description("let a folder's code be run")
     .option('--revoke', 'only analyse it from now on')
-    .action((folder: string | undefined, { revoke }: { revoke?: boolean }, command: Command) =>
-      inSession(command, async ({ call }) => {
-        const json = await call('project.trust', { path: resolve(folder ?? '.'), trusted: !revoke })
-        return { json, text: plain(`${json.path} is ${json.trusted ? 'trusted' : 'not trusted'}.`) }
-      }),
+    .addOption(
+      new Option(
+        '--unsandboxed',
+        'where no sandbox can start, also run code from patches, models and agents',
+      ).conflicts('revoke'),
+    )
+    .action(
+      (
+        folder: string | undefined,
+        { revoke, unsandboxed }: { revoke?: boolean; unsandboxed?: boolean },
+        command: Command,
+      ) =>
+        inSession(command, async ({ call }) => {
+          const json = await call('project.trust', { path: resolve(folder ?? '.'), trusted: !revoke })
+          if (unsandboxed) await call('project.allowUnsandboxed', { path: json.path, agreed: true })
+          const state = `${json.trusted ? 'trusted' : 'not trusted'}${unsandboxed ? ', with or without a sandbox' : ''}`
+          return { json, text: plain(`${json.path} is ${state}.`) }
+        }),
     )
 
   program
