@@ -40,6 +40,7 @@ const table = {
   previousHunk: { group: 'Travel', label: 'Previous hunk', keys: 'P' },
   markReviewed: { group: 'Travel', label: 'Mark the file as reviewed', keys: 'R' },
   up: { group: 'Travel', label: 'Up to the list', keys: 'U' },
+  ask: { group: 'Travel', label: 'Ask about this change', keys: 'A' },
   accessibleDiff: { group: 'Travel', label: 'Read the diff line by line', keys: 'F7' },
   palette: { group: 'Window', label: 'Command palette', keys: 'CmdOrCtrl+K' },
   save: { group: 'Window', label: 'Save the edits', keys: 'CmdOrCtrl+S' },

@@ -66,6 +66,8 @@ export interface Run {
   requester: string
   /** What a task was asked to do. */
   request: string | null
+  /** For a reply: the change that it is about, which is in `changes` only once it has a new revision. */
+  repliesTo?: string
   startedAt: string
   endedAt: string | null
   /** null while it runs. */

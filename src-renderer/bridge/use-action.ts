@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
+import { useRef } from 'react'
 import { toast } from '../components/toasts.tsx'
 import { call, problemOf } from './call.ts'
 import { client, refresh } from './use-query.ts'
@@ -18,13 +19,16 @@ export function useAction<Args extends unknown[], Result>(work: (...args: Args) 
     { mutationFn: (args: Args) => work(...args), onSettled: refresh },
     client,
   )
+  // `isPending` follows only at the next render, and a second press may come before that.
+  const going = useRef(false)
   function run(...args: Args): void {
-    if (isPending) return
+    if (going.current) return
+    going.current = true
     // The form may be closed meanwhile, and then it gets no `onError`.
     let shown = false
-    mutateAsync(args, { onError: () => (shown = true) }).catch(
-      (failure: unknown) => shown || toast(problemOf(failure).message, 'bad'),
-    )
+    void mutateAsync(args, { onError: () => (shown = true) })
+      .catch((failure: unknown) => shown || toast(problemOf(failure).message, 'bad'))
+      .finally(() => (going.current = false))
   }
   return { busy: isPending, error: error && problemOf(error).message, data, run }
 }

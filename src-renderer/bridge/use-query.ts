@@ -54,9 +54,11 @@ export function useQuery<Name extends RequestName>(
     },
     client,
   )
+  // An outage leaves on the screen what was there, with whatever is being done to it.
+  const failure = data !== undefined && problemOf(error).code === 'unavailable' ? null : error
   return {
-    data: error ? undefined : data,
-    error: error?.message ?? null,
+    data: failure ? undefined : data,
+    error: failure?.message ?? null,
     errorLine: problemOf(error).line,
     reload: () => void refetch(),
   }

@@ -3,7 +3,7 @@ import { call } from '../bridge/call.ts'
 import { FormDialog } from '../components/dialog.tsx'
 import { Callout } from '../components/states.tsx'
 import { ApplyDialog } from './apply-dialog.tsx'
-import { pinned, undoChange } from './store.ts'
+import { isOpen, pinned, undoChange } from './store.ts'
 import { type Vote, VoteDialog } from './vote-dialog.tsx'
 
 export type Action = Vote | 'apply' | 'skip' | 'undo'
@@ -11,13 +11,23 @@ export type Action = Vote | 'apply' | 'skip' | 'undo'
 interface ActionDialogProps {
   action: Action
   change: Change
+  overtaken: string | null
   onDone: () => void
   onClose: () => void
 }
 
+/** What someone who was asked about `seen` would have to know, now that the change is `now`. */
+export function whatMoved(seen: Change, now: Change): string | null {
+  const next = 'Close this, and read it as it is now.'
+  if (now.digest !== seen.digest) return `Revision ${now.revision} has arrived since this opened. ${next}`
+  if (now.proof !== seen.proof)
+    return `Its proof has gone from ${seen.proof} to ${now.proof} since this opened. ${next}`
+  return now.status !== seen.status && !isOpen(now) ? `It has been ${now.status} since this opened.` : null
+}
+
 /** Asks before something is done to a change. */
-export function ActionDialog({ action, change, onDone, onClose }: ActionDialogProps) {
-  if (action === 'apply') return <ApplyDialog changes={[change]} onApplied={onDone} onClose={onClose} />
+export function ActionDialog({ action, change, onDone, ...dialog }: ActionDialogProps) {
+  if (action === 'apply') return <ApplyDialog changes={[change]} onApplied={onDone} {...dialog} />
   if (action === 'skip') {
     return (
       <FormDialog
@@ -25,7 +35,7 @@ export function ActionDialog({ action, change, onDone, onClose }: ActionDialogPr
         description={`It moves to History, and can no longer be applied.${change.work ? ' Your files stay as they are.' : ''}`}
         submit="Skip"
         onSubmit={() => call('change.skip', pinned(change)).then(onDone)}
-        onClose={onClose}
+        {...dialog}
       />
     )
   }
@@ -40,11 +50,11 @@ export function ActionDialog({ action, change, onDone, onClose }: ActionDialogPr
         }
         submit="Undo"
         onSubmit={() => undoChange(change.id)}
-        onClose={onClose}
+        {...dialog}
       >
         {change.commands.length > 0 && <Callout tone="warn">What its commands did can’t be undone.</Callout>}
       </FormDialog>
     )
   }
-  return <VoteDialog vote={action} change={change} onDone={onDone} onClose={onClose} />
+  return <VoteDialog vote={action} change={change} onDone={onDone} {...dialog} />
 }

@@ -6,13 +6,16 @@ import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { Few } from '../components/few.tsx'
+import { Checkbox } from '../components/fields.tsx'
 import { count } from '../components/format.ts'
 import { modeLabels, proofLabels } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
+import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { useLiveRuns } from '../shell/runs.ts'
 import { useRefusal, useSession } from '../shell/session.ts'
-import { applyChanges, isOpen, pinned, useDraftRefusal } from './store.ts'
+import { useEditRefusal } from './edit.ts'
+import { applyChanges, isOpen, pinned } from './store.ts'
 
 type Some = [Change, ...Change[]]
 
@@ -20,6 +23,7 @@ interface ApplyDialogProps {
   changes: Some
   /** Open changes that are not ready, and so are left out. */
   leftOut?: number
+  overtaken?: string | null
   onApplied?: () => void
   onClose: () => void
 }
@@ -33,7 +37,12 @@ function effectOf(changes: Some): string {
   return `This writes ${count(files.size, 'file')} in ${changes[0].project?.name ?? 'the project'}${together}.${recorded}`
 }
 
-export function ApplyDialog({ changes, leftOut = 0, onApplied, onClose }: ApplyDialogProps) {
+export function ApplyDialog({ changes: offered, leftOut = 0, onApplied, ...dialog }: ApplyDialogProps) {
+  const [changes, setChanges] = useState(offered)
+  function toggle(toggled: Change) {
+    const [first, ...rest] = offered.filter((change) => changes.includes(change) !== (change === toggled))
+    if (first) setChanges([first, ...rest])
+  }
   const together = useQuery('gate.checkApply', { changes: changes.map(pinned) }, { on: 'never' })
   const commands = changes.flatMap((change) => change.commands)
   const onlyRecords = changes.every(({ work }) => work)
@@ -45,14 +54,25 @@ export function ApplyDialog({ changes, leftOut = 0, onApplied, onClose }: ApplyD
       submit={onlyRecords ? 'Record' : commands.length > 0 ? 'Apply and run' : 'Apply'}
       refusal={together.error}
       onSubmit={() => applyChanges(changes).then(onApplied)}
-      onClose={onClose}
+      {...dialog}
     >
       <div className="stack tight">
-        <Few items={changes} first={8}>
-          {({ id, title, proof }) => (
-            <p key={id} className="row">
-              <span className="grow clip">{title}</span> <Badge {...proofLabels[proof]} />
-            </p>
+        <Few items={offered} first={8}>
+          {(change) => (
+            <div key={change.id} className="row">
+              <span className="grow clip">
+                {offered.length > 1 ? (
+                  <Checkbox
+                    label={change.title}
+                    checked={changes.includes(change)}
+                    onChange={() => toggle(change)}
+                  />
+                ) : (
+                  change.title
+                )}
+              </span>
+              <Badge {...proofLabels[change.proof]} />
+            </div>
           )}
         </Few>
       </div>
@@ -64,7 +84,16 @@ export function ApplyDialog({ changes, leftOut = 0, onApplied, onClose }: ApplyD
           {together.data.rationale.join(' ')}
         </Callout>
       )}
-      {together.error && <Callout tone="bad">{together.error}</Callout>}
+      {together.error && (
+        <Callout tone="bad">
+          {together.error}
+          {changes.length > 1 && (
+            <p className="small">
+              Untick a change to leave it out. To approve one that needs no approval alone, use its ⋯ menu.
+            </p>
+          )}
+        </Callout>
+      )}
       {commands.length > 0 && (
         <>
           <Callout tone="warn">
@@ -92,7 +121,7 @@ export function ApplyAll({ changes }: { changes: Change[] }) {
   const ready = open
     .filter(({ status, stale, bare }) => status === 'approved' && !stale && !bare)
     .toSorted((a, b) => a.createdAt.localeCompare(b.createdAt))
-  const draftRefusal = useDraftRefusal(ready)
+  const draftRefusal = useEditRefusal(ready)
   const refusal =
     roleRefusal ??
     draftRefusal ??
@@ -100,7 +129,7 @@ export function ApplyAll({ changes }: { changes: Change[] }) {
     (running ? 'The run is still making changes. Wait for it to end, or cancel it.' : null) ??
     (ready.length === 0 ? 'No change is ready to apply.' : null)
   const ask = () => setChosen(ready as Some)
-  useCommand('applyAll', ask, refusal === null)
+  useCommand('applyAll', () => (refusal ? toast(refusal, 'warn') : ask()), open.length > 0)
   return (
     <>
       {open.length > 0 && (

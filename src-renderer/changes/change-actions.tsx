@@ -1,16 +1,20 @@
 import { Check, Ellipsis, MessageSquare, MessageSquareWarning, Signature, Undo2, X } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import type { Change, ChangeAction } from '../../src-main/core/change.ts'
 import { call } from '../bridge/call.ts'
-import { refresh } from '../bridge/use-query.ts'
+import { attempt, useAction } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
 import { Menu, MenuItem, MenuLine } from '../components/menu.tsx'
 import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { useLiveRuns } from '../shell/runs.ts'
-import { type Action, ActionDialog } from './action-dialog.tsx'
+import { noteMoved, useMovesWith } from '../shell/second-press.ts'
+import { useSession } from '../shell/session.ts'
+import { type Action, ActionDialog, whatMoved } from './action-dialog.tsx'
 import { ChangeExports } from './change-exports.tsx'
-import { applyChanges, isOpen, pinned, useDraftRefusal } from './store.ts'
+import { useEditRefusal } from './edit.ts'
+import { applyChanges, isOpen, pinned } from './store.ts'
+import { useComment } from './vote-dialog.tsx'
 
 interface ChangeActionsProps {
   change: Change
@@ -20,12 +24,30 @@ interface ChangeActionsProps {
   onAdvance: () => void
 }
 
+/** Moves on once an action is done, unless the user has left the change meanwhile. */
+function useMoveOn(onAdvance: () => void): () => void {
+  const shown = useRef(false)
+  useEffect(() => {
+    shown.current = true
+    return () => void (shown.current = false)
+  }, [])
+  return () => {
+    if (!shown.current) return
+    noteMoved()
+    onAdvance()
+  }
+}
+
 export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProps) {
-  // A dialog acts on the change as it was when the dialog opened, and the gate refuses if it has moved on.
+  // A dialog acts on the change as it was when the dialog opened, and the gate too refuses if it has moved on.
   const [asking, setAsking] = useState<{ action: Action; change: Change; advance: boolean } | null>(null)
   const ask = (action: Action, advance = false) => setAsking({ action, change, advance })
   const writing = useLiveRuns(({ runs }) => runs.some(({ id }) => id === change.runId))
-  const draftRefusal = useDraftRefusal([change])
+  const draftRefusal = useEditRefusal([change])
+  const mine = useSession(({ me }) => change.revisions.some(({ editor }) => editor === me?.actor.id))
+  const commented = useComment('approve', change).value !== undefined
+  const moveOn = useMoveOn(onAdvance)
+  useMovesWith(`${change.digest} ${change.status} ${change.proof}`)
 
   function refusalOf(action: ChangeAction) {
     if (change.refusals[action]) return change.refusals[action]
@@ -40,20 +62,24 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
     // A warning's rationale, and anything that can't be undone, is shown first.
     if (change.decision.mode === 'warning' || change.commands.length > 0) return ask('apply', advance)
     await applyChanges([change])
-    if (advance) onAdvance()
+    if (advance) moveOn()
   }
 
   const pending = change.status === 'pending'
-  useCommand('accept', async () => {
+  async function goAhead() {
     const refusal = refusalOf(pending ? 'approve' : 'apply')
     if (refusal) return toast(refusal, 'warn')
-    if (!pending) return apply(true)
-    // One key should not sign what breaks tests.
+    // One key should not write what someone else asked for, nor sign what breaks tests.
+    if (!pending) return mine ? apply(true) : ask('apply', true)
     if (change.proof === 'failing') return ask('approve', true)
-    await call('change.approve', pinned(change)).finally(refresh)
+    // Nor sign without the comment that was typed for it.
+    if (commented) return ask('approve', true)
+    await call('change.approve', pinned(change))
     toast(`Approved: ${change.title}`)
-    onAdvance()
-  })
+    moveOn()
+  }
+  const byKey = useAction(() => attempt(goAhead))
+  useCommand('accept', byKey.run)
   function askUnlessRefused(action: ChangeAction & Action, advance = false) {
     const refusal = refusalOf(action)
     return refusal ? toast(refusal, 'warn') : ask(action, advance)
@@ -86,6 +112,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
             icon={Check}
             command="accept"
             refusal={refusalOf('apply')}
+            busy={byKey.busy && !pending}
             onClick={() => apply(false)}
           >
             {change.work ? 'Record as applied' : 'Apply'}
@@ -100,6 +127,16 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
       <Menu trigger={<Button icon={Ellipsis} label="More actions" />}>
         {isOpen(change) && (
           <>
+            {change.status === 'approved' && (
+              <MenuItem
+                icon={Signature}
+                detail="Changes applied together may need more approvals"
+                refusal={refusalOf('approve')}
+                onSelect={() => ask('approve')}
+              >
+                Add your approval…
+              </MenuItem>
+            )}
             {change.author.engine === 'agent' && (
               <MenuItem icon={MessageSquare} refusal={refusalOf('revise')} onSelect={() => ask('reply')}>
                 Reply to the agent…
@@ -124,7 +161,8 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
         <ActionDialog
           action={asking.action}
           change={asking.change}
-          onDone={() => asking.advance && onAdvance()}
+          overtaken={whatMoved(asking.change, change)}
+          onDone={() => asking.advance && moveOn()}
           onClose={() => setAsking(null)}
         />
       )}

@@ -5,16 +5,19 @@ import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
 import { Button } from '../components/button.tsx'
 import { ago, dateTime, shortHash } from '../components/format.ts'
+import { Keys } from '../components/keys.tsx'
 import { originOf, statusLabels } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
 import { Split } from '../components/split.tsx'
 import { Callout, Loaded } from '../components/states.tsx'
+import { useCommand } from '../shell/commands.ts'
 import { showChange } from '../shell/navigation.ts'
 import { ChangeActions } from './change-actions.tsx'
+import { moveEdit, useEdit } from './edit.ts'
 import { ProveButton } from './proof.tsx'
-import type { Viewed } from './revision-tools.tsx'
+import type { RevisionProps, Viewed } from './revision-tools.tsx'
 import { RevisionView } from './revision-view.tsx'
-import { isOpen, useChanges } from './store.ts'
+import { isOpen, openChat, useChanges } from './store.ts'
 import { WhyPanel } from './why-panel.tsx'
 
 function Byline({ change }: { change: Change }) {
@@ -87,9 +90,36 @@ function Warnings({ change }: { change: Change }) {
   )
 }
 
+function Outdated({ change, viewed, onView }: RevisionProps) {
+  const draft = useEdit(change)
+  const moves = isOpen(change) && draft.value !== undefined && draft.value.revision < change.revision
+  const show = ({ revision }: Change) => onView({ revision, path: viewed.path })
+  const actions = (
+    <div className="row">
+      <Button size="small" onClick={() => onView({ revision: change.revision, against: viewed.revision })}>
+        What changed
+      </Button>
+      <Button size="small" onClick={() => (moves ? moveEdit(draft, change, show) : show(change))}>
+        Show the latest
+      </Button>
+    </div>
+  )
+  return (
+    <Callout tone="accent" action={actions}>
+      This diff is revision {viewed.revision}. The decision and any vote belong to revision {change.revision}.
+      {moves && ' Showing the latest takes your edit along.'}
+    </Callout>
+  )
+}
+
 function Shown({ change, onAdvance }: { change: Change; onAdvance: () => void }) {
+  const edit = useEdit(change).value
   // A new revision never replaces the one being read, so nobody signs what they have not seen.
-  const [viewed, setViewed] = useState<Viewed>({ revision: change.revision })
+  const [viewed, setViewed] = useState<Viewed>({
+    revision: edit?.revision ?? change.revision,
+    path: edit?.files[0]?.path,
+  })
+  useCommand('ask', openChat)
   const whyShown = useChanges((changes) => changes.whyShown) || change.files.length === 0
   const outdated = viewed.revision < change.revision
   const why = (
@@ -98,6 +128,9 @@ function Shown({ change, onAdvance }: { change: Change; onAdvance: () => void })
   return (
     <article className="fill" aria-label="Change">
       <header className="subject">
+        <Link className="skip-link" onClick={openChat}>
+          Skip to Ask <Keys command="ask" />
+        </Link>
         <div className="subject-title">
           <h1 className="grow">{change.title}</h1>
           <ChangeActions change={change} outdated={outdated} onAdvance={onAdvance} />
@@ -109,27 +142,7 @@ function Shown({ change, onAdvance }: { change: Change; onAdvance: () => void })
           </p>
         )}
         <Warnings change={change} />
-        {outdated && (
-          <Callout
-            tone="accent"
-            action={
-              <div className="row">
-                <Button
-                  size="small"
-                  onClick={() => setViewed({ revision: change.revision, against: viewed.revision })}
-                >
-                  What changed
-                </Button>
-                <Button size="small" onClick={() => setViewed({ revision: change.revision })}>
-                  Show the latest
-                </Button>
-              </div>
-            }
-          >
-            This diff is revision {viewed.revision}. The decision and any vote belong to revision{' '}
-            {change.revision}.
-          </Callout>
-        )}
+        {outdated && <Outdated change={change} viewed={viewed} onView={setViewed} />}
       </header>
       <Split name="the decision" side="right" size={340} minSize={250} aside={whyShown ? why : null}>
         <RevisionView change={change} viewed={viewed} onView={setViewed} />

@@ -4,24 +4,32 @@ import type { Change } from '../../src-main/core/change.ts'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
-import { MessageBox } from '../components/message-box.tsx'
+import { MessageBox, sent } from '../components/message-box.tsx'
+import { useDraft } from '../shell/drafts.ts'
+import { useIdentity } from '../shell/session.ts'
+import { chatBox } from './store.ts'
 
 type Exchange = { question: string } & RequestOutput<'change.ask'>
 
-/** By change id. */
+/** By who asked, and about which change. */
 const useChats = create<Record<string, Exchange[] | undefined>>(() => ({}))
 
-async function ask(id: string, question: string) {
-  const history = (useChats.getState()[id] ?? []).flatMap((exchange) => [
+async function ask(key: string, id: string, question: string) {
+  const history = (useChats.getState()[key] ?? []).flatMap((exchange) => [
     { role: 'user' as const, text: exchange.question },
     { role: 'assistant' as const, text: exchange.answer },
   ])
   const answer = await call('change.ask', { id, question, history: history.slice(-20) })
-  useChats.setState((chats) => ({ [id]: [...(chats[id] ?? []), { question, ...answer }] }))
+  useChats.setState((chats) => ({ [key]: [...(chats[key] ?? []), { question, ...answer }] }))
 }
 
 export function Chat({ change }: { change: Change }) {
-  const exchanges = useChats((chats) => chats[change.id])
+  const key = `${useIdentity()} ${change.id}`
+  const exchanges = useChats((chats) => chats[key])
+  const draft = useDraft<string>(
+    `question ${change.id}`,
+    `Your question about “${change.title}” is not sent.`,
+  )
   const log = useRef<HTMLDivElement>(null)
   useEffect(() => {
     if (exchanges) log.current?.lastElementChild?.scrollIntoView()
@@ -46,14 +54,19 @@ export function Chat({ change }: { change: Change }) {
         {!exchanges && (
           <div className="row wrap">
             {suggestions.map((question) => (
-              <Button key={question} size="small" onClick={() => ask(change.id, question)}>
+              <Button key={question} size="small" onClick={() => ask(key, change.id, question)}>
                 {question}
               </Button>
             ))}
           </div>
         )}
       </div>
-      <MessageBox label="Ask about this change" onSend={(question) => ask(change.id, question)} />
+      <MessageBox
+        label="Ask about this change"
+        ref={chatBox}
+        draft={draft}
+        onSend={(question) => ask(key, change.id, question).then(() => sent(draft))}
+      />
     </div>
   )
 }

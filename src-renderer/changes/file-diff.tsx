@@ -1,9 +1,9 @@
 import { FileDigit, FileMinus, FileWarning } from 'lucide-react'
 import { useState } from 'react'
 import type { FileDiff as Diff } from '../../src-main/core/change.ts'
-import { Empty } from '../components/states.tsx'
+import { Callout, Empty } from '../components/states.tsx'
 import { DiffEditor } from '../editor/editors.ts'
-import { setDraft, useChanges } from './store.ts'
+import { useChanges } from './store.ts'
 
 const withoutSpace = (text: string | null) => text?.replaceAll(/\s/g, '')
 
@@ -12,22 +12,44 @@ function firstChangedLine({ before, after }: Diff): number {
   return now.findIndex((line, index) => line !== old[index]) + 1 || now.length
 }
 
-function Draft({ file, draftKey }: { file: Diff; draftKey: string }) {
-  const [start] = useState(() => useChanges.getState().drafts[draftKey] ?? '')
+interface Editing {
+  text: string
+  clashes?: boolean
+  onType: (text: string) => void
+}
+
+function Editor({ file, text, clashes, onType }: Editing & { file: Diff }) {
   const layout = useChanges((changes) => changes.layout)
+  const [line] = useState(() => firstChangedLine(file))
   return (
-    <DiffEditor
-      path={file.path}
-      before={file.before ?? ''}
-      after={start}
-      layout={layout}
-      line={firstChangedLine(file)}
-      onEdit={(text) => setDraft(draftKey, text)}
-    />
+    <>
+      {clashes && (
+        <Callout tone="warn">
+          This revision changed the same lines as your edit. Your text is shown against it, and saving
+          replaces it.
+        </Callout>
+      )}
+      <DiffEditor
+        path={file.path}
+        before={(clashes ? file.after : file.before) ?? ''}
+        after={text}
+        layout={layout}
+        line={line}
+        onEdit={onType}
+      />
+    </>
   )
 }
 
-export function FileDiff({ file, line, draftKey }: { file: Diff; line?: number; draftKey: string | null }) {
+export function FileDiff({
+  file,
+  line,
+  editing,
+}: {
+  file: Diff
+  line?: number
+  editing: Editing | undefined
+}) {
   const layout = useChanges((changes) => changes.layout)
   if (file.hidden === 'binary') {
     return (
@@ -43,7 +65,7 @@ export function FileDiff({ file, line, draftKey }: { file: Diff; line?: number; 
       </Empty>
     )
   }
-  if (!draftKey && (file.before ?? '') === (file.after ?? '')) {
+  if (!editing && (file.before ?? '') === (file.after ?? '')) {
     const why = {
       added: 'It is added, empty.',
       deleted: 'It was empty, and is deleted.',
@@ -56,7 +78,7 @@ export function FileDiff({ file, line, draftKey }: { file: Diff; line?: number; 
       </Empty>
     )
   }
-  if (draftKey) return <Draft key={draftKey} file={file} draftKey={draftKey} />
+  if (editing) return <Editor key={file.path} file={file} {...editing} />
   return (
     <>
       {withoutSpace(file.before) === withoutSpace(file.after) && (

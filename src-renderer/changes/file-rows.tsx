@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useEffect, useRef } from 'react'
 import type { FileSummary } from '../../src-main/core/change.ts'
-import { LineCounts } from '../components/badge.tsx'
+import { Badge, LineCounts } from '../components/badge.tsx'
 import type { Tone } from '../components/labels.ts'
 import { toggleReviewed, useChanges } from './store.ts'
 
@@ -27,11 +27,13 @@ export function testsApart<File extends FileSummary>(files: readonly File[]): Fi
 interface FileRowsProps {
   files: FileSummary[]
   selected: string
+  /** The paths that have an unsaved edit. */
+  edited: string[]
   keyOf: (path: string) => string
   onSelect: (path: string) => void
 }
 
-export function FileRows({ files, selected, keyOf, onSelect }: FileRowsProps) {
+export function FileRows({ files, selected, edited, keyOf, onSelect }: FileRowsProps) {
   const reviewed = useChanges((changes) => changes.reviewed)
   const element = useRef<HTMLDivElement>(null)
   const rows = files.flatMap((file, index) =>
@@ -79,6 +81,7 @@ export function FileRows({ files, selected, keyOf, onSelect }: FileRowsProps) {
                   {file.renamedFrom && `${file.renamedFrom} → `}
                   {file.path}
                 </span>
+                {edited.includes(file.path) && <Badge label="Edited" tone="accent" />}
                 {file.binary ? <span className="muted small">binary</span> : <LineCounts {...file} />}
               </button>
               <input

@@ -1,3 +1,5 @@
+import { createRef } from 'react'
+import { flushSync } from 'react-dom'
 import { create } from 'zustand'
 import type { Change } from '../../src-main/core/change.ts'
 import { call } from '../bridge/call.ts'
@@ -5,18 +7,17 @@ import { refresh } from '../bridge/use-query.ts'
 import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
 import { showChange } from '../shell/navigation.ts'
+import { noteMoved } from '../shell/second-press.ts'
 import { useSession } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
-import { setUnfinished } from '../shell/unfinished.ts'
 
 interface ChangesState {
   layout: 'split' | 'unified'
   /** The decision is shown beside the diff. */
   whyShown: boolean
-  /** By `fileKey`. */
+  whyTab: 'why' | 'ask'
+  /** By who marked it, the change, the revision and the path. */
   reviewed: Record<string, boolean>
-  /** Edits not yet saved as a revision, by `fileKey`. They survive a look at something else. */
-  drafts: Record<string, string | undefined>
   /** What the undo strip offers to undo. */
   lastApplied: Change[] | null
 }
@@ -24,8 +25,8 @@ interface ChangesState {
 export const useChanges = create<ChangesState>(() => ({
   layout: localStorage.getItem('diff layout') === 'unified' ? 'unified' : 'split',
   whyShown: true,
+  whyTab: 'why',
   reviewed: {},
-  drafts: {},
   lastApplied: null,
 }))
 
@@ -33,36 +34,20 @@ useSession.subscribe((session, previous) => {
   if (session.project?.path !== previous.project?.path) useChanges.setState({ lastApplied: null })
 })
 
-useChanges.subscribe(({ drafts }) =>
-  setUnfinished(
-    'edit',
-    Object.values(drafts).some((text) => text !== undefined),
-  ),
-)
-
-export const fileKey = (change: Change, revision: number, path: string) => `${change.id} ${revision} ${path}`
-
 export function setLayout(layout: ChangesState['layout']): void {
   localStorage.setItem('diff layout', layout)
   useChanges.setState({ layout })
 }
 
+export const chatBox = createRef<HTMLInputElement>()
+
+export function openChat(): void {
+  flushSync(() => useChanges.setState({ whyShown: true, whyTab: 'ask' }))
+  chatBox.current?.focus()
+}
+
 export const toggleReviewed = (key: string) =>
   useChanges.setState(({ reviewed }) => ({ reviewed: { ...reviewed, [key]: !reviewed[key] } }))
-
-export const setDraft = (key: string, text: string | undefined) =>
-  useChanges.setState(({ drafts }) => ({ drafts: { ...drafts, [key]: text } }))
-
-/** Why these can't be decided on yet: what was typed into one of them would be left behind. */
-export function useDraftRefusal(changes: Change[]): string | null {
-  const editing = useChanges(({ drafts }) =>
-    Object.entries(drafts).some(
-      ([key, text]) =>
-        text !== undefined && changes.some((change) => key.startsWith(fileKey(change, change.revision, ''))),
-    ),
-  )
-  return editing ? 'You have an edit open. Save it as a new revision, or discard it, first.' : null
-}
 
 export const isOpen = ({ status }: Change) =>
   status === 'pending' || status === 'approved' || status === 'blocked' || status === 'changes_requested'
@@ -77,7 +62,10 @@ export function folderFor(change: Change): string | undefined {
 
 export async function proposePatchFile(path: string): Promise<void> {
   const file = await call('desktop.openText', { kind: 'Patch', extensions: ['patch', 'diff'] })
-  if (file) showChange((await slowCall('change.propose', { path, patch: file.text })).id)
+  if (!file) return
+  const { id } = await slowCall('change.propose', { path, patch: file.text })
+  noteMoved()
+  showChange(id)
 }
 
 export async function applyChanges(changes: [Change, ...Change[]]): Promise<void> {

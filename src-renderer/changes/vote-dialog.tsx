@@ -3,9 +3,12 @@ import { call } from '../bridge/call.ts'
 import { FormDialog } from '../components/dialog.tsx'
 import { TextArea, textIn } from '../components/fields.tsx'
 import { shortHash } from '../components/format.ts'
+import type { FormDraft } from '../components/kept-fields.ts'
 import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
+import { type Draft, useDraft } from '../shell/drafts.ts'
+import { sendReply, useReply } from './reply.ts'
 import { pinned } from './store.ts'
 
 const votes = {
@@ -33,12 +36,15 @@ const votes = {
   reply: {
     verb: 'Reply',
     note: 'The agent goes on from where it stopped, and answers with a new revision.',
-    send: (change: Change, text: string) =>
-      call('run.reply', { changeId: change.id, text }).then(() => openDock('activity')),
+    send: (change: Change, text: string, reply: Draft<string>) =>
+      sendReply(change, text, reply).then(() => openDock('activity')),
   },
 }
 
 export type Vote = keyof typeof votes
+
+export const useComment = (vote: Vote, { id, title }: Change): FormDraft =>
+  useDraft(`${vote} ${id}`, `Your comment on “${title}” is not sent.`)
 
 const notesOnWork: Partial<Record<Vote, string>> = {
   reject: 'This is final, and is only recorded: the work stays in its folder.',
@@ -48,12 +54,15 @@ const notesOnWork: Partial<Record<Vote, string>> = {
 interface VoteDialogProps {
   vote: Vote
   change: Change
+  overtaken: string | null
   onDone: () => void
   onClose: () => void
 }
 
-export function VoteDialog({ vote, change, onDone, onClose }: VoteDialogProps) {
+export function VoteDialog({ vote, change, onDone, ...dialog }: VoteDialogProps) {
   const { verb, send } = votes[vote]
+  const draft = useComment(vote, change)
+  const reply = useReply(change)
   const note = (change.work && notesOnWork[vote]) ?? votes[vote].note
   const needsComment = vote === 'request_changes' || vote === 'reply'
   return (
@@ -63,10 +72,11 @@ export function VoteDialog({ vote, change, onDone, onClose }: VoteDialogProps) {
       submit={verb}
       danger={vote === 'reject'}
       onSubmit={async (values) => {
-        await send(change, textIn(values, 'comment').trim())
+        await send(change, textIn(values, 'comment').trim(), reply)
         onDone()
       }}
-      onClose={onClose}
+      draft={draft}
+      {...dialog}
     >
       {vote === 'approve' && change.proof === 'failing' && (
         <Callout tone="bad">
@@ -77,6 +87,7 @@ export function VoteDialog({ vote, change, onDone, onClose }: VoteDialogProps) {
         label={needsComment ? 'What should change?' : 'Comment (optional)'}
         name="comment"
         required={needsComment}
+        defaultValue={vote === 'reply' ? reply.value : undefined}
       />
     </FormDialog>
   )

@@ -1,4 +1,4 @@
-import { useState } from 'react'
+import { useLayoutEffect } from 'react'
 import type { Change, Comment } from '../../src-main/core/change.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { ago, shortHash } from '../components/format.ts'
@@ -8,7 +8,7 @@ import { Chat } from './chat.tsx'
 import { Grounds, Verdict } from './decision-details.tsx'
 import { ProofSection } from './proof.tsx'
 import { Checked, Section } from './section.tsx'
-import { isOpen } from './store.ts'
+import { isOpen, useChanges } from './store.ts'
 
 const votes: Record<Comment['vote'], string> = {
   approve: 'approved',
@@ -61,6 +61,8 @@ const tabs = [
   { value: 'ask', label: 'Ask' },
 ] as const
 
+const setTab = (whyTab: 'why' | 'ask') => useChanges.setState({ whyTab })
+
 export function WhyPanel({
   change,
   onPlace,
@@ -68,7 +70,9 @@ export function WhyPanel({
   change: Change
   onPlace: (place: { path: string; line?: number }) => void
 }) {
-  const [tab, setTab] = useState<'why' | 'ask'>('why')
+  const tab = useChanges(({ whyTab }) => whyTab)
+  // Each change opens on its decision.
+  useLayoutEffect(() => () => setTab('why'), [])
   const { decision, requirements, comments, git } = change
   const inForce = useQuery('policy.show', { projectId: change.project?.id }).data
   return (

@@ -1,7 +1,7 @@
 import './button.css'
 import { LoaderCircle, type LucideIcon } from 'lucide-react'
 import { Tooltip } from 'radix-ui'
-import { type ComponentProps, type MouseEvent, useState } from 'react'
+import { type ComponentProps, type FocusEvent, type MouseEvent, useState } from 'react'
 import type { CommandId } from '../../src-preload/commands.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { Keys } from './keys.tsx'
@@ -22,6 +22,10 @@ export interface ButtonProps extends Omit<ComponentProps<'button'>, 'onClick' | 
   onClick?: (event: MouseEvent<HTMLButtonElement>) => unknown
 }
 
+function tipOnlyForKeys(event: FocusEvent) {
+  if (!event.currentTarget.matches(':focus-visible')) event.preventDefault()
+}
+
 export function Button(props: ButtonProps) {
   const {
     variant = 'plain',
@@ -39,7 +43,8 @@ export function Button(props: ButtonProps) {
   const working = busy || pending
 
   function click(event: MouseEvent<HTMLButtonElement>) {
-    if (refusal || working) {
+    // The first click of a double one may have put another button in this one's place.
+    if (refusal || working || event.detail > 1) {
       event.preventDefault()
       if (refusal) toast(refusal, 'warn')
       return
@@ -53,7 +58,7 @@ export function Button(props: ButtonProps) {
   const tip = refusal ?? label ?? (command && children)
   return (
     <Tooltip.Root>
-      <Tooltip.Trigger asChild>
+      <Tooltip.Trigger asChild onFocus={tipOnlyForKeys}>
         <button
           type="button"
           {...rest}

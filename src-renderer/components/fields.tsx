@@ -1,5 +1,6 @@
 import './fields.css'
 import { type ComponentProps, type ReactNode, useId } from 'react'
+import { useKept } from './kept-fields.ts'
 
 interface Labelled {
   label: string
@@ -22,46 +23,60 @@ function Field({ label, hint, control }: Labelled & { control: (props: { id: str
   )
 }
 
-export const TextField = ({
+export function TextField({
   label,
   hint,
   mono,
   ...rest
-}: Labelled & { mono?: boolean } & ComponentProps<'input'>) => (
-  <Field
-    label={label}
-    hint={hint}
-    control={(own) => <input className={mono ? 'input mono' : 'input'} {...own} {...rest} />}
-  />
-)
+}: Labelled & { mono?: boolean } & ComponentProps<'input'>) {
+  const kept = useKept(rest)
+  return (
+    <Field
+      label={label}
+      hint={hint}
+      control={(own) => <input className={mono ? 'input mono' : 'input'} {...own} {...rest} {...kept} />}
+    />
+  )
+}
 
 /** Ctrl or Cmd with Enter submits its form. */
-export const TextArea = ({ label, hint, ...rest }: Labelled & ComponentProps<'textarea'>) => (
-  <Field
-    label={label}
-    hint={hint}
-    control={(own) => (
-      <textarea
-        className="input"
-        rows={3}
-        onKeyDown={(event) => {
-          if (event.key === 'Enter' && (event.ctrlKey || event.metaKey))
-            event.currentTarget.form?.requestSubmit()
-        }}
-        {...own}
-        {...rest}
-      />
-    )}
-  />
-)
+export function TextArea({ label, hint, ...rest }: Labelled & ComponentProps<'textarea'>) {
+  const kept = useKept(rest)
+  return (
+    <Field
+      label={label}
+      hint={hint}
+      control={(own) => (
+        <textarea
+          className="input"
+          rows={3}
+          onKeyDown={(event) => {
+            if (event.key === 'Enter' && (event.ctrlKey || event.metaKey))
+              event.currentTarget.form?.requestSubmit()
+          }}
+          {...own}
+          {...rest}
+          {...kept}
+        />
+      )}
+    />
+  )
+}
 
-export const SelectField = ({ label, hint, ...rest }: Labelled & ComponentProps<'select'>) => (
-  <Field label={label} hint={hint} control={(own) => <select className="input" {...own} {...rest} />} />
-)
+export function SelectField({ label, hint, ...rest }: Labelled & ComponentProps<'select'>) {
+  const kept = useKept(rest)
+  return (
+    <Field
+      label={label}
+      hint={hint}
+      control={(own) => <select className="input" {...own} {...rest} {...kept} />}
+    />
+  )
+}
 
 export const Checkbox = ({ label, hint, ...rest }: Labelled & ComponentProps<'input'>) => (
   <label className="checkbox">
-    <input type="checkbox" {...rest} />
+    <input type="checkbox" {...rest} {...useKept({ ...rest, type: 'checkbox' })} />
     {label}
     {hint && <span className="muted small">{hint}</span>}
   </label>

@@ -1,5 +1,5 @@
 import { editor } from 'monaco-editor/editor'
-import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import { useCommand } from '../shell/commands.ts'
 import FileEditor from './file-editor.tsx'
 import { createModel, editorOptions, useEditorTheme } from './monaco.ts'
@@ -12,7 +12,7 @@ interface DiffEditorProps {
   layout?: 'split' | 'unified'
   /** A line of `after` to bring into view. */
   line?: number
-  /** Makes `after` editable. It is then the text to start from. */
+  /** Makes `after` editable. It should then follow what is typed. */
   onEdit?: (text: string) => void
 }
 
@@ -25,6 +25,9 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
   const [comparing, setComparing] = useState(true)
   const editable = onEdit !== undefined
   const edited = useEffectEvent((text: string) => onEdit?.(text))
+  const latestAfter = useEffectEvent(() => after)
+  // Typing changes `after`, and must keep the model with its cursor and its undo stack.
+  const fixedAfter = editable ? null : after
   const hasLine = useEffectEvent(() => line !== undefined)
   useEditorTheme()
 
@@ -41,18 +44,24 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
   useEffect(() => {
     if (!diff) return
     const original = createModel(before, path)
-    const modified = createModel(after, path)
+    const modified = createModel(fixedAfter ?? latestAfter(), path)
     const view = diff.createViewModel({ original, modified })
     diff.setModel(view)
     // It moves the cursor once the diff is computed, which may be after typing has begun.
     if (!editable && !hasLine()) diff.revealFirstDiff()
     if (editable) diff.getModifiedEditor().focus()
-    modified.onDidChangeContent(() => edited(modified.getValue()))
+    modified.onDidChangeContent(({ isFlush }) => isFlush || edited(modified.getValue()))
     return () => {
       diff.setModel(null)
       for (const part of [view, original, modified]) part.dispose()
     }
-  }, [diff, path, before, after, editable])
+  }, [diff, path, before, fixedAfter, editable])
+
+  // At once, since a later effect could find the model a keystroke ahead.
+  useLayoutEffect(() => {
+    const model = diff?.getModel()?.modified
+    if (editable && model && model.getValue() !== after) model.setValue(after)
+  }, [diff, editable, after])
 
   useEffect(() => {
     if (!diff || !line) return

@@ -3,18 +3,18 @@ import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import { call } from '../bridge/call.ts'
 import { toast } from '../components/toasts.tsx'
 import type { Candidate } from './simulation-dialog.tsx'
-import { type Scope, setDraft } from './store.ts'
+import type { Scope } from './store.ts'
 
 const announce = ({ version }: PolicyVersion) => toast(`Version ${version} of the policy is in force.`)
 
-export const edited = (projectId: Scope, text: string): Candidate => ({
+export const edited = (projectId: Scope, text: string, onSaved: () => void): Candidate => ({
   title: projectId === null ? 'Save the default policy?' : 'Save this project’s policy?',
   text,
   submit: 'Save policy',
   note: '',
   async save(note) {
     announce(await call('policy.set', { projectId, text, note }))
-    setDraft(projectId, null)
+    onSaved()
   },
 })
 

@@ -14,10 +14,9 @@ import {
   policyJson,
   policyOf,
   type Scope,
-  setDraft,
   type Threshold,
   thresholdLabels,
-  useDraft,
+  usePolicyDraft,
 } from './store.ts'
 
 /** The threshold that no score reaches. */
@@ -77,17 +76,18 @@ interface PolicyFormProps {
 export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormProps) {
   const refusal = useRefusal('edit_policy')
   const form = useRef<HTMLFormElement>(null)
-  const unsaved = useDraft(scope)
+  const { value: unsaved, set } = usePolicyDraft(scope)
+  const discard = () => set(undefined)
   const saved = draftOf(inForce)
   const draft = unsaved ?? saved
 
   function edit(edited: Partial<Draft>) {
     const next = { ...draft, ...edited }
-    setDraft(scope, policyJson(policyOf(next)) === policyJson(policyOf(saved)) ? null : next)
+    set(policyJson(policyOf(next)) === policyJson(policyOf(saved)) ? undefined : next)
   }
 
-  useCommand('save', () => form.current?.requestSubmit(), unsaved !== null)
-  useCommand('discard', () => setDraft(scope, null), unsaved !== null)
+  useCommand('save', () => form.current?.requestSubmit(), unsaved !== undefined)
+  useCommand('discard', discard, unsaved !== undefined)
 
   return (
     <form
@@ -117,7 +117,7 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
             {unsaved.version !== inForce.version &&
               `They began from version ${unsaved.version}, and saving them replaces version ${inForce.version}.`}
           </output>
-          <Button onClick={() => setDraft(scope, null)}>Discard</Button>
+          <Button onClick={discard}>Discard</Button>
           <Button type="submit" variant="primary" command="save">
             Simulate and save…
           </Button>

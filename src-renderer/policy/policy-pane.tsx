@@ -19,7 +19,7 @@ import { edited, imported, rolledBack, withoutOverride } from './candidates.ts'
 import { History } from './history.tsx'
 import { PolicyForm } from './policy-form.tsx'
 import { type Candidate, SimulationDialog } from './simulation-dialog.tsx'
-import { policyJson, type Scope, useDraft } from './store.ts'
+import { policyJson, type Scope, usePolicyDraft } from './store.ts'
 import { TryBox } from './try-box.tsx'
 
 const tabs = [
@@ -99,8 +99,8 @@ function Transfer({ scope, inForce, propose }: { scope: Scope; inForce: PolicyVe
 
 function PolicyView(policies: Policies) {
   const { project, standard, override } = policies
-  const drafts = { default: useDraft(null), project: useDraft(project?.id ?? null) }
-  const startsOnProject = drafts.project || (override && !drafts.default)
+  const drafts = { default: usePolicyDraft(null), project: usePolicyDraft(project?.id ?? null) }
+  const startsOnProject = drafts.project.value || (override && !drafts.default.value)
   const [chosen, setChosen] = useState<'default' | 'project'>(startsOnProject ? 'project' : 'default')
   const [tab, setTab] = useState<'rules' | 'history'>('rules')
   const [candidate, setCandidate] = useState<Candidate | null>(null)
@@ -124,7 +124,7 @@ function PolicyView(policies: Policies) {
             <PolicyForm
               scope={scope}
               inForce={inForce}
-              onSubmit={(text) => setCandidate(edited(scope, text))}
+              onSubmit={(text) => setCandidate(edited(scope, text, drafts[chosen].saved))}
             >
               <ScopeNote {...policies} scope={scope} propose={setCandidate} />
             </PolicyForm>

@@ -1,7 +1,5 @@
-import { create } from 'zustand'
 import type { PathRule, Policy } from '../../src-main/core/decisions/policy.ts'
-import { useRefusal } from '../shell/session.ts'
-import { setUnfinished } from '../shell/unfinished.ts'
+import { useDraft } from '../shell/drafts.ts'
 
 /** A project's id, or null for the default of every project. */
 export type Scope = string | null
@@ -25,19 +23,8 @@ export interface Draft {
   rules: (PathRule & { key: number })[]
 }
 
-/** Unsaved edits, by scope. They survive a look at another pane. */
-const useDrafts = create<{ drafts: Map<Scope, Draft | null> }>(() => ({ drafts: new Map() }))
-
-useDrafts.subscribe(({ drafts }) => setUnfinished('policy', [...drafts.values()].some(Boolean)))
-
-/** One who may not edit sees the policy in force, not what the last actor left unsaved. */
-export function useDraft(scope: Scope): Draft | null {
-  const draft = useDrafts(({ drafts }) => drafts.get(scope) ?? null)
-  return useRefusal('edit_policy') ? null : draft
-}
-
-export const setDraft = (scope: Scope, draft: Draft | null) =>
-  useDrafts.setState(({ drafts }) => ({ drafts: new Map(drafts).set(scope, draft) }))
+export const usePolicyDraft = (scope: Scope) =>
+  useDraft<Draft>(`policy ${scope ?? ''}`, 'Your edits to the policy are not saved.')
 
 const eachThreshold = <Value>(valueOf: (name: Threshold) => Value) =>
   Object.fromEntries(thresholds.map((name) => [name, valueOf(name)])) as Record<Threshold, Value>

@@ -6,13 +6,13 @@ import { useSettled } from '../bridge/use-settled.ts'
 import { DecisionDetails } from '../changes/decision-details.tsx'
 import { TextField } from '../components/fields.tsx'
 import { Callout, Empty } from '../components/states.tsx'
-import { policyJson, policyOf, type Scope, useDraft } from './store.ts'
+import { policyJson, policyOf, type Scope, usePolicyDraft } from './store.ts'
 
 export function TryBox({ scope, inForce }: { scope: Scope; inForce: Policy }) {
   const [typed, setTyped] = useState({ path: '', command: '' })
   const path = useSettled(typed.path.trim())
   const command = useSettled(typed.command.trim())
-  const draft = useDraft(scope)
+  const draft = usePolicyDraft(scope).value
   // A rule that has just been added has no glob yet.
   const unsaved = draft && policyOf({ ...draft, rules: draft.rules.filter(({ glob }) => glob) })
   const text = useSettled(unsaved ? policyJson(unsaved) : '') || undefined

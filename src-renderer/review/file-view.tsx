@@ -8,7 +8,8 @@ import { Empty, Loaded } from '../components/states.tsx'
 import { FileEditor } from '../editor/editors.ts'
 import type { Lines } from '../editor/file-editor.tsx'
 import { FindingHeader } from './finding-header.tsx'
-import { addContext, showSurface } from './store.ts'
+import { showSurface } from './store.ts'
+import { useTaskDraft } from './task-draft.ts'
 
 const whyNoText = {
   binary: 'It is not UTF-8 text.',
@@ -31,6 +32,7 @@ export function FileView({ project, path, findings, finding }: FileViewProps) {
     () => findings.filter((other) => other.path === path && !other.dismissed),
     [findings, path],
   )
+  const { addContext } = useTaskDraft(project)
   function attach() {
     addContext({ path, ...lines })
     showSurface({ kind: 'newTask' })

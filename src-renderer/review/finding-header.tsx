@@ -9,8 +9,10 @@ import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { TextArea, textIn } from '../components/fields.tsx'
 import { ago } from '../components/format.ts'
+import type { FormDraft } from '../components/kept-fields.ts'
 import { severityLabels } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { useRefusal } from '../shell/session.ts'
 import { startRun, useAgentRefusal } from './start.ts'
 import { showSurface } from './store.ts'
@@ -19,6 +21,7 @@ export function FindingHeader({ project, finding }: { project: Project; finding:
   const { id, message, why, severity, category, rule, source, path, line, endLine, changeId, dismissed } =
     finding
   const [dismissing, setDismissing] = useState(false)
+  const reason: FormDraft = useDraft(`dismiss ${id}`, 'Your reason for dismissing a finding is not saved.')
   const refusal = useRefusal('run')
   const agentRefusal = useAgentRefusal()
   const target = { path: project.path, findingId: id }
@@ -71,6 +74,7 @@ export function FindingHeader({ project, finding }: { project: Project; finding:
           title="Dismiss this finding"
           description="Later reviews remember it, and the audit log keeps your reason."
           submit="Dismiss"
+          draft={reason}
           onSubmit={(values) => call('finding.dismiss', { ...target, reason: textIn(values, 'reason') })}
           onClose={() => setDismissing(false)}
         >

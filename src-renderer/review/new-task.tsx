@@ -1,5 +1,4 @@
 import { ListTodo } from 'lucide-react'
-import { useState } from 'react'
 import type { Project } from '../../src-main/core/project.ts'
 import { call } from '../bridge/call.ts'
 import { useAction } from '../bridge/use-action.ts'
@@ -10,27 +9,27 @@ import { lineRange } from '../components/format.ts'
 import { Page } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
 import { takeFocus } from '../components/take-focus.ts'
+import { onceItChanges } from '../shell/runs.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { PathPicker } from './path-picker.tsx'
 import { startRun, useAgentRefusal } from './start.ts'
-import { addContext, editDraft, emptyDraft, useReview } from './store.ts'
+import { useTaskDraft } from './task-draft.ts'
 
 export function NewTask({ project }: { project: Project }) {
-  const draft = useReview((review) => review.draft)
-  const [confirmPlan, setConfirmPlan] = useState(true)
+  const { draft, task, edit, addContext } = useTaskDraft(project)
   const paths = useQuery('project.files', { path: project.path }, { on: 'never' }).data ?? []
   const model = useQuery('settings.show', {}).data?.model
   const refusal = useAgentRefusal()
   const start = useAction(async () => {
-    await startRun(call('run.task', { path: project.path, ...draft, confirmPlan }))
-    editDraft(emptyDraft)
+    onceItChanges(await startRun(call('run.task', { path: project.path, ...task })), draft.saved)
   })
   return (
     <Page
       narrow
       title="New task"
       description="The agent plans first. Then it works in a workspace, and proposes one proved change."
+      actions={draft.value && <Button onClick={() => draft.set(undefined)}>Clear the form</Button>}
     >
       {model === null && (
         <NoticeCallout
@@ -54,31 +53,31 @@ export function NewTask({ project }: { project: Project }) {
           required
           rows={4}
           placeholder="Add validation to the signup form"
-          value={draft.request}
-          onChange={({ target }) => editDraft({ request: target.value })}
+          value={task.request}
+          onChange={({ target }) => edit({ request: target.value })}
         />
         <PathPicker
           label="Files to start from"
           hint="For a selection, open a file under Files, and select its lines."
           paths={paths}
-          picked={draft.context.map(({ path, startLine, endLine }) =>
+          picked={task.context.map(({ path, startLine, endLine }) =>
             startLine ? `${path}:${lineRange(startLine, endLine)}` : path,
           )}
           onPick={(path) => addContext({ path })}
-          onRemove={(index) => editDraft({ context: draft.context.toSpliced(index, 1) })}
+          onRemove={(index) => edit({ context: task.context.toSpliced(index, 1) })}
         />
         <PathPicker
           label="Tests that it may edit"
           hint="The agent may add tests anywhere, but rewrite them only in these files. A rewritten test needs approval, and is never proof."
           paths={paths}
-          picked={draft.openedTests}
-          onPick={(path) => editDraft({ openedTests: [...new Set([...draft.openedTests, path])] })}
-          onRemove={(index) => editDraft({ openedTests: draft.openedTests.toSpliced(index, 1) })}
+          picked={task.openedTests}
+          onPick={(path) => edit({ openedTests: [...new Set([...task.openedTests, path])] })}
+          onRemove={(index) => edit({ openedTests: task.openedTests.toSpliced(index, 1) })}
         />
         <Checkbox
           label="Show me the plan before any edit is made"
-          checked={confirmPlan}
-          onChange={() => setConfirmPlan(!confirmPlan)}
+          checked={task.confirmPlan}
+          onChange={() => edit({ confirmPlan: !task.confirmPlan })}
         />
         <SandboxWarning />
         {start.error && <Callout tone="bad">{start.error}</Callout>}

@@ -1,16 +1,21 @@
 import { Play } from 'lucide-react'
+import { useEffect } from 'react'
 import type { Run } from '../../src-main/core/run.ts'
 import { call } from '../bridge/call.ts'
 import { Grounds, Verdict } from '../changes/decision-details.tsx'
 import { Button } from '../components/button.tsx'
 import { Card } from '../components/page.tsx'
 import { useCommand } from '../shell/commands.ts'
+import { noteMoved } from '../shell/second-press.ts'
 import { useRefusal } from '../shell/session.ts'
 
 export function PlanCard({ run, plan }: { run: Run; plan: NonNullable<Run['plan']> }) {
   const refusal = useRefusal('run')
   const goAhead = () => call('run.confirmPlan', { id: run.id })
   useCommand('accept', goAhead, run.awaitingPlanConfirmation && !refusal)
+  useEffect(() => {
+    if (run.awaitingPlanConfirmation) noteMoved()
+  }, [run.awaitingPlanConfirmation])
   const actions = run.awaitingPlanConfirmation && (
     <>
       <Button refusal={refusal} onClick={() => call('run.cancel', { id: run.id })}>

@@ -9,18 +9,15 @@ import { Button } from '../components/button.tsx'
 import { Few } from '../components/few.tsx'
 import { originOf, proofLabels, statusLabels } from '../components/labels.ts'
 import { Menu, MenuItem } from '../components/menu.tsx'
-import { MessageBox } from '../components/message-box.tsx'
 import { Card, Page } from '../components/page.tsx'
-import { openDock } from '../dock/store.ts'
 import { showAudit } from '../shell/navigation.ts'
-import { useRefusal } from '../shell/session.ts'
 import { Coverage } from './coverage.tsx'
 import { FailingTests } from './failing-tests.tsx'
 import { Figures } from './figures.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { PlanCard } from './plan.tsx'
-import { startRun } from './start.ts'
 import { showSurface } from './store.ts'
+import { NothingCame, Talk } from './talk.tsx'
 
 function Exports({ run }: { run: Run }) {
   const report = (format: 'markdown' | 'sarif') => call('run.report', { id: run.id, format })
@@ -75,24 +72,6 @@ const FilesChanged = ({ run }: { run: Run }) => (
   </Card>
 )
 
-/** Steers the agent while it works, and replies to a task's result afterwards. */
-function Talk({ run }: { run: Run }) {
-  const refusal = useRefusal('run')
-  const change = run.changes.findLast(isOpen)
-  if (!run.end && run.model) {
-    const steer = (text: string) => call('run.steer', { id: run.id, text }).then(() => openDock('activity'))
-    return <MessageBox label="Steer the agent" refusal={refusal} onSend={steer} />
-  }
-  if (run.kind !== 'task' || !change) return null
-  return (
-    <MessageBox
-      label="Reply, for a new revision"
-      refusal={refusal}
-      onSend={(text) => startRun(call('run.reply', { changeId: change.id, text }))}
-    />
-  )
-}
-
 export function Report({ project, run }: { project: Project; run: Run }) {
   return (
     <Page
@@ -106,6 +85,7 @@ export function Report({ project, run }: { project: Project; run: Run }) {
       {run.notices.map((notice, index) => (
         <NoticeCallout key={index} project={project} notice={notice} />
       ))}
+      <NothingCame project={project} run={run} />
       {run.changes.length > 0 && <FilesChanged run={run} />}
       <FailingTests run={run} />
       {run.plan && <PlanCard run={run} plan={run.plan} />}

@@ -14,6 +14,7 @@ import { describeWork, hasWork, useWork } from '../work/choices.ts'
 import { FileList } from './file-list.tsx'
 import { FindingList } from './finding-list.tsx'
 import { showRun, showSurface, useReview } from './store.ts'
+import { useChangesOf } from './talk.tsx'
 
 function WorkRow({ project }: { project: Project }) {
   const current = useReview(({ surface }) => surface.kind === 'work')
@@ -72,7 +73,8 @@ function RunRow({ run, runs }: { run: Run; runs: RunSummary[] }) {
 
 function RunChanges({ run }: { run: Run | undefined }) {
   const selected = useReview(({ surface }) => (surface.kind === 'change' ? surface.id : null))
-  if (!run?.changes.length) {
+  const changes = useChangesOf(run)
+  if (changes.length === 0) {
     return (
       <Empty icon={GitPullRequestArrow} title={run?.end ? 'This run made no change' : 'No changes yet'}>
         Each fix appears here with its proof.
@@ -82,11 +84,11 @@ function RunChanges({ run }: { run: Run | undefined }) {
   return (
     <>
       <ChangeList
-        changes={run.changes}
+        changes={changes}
         selected={selected}
         onSelect={(id) => showSurface({ kind: 'change', id })}
       />
-      <ApplyAll changes={run.changes} />
+      <ApplyAll changes={changes} />
     </>
   )
 }
@@ -101,13 +103,14 @@ export function Sidebar({
   run: Run | undefined
 }) {
   const tab = useReview((review) => review.tab)
+  const changes = useChangesOf(run)
   const tabs = [
     {
       value: 'findings',
       label: 'Findings',
       count: run?.findings.filter(({ dismissed }) => !dismissed).length,
     },
-    { value: 'changes', label: 'Changes', count: run?.changes.length },
+    { value: 'changes', label: 'Changes', count: changes.length },
     { value: 'files', label: 'Files' },
   ] as const
   return (

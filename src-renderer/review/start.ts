@@ -4,10 +4,11 @@ import { openDock } from '../dock/store.ts'
 import { useRefusal, useSession } from '../shell/session.ts'
 import { showRun } from './store.ts'
 
-export async function startRun(starting: Promise<Run>): Promise<void> {
+export async function startRun(starting: Promise<Run>): Promise<Run> {
   const run = await starting
   showRun(run)
   openDock(run.kind === 'task' ? 'activity' : 'terminal')
+  return run
 }
 
 export function useRunRefusal(): string | null {

@@ -12,12 +12,6 @@ export type Surface =
   | { kind: 'finding' | 'change'; id: string }
   | { kind: 'file'; path: string }
 
-export interface TaskDraft {
-  request: string
-  context: { path: string; startLine?: number; endLine?: number }[]
-  openedTests: string[]
-}
-
 type ListTab = 'findings' | 'changes' | 'files'
 
 interface ReviewState {
@@ -25,15 +19,12 @@ interface ReviewState {
   runId: string | null
   surface: Surface
   tab: ListTab
-  draft: TaskDraft
 }
 
-export const emptyDraft: TaskDraft = { request: '', context: [], openedTests: [] }
 const initial: ReviewState = {
   runId: null,
   surface: { kind: 'undecided' },
   tab: 'findings',
-  draft: emptyDraft,
 }
 
 export const useReview = create<ReviewState>(() => initial)
@@ -57,9 +48,6 @@ export function showRun({ id, kind }: Pick<Run, 'id' | 'kind'>): void {
   goTo('review')
 }
 
-export const editDraft = (edit: Partial<TaskDraft>) =>
-  useReview.setState(({ draft }) => ({ draft: { ...draft, ...edit } }))
-
 useSession.subscribe((session, previous) => {
   if (session.project?.path !== previous.project?.path) useReview.setState(initial)
 })
@@ -69,10 +57,3 @@ onEvent('run', ({ run }) => {
   const justWatching = run.id === runId && surface.kind === 'report'
   if (justWatching && run.end !== null && run.changes.length > 0) useReview.setState({ tab: 'changes' })
 })
-
-export function addContext(added: TaskDraft['context'][number]): void {
-  const others = useReview
-    .getState()
-    .draft.context.filter(({ path, startLine }) => path !== added.path || startLine !== added.startLine)
-  editDraft({ context: [...others, added] })
-}

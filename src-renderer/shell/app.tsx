@@ -17,7 +17,7 @@ import { useNavigation } from './navigation.ts'
 import { Palette } from './palette.tsx'
 import { panes } from './panes.ts'
 import { Rail } from './rail.tsx'
-import { useProject, useServer, useSession } from './session.ts'
+import { useIdentity, useProject, useServer, useSession } from './session.ts'
 import { SignIn } from './sign-in.tsx'
 import { TopBar } from './top-bar.tsx'
 import { TrustPrompt } from './trust-prompt.tsx'
@@ -59,8 +59,10 @@ function Screen() {
   const problem = useSession((session) => session.problem)
   const known = useSession((session) => session.me !== null)
   const server = useServer()
+  // What one actor had open is not left open for the next.
+  const identity = useIdentity()
   if (!started) return <Loading label="Opening…" />
-  if (!problem || (known && server?.state === 'unreachable')) return <Workstation />
+  if (!problem || (known && server?.state === 'unreachable')) return <Workstation key={identity} />
   if (server) return <TeamSignIn problem={problem.message} />
   if (problem.code === 'unauthenticated') return <SignIn />
   return (

@@ -3,6 +3,7 @@ import type { CommandId } from '../../src-preload/commands.ts'
 import { bridge, onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { toast } from '../components/toasts.tsx'
+import { takePress } from './second-press.ts'
 
 const handlers = new Map<CommandId, () => unknown>()
 
@@ -40,7 +41,7 @@ function onKeyDown(event: KeyboardEvent) {
   const target = event.target as Element
   if (!id || event.altKey || isCovered()) return
   const decides = bridge.commands[id].group === 'Changes'
-  // Holding a key down must not sign one change after another.
+  // Holding a key down must not act on one change after another.
   if (decides && event.repeat) return
   if ((decides || !keys.includes('+')) && target.closest(TYPING)) return
   event.preventDefault()
@@ -50,8 +51,9 @@ function onKeyDown(event: KeyboardEvent) {
 
 function onMenu(id: CommandId) {
   if (isCovered()) toast('Close the dialog first.', 'warn')
-  else if (handlers.has(id)) void runCommand(id)
-  else toast(`“${bridge.commands[id].label.replace('…', '')}” has nothing to act on here.`, 'warn')
+  else if (!handlers.has(id))
+    toast(`“${bridge.commands[id].label.replace('…', '')}” has nothing to act on here.`, 'warn')
+  else if (id !== 'accept' || takePress(performance.now())) void runCommand(id)
 }
 
 window.addEventListener('keydown', onKeyDown, { capture: true })

@@ -30,6 +30,10 @@ export const useSession = create<Session>(() => ({
 
 export const useProject = () => useSession((session) => session.project)
 
+/** Tells apart everyone who may sit at this window: ids repeat across gates, and a real actor may take a demo one's. */
+export const useIdentity = () =>
+  useSession(({ me }) => `${me?.actor.server ?? (me?.actor.demo ? 'demo' : 'local')} ${me?.actor.id}`)
+
 /** Why the current actor may not do this, or null if they may. Hand it to a Button. */
 export const useRefusal = (permission: Permission) =>
   useSession((session) => session.me?.refusals[permission] ?? null)

@@ -2,7 +2,6 @@ import { create } from 'zustand'
 import type { RequestInput, WindowEvent } from '../../src-preload/contract.ts'
 import { call, onEvent } from '../bridge/call.ts'
 import { refresh } from '../bridge/use-query.ts'
-import { setUnfinished } from './unfinished.ts'
 
 const labels = {
   'change.apply': 'Applying',
@@ -37,7 +36,9 @@ onEvent('check', ({ activity }) =>
   useSlowCalls.setState(({ checked }) => ({ checked: [...checked, activity.text] })),
 )
 
-useSlowCalls.subscribe(({ calls }) => setUnfinished('command', calls.length > 0))
+useSlowCalls.subscribe(({ calls }, previous) => {
+  if (calls !== previous.calls) void call('desktop.setBusy', { busy: calls.length > 0 })
+})
 
 /** Calls a use case that runs checks or commands. Meanwhile the top bar says so, and offers Cancel. */
 export function slowCall<Name extends SlowName>(name: Name, input: RequestInput<Name>) {

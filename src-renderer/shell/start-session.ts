@@ -1,6 +1,7 @@
 import { onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { client, readAllAgain, refresh } from '../bridge/use-query.ts'
+import { restoreDrafts } from './drafts.ts'
 import { showChange } from './navigation.ts'
 import { openProject, reopenProject } from './projects.ts'
 import { readSession, useSession } from './session.ts'
@@ -12,7 +13,7 @@ export async function startSession(): Promise<void> {
   window.addEventListener('focus', refresh)
   setInterval(() => readAllAgain('changed'), 60_000)
   // Whatever stops the project from opening here also stops `readSession`, which reports it.
-  await Promise.allSettled([readSession(), reopenProject()])
+  await Promise.allSettled([readSession(), reopenProject(), restoreDrafts()])
   useSession.setState({ started: true })
   const stop = client.getQueryCache().subscribe(({ type }) => {
     if (type !== 'updated' || client.isFetching() > 0) return

@@ -6,6 +6,7 @@ import { openDock, useDock } from '../dock/store.ts'
 import { DiffEditor } from '../editor/editors.ts'
 import { showSurface, useReview } from '../review/store.ts'
 import { goTo, showChange, useNavigation } from '../shell/navigation.ts'
+import { noteMoved } from '../shell/second-press.ts'
 import { useSession } from '../shell/session.ts'
 import { slowCall, useSlowCalls } from '../shell/slow-calls.ts'
 import { type Choice, distinctWork, requestFor, sources } from './choices.ts'
@@ -25,6 +26,7 @@ export async function proveWork(project: Project, choice: Choice): Promise<void>
   // Whoever has gone on to something else is not pulled away from it.
   if (!isOnPage(project)) return toast(`${label}: ${title}. It is under Changes.`, tone)
   useDock.setState({ open: false })
+  noteMoved()
   showChange(id)
 }
 

@@ -1,10 +1,11 @@
-import type { BrowserWindow } from 'electron'
+import { app, type BrowserWindow } from 'electron'
 import { z } from 'zod'
 import type { WindowEvent } from '../../../src-preload/contract.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { openService } from '../../host/service.ts'
 import { type UseCaseName, useCases } from '../../host/use-cases.ts'
 import { guardClose } from './close-guard.ts'
+import { DraftFile } from './draft-file.ts'
 import { keychain } from './keychain.ts'
 import { createNotifier } from './notifications.ts'
 import type { Preferences } from './preferences.ts'
@@ -32,11 +33,13 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
   const service = await openService({ home, keychain })
   const session = await openSession(service)
   const chosenFolders = new Set(options.launchFolder ? [options.launchFolder] : [])
+  const drafts = new DraftFile(app.getPath('userData'))
   const context: RequestContext = {
     ...options,
     session,
     chosenFolders,
-    setUnfinished: guardClose(options.window, service),
+    drafts,
+    setBusy: guardClose(options.window, service, drafts),
   }
   service.subscribe(send)
   service.subscribe(createNotifier(options.window, session, send))

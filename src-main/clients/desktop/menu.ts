@@ -58,7 +58,7 @@ export function installMenus(window: BrowserWindow, run: (id: CommandId) => void
       submenu: [
         ...items('accept', 'applyAll', 'undo'),
         line,
-        ...items('edit', 'requestChanges', 'reject', 'skip'),
+        ...items('edit', 'requestChanges', 'reject', 'skip', 'ask'),
       ],
     },
     ...(isMac ? roles('windowMenu') : []),

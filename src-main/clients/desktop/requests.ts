@@ -2,12 +2,13 @@ import { readFile, stat, writeFile } from 'node:fs/promises'
 import { basename, extname } from 'node:path'
 import { type BrowserWindow, clipboard, dialog, nativeTheme } from 'electron'
 import { z } from 'zod'
-import { isText, textOf } from '../../core/bytes.ts'
+import { bytesOf, isText, textOf } from '../../core/bytes.ts'
+import { mergeBytes } from '../../core/edits/merge.ts'
 import { limits } from '../../core/limits.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import { version } from '../../core/version.ts'
 import { useCases } from '../../host/use-cases.ts'
-import { type UnfinishedWork, unfinishedWork } from './close-guard.ts'
+import { type DraftFile, draftSchema } from './draft-file.ts'
 import { type Preferences, themes } from './preferences.ts'
 import type { Session } from './session.ts'
 
@@ -17,7 +18,8 @@ export interface RequestContext {
   preferences: Preferences
   launchFolder: string | null
   chosenFolders: Set<string>
-  setUnfinished: (work: UnfinishedWork[]) => void
+  drafts: DraftFile
+  setBusy: (busy: boolean) => void
 }
 
 const request = <Schema extends z.ZodType, Output>(
@@ -35,6 +37,9 @@ async function chooseToSave(window: BrowserWindow, name: string) {
   const { canceled, filePath } = await dialog.showSaveDialog(window, { defaultPath: basename(name), filters })
   return canceled ? null : filePath
 }
+
+/** The editor evens out a file's line ends, and saving gives each line its own again. */
+const lines = z.string().transform((text) => bytesOf(text.replaceAll('\r\n', '\n')))
 
 const nothing = z.object({})
 
@@ -68,9 +73,21 @@ export const desktopRequests = {
     preferences.save({ theme })
   }),
 
-  'desktop.setUnfinished': request(
-    z.object({ work: z.array(z.enum(unfinishedWork)) }),
-    async ({ work }, { setUnfinished }) => setUnfinished(work),
+  'desktop.setBusy': request(z.object({ busy: z.boolean() }), async ({ busy }, { setBusy }) => setBusy(busy)),
+
+  'desktop.drafts': request(nothing, async (_, { drafts }) => drafts.restore()),
+
+  'desktop.setDraft': request(
+    z.object({ key: z.string(), draft: draftSchema.nullable() }),
+    async ({ key, draft }, { drafts }) => drafts.set(key, draft),
+  ),
+
+  'desktop.mergeText': request(
+    z.object({ base: lines, ours: lines, theirs: lines }),
+    async ({ base, ours, theirs }) => {
+      const merged = mergeBytes(base, ours, theirs)
+      return merged && textOf(merged)
+    },
   ),
 
   'desktop.copy': request(z.object({ text: z.string() }), async ({ text }) => clipboard.writeText(text)),

@@ -39,14 +39,20 @@ async function startingPoint(
   return { layers, top, openedTests, briefing: `This is about the change "${change.title}".${movedOn}` }
 }
 
-async function startReply(context: WorkstationContext, changeId: string, text: string): Promise<Run> {
-  const change = await revisable(context, changeId)
+async function startReply(
+  context: WorkstationContext,
+  changeId: string,
+  text: string,
+  digest?: string,
+): Promise<Run> {
+  const change = await revisable(context, changeId, digest)
   refuseBare(change)
   refuseInPlace(change)
   const endpoint = await requiredEndpoint(context)
   const { project, testCommand, conversation } = await locate(context, change)
   refuseUntrusted(project)
   return ActiveRun.start(context, project, { kind: 'task', request: text }, async (run, signal) => {
+    run.update({ repliesTo: change.id })
     const masker = await runMasker(context, project, endpoint)
     const agent = await agentOf(run, { endpoint, masker, signal })
     const { layers, top, briefing, openedTests } = await startingPoint(context, change, project.path, masker)
@@ -69,8 +75,8 @@ export const reply = workstationUseCase({
   summary: 'Tell the agent what to do differently in a change. It answers with a new revision.',
   attempt: 'pass a reply to the agent',
   needs: 'run',
-  input: z.object({ changeId: someId, text: someText }),
-  handler: ({ changeId, text }, context) => startReply(context, changeId, text),
+  input: z.object({ changeId: someId, digest: someId.optional(), text: someText }),
+  handler: ({ changeId, digest, text }, context) => startReply(context, changeId, text, digest),
 })
 
 export const sendBack = workstationUseCase({
@@ -85,7 +91,11 @@ export const sendBack = workstationUseCase({
       return without(`The comment waits for ${change.author.name}, who sent the patch.`)
     if (!input.comment) return without('There is no comment to hand to the agent.')
     try {
-      return { change, run: await startReply(context, change.id, input.comment), whyNoRun: null }
+      return {
+        change,
+        run: await startReply(context, change.id, input.comment, change.digest),
+        whyNoRun: null,
+      }
     } catch (error) {
       if (error instanceof Refusal)
         return without(`The comment was recorded, and not handed to the agent. ${error.message}`)
