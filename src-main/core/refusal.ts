@@ -1,3 +1,5 @@
+import { systemTrouble } from './system-errors.ts'
+
 export const refusalCodes = [
   'invalid',
   'unauthenticated',
@@ -27,7 +29,12 @@ export class Refusal extends Error {
 /** A client that can ask for the passphrase does, and signs in again. */
 export class PassphraseNeeded extends Refusal {}
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+/** An error's words, to go inside a sentence. The system's own, such as "EFBIG … copyfile", are put plainly. */
+export function messageOf(error: unknown): string {
+  const trouble = systemTrouble(error)
+  if (trouble) return trouble.path ? `${trouble.why} (${trouble.path})` : trouble.why
+  return error instanceof Error ? error.message : String(error)
+}
 
 /** The `code` of a Node system error, such as `ENOENT`. */
 export function errorCode(error: unknown): string | undefined {

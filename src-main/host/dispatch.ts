@@ -37,7 +37,7 @@ function runHere(
   const forbidden = whyNot(caller.actor, needs)
   if (forbidden) throw new Refusal('forbidden', forbidden)
   if (refusal) throw new Refusal('conflict', refusal)
-  return useCase.handler(parseInput(useCase.input, input), contextFor(dependencies, caller))
+  return useCase.handler(parseInput(useCase.input, input, caller.door), contextFor(dependencies, caller))
 }
 
 /** Whether the team's log took the event. It takes none while it is away, and none on an agent's word. */

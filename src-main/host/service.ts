@@ -4,6 +4,7 @@ import { Refusal } from '../core/refusal.ts'
 import { createFirstAdmin } from '../gate/actors.ts'
 import { type Credentials, currentActor, ensureActors, identityOf, signIn } from '../gate/identity.ts'
 import { folderCache } from '../platform/cache.ts'
+import { explainFailure } from '../platform/explain-failure.ts'
 import { cacheFolder, defaultHome } from '../platform/home.ts'
 import { type Keychain, Keys } from '../secrets/keys.ts'
 import { listActors } from '../store/gate/actors.ts'
@@ -18,7 +19,7 @@ import { recoverFromCrash } from '../workstation/recovery.ts'
 import { contextFor, dispatch, type HostDependencies } from './dispatch.ts'
 import { EventBus } from './event-bus.ts'
 import { logRefusal } from './refusal-log.ts'
-import type { Input, Output, UseCaseName } from './use-cases.ts'
+import { type Input, type Output, type UseCaseName, useCaseNamed } from './use-cases.ts'
 
 export interface ServiceOptions extends Omit<StoreOptions, 'home'> {
   home?: string | undefined
@@ -117,7 +118,11 @@ export class Service {
   }
 
   call<Name extends UseCaseName>(name: Name, input: Input<Name>, caller: Caller): Promise<Output<Name>> {
-    return this.#awaitedAtClose(dispatch(this.#dependencies, name, input, caller)) as Promise<Output<Name>>
+    const answer = dispatch(this.#dependencies, name, input, caller).catch((error: unknown) => {
+      // A server's callers are not told its paths, so that door has words of its own.
+      throw caller.door === 'http' ? error : explainFailure(error, useCaseNamed(name).attempt, this.home)
+    })
+    return this.#awaitedAtClose(answer) as Promise<Output<Name>>
   }
 
   subscribe(listener: (event: ServiceEvent) => void): () => void {

@@ -1,7 +1,8 @@
 // What every worker thread and process starts with. It loads the module that a job is in when first asked.
 import { parentPort } from 'node:worker_threads'
 import { createBirpc } from 'birpc'
-import { errorCode, messageOf, Refusal } from '../core/refusal.ts'
+import { errorCode, Refusal } from '../core/refusal.ts'
+import { systemTrouble } from '../core/system-errors.ts'
 
 type Jobs = Record<string, (...args: unknown[]) => unknown>
 
@@ -10,16 +11,19 @@ export interface Failure {
   message: string
   stack: string | undefined
   code: string | undefined
+  /** The file that a system error is about. */
+  path: string | undefined
   refused: boolean
 }
 
 function failureOf(error: unknown): Failure {
-  if (errorCode(error) === 'ENOSPC') {
-    const full = "The disk that holds Countersign's data is full. Free some space and try again."
-    return failureOf(new Refusal('unavailable', full))
+  return {
+    message: error instanceof Error ? error.message : String(error),
+    stack: error instanceof Error ? error.stack : undefined,
+    code: errorCode(error),
+    path: systemTrouble(error)?.path ?? undefined,
+    refused: error instanceof Refusal,
   }
-  const stack = error instanceof Error ? error.stack : undefined
-  return { message: messageOf(error), stack, code: errorCode(error), refused: error instanceof Refusal }
 }
 
 const modules: Record<string, Promise<Jobs>> = {}

@@ -55,8 +55,10 @@ function open(kind: WorkerKind): Channel {
   }
 }
 
-const errorOf = ({ message, stack, code, refused }: Failure): Error =>
-  refused ? new Refusal(code as RefusalCode, message) : Object.assign(new Error(message), { stack, code })
+const errorOf = ({ message, stack, code, path, refused }: Failure): Error =>
+  refused
+    ? new Refusal(code as RefusalCode, message)
+    : Object.assign(new Error(message), { stack, code, path })
 
 /** A thread or process that runs jobs. While it has none, it keeps nobody from exiting. */
 export class Worker {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import type { Actor } from '../core/actor.ts'
+import { type Actor, roles } from '../core/actor.ts'
 import { errorCode, messageOf, Refusal, refusalCodes } from '../core/refusal.ts'
 
 export type LinkState = 'connected' | 'unreachable' | 'signed_out'
@@ -22,6 +22,8 @@ const refusalBody = z.object({
     line: z.int().optional(),
   }),
 })
+
+const meBody = z.object({ actor: z.object({ id: z.string(), name: z.string(), role: z.enum(roles) }) })
 
 /** The address as it is kept: without `/api` or a slash at its end. */
 export function serverUrl(given: string): string {
@@ -84,6 +86,7 @@ export class TeamLink {
   /** The token's owner, and what they may do, as the server has it now. */
   async whoAmI<Me extends { actor: Actor }>(): Promise<Me> {
     const me = await this.call<Me>('actor.me', {}, { timeLimitMs: SIGN_IN_MS })
+    if (!meBody.safeParse(me).success) this.#lost("its answer is not a Countersign server's")
     this.#actor = { ...me.actor, server: this.url }
     return { ...me, actor: this.#actor }
   }

@@ -1,9 +1,10 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import type { Actor, Door, Permission } from '../core/actor.ts'
 import type { NewEvent } from '../core/audit/audit-event.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { Store, Transaction } from '../store/store.ts'
 import type { ServiceEvent } from './events.ts'
+import { describeProblems, plainly } from './input-problems.ts'
 
 export interface Caller {
   actor: Actor
@@ -68,18 +69,14 @@ export const gateUseCase = <Schema extends z.ZodType, Output, Withheld extends b
   useCase: UseCase<Schema, Output, Context, Withheld>,
 ) => useCase
 
-const plainly: z.core.$ZodErrorMap = (issue) => {
-  if (issue.code === 'invalid_type' && issue.input === undefined) return 'is missing'
-  return issue.code === 'too_small' && issue.input === '' ? 'must not be empty' : undefined
-}
-
-export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  door?: Door,
+): z.output<Schema> {
   const parsed = schema.safeParse(input, { error: plainly })
   if (parsed.success) return parsed.data
-  const problems = parsed.error.issues.map(
-    ({ path, message }) => `${z.core.toDotPath(path) || 'The input'}: ${message}`,
-  )
-  throw new Refusal('invalid', problems.join('\n'))
+  throw new Refusal('invalid', describeProblems(parsed.error.issues, door === 'desktop'))
 }
 
 type Table = Record<string, { input: z.ZodType; handler: (input: never, context: never) => Promise<unknown> }>

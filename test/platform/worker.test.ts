@@ -12,7 +12,6 @@ describe.each(['thread', 'process'] as const)('jobs in a %s', (kind) => {
     expect((await jobs.run('pid', [])) === process.pid).toBe(kind === 'thread')
     await expect(jobs.run('refuse', [])).rejects.toStrictEqual(new Refusal('conflict', 'No.'))
     await expect(jobs.run('fail', ['EACCES'])).rejects.toMatchObject({ message: 'Broken', code: 'EACCES' })
-    await expect(jobs.run('fail', ['ENOSPC'])).rejects.toThrow('is full')
   })
 
   test('go on in a new worker after one dies or is cancelled', async () => {

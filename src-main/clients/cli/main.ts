@@ -1,5 +1,7 @@
 import { CommanderError } from 'commander'
-import { messageOf, Refusal } from '../../core/refusal.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { explainFailure } from '../../platform/explain-failure.ts'
+import { defaultHome } from '../../platform/home.ts'
 import { createProgram } from './program.ts'
 import { plain } from './terminal.ts'
 
@@ -15,8 +17,9 @@ try {
 } catch (error) {
   const usage = error instanceof CommanderError
   if (!usage || error.exitCode !== 0) {
-    const code = error instanceof Refusal ? error.code : 'failed'
-    const message = messageOf(error).replace(/^error: /, '')
+    const shown = usage ? error : explainFailure(error, 'finish the command', defaultHome())
+    const code = shown instanceof Refusal ? shown.code : 'failed'
+    const message = shown.message.replace(/^error: /, '')
     // Commander has already said what was wrong.
     if (!usage) console.error(plain(message))
     if (process.argv.includes('--json'))

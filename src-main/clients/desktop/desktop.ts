@@ -4,6 +4,7 @@ import type { WindowEvent } from '../../../src-preload/contract.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { openService } from '../../host/service.ts'
 import { type UseCaseName, useCases } from '../../host/use-cases.ts'
+import { parseInput } from '../../use-case/use-case.ts'
 import { guardClose } from './close-guard.ts'
 import { DraftFile } from './draft-file.ts'
 import { keychain } from './keychain.ts'
@@ -55,9 +56,7 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
   async function answer(name: string, input: unknown) {
     if (Object.hasOwn(desktopRequests, name)) {
       const request = desktopRequests[name as keyof typeof desktopRequests]
-      const parsed = request.input.safeParse(input)
-      if (!parsed.success) throw new Refusal('invalid', z.prettifyError(parsed.error))
-      return request.handler(parsed.data as never, context)
+      return request.handler(parseInput(request.input, input, 'desktop') as never, context)
     }
     if (!Object.hasOwn(useCases, name) || useCases[name as UseCaseName].withheld)
       throw new Refusal('forbidden', `The window may not ask for ${name}.`)

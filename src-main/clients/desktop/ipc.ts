@@ -1,13 +1,15 @@
 import { type BrowserWindow, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron'
 import { type Answer, channels, type Problem } from '../../../src-preload/contract.ts'
-import { messageOf, Refusal } from '../../core/refusal.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { explainFailure } from '../../platform/explain-failure.ts'
+import { defaultHome } from '../../platform/home.ts'
 import type { Desktop } from './desktop.ts'
 import { pageUrl } from './page.ts'
 
 function problemOf(error: unknown): Problem {
-  if (error instanceof Refusal) return { code: error.code, message: error.message, line: error.line }
-  console.error(error)
-  return { code: 'unexpected', message: messageOf(error) }
+  const shown = explainFailure(error, 'do that', defaultHome())
+  if (shown instanceof Refusal) return { code: shown.code, message: shown.message, line: shown.line }
+  return { code: 'unexpected', message: shown.message }
 }
 
 /** The only place where the main process listens to the page. */

@@ -1,5 +1,6 @@
 import type { Context } from 'hono'
 import { Refusal, type RefusalCode } from '../../core/refusal.ts'
+import { systemTrouble } from '../../core/system-errors.ts'
 
 export const statusOf = {
   invalid: 400,
@@ -20,6 +21,9 @@ export function answerError(error: unknown, http: Context): Response {
     return http.json(refusalBody(error), statusOf[error.code])
   }
   if (!http.req.raw.signal.aborted) console.error(error)
+  const trouble = systemTrouble(error)
+  if (trouble)
+    return answerError(new Refusal('unavailable', `The server can't do that now: ${trouble.why}.`), http)
   return http.json(
     { error: { code: 'failed', message: "Something went wrong. The server's log has the details." } },
     500,

@@ -1,8 +1,10 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import { z } from 'zod'
 import { version } from '../../core/version.ts'
 import type { Credentials } from '../../gate/identity.ts'
 import type { Service } from '../../host/service.ts'
+import { plainly } from '../../use-case/input-problems.ts'
 import type { Caller } from '../../use-case/use-case.ts'
 import { agentSignIn } from './identity.ts'
 import { tools } from './tools.ts'
@@ -15,6 +17,8 @@ type Arguments = Record<string, unknown>
 
 /** Serves on stdin and stdout. `folder` is the project of a patch that names none. */
 export async function startMcp(service: Service, credentials: Credentials, folder: string) {
+  // The SDK checks a tool's arguments itself, before the service sees them.
+  z.config({ customError: plainly })
   const signIn = await agentSignIn(service, credentials)
 
   async function asSubmission({ id, ...given }: Arguments, caller: Caller): Promise<Arguments> {

@@ -6,19 +6,9 @@ import { z } from 'zod'
 import { exportRequest } from '../../audit/inputs.ts'
 import { outsideStore } from '../../audit/outside-store.ts'
 import { errorCode, Refusal } from '../../core/refusal.ts'
+import { systemTrouble } from '../../core/system-errors.ts'
 import { workstationUseCase } from '../context.ts'
 import { download } from './download.ts'
-
-const reasons: Record<string, string> = {
-  ENOENT: 'its folder does not exist',
-  ENOTDIR: 'its folder does not exist',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission was denied',
-  EPERM: 'permission was denied',
-  EROFS: 'its disk is read-only',
-  ENOSPC: 'its disk is full',
-  ENAMETOOLONG: 'its name is too long',
-}
 
 /** A file that was there stays as it was until the export is complete. A pipe or a device is written directly. */
 async function writeOut(target: string, chunks: AsyncIterable<string | Uint8Array>, signal?: AbortSignal) {
@@ -48,7 +38,7 @@ export const exportToFile = workstationUseCase({
       return { out: resolve(out), format: request.format, bytes, fingerprint }
     } catch (cause) {
       context.signal?.throwIfAborted()
-      const reason = reasons[errorCode(cause) ?? '']
+      const reason = errorCode(cause) === 'ENOENT' ? 'its folder does not exist' : systemTrouble(cause)?.why
       throw reason
         ? new Refusal('invalid', `Cannot write ${out}: ${reason}. Choose another file.`, { cause })
         : cause

@@ -6,6 +6,7 @@ import { messageOf, Refusal } from '../../core/refusal.ts'
 import type { Activity, Notice, Progress, Run, RunEnd } from '../../core/run.ts'
 import { traced } from '../../core/tracing.ts'
 import type { Agent } from '../../fixers/agent/api.ts'
+import { explainFailure } from '../../platform/explain-failure.ts'
 import { maskText } from '../../secrets/masking.ts'
 import { dismissalsOf } from '../../store/workstation/dismissals.ts'
 import { addActivities, saveRun, type StoredRun } from '../../store/workstation/runs.ts'
@@ -179,7 +180,10 @@ export class ActiveRun {
       this.context,
       async (signal): Promise<RunOutcome> => {
         const name = this.state.kind
-        const failed = (error: unknown): RunOutcome => ({ end: 'failed', remarks: [messageOf(error)] })
+        const failed = (error: unknown): RunOutcome => ({
+          end: 'failed',
+          remarks: [explainFailure(error, `finish the ${name}`, this.context.home).message],
+        })
         const ending = await withTraceExport(this.context, () =>
           traced(name, { 'countersign.run.id': this.state.id }, () => work(this, signal)),
         ).catch(failed)

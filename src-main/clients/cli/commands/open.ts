@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { statSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { Command } from 'commander'
 import { ensureElectron, findElectron, libraryProblem } from '../../../../scripts/setup/electron.js'
 import { hasDisplay, inCheckout, isRoot, run } from '../../../../scripts/setup/run.js'
@@ -19,6 +19,20 @@ function usableElectron(): string {
   return electron
 }
 
+/** Chromium stops itself with one of these signals where it can't set up its own sandbox. */
+function whyItDied(electron: string, signal: NodeJS.Signals): string {
+  const ended = `The window was ended by ${signal}.`
+  const terminal = '"countersign review" and "countersign prove" work in the terminal.'
+  if (process.platform !== 'linux' || (signal !== 'SIGTRAP' && signal !== 'SIGABRT'))
+    return `${ended} Start it again. ${terminal}`
+  const helper = `'${join(dirname(electron), 'chrome-sandbox').replaceAll("'", String.raw`'\''`)}'`
+  return `${ended} If it never opened, the system probably forbids the user namespaces that Chromium's sandbox needs, as Ubuntu 24.04 does. Run this once, and start again:
+
+  sudo chown root ${helper} && sudo chmod 4755 ${helper}
+
+Meanwhile, ${terminal}`
+}
+
 async function openWindow(folder: string | undefined): Promise<void> {
   if (!hasDisplay)
     throw new Refusal(
@@ -33,8 +47,10 @@ async function openWindow(folder: string | undefined): Promise<void> {
   const args = [appFile(''), ...(folder ? [resolve(folder)] : []), ...flags]
   const app = spawn(electron, args, { env, stdio: 'inherit' })
   for (const signal of ['SIGINT', 'SIGTERM'] as const) process.on(signal, () => app.kill(signal))
-  const [exitCode] = await once(app, 'exit')
+  const [exitCode, signal] = await once(app, 'exit')
   if (exitCode) process.exitCode = 1
+  if (signal && signal !== 'SIGINT' && signal !== 'SIGTERM')
+    throw new Refusal('unavailable', whyItDied(electron, signal))
 }
 
 export function addOpenCommand(program: Command): void {
