@@ -3,6 +3,7 @@ import type { CheckOutcome, LoadError, SandboxKind, TestCounts } from './check.t
 import type { Decision } from './decisions/decision.ts'
 import type { Finding } from './finding.ts'
 import type { Plan, Usage } from './model.ts'
+import type { Attempt, Question } from './outside-agent.ts'
 import type { LeftOut } from './project.ts'
 
 export type RunEnd = 'done' | 'cancelled' | 'over_budget' | 'stuck' | 'failed'
@@ -90,6 +91,10 @@ export interface Run {
   plan: (Plan & { decision: Decision }) | null
   /** A task started with `confirmPlan` waits here until it is told to go on. */
   awaitingPlanConfirmation: boolean
+  /** What outside agents made of a task, the best proved first. Their changes are alternatives. */
+  attempts?: Attempt[]
+  /** What an outside agent waits for permission to do. */
+  questions?: Question[]
 }
 
 export type RunSummary = Pick<Run, 'id' | 'kind' | 'request' | 'startedAt' | 'end' | 'summary' | 'usage'>

@@ -1,4 +1,5 @@
 import { resetStore } from '../audit/reset.ts'
+import { listAgents } from './agents/list.ts'
 import { download } from './audit-files/download.ts'
 import { exportToFile } from './audit-files/export-file.ts'
 import { verifyFile } from './audit-files/verify-file.ts'
@@ -21,7 +22,7 @@ import { forget, open, recent } from './projects/open.ts'
 import { install } from './projects/terminal.ts'
 import { trust } from './projects/trust.ts'
 import { allowUnsandboxed, showSandbox } from './projects/unsandboxed.ts'
-import { cancel, confirmPlan, steer } from './runs/control.ts'
+import { answer, cancel, confirmPlan, steer } from './runs/control.ts'
 import { estimate } from './runs/estimate.ts'
 import { dismiss, restore } from './runs/findings.ts'
 import * as runs from './runs/read.ts'
@@ -52,6 +53,7 @@ export const workstationUseCases = {
   'run.review': review,
   'run.task': task,
   'run.confirmPlan': confirmPlan,
+  'run.answer': answer,
   'run.steer': steer,
   'run.reply': reply,
   'run.cancel': cancel,
@@ -60,6 +62,7 @@ export const workstationUseCases = {
   'run.activity': runs.activity,
   'run.list': runs.list,
   'run.report': runs.report,
+  'agent.list': listAgents,
   'finding.dismiss': dismiss,
   'finding.restore': restore,
   'work.status': workStatus,

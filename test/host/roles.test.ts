@@ -15,13 +15,13 @@ const readers = names(`
   gate.preview gate.leases policy.show policy.simulate policy.history actor.list actor.changePassphrase overview.show
   audit.list audit.facets audit.status audit.verify audit.verifyFile audit.record audit.export
   project.open project.recent project.forget project.files project.readFile project.checks project.sandbox
-  run.estimate run.wait run.show run.activity run.list run.report change.export change.ask
+  agent.list run.estimate run.wait run.show run.activity run.list run.report change.export change.ask
   settings.show runtime.show audit.download range.verify project.find work.status`)
 const developers = names(`
   change.approve change.prove change.apply change.undo gate.markStale gate.checkApply gate.lease gate.settle
   project.openDemo project.trust project.setChecks project.install finding.dismiss finding.restore
   project.allowUnsandboxed
-  run.review run.task run.confirmPlan run.steer run.reply run.cancel work.prove`)
+  run.review run.task run.confirmPlan run.answer run.steer run.reply run.cancel work.prove`)
 const leads = names(`
   change.reject change.requestChanges change.sendBack gate.release incident.set
   policy.set policy.rollBack policy.clearOverride policy.setPathRules`)

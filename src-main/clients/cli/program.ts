@@ -1,6 +1,7 @@
 import { Command } from 'commander'
 import { version } from '../../core/version.ts'
 import { addActorCommands } from './commands/actors.ts'
+import { addAgentsCommand } from './commands/agents.ts'
 import { addApplyCommands } from './commands/apply.ts'
 import { addAuditCommands } from './commands/audit.ts'
 import { addChangeCommands } from './commands/changes.ts'
@@ -57,6 +58,7 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addAuditCommands(program)
   addServerCommands(program.commandsGroup('Teams and other agents:'))
   addTeamCommands(program)
+  addAgentsCommand(program)
   addModelCommand(program.commandsGroup('Set up:'))
   addProjectCommands(program)
   addDoctorCommand(program)

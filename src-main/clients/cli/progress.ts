@@ -3,6 +3,7 @@ import type { WorkStatus } from '../../core/project.ts'
 import type { Activity, Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
 import type { ServiceEvent } from '../../use-case/events.ts'
+import { answerQuestions } from './questions.ts'
 import type { Session } from './session.ts'
 import { plain } from './terminal.ts'
 
@@ -91,6 +92,7 @@ export async function withProgress<T>(
 /** Starts a run and waits for its end. Ctrl+C cancels it, and what it has proved is kept. */
 export function follow(session: Session, start: () => Promise<{ id: string }>): Promise<Run> {
   return withProgress(session, async () => {
+    using _questions = answerQuestions(session)
     const { id } = await start()
     const cancel = () => void session.call('run.cancel', { id }).catch(() => undefined)
     if (session.interrupted.aborted) cancel()

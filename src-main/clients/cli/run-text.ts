@@ -1,8 +1,9 @@
+import { attemptRows } from '../../core/attempt-facts.ts'
 import { type Finding, type Severity, worstFirst } from '../../core/finding.ts'
 import type { Notice, Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
 import { changeTable, section } from './change-text.ts'
-import { paint, plain, type Style } from './terminal.ts'
+import { paint, plain, type Style, table } from './terminal.ts'
 
 const FINDINGS_SHOWN = 50
 
@@ -42,6 +43,16 @@ function planText({ plan }: Run): string[] {
   ])
 }
 
+function changesText({ attempts = [], changes }: Run): string[] {
+  if (attempts.length < 2) return section('Changes', changes.length > 0 ? [changeTable(changes)] : [])
+  const rows = [
+    ['', ...attempts.map(({ agent }, index) => `${index + 1}. ${agent}`)],
+    ['Change', ...attempts.map(({ changeId }) => changeId ?? '')],
+    ...attemptRows(attempts, changes),
+  ]
+  return section('Ranked by proof', [table(rows)])
+}
+
 function nextStep({ changes }: Run): string[] {
   const open = changes.find(({ status }) => status === 'approved' || status === 'pending')
   if (!open) return []
@@ -66,7 +77,7 @@ export function runText(run: Run): string {
   return [
     ...planText(run),
     ...section('Findings', findingLines(run.findings)),
-    ...section('Changes', run.changes.length > 0 ? [changeTable(run.changes)] : []),
+    ...changesText(run),
     ...section('Notes', noteLines(run)),
     ...section(`Ended: ${run.end?.replace('_', ' ')}`, [plain(run.summary)]),
     ...nextStep(run),

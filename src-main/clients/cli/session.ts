@@ -15,6 +15,8 @@ export interface GlobalOptions {
   baseUrl?: string
   model?: string
   verbose?: boolean
+  /** Of the commands that may run an outside agent. */
+  allow?: boolean
 }
 
 export interface Session {

@@ -10,6 +10,8 @@ export const reportedActions = [
   'project.installed',
   'run.started',
   'run.ended',
+  'agent.started',
+  'agent.answered',
   'model.called',
   'tool.called',
   'check.ran',

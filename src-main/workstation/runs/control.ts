@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Refusal } from '../../core/refusal.ts'
 import { maskText } from '../../secrets/masking.ts'
+import { answerQuestion } from '../agents/questions.ts'
 import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import type { ActiveRun } from './active-run.ts'
 
@@ -36,6 +37,15 @@ export const confirmPlan = workstationUseCase({
   needs: 'run',
   input: z.object({ id: someId }),
   handler: async ({ id }, context) => ownRun(context, id).planConfirmed.resolve(),
+})
+
+export const answer = workstationUseCase({
+  summary: "Answer an outside agent's request for permission. Without an option, it is turned down.",
+  attempt: 'answer an agent',
+  needs: 'run',
+  input: z.object({ id: someId, questionId: someId, optionId: z.string().optional() }),
+  handler: async ({ id, questionId, optionId }, context) =>
+    answerQuestion(ownRun(context, id), questionId, optionId),
 })
 
 export const steer = workstationUseCase({

@@ -28,7 +28,7 @@ export async function runFixers(
     if (notice) run.notice(notice.code, notice.message)
     if (conversation !== undefined) {
       const written = run.state.changes.filter(
-        ({ id, author }) => author.engine === engine || id === revises?.id,
+        ({ id, author }) => (author.engine === engine && stack.submitted.has(id)) || id === revises?.id,
       )
       const ids = written.map(({ id }) => id)
       await run.context.write(({ db }) => saveConversation(db, ids, JSON.stringify(conversation)))

@@ -7,11 +7,13 @@ import { taskFixer } from '../../fixers/agent/agent-fixers.ts'
 import { protectedTests } from '../../fixers/edit-guards.ts'
 import { topOf } from '../../fixers/layers.ts'
 import { type LearningMasker, maskRevision } from '../../secrets/masking.ts'
+import { attemptWith, chooseAgent, outsideConversation } from '../agents/attempt.ts'
 import { layersUnder, refuseBare, refuseInPlace, revisionOf, stackOn } from '../changes/current-edits.ts'
-import { locate } from '../changes/locate.ts'
+import { locate, type Located } from '../changes/locate.ts'
 import { revisable } from '../changes/prove.ts'
 import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
+import { refuseUnsandboxed } from '../projects/unsandboxed.ts'
 import { requiredEndpoint } from '../settings/current.ts'
 import { ActiveRun } from './active-run.ts'
 import { agentOf, runMasker } from './agent.ts'
@@ -39,6 +41,34 @@ async function startingPoint(
   return { layers, top, openedTests, briefing: `This is about the change "${change.title}".${movedOn}` }
 }
 
+/** Continues the session of the outside agent that wrote the change. */
+async function replyOutside(
+  context: WorkstationContext,
+  change: Change,
+  text: string,
+  { project, testCommand }: Located,
+  { agent, from, task, sessionId }: z.output<typeof outsideConversation>,
+): Promise<Run> {
+  await refuseUnsandboxed(context, project)
+  const chosen = await chooseAgent(agent, from)
+  // Its sessions are kept under the name that it had in that task.
+  chosen.program.name = change.author.name
+  return ActiveRun.start(context, project, { kind: 'task', request: text }, async (run, signal) => {
+    const masker = await runMasker(context, project, null)
+    const { layers, top, briefing, openedTests } = await startingPoint(context, change, project.path, masker)
+    const job = {
+      task,
+      assignment: { request: `${text}\n\n${briefing}`, context: [], openedTests },
+      earlier: {
+        sessionId,
+        briefing: `The files hold earlier work on this task: ${task}\n\nThe requester replies:`,
+      },
+      draft: { title: change.title },
+    }
+    return attemptWith(run, [chosen], job, { signal, masker, testCommand, layers, revises: { change, top } })
+  })
+}
+
 async function startReply(
   context: WorkstationContext,
   changeId: string,
@@ -48,9 +78,12 @@ async function startReply(
   const change = await revisable(context, changeId, digest)
   refuseBare(change)
   refuseInPlace(change)
-  const endpoint = await requiredEndpoint(context)
-  const { project, testCommand, conversation } = await locate(context, change)
+  const located = await locate(context, change)
+  const { project, testCommand, conversation } = located
+  const outside = outsideConversation.safeParse(JSON.parse(conversation ?? 'null')).data
   refuseUntrusted(project)
+  if (outside) return replyOutside(context, change, text, located, outside)
+  const endpoint = await requiredEndpoint(context)
   return ActiveRun.start(context, project, { kind: 'task', request: text }, async (run, signal) => {
     run.update({ repliesTo: change.id })
     const masker = await runMasker(context, project, endpoint)

@@ -3,15 +3,18 @@ import { z } from 'zod'
 import { isText, textOf } from '../../core/bytes.ts'
 import type { Finding } from '../../core/finding.ts'
 import type { Plan } from '../../core/model.ts'
+import type { Project } from '../../core/project.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { taskFixer } from '../../fixers/agent/agent-fixers.ts'
 import type { Agent, ContextRef, Endpoint, PlanInput } from '../../fixers/agent/api.ts'
 import { readProjectFile } from '../../project/files.ts'
 import { listFiles } from '../../project/scan.ts'
-import { folderPath, someId, someText, workstationUseCase } from '../context.ts'
+import { attemptWith, chooseAgent } from '../agents/attempt.ts'
+import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { shellCommand } from '../projects/check-settings.ts'
 import { openProject } from '../projects/open.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
+import { refuseUnsandboxed } from '../projects/unsandboxed.ts'
 import { requiredEndpoint } from '../settings/current.ts'
 import { ActiveRun, type RunOutcome } from './active-run.ts'
 import { agentOf, runMasker } from './agent.ts'
@@ -33,6 +36,11 @@ const input = z.object({
     .max(200)
     .default([])
     .describe('Existing tests that this task may edit'),
+  agents: z
+    .array(z.string().trim().min(1).max(4000))
+    .max(8)
+    .default([])
+    .describe('Outside agents to do it in place of the built-in one, each by name or as a command'),
   confirmPlan: z.boolean().default(false).describe('Wait for run.confirmPlan before making any edit'),
   planOnly: z.boolean().default(false),
   findingId: someId.optional().describe('The finding that this task is to fix'),
@@ -129,6 +137,52 @@ async function doTask(
   ])
 }
 
+function titleOf(request: string): string {
+  const [line = ''] = request.split(/[\r\n]/)
+  const title =
+    line.length > 72
+      ? `${line
+          .slice(0, 72)
+          .replace(/\s+\S*$/, '')
+          .toWellFormed()}…`
+      : line
+  return title.replaceAll(/\p{Cc}/gu, ' ')
+}
+
+async function startOutside(context: WorkstationContext, project: Project, request: Request) {
+  if (request.planOnly || request.confirmPlan)
+    throw new Refusal(
+      'invalid',
+      'Only the built-in agent makes a plan first. Leave out the plan, or the outside agent.',
+    )
+  refuseUntrusted(project)
+  await refuseUnsandboxed(context, project)
+  const from = context.door === 'cli' ? process.cwd() : project.path
+  const agents = await Promise.all(request.agents.map((agent) => chooseAgent(agent, from)))
+  await Promise.all(request.context.map((reference) => withText(project.path, reference)))
+  const finding = request.findingId ? await findingWithId(context, project, request.findingId) : null
+  return ActiveRun.start(
+    context,
+    project,
+    { kind: 'task', request: request.request },
+    async (run, signal) => {
+      const { testCommand = null, timeLimitSeconds, openedTests } = request
+      const masker = await runMasker(context, project, null)
+      if (finding) run.addFinding(finding)
+      const about = finding ? `\n\nIt is about ${finding.path}:${finding.line}: ${finding.message}` : ''
+      const job = {
+        task: await masker.mask(request.request),
+        assignment: { request: request.request + about, context: request.context, openedTests },
+        draft: {
+          title: titleOf(await masker.mask(request.request)),
+          findingIds: finding ? [finding.id] : [],
+        },
+      }
+      return attemptWith(run, agents, job, { signal, masker, testCommand, timeLimitSeconds })
+    },
+  )
+}
+
 export const task = workstationUseCase({
   summary: 'Start a task: the agent plans it, does it in a workspace, and proposes one proved change.',
   attempt: 'start a task',
@@ -136,6 +190,7 @@ export const task = workstationUseCase({
   input,
   async handler(request, context) {
     const project = await openProject(context, request.path)
+    if (request.agents.length > 0) return startOutside(context, project, request)
     const endpoint = await requiredEndpoint(context)
     if (!request.planOnly) refuseUntrusted(project)
     const finding = request.findingId ? await findingWithId(context, project, request.findingId) : null

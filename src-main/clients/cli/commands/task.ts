@@ -4,6 +4,7 @@ import { type RunOptions, runToEnd, withRunOptions } from '../run-to-end.ts'
 import { inSession, openToRun } from '../session.ts'
 
 interface TaskOptions extends RunOptions {
+  agent?: string[]
   file?: string[]
   openTest?: string[]
   finding?: string
@@ -16,10 +17,14 @@ function contextOf(reference: string) {
   return start ? { path, startLine: Number(start), endLine: Number(end) } : { path }
 }
 
+const allowFlag = ['--allow', "say yes to an outside agent's requests for permission"] as const
+
 export function addTaskCommands(program: Command): void {
   withRunOptions(
     program.command('task <text> [dir]').description('have the agent plan, make and prove a change'),
   )
+    .option('--agent <name-or-command>', 'have this outside agent do it; with several, each does', collect)
+    .option(...allowFlag)
     .option('--file <path[:from-to]>', 'give a file or some of its lines as context', collect)
     .option('--open-test <path>', 'let the agent edit this existing test', collect)
     .option('--finding <id>', 'the finding that it is to fix')
@@ -29,6 +34,7 @@ export function addTaskCommands(program: Command): void {
       examples(
         'task "add validation to the signup form" --file src/signup.js',
         'task "rename total to sum" --open-test test/cart.test.js',
+        'task "fix the total" --agent opencode --agent qwen',
       ),
     )
     .action((request: string, folder: string | undefined, options: TaskOptions, command: Command) =>
@@ -36,6 +42,7 @@ export function addTaskCommands(program: Command): void {
         const input = {
           path: await openToRun(session, folder),
           request,
+          agents: options.agent,
           context: options.file?.map(contextOf),
           openedTests: options.openTest,
           findingId: options.finding,
@@ -50,6 +57,7 @@ export function addTaskCommands(program: Command): void {
   program
     .command('reply <id> <text>')
     .description('tell the agent what to do differently in a change')
+    .option(...allowFlag)
     .addHelpText('after', examples('reply 3fa4c1 "keep the old name as an alias"'))
     .action((changeId: string, text: string, _options: object, command: Command) =>
       inSession(command, (session) => runToEnd(session, () => session.call('run.reply', { changeId, text }))),

@@ -1,0 +1,147 @@
+import { z } from 'zod'
+import { type AgentProgram, type Attempt, rankAttempts } from '../../core/outside-agent.ts'
+import type { Workspace } from '../../core/ports.ts'
+import { count } from '../../core/words.ts'
+import type { Fixer } from '../../fixers/fixer.ts'
+import { findAgent } from '../../fixers/outside/find.ts'
+import type { OutsideTerms } from '../../fixers/outside/work.ts'
+import { prepareProject } from '../../runners/prepare.ts'
+import { quoted } from '../../runners/shell.ts'
+import { startAgent } from '../../sandbox/agent/start.ts'
+import { checkSettingsOf } from '../projects/check-settings.ts'
+import type { ActiveRun, RunOutcome } from '../runs/active-run.ts'
+import { fixing, type FixingOptions } from '../runs/fixing.ts'
+import { settingsOf } from '../settings/current.ts'
+import { agentPath } from './list.ts'
+import { askRequester } from './questions.ts'
+
+/** What is kept with an outside agent's change, so that a reply can continue its session. */
+export const outsideConversation = z.object({
+  /** The name or command as it was given, and the folder that it was given in. */
+  agent: z.string(),
+  from: z.string(),
+  task: z.string(),
+  sessionId: z.string(),
+})
+
+export interface ChosenAgent {
+  agent: string
+  from: string
+  program: AgentProgram
+}
+
+export const chooseAgent = async (agent: string, from: string): Promise<ChosenAgent> => ({
+  agent,
+  from,
+  program: await findAgent(agent, from, await agentPath()),
+})
+
+export type Job = Pick<OutsideTerms, 'assignment' | 'earlier' | 'draft'> & { task: string }
+
+const asWord = process.platform === 'win32' ? (word: string) => `"${word}"` : quoted
+
+async function startIn(
+  { context, project }: ActiveRun,
+  program: AgentProgram,
+  workspace: Workspace,
+  signal: AbortSignal,
+) {
+  const { home } = context
+  const settings = { ...(await checkSettingsOf(context, project)), allowNetwork: true }
+  const prepared = await prepareProject({ root: workspace.projectRoot, home, settings }, {}, [])
+  const command = program.argv.map(asWord).join(' ')
+  return startAgent({ project: prepared, home, program, command }, workspace, signal)
+}
+
+function outsideFixer(
+  run: ActiveRun,
+  { agent, from, program }: ChosenAgent,
+  job: Job,
+  options: FixingOptions,
+): Fixer {
+  const { context } = run
+  const { name } = program
+  return {
+    author: { engine: 'agent', name },
+    async fix(editSession) {
+      const { workOutside } = await import('../../fixers/outside/work.ts')
+      const { end, problem, lastWords, changeId, sessionId, rounds } = await workOutside(editSession, {
+        ...job,
+        program,
+        masker: options.masker,
+        seconds: options.timeLimitSeconds ?? (await settingsOf(context)).budget.seconds,
+        async start(workspace) {
+          const data = { agent: name, command: await options.masker.mask(program.argv.join(' ')) }
+          await context.report({ action: 'agent.started', summary: `Started ${name}`, ...run.ids, data })
+          return startIn(run, program, workspace, options.signal)
+        },
+        ask: (question, signal) => askRequester(run, question, signal),
+        toolUsed: ({ kind, paths: [path = null], outcome }) =>
+          context.report({
+            action: 'tool.called',
+            summary: `${name}: ${kind}${path ? ` ${path}` : ''}: ${outcome}`.replaceAll(/\s/g, ' '),
+            ...run.ids,
+            data: { agent: name, name: kind, path, outcome },
+          }),
+      })
+      const attempt: Attempt = { agent: name, changeId, problem, rounds }
+      run.update({ attempts: rankAttempts([...(run.state.attempts ?? []), attempt], run.state.changes) })
+      const proof = run.state.changes.find(({ id }) => id === changeId)?.proof
+      return {
+        end,
+        // Its own account is passed on only when the measurements do not speak against it.
+        remarks: [
+          problem ?? (lastWords && proof !== 'failing' ? `${name} says: ${lastWords.slice(0, 300)}` : ''),
+        ],
+        conversation: { agent, from, task: job.task, sessionId } satisfies z.input<
+          typeof outsideConversation
+        >,
+      }
+    },
+  }
+}
+
+/** Two commands for one agent, such as with two models, must be told apart. */
+function distinct(chosen: ChosenAgent[]): ChosenAgent[] {
+  return chosen.map((each, index) => {
+    const { name } = each.program
+    const earlier = chosen.slice(0, index).filter(({ program }) => program.name === name).length
+    return earlier === 0 ? each : { ...each, program: { ...each.program, name: `${name} (${earlier + 1})` } }
+  })
+}
+
+/** Gives each agent the same job on the same files, one after another, and ranks what they wrote. */
+export async function attemptWith(
+  run: ActiveRun,
+  chosen: ChosenAgent[],
+  job: Job,
+  options: FixingOptions,
+): Promise<RunOutcome> {
+  const agents = distinct(chosen)
+  for (const { program } of agents) {
+    const text = `${program.name} talks to its own provider. What it reads in the project goes there, with no secret masked.`
+    run.note({ kind: 'step', outcome: 'ok', text })
+  }
+  const outcomes: RunOutcome[] = []
+  for (const agent of agents) {
+    options.signal.throwIfAborted()
+    outcomes.push(await fixing(run, options, [outsideFixer(run, agent, job, options)]))
+  }
+  const [first = { end: 'done', remarks: [] }] = outcomes
+  if (agents.length === 1) return first
+  const { changes, notices, checked, tests } = run.state
+  const attempts = rankAttempts(run.state.attempts ?? [], changes)
+  run.update({
+    attempts,
+    changes: attempts.flatMap(({ changeId }) => changes.filter(({ id }) => id === changeId)),
+    notices: [...new Map(notices.map((notice) => [notice.message, notice])).values()],
+    checked: [...new Set(checked)],
+    // They are never applied together.
+    tests: { ...tests, after: null },
+  })
+  const ranking = `Of ${count(agents.length, 'agent')}, ${attempts[0]?.agent} ranks first.`
+  return {
+    end: changes.length > 0 ? 'done' : first.end,
+    remarks: [changes.length > 0 ? ranking : '', ...attempts.map(({ problem }) => problem ?? '')],
+  }
+}
