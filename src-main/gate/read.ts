@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { awaits } from '../core/approvals/change-actions.ts'
-import { openStatuses, type ChangeState } from '../core/approvals/change-state.ts'
+import { isRequester, openStatuses, type ChangeState } from '../core/approvals/change-state.ts'
 import { nameOf } from '../core/approvals/requirements.ts'
 import { statuses } from '../core/change.ts'
 import { Refusal } from '../core/refusal.ts'
@@ -36,9 +36,16 @@ export const listChanges = gateUseCase({
     runId: key.optional(),
     status: z.union([z.enum(statuses), z.array(z.enum(statuses)).min(1)]).optional(),
     awaitingMe: z.boolean().optional(),
+    requestedByMe: z
+      .boolean()
+      .optional()
+      .describe('Only those that the caller, or an agent of theirs, requested or edited'),
     limit: z.int().min(1).max(10_000).default(1000),
   }),
-  async handler({ projectId, orNoProject, runId, status, awaitingMe, limit }, { store, actor, team }) {
+  async handler(
+    { projectId, orNoProject, runId, status, awaitingMe, requestedByMe, limit },
+    { store, actor, team },
+  ) {
     const situation = await readSituation(store.db, team)
     const changes = await readChanges(store.db, {
       projectId,
@@ -46,10 +53,11 @@ export const listChanges = gateUseCase({
       runId,
       requester: readableRequester(actor),
       statuses: status ? [status].flat() : awaitingMe ? openStatuses : undefined,
-      limit: awaitingMe ? undefined : limit,
+      limit: awaitingMe || requestedByMe ? undefined : limit,
     })
     return changes
       .filter((change) => !awaitingMe || awaits(change, actor, situation.around(change)))
+      .filter((change) => !requestedByMe || isRequester(change, actor.id))
       .slice(0, limit)
       .map((change) => present(change, actor, situation))
   },

@@ -30,17 +30,19 @@ interface QueryOptions {
   keepLast?: boolean
   /** Stop the use case when nobody waits for its answer. */
   stoppable?: boolean
+  /** Something besides the input that the answer depends on. */
+  basis?: unknown
 }
 
 /** Reads a use case. A null input reads nothing. */
 export function useQuery<Name extends RequestName>(
   name: Name,
   input: RequestInput<Name> | null,
-  { on = 'changed', keepLast, stoppable }: QueryOptions = {},
+  { on = 'changed', keepLast, stoppable, basis }: QueryOptions = {},
 ): Query<RequestOutput<Name>> {
   const { data, error, refetch } = useCachedQuery<RequestOutput<Name>>(
     {
-      queryKey: [on, name, input],
+      queryKey: [on, name, input, basis],
       queryFn:
         input === null
           ? skipToken
@@ -86,6 +88,10 @@ export function readAllAgain(...triggers: QueryOptions['on'][]) {
 
 /** Reads again without waiting to hear that the audit log grew. */
 export const refresh = () => readAllAgain('changed', 'refresh')
+
+/** Reads again at once, for a step that has to wait for the answers. */
+export const readNow = () => client.refetchQueries({ type: 'active', queryKey: ['changed'] })
+
 onEvent('changed', () => readAllAgain('changed'))
 onEvent('activity', () => readAllAgain('activity'))
 

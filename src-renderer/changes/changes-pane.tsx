@@ -18,6 +18,7 @@ import { StartButton } from '../shell/start-button.tsx'
 import { ApplyAll } from './apply-dialog.tsx'
 import { ChangeList, nextOpen } from './change-list.tsx'
 import { ChangeView } from './change-view.tsx'
+import { useHeldPlace } from './held-place.ts'
 import { proposePatchFile } from './store.ts'
 import { UndoStrip } from './undo-strip.tsx'
 
@@ -72,14 +73,16 @@ export default function ChangesPane() {
   )
 
   const awaited = new Set(awaiting.data?.map(({ id }) => id))
-  const groupOf = ({ id, status }: Change) =>
+  const groupNow = ({ id, status }: Change) =>
     awaited.has(id) ? 'Awaiting you' : status === 'blocked' ? 'Blocked' : 'Awaiting others'
   const others = open.data?.filter(({ id }) => !awaited.has(id)).toReversed() ?? []
-  const queue = [
+  const sorted = [
     ...(awaiting.data?.toReversed() ?? []),
-    ...others.toSorted((a, b) => groupOf(a).localeCompare(groupOf(b))),
+    ...others.toSorted((a, b) => groupNow(a).localeCompare(groupNow(b))),
   ]
-  const list = tab === 'open' ? { ...open, data: awaiting.data && open.data && queue } : history
+  const loaded = awaiting.data !== undefined && open.data !== undefined
+  const { queue, groupOf } = useHeldPlace(loaded ? sorted : [], groupNow, selected)
+  const list = tab === 'open' ? { ...open, data: loaded ? queue : undefined } : history
   const first = (list.data?.find((change) => change.project?.id === projectId) ?? list.data?.[0])?.id
   useEffect(() => {
     if (!selected && first) showChange(first)

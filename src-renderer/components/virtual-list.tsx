@@ -39,8 +39,15 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
   )
   const atEnd = rows.at(-1)?.index === items.length - 1
 
+  // Where the selected row last was. If it leaves the list, the next row has taken its place.
+  const place = useRef(0)
+  const next = () => (position < 0 ? place.current : position + 1)
+  const previous = () => (position < 0 ? place.current : position) - 1
+
   useEffect(() => {
-    if (position >= 0) virtualizer.scrollToIndex(position)
+    if (position < 0) return
+    place.current = position
+    virtualizer.scrollToIndex(position)
   }, [position, virtualizer])
   useEffect(() => {
     if (atEnd) onEnd?.()
@@ -50,12 +57,12 @@ export function VirtualList<Item>(props: VirtualListProps<Item>) {
     const item = items[Math.max(0, Math.min(items.length - 1, index))]
     if (item !== undefined) onSelect(item)
   }
-  useCommand('nextRow', () => moveTo(position + 1))
-  useCommand('previousRow', () => moveTo(position - 1))
+  useCommand('nextRow', () => moveTo(next()))
+  useCommand('previousRow', () => moveTo(previous()))
   useCommand('up', () => element.current?.focus())
 
   function onKeyDown(event: KeyboardEvent) {
-    const target = { ArrowDown: position + 1, ArrowUp: position - 1, Home: 0, End: items.length }[event.key]
+    const target = { ArrowDown: next(), ArrowUp: previous(), Home: 0, End: items.length }[event.key]
     if (target === undefined) return
     event.preventDefault()
     moveTo(target)

@@ -6,13 +6,16 @@ import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { TextField, textIn } from '../components/fields.tsx'
 import { ago, count } from '../components/format.ts'
+import type { FormDraft } from '../components/kept-fields.ts'
 import { Card } from '../components/page.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { useRefusal } from '../shell/session.ts'
 
 type Lease = RequestOutput<'gate.leases'>[number]
 
 function LeaseRow({ lease: { leaseId, kind, actor, at, changeIds } }: { lease: Lease }) {
   const [asking, setAsking] = useState(false)
+  const reason: FormDraft = useDraft(`release ${leaseId}`, 'Your reason for releasing a lease is not sent.')
   const [id, ...others] = changeIds
   const first = useQuery('change.show', id ? { id } : null, { on: 'never' }).data
   const unsure =
@@ -35,6 +38,7 @@ function LeaseRow({ lease: { leaseId, kind, actor, at, changeIds } }: { lease: L
           description={`Do this only if their workstation is gone. ${unsure}`}
           submit="Release"
           danger
+          draft={reason}
           onSubmit={(values) => call('gate.release', { leaseId, reason: textIn(values, 'reason') })}
           onClose={() => setAsking(false)}
         >

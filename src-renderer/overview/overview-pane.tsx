@@ -11,6 +11,7 @@ import { ProveMyChanges } from '../work/prove-button.tsx'
 import { Awaiting } from './awaiting.tsx'
 import { Breakdown } from './breakdown.tsx'
 import { Leases } from './leases.tsx'
+import { Rejections } from './rejections.tsx'
 import { RuntimeCard } from './runtime-card.tsx'
 import { Trends } from './trends.tsx'
 
@@ -34,6 +35,7 @@ export default function OverviewPane() {
   return (
     <Page title="Overview" actions={<ProveMyChanges />}>
       <Leases />
+      <Rejections />
       <div className="overview-row" data-wide="first">
         <Awaiting />
         <RuntimeCard />

@@ -5,7 +5,9 @@ import { call } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
 import { SelectField, textIn } from '../components/fields.tsx'
+import type { FormDraft } from '../components/kept-fields.ts'
 import { Card } from '../components/page.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { useRefusal, useSession } from '../shell/session.ts'
 import { IdField } from './person-dialog.tsx'
 import { RemoveActor } from './remove-actor.tsx'
@@ -22,6 +24,7 @@ export function Agents({ agents, people, onIssued }: AgentsProps) {
   const myId = useSession((session) => session.me?.actor.id)
   const refusal = useRefusal('administer')
   const [adding, setAdding] = useState(false)
+  const draft: FormDraft = useDraft('agent', 'The agent that you began to add is not saved.')
   const add = (
     <Button icon={Plus} refusal={refusal} onClick={() => setAdding(true)}>
       Add agent…
@@ -51,6 +54,7 @@ export function Agents({ agents, people, onIssued }: AgentsProps) {
           title="Add an agent"
           description="It gets a token, for the command line, HTTP or MCP."
           submit="Add"
+          draft={draft}
           onSubmit={(values) =>
             call('token.create', { for: textIn(values, 'id'), owner: textIn(values, 'owner') }).then(onIssued)
           }

@@ -4,9 +4,11 @@ import { call } from '../bridge/call.ts'
 import { withoutRefreshes } from '../bridge/use-query.ts'
 import { FormDialog } from '../components/dialog.tsx'
 import { SelectField, TextField, textIn } from '../components/fields.tsx'
+import type { FormDraft } from '../components/kept-fields.ts'
 import { roleNames } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { switchActor } from '../shell/identity.ts'
 import { useSession } from '../shell/session.ts'
 import { PassphraseFields, passphraseIn } from './passphrase.tsx'
@@ -36,6 +38,10 @@ interface PersonDialogProps {
 export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProps) {
   const person = typeof subject === 'string' ? null : subject
   const [role, setRole] = useState(person ? (person.role as PersonRole) : (subject as PersonRole))
+  const draft: FormDraft = useDraft(
+    `person ${person?.id ?? ''}`,
+    'What you typed about a person is not saved.',
+  )
   const onDemoIdentity = useSession((session) => session.me?.identity === 'demo')
   // On a team's server, people sign in with tokens.
   const byToken = useSession((session) => session.me?.team)
@@ -46,7 +52,13 @@ export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProp
     const given = { name: textIn(values, 'name').trim() || undefined, role, passphrase }
     const saved = await withoutRefreshes(async () => {
       const actor = person
-        ? await call('actor.edit', { id: person.id, ...given })
+        ? // Only what was edited here, so that another Admin's edit of the rest stands.
+          await call('actor.edit', {
+            id: person.id,
+            name: given.name === person.name ? undefined : given.name,
+            role: role === person.role ? undefined : role,
+            passphrase,
+          })
         : await call('actor.add', { id: textIn(values, 'id'), ...given })
       if (retiresDemo && passphrase) await switchActor(actor.id, passphrase)
       return actor
@@ -60,6 +72,7 @@ export function PersonDialog({ subject, roleRefusal, onClose }: PersonDialogProp
     <FormDialog
       title={person ? `Edit ${person.name}` : retiresDemo ? 'Set up a real admin' : 'Add a person'}
       submit={retiresDemo ? 'Retire the demo actors' : person ? 'Save' : 'Add'}
+      draft={draft}
       onSubmit={save}
       onClose={onClose}
     >

@@ -10,9 +10,11 @@ import { Button } from '../components/button.tsx'
 import { Dialog, FormDialog } from '../components/dialog.tsx'
 import { SelectField, TextField, textIn } from '../components/fields.tsx'
 import { dateTime } from '../components/format.ts'
+import type { FormDraft } from '../components/kept-fields.ts'
 import { roleNames } from '../components/labels.ts'
 import { Card } from '../components/page.tsx'
 import { Callout, Loaded } from '../components/states.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { useRefusal } from '../shell/session.ts'
 import { RosterTable } from './roster-table.tsx'
 
@@ -66,6 +68,7 @@ export function Tokens({ actors, onIssued }: { actors: Actor[]; onIssued: (token
   const tokens = useQuery('token.list', refusal ? null : {})
   const [creating, setCreating] = useState(false)
   const [revoking, setRevoking] = useState<Token | null>(null)
+  const draft: FormDraft = useDraft('token', 'The token that you began to create is not made.')
   const create = (
     <Button icon={Plus} refusal={refusal} onClick={() => setCreating(true)}>
       Create token…
@@ -88,6 +91,7 @@ export function Tokens({ actors, onIssued }: { actors: Actor[]; onIssued: (token
         <FormDialog
           title="Create a token"
           submit="Create"
+          draft={draft}
           onSubmit={(values) =>
             call('token.create', { for: textIn(values, 'for'), label: textIn(values, 'label') }).then(
               onIssued,
@@ -95,7 +99,7 @@ export function Tokens({ actors, onIssued }: { actors: Actor[]; onIssued: (token
           }
           onClose={() => setCreating(false)}
         >
-          <SelectField label="For" name="for">
+          <SelectField label="For" name="for" defaultValue={actors[0]?.id}>
             {actors.map(({ id, name, role }) => (
               <option key={id} value={id}>
                 {name} ({roleNames[role]})

@@ -1,15 +1,15 @@
 import { FlaskConical } from 'lucide-react'
-import { useState } from 'react'
 import type { Policy } from '../../src-main/core/decisions/policy.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { useSettled } from '../bridge/use-settled.ts'
 import { DecisionDetails } from '../changes/decision-details.tsx'
 import { TextField } from '../components/fields.tsx'
 import { Callout, Empty } from '../components/states.tsx'
+import { useRemembered } from '../shell/remembered.ts'
 import { policyJson, policyOf, type Scope, usePolicyDraft } from './store.ts'
 
 export function TryBox({ scope, inForce }: { scope: Scope; inForce: Policy }) {
-  const [typed, setTyped] = useState({ path: '', command: '' })
+  const [typed, setTyped] = useRemembered('try box', { path: '', command: '' })
   const path = useSettled(typed.path.trim())
   const command = useSettled(typed.command.trim())
   const draft = usePolicyDraft(scope).value

@@ -1,5 +1,4 @@
 import { ScanSearch } from 'lucide-react'
-import { useState } from 'react'
 import type { Project, Scope } from '../../src-main/core/project.ts'
 import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
@@ -12,6 +11,7 @@ import { Page } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
+import { useRemembered } from '../shell/remembered.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
 import { Disclosure } from './disclosure.tsx'
 import { ChecksLine, Line } from './ledger.tsx'
@@ -32,15 +32,19 @@ function scopeOf(kind: Scope['kind'], text: string): Scope | null {
 }
 
 export function NewReview({ project }: { project: Project }) {
-  const [kind, setKind] = useState<Scope['kind']>('all')
-  const [text, setText] = useState('')
-  const [fix, setFix] = useState(true)
+  const [kind, setKind] = useRemembered<Scope['kind']>(`scope ${project.path}`, 'all')
+  const [text, setText] = useRemembered(`scope ${project.path} ${kind}`, '')
+  const [fix, setFix] = useRemembered(`fix ${project.path}`, true)
   const scope = scopeOf(kind, text.trim())
   const settledText = useSettled(text.trim())
   const settled = scopeOf(kind, settledText)
-  const estimate = useQuery('run.estimate', settled && { path: project.path, scope: settled }, {
+  const settings = useQuery('settings.show', {})
+  const ready = settled && (settings.data ?? settings.error)
+  const estimate = useQuery('run.estimate', !ready ? null : { path: project.path, scope: settled }, {
     on: 'never',
     stoppable: true,
+    // It names where the code will go, and another process may set another model.
+    basis: settings.data?.model,
   })
   const refusal =
     useRunRefusal() ?? (scope ? null : `Name the ${kind === 'folder' ? 'folder' : 'git ref'} first.`)
@@ -62,10 +66,7 @@ export function NewReview({ project }: { project: Project }) {
             label="Scope"
             value={kind}
             options={project.git ? scopes : scopes.slice(0, 2)}
-            onChange={(next) => {
-              setKind(next)
-              setText('')
-            }}
+            onChange={setKind}
           />
           {(kind === 'folder' || kind === 'since') && (
             <input

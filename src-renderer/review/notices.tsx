@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import type { Project } from '../../src-main/core/project.ts'
 import type { Notice } from '../../src-main/core/run.ts'
-import { attempt } from '../bridge/use-action.ts'
+import { attempt, useAction } from '../bridge/use-action.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { FormDialog } from '../components/dialog.tsx'
@@ -14,36 +14,33 @@ import { chooseProject, setTrust } from '../shell/projects.ts'
 import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
 
-async function install(path: string) {
+async function install(path: string, agreed: string) {
   openDock('terminal')
-  const { command, exitCode } = await slowCall('project.install', { path })
+  const { command, exitCode } = await slowCall('project.install', { path, agreed })
   if (exitCode === 0) toast('The dependencies are installed. Review again to run the tests.')
   else toast(`${command} failed. Its output is in the terminal.`, 'bad')
 }
 
 function InstallButton({ path }: { path: string }) {
-  const command = useQuery('project.checks', { path }, { on: 'never' }).data?.installCommand
+  const command = useQuery('project.checks', { path }, { on: 'refresh' }).data?.installCommand
   const refusal = useRefusal('run')
-  const [step, setStep] = useState<'asking' | 'installing' | null>(null)
+  const [shown, setShown] = useState<string | null>(null)
+  const installing = useAction((agreed: string) => attempt(() => install(path, agreed)))
   if (!command) return null
-  function start() {
-    setStep('installing')
-    void attempt(() => install(path)).finally(() => setStep(null))
-  }
   return (
     <>
-      <Button size="small" refusal={refusal} busy={step === 'installing'} onClick={() => setStep('asking')}>
+      <Button size="small" refusal={refusal} busy={installing.busy} onClick={() => setShown(command)}>
         Install dependencies…
       </Button>
-      {step === 'asking' && (
+      {shown && (
         <FormDialog
           title="Install the dependencies?"
           description="This runs in your own folder, outside the sandbox, and may run the packages’ install scripts."
           submit="Install"
-          onSubmit={start}
-          onClose={() => setStep((now) => (now === 'asking' ? null : now))}
+          onSubmit={() => installing.run(shown)}
+          onClose={() => setShown(null)}
         >
-          <pre className="output">{command}</pre>
+          <pre className="output">{shown}</pre>
         </FormDialog>
       )}
     </>

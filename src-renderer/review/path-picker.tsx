@@ -1,7 +1,8 @@
 import { X } from 'lucide-react'
-import { useId, useState } from 'react'
+import { useId } from 'react'
 import { Button } from '../components/button.tsx'
 import { TextField } from '../components/fields.tsx'
+import { useRemembered } from '../shell/remembered.ts'
 
 interface PathPickerProps {
   label: string
@@ -16,7 +17,7 @@ interface PathPickerProps {
 
 export function PathPicker({ label, hint, paths, picked, onPick, onRemove }: PathPickerProps) {
   const list = useId()
-  const [text, setText] = useState('')
+  const [text, setText] = useRemembered(label, '')
   const matches = paths
     .values()
     .filter((path) => path.toLowerCase().includes(text.toLowerCase()))

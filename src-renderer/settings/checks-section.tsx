@@ -136,6 +136,7 @@ function Checks({ project: { path, name } }: { project: Project }) {
       {({ settings, edited }) => (
         <SettingsForm
           title={`Checks of ${name}`}
+          subject={path}
           description={edited ? 'Edited here.' : 'Detected from the project’s files.'}
           refusal={refusal}
           actions={
@@ -148,7 +149,7 @@ function Checks({ project: { path, name } }: { project: Project }) {
           onSave={(values) => call('project.setChecks', { path, settings: settingsIn(values) })}
         >
           <SandboxWarning />
-          <Fields key={JSON.stringify(settings)} settings={settings} />
+          <Fields settings={settings} />
         </SettingsForm>
       )}
     </Loaded>

@@ -1,4 +1,6 @@
 import type { ModelSettings } from '../../src-main/core/model.ts'
+import { useDraft } from '../shell/drafts.ts'
+import { notSaved } from './settings-form.tsx'
 
 /** The model's settings as they stand in the form. */
 export const draftOf = (model: ModelSettings | null) => ({
@@ -13,6 +15,19 @@ export const draftOf = (model: ModelSettings | null) => ({
 })
 
 export type Draft = ReturnType<typeof draftOf>
+
+export function useEndpointDraft(stored: ModelSettings | null) {
+  const loss = notSaved('Endpoint')
+  const fields = useDraft<Draft>('endpoint', loss)
+  const key = useDraft<string>('endpoint key', loss, { secret: true })
+  const saved = draftOf(stored)
+  function edit({ apiKey, ...part }: Partial<Draft>) {
+    if (apiKey !== undefined) key.set(apiKey || undefined)
+    const next = { ...(fields.read() ?? saved), ...part }
+    fields.set(JSON.stringify(next) === JSON.stringify(saved) ? undefined : next)
+  }
+  return { draft: { ...(fields.value ?? saved), apiKey: key.value ?? '' }, edit, kept: [fields, key] }
+}
 
 export const modelOf = (draft: Draft): ModelSettings => ({
   provider: draft.provider,

@@ -8,7 +8,7 @@ import { count } from '../components/format.ts'
 import type { Tone } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
 import { useSettingsRefusal } from '../shell/session.ts'
-import { type Draft, draftOf, modelOf } from './endpoint-draft.ts'
+import { type Draft, draftOf, modelOf, useEndpointDraft } from './endpoint-draft.ts'
 import { KeyField } from './key-field.tsx'
 import { LocalServers } from './local-servers.tsx'
 import { SettingsForm } from './settings-form.tsx'
@@ -61,7 +61,7 @@ const MoreFields = ({ modelList, bound }: { modelList: string; bound: Bound }) =
 export function EndpointForm({ settings }: { settings: RequestOutput<'settings.show'> }) {
   const modelList = useId()
   const refusal = useSettingsRefusal()
-  const [draft, setDraft] = useState(() => draftOf(settings.model))
+  const { draft, edit: keep, kept } = useEndpointDraft(settings.model)
   const [listed, setListed] = useState<string[] | null>(null)
   const [outcome, setOutcome] = useState<{ tone: Tone; text: string } | null>(null)
   const url = URL.parse(draft.baseUrl.trim())
@@ -71,7 +71,7 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
   const noUrl = url?.host ? null : 'Choose a provider or type a base URL first.'
 
   function edit(part: Partial<Draft>) {
-    setDraft((before) => ({ ...before, ...part }))
+    keep(part)
     setOutcome(null)
   }
   const bound: Bound = (name) => ({
@@ -90,7 +90,7 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
   async function listModels() {
     const models = await call('model.list', { baseUrl: draft.baseUrl.trim(), apiKey })
     setListed(models)
-    edit({ model: draft.model || (models[0] ?? '') })
+    if (!draft.model) edit({ model: models[0] ?? '' })
     return `The endpoint lists ${count(models.length, 'model')}.`
   }
   async function test() {
@@ -98,7 +98,8 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
   }
   async function stopUsing() {
     await call('settings.set', { model: null }).finally(refresh)
-    switchTo('custom')
+    for (const part of kept) part.set(undefined)
+    setOutcome(null)
   }
 
   const actions = (
@@ -121,7 +122,8 @@ export function EndpointForm({ settings }: { settings: RequestOutput<'settings.s
       title="Endpoint"
       refusal={refusal}
       actions={actions}
-      onSave={() => call('settings.set', { model: modelOf(draft), apiKey }).then(() => edit({ apiKey: '' }))}
+      drafts={kept}
+      onSave={() => call('settings.set', { model: modelOf(draft), apiKey }).then(() => setOutcome(null))}
     >
       <LocalServers onUse={({ provider, baseUrl, models }) => switchTo(provider, baseUrl, models)}>
         <SelectField

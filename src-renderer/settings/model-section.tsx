@@ -1,14 +1,14 @@
-import { useState } from 'react'
 import type { Budget } from '../../src-main/core/model.ts'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
 import { refresh, useQuery } from '../bridge/use-query.ts'
 import { TextField, textIn } from '../components/fields.tsx'
 import { Loaded } from '../components/states.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { useSettingsRefusal } from '../shell/session.ts'
 import { EndpointForm } from './endpoint-form.tsx'
 import { KeyField } from './key-field.tsx'
-import { optionalNumber, SettingsForm } from './settings-form.tsx'
+import { notSaved, optionalNumber, SettingsForm } from './settings-form.tsx'
 
 function BudgetForm({ budget }: { budget: Budget }) {
   function save(values: FormData) {
@@ -53,21 +53,22 @@ function BudgetForm({ budget }: { budget: Budget }) {
 }
 
 function SearchForm({ settings }: { settings: RequestOutput<'settings.show'> }) {
-  const [key, setKey] = useState('')
+  const key = useDraft<string>('search key', notSaved('Web search'), { secret: true })
   return (
     <SettingsForm
       title="Web search"
       description="With a Tavily key, the agent may search the web. Its queries go to Tavily."
       refusal={useSettingsRefusal()}
-      onSave={() => call('settings.set', { tavilyKey: key || undefined }).then(() => setKey(''))}
+      drafts={[key]}
+      onSave={() => call('settings.set', { tavilyKey: key.value })}
     >
       <KeyField
         label="Tavily key"
         variable="TAVILY_API_KEY"
         place={settings.keys.tavily}
         keychain={settings.keychain}
-        value={key}
-        onChange={setKey}
+        value={key.value ?? ''}
+        onChange={(typed) => key.set(typed || undefined)}
         onRemove={() => call('settings.set', { tavilyKey: null }).finally(refresh)}
       />
     </SettingsForm>

@@ -1,23 +1,41 @@
 import type { ReactNode } from 'react'
 import { useAction } from '../bridge/use-action.ts'
+import { readNow } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { textIn } from '../components/fields.tsx'
+import { type FormDraft, KeptFields } from '../components/kept-fields.ts'
 import { Card } from '../components/page.tsx'
 import { Callout } from '../components/states.tsx'
 import { toast } from '../components/toasts.tsx'
+import { type Draft, useDraft } from '../shell/drafts.ts'
 
 interface SettingsFormProps {
   title: string
   description?: string
   refusal: string | null
+  /** Tells apart forms of one title, such as those of two projects. */
+  subject?: string
+  /** What the form holds outside its named fields. */
+  drafts?: (Pick<Draft<unknown>, 'value' | 'saved'> & { set: (value: undefined) => void })[]
   /** More buttons, beside Save. */
   actions?: ReactNode
   onSave: (values: FormData) => Promise<unknown>
   children: ReactNode
 }
 
-export function SettingsForm({ title, description, refusal, actions, onSave, children }: SettingsFormProps) {
-  const save = useAction((values: FormData) => onSave(values).then(() => toast(`Saved: ${title}.`)))
+export const notSaved = (title: string) => `Your edits under Settings, ${title}, are not saved.`
+
+export function SettingsForm(props: SettingsFormProps) {
+  const { title, subject = '', description, refusal, actions, onSave, children } = props
+  const fields: FormDraft = useDraft(`settings ${title} ${subject}`, notSaved(title))
+  const drafts = [fields, ...(props.drafts ?? [])]
+  const save = useAction(async (values: FormData) => {
+    await onSave(values)
+    // The fields fall back on what is stored, so that is read first.
+    await readNow()
+    for (const draft of drafts) draft.saved()
+    toast(`Saved: ${title}.`)
+  })
   return (
     <Card title={title} description={description}>
       <form
@@ -28,7 +46,7 @@ export function SettingsForm({ title, description, refusal, actions, onSave, chi
         }}
       >
         <fieldset className="stack" disabled={refusal !== null}>
-          {children}
+          <KeptFields value={fields}>{children}</KeptFields>
         </fieldset>
         {save.error && <Callout tone="bad">{save.error}</Callout>}
         <div className="row">
@@ -36,6 +54,12 @@ export function SettingsForm({ title, description, refusal, actions, onSave, chi
             Save
           </Button>
           {actions}
+          {drafts.some(({ value }) => value !== undefined) && (
+            <>
+              <output className="grow unsaved small">Not saved yet.</output>
+              <Button onClick={() => drafts.forEach((draft) => draft.set(undefined))}>Discard</Button>
+            </>
+          )}
           {refusal && <span className="muted small">{refusal}</span>}
         </div>
       </form>

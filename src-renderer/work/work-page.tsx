@@ -1,5 +1,4 @@
 import { FlaskConical } from 'lucide-react'
-import { useState } from 'react'
 import type { Project, WorkStatus } from '../../src-main/core/project.ts'
 import type { WorkSource } from '../../src-main/core/revision.ts'
 import { useQuery } from '../bridge/use-query.ts'
@@ -18,6 +17,7 @@ import { ChecksLine, Line } from '../review/ledger.tsx'
 import { NoticeCallout } from '../review/notices.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { showChange } from '../shell/navigation.ts'
+import { useRemembered } from '../shell/remembered.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
 import { useRefusal } from '../shell/session.ts'
 import { useSlowCalls } from '../shell/slow-calls.ts'
@@ -89,9 +89,9 @@ export function WorkPage({ project }: { project: Project }) {
     ...found.map(({ source, status }) => ({ value: source, label: names[status.kind] })),
     { value: 'since' as const, label: names.since },
   ]
-  const [picked, setPicked] = useState<WorkSource | null>(null)
+  const [picked, setPicked] = useRemembered<WorkSource | null>(`work ${project.path}`, null)
   const source = options.find(({ value }) => value === picked)?.value ?? found[0]?.source ?? 'branch'
-  const [ref, setRef] = useState('HEAD~1')
+  const [ref, setRef] = useRemembered(`work ref ${project.path}`, 'HEAD~1')
   const since = useSettled(ref.trim())
   const sinceRef = useWork(project, source === 'since' && since ? { source, since } : null)
   const { data: status, error } = { branch: all, uncommitted, staged, since: sinceRef }[source]

@@ -47,14 +47,22 @@ export const install = workstationUseCase({
   summary: "Install a project's dependencies, in its own folder.",
   attempt: 'install dependencies',
   needs: 'run',
-  input: z.object({ path: folderPath }),
-  async handler({ path }, context) {
+  input: z.object({
+    path: folderPath,
+    agreed: z.string().optional().describe('The command that the caller was shown'),
+  }),
+  async handler({ path, agreed }, context) {
     const project = await openProject(context, path)
     const command = await installCommand(project.path)
     if (!command)
       throw new Refusal(
         'not_found',
         `${project.name} has no list of dependencies that Countersign knows how to install.`,
+      )
+    if (agreed !== undefined && agreed !== command)
+      throw new Refusal(
+        'conflict',
+        `The project has changed, and now installs with "${command}". Nothing was run; ask again.`,
       )
     return {
       command,
