@@ -47,6 +47,8 @@ const table = {
   discard: { group: 'Window', label: 'Discard the edits' },
   toggleDock: { group: 'Window', label: 'Show or hide the terminal', keys: 'CmdOrCtrl+J' },
   toggleTheme: { group: 'Window', label: 'Switch between light and dark' },
+  lock: { group: 'Window', label: 'Lock the window', keys: 'CmdOrCtrl+L' },
+  signOut: { group: 'Window', label: 'Sign out' },
   help: { group: 'Window', label: 'Keyboard shortcuts', keys: '?' },
 } satisfies Record<string, Command>
 

@@ -37,7 +37,7 @@ async function nameOfPolicy(db: Db, scope: Scope): Promise<string> {
 
 /** `edit` gets the policy in force, and gives the next one or null to clear a project's override. */
 async function savePolicy(
-  scope: Scope,
+  { scope, replaces }: { scope: Scope; replaces?: number | undefined },
   note: string,
   context: Context,
   edit: (current: Policy) => Policy | null,
@@ -45,6 +45,11 @@ async function savePolicy(
   const saved = await context.write(async (tx) => {
     const inForce = async () => (await readSituation(tx.db, context.team)).policyOf(scope)
     const before = await inForce()
+    if (replaces !== undefined && replaces !== before.version)
+      throw new Refusal(
+        'conflict',
+        `The policy became version ${before.version} meanwhile, and stays so. Read it, and save again.`,
+      )
     const policy = edit(before.policy)
     await refusePathsOnDisk(tx.db, policy?.pathRules ?? [])
     const ownPolicy = before.projectId === scope ? before.policy : null
@@ -89,6 +94,11 @@ async function historyOf(scope: Scope, { store, team }: Context): Promise<SavedP
 
 const text = z.string().describe('The policy, as YAML or JSON')
 const note = line(2000).optional()
+const replaces = z
+  .int()
+  .min(0)
+  .optional()
+  .describe('The version that the caller saw in force. Any other is not replaced')
 
 export const showPolicy = gateUseCase({
   summary: "Show the policy in force: a project's override if it has one, or else the default.",
@@ -103,12 +113,12 @@ export const setPolicy = gateUseCase({
   summary: "Save a new version of the default policy or of a project's, and decide open changes again.",
   attempt: 'edit the policy',
   needs: 'edit_policy',
-  input: z.object({ projectId, projectName, text, note }),
+  input: z.object({ projectId, projectName, text, note, replaces }),
   connected: vouchingForProject,
-  async handler({ text, note, ...project }, context) {
+  async handler({ text, note, replaces, ...project }, context) {
     const scope = await scopeToEdit(context.store.db, project)
     const policy = await readPolicyText(text, context)
-    return savePolicy(scope, await maskText(context.home, note), context, () => policy)
+    return savePolicy({ scope, replaces }, await maskText(context.home, note), context, () => policy)
   },
 })
 
@@ -120,7 +130,10 @@ export const setPathRules = gateUseCase({
   connected: vouchingForProject,
   async handler({ pathRules, ...project }, context) {
     const scope = await scopeToEdit(context.store.db, project)
-    return savePolicy(scope, 'Replaced the path rules.', context, (current) => ({ ...current, pathRules }))
+    return savePolicy({ scope }, 'Replaced the path rules.', context, (current) => ({
+      ...current,
+      pathRules,
+    }))
   },
 })
 
@@ -137,22 +150,22 @@ export const rollBackPolicy = gateUseCase({
   summary: 'Save an earlier version of a policy as its newest.',
   attempt: 'roll the policy back',
   needs: 'edit_policy',
-  input: z.object({ projectId, version: z.int().min(0) }),
-  async handler({ version, ...project }, context) {
+  input: z.object({ projectId, version: z.int().min(0), replaces }),
+  async handler({ version, replaces, ...project }, context) {
     const scope = await scopeOf(context.store.db, project)
     const earlier = (await historyOf(scope, context)).find((saved) => saved.version === version)
     if (!earlier)
       throw new Refusal('not_found', `This policy has no version ${version}. Pick one from its history.`)
     if (earlier.cleared)
       return savePolicy(
-        scope,
+        { scope, replaces },
         `Rolled back to version ${version}, which cleared the override.`,
         context,
         () => null,
       )
     // It may be from before a fault in it was refused.
     const policy = await readPolicyText((await withYaml(earlier)).yaml, context)
-    return savePolicy(scope, `Rolled back to version ${version}.`, context, () => policy)
+    return savePolicy({ scope, replaces }, `Rolled back to version ${version}.`, context, () => policy)
   },
 })
 
@@ -160,7 +173,12 @@ export const clearOverride = gateUseCase({
   summary: "Drop a project's own policy, so that the default applies to it.",
   attempt: "clear a project's policy",
   needs: 'edit_policy',
-  input: z.object({ projectId: key }),
-  handler: async (input, context) =>
-    savePolicy(await scopeOf(context.store.db, input), 'Cleared the override.', context, () => null),
+  input: z.object({ projectId: key, replaces }),
+  handler: async ({ replaces, ...project }, context) =>
+    savePolicy(
+      { scope: await scopeOf(context.store.db, project), replaces },
+      'Cleared the override.',
+      context,
+      () => null,
+    ),
 })

@@ -31,6 +31,8 @@ export interface ServiceOptions extends Omit<StoreOptions, 'home'> {
   serving?: boolean
 }
 
+const presence = { signIn: 'signed in', signOut: 'signed out', lock: 'locked the window' }
+
 /** The one way in, for every door. */
 export class Service {
   readonly home: string
@@ -115,6 +117,16 @@ export class Service {
       data: { from: from.actor.id, to: actor.id },
     })
     return actor
+  }
+
+  /** Logs that someone has come to a window that nobody was at, or has left it. */
+  async recordPresence(caller: Caller, deed: keyof typeof presence): Promise<void> {
+    const { id, name } = caller.actor
+    await contextFor(this.#dependencies, caller).record({
+      action: 'actor.switched',
+      summary: `${name} ${presence[deed]}`,
+      data: deed === 'signIn' ? { from: null, to: id } : { from: id, to: null },
+    })
   }
 
   call<Name extends UseCaseName>(name: Name, input: Input<Name>, caller: Caller): Promise<Output<Name>> {

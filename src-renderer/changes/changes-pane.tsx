@@ -72,17 +72,16 @@ export default function ChangesPane() {
     { keepLast: true },
   )
 
-  const awaited = new Set(awaiting.data?.map(({ id }) => id))
-  const groupNow = ({ id, status }: Change) =>
+  const mine = useHeldPlace(
+    awaiting.data?.toReversed() ?? [],
+    open.data?.find(({ id }) => id === selected),
+  )
+  const awaited = new Set(mine.map(({ id }) => id))
+  const groupOf = ({ id, status }: Change) =>
     awaited.has(id) ? 'Awaiting you' : status === 'blocked' ? 'Blocked' : 'Awaiting others'
   const others = open.data?.filter(({ id }) => !awaited.has(id)).toReversed() ?? []
-  const sorted = [
-    ...(awaiting.data?.toReversed() ?? []),
-    ...others.toSorted((a, b) => groupNow(a).localeCompare(groupNow(b))),
-  ]
-  const loaded = awaiting.data !== undefined && open.data !== undefined
-  const { queue, groupOf } = useHeldPlace(loaded ? sorted : [], groupNow, selected)
-  const list = tab === 'open' ? { ...open, data: loaded ? queue : undefined } : history
+  const queue = [...mine, ...others.toSorted((a, b) => groupOf(a).localeCompare(groupOf(b)))]
+  const list = tab === 'open' ? { ...open, data: awaiting.data && open.data && queue } : history
   const first = (list.data?.find((change) => change.project?.id === projectId) ?? list.data?.[0])?.id
   useEffect(() => {
     if (!selected && first) showChange(first)

@@ -12,8 +12,8 @@ export const edited = (projectId: Scope, text: string, onSaved: () => void): Can
   text,
   submit: 'Save policy',
   note: '',
-  async save(note) {
-    announce(await call('policy.set', { projectId, text, note }))
+  async save(replaces, note) {
+    announce(await call('policy.set', { projectId, text, note, replaces }))
     onSaved()
   },
 })
@@ -23,19 +23,19 @@ export const imported = (projectId: Scope, { name, text }: { name: string; text:
   text,
   submit: 'Import',
   note: `Imported ${name}.`,
-  save: (note) => call('policy.set', { projectId, text, note }).then(announce),
+  save: (replaces, note) => call('policy.set', { projectId, text, note, replaces }).then(announce),
 })
 
 export const rolledBack = (projectId: Scope, { version, yaml }: PolicyVersion): Candidate => ({
   title: `Roll back to version ${version}?`,
   text: yaml,
   submit: 'Roll back',
-  save: () => call('policy.rollBack', { projectId, version }).then(announce),
+  save: (replaces) => call('policy.rollBack', { projectId, version, replaces }).then(announce),
 })
 
 export const withoutOverride = (projectId: string, { yaml }: PolicyVersion): Candidate => ({
   title: 'Have this project follow the default?',
   text: yaml,
   submit: 'Follow the default',
-  save: () => call('policy.clearOverride', { projectId }).then(announce),
+  save: (replaces) => call('policy.clearOverride', { projectId, replaces }).then(announce),
 })

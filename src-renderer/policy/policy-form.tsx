@@ -1,12 +1,15 @@
 import { type ReactNode, useRef } from 'react'
 import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
+import { attempt } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
 import { Checkbox, TextField } from '../components/fields.tsx'
 import { Card } from '../components/page.tsx'
 import { RiskScale } from '../components/risk-scale.tsx'
 import { Callout } from '../components/states.tsx'
+import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { useRefusal } from '../shell/session.ts'
+import { faultOf, useFault } from './fault.ts'
 import { PathRules } from './path-rules.tsx'
 import {
   type Draft,
@@ -86,6 +89,13 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
     set(policyJson(policyOf(next)) === policyJson(policyOf(saved)) ? undefined : next)
   }
 
+  const fault = useFault(unsaved)
+  async function submit(edits: Draft) {
+    const found = await faultOf(edits)
+    if (found) toast(found, 'warn')
+    else onSubmit(policyJson(policyOf(edits)))
+  }
+
   useCommand('save', () => form.current?.requestSubmit(), unsaved !== undefined)
   useCommand('discard', discard, unsaved !== undefined)
 
@@ -95,7 +105,7 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
       ref={form}
       onSubmit={(event) => {
         event.preventDefault()
-        if (unsaved) onSubmit(policyJson(policyOf(unsaved)))
+        if (unsaved) void attempt(() => submit(unsaved))
       }}
     >
       <section className="scroll" aria-label="Rules" tabIndex={0}>
@@ -110,6 +120,11 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
           <PathRules rules={draft.rules} refusal={refusal} onChange={(rules) => edit({ rules })} />
         </div>
       </section>
+      {fault && (
+        <div className="policy-footer">
+          <Callout tone="bad">{fault}</Callout>
+        </div>
+      )}
       {unsaved && (
         <div className="policy-footer row">
           <output className="grow">

@@ -144,7 +144,7 @@ function PolicyView(policies: Policies) {
       {candidate && (
         <SimulationDialog
           scope={scope}
-          inForce={inForce.policy}
+          inForce={inForce}
           candidate={candidate}
           onClose={() => setCandidate(null)}
         />

@@ -1,4 +1,5 @@
-import type { Policy } from '../../src-main/core/decisions/policy.ts'
+import { useState } from 'react'
+import type { Policy, PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Badge } from '../components/badge.tsx'
@@ -7,8 +8,10 @@ import { Dialog, FormDialog } from '../components/dialog.tsx'
 import { Few } from '../components/few.tsx'
 import { TextField, textIn } from '../components/fields.tsx'
 import { count, number } from '../components/format.ts'
+import type { FormDraft } from '../components/kept-fields.ts'
 import { type Label, modeLabels, statusLabels } from '../components/labels.ts'
 import { Callout, Loading } from '../components/states.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { Differences } from './differences.tsx'
 import { type Scope, thresholdLabels, thresholds } from './store.ts'
 
@@ -23,7 +26,8 @@ export interface Candidate {
   submit: string
   /** The note to start from. Without it, none is asked for. */
   note?: string
-  save: (note: string) => Promise<unknown>
+  /** `replaces` is the version that it was compared with. */
+  save: (replaces: number, note: string) => Promise<unknown>
 }
 
 const LINES_AROUND = 3
@@ -126,7 +130,7 @@ const Effects = ({ inForce, simulation }: { inForce: Policy; simulation: Simulat
 
 interface SimulationDialogProps {
   scope: Scope
-  inForce: Policy
+  inForce: PolicyVersion
   candidate: Candidate
   onClose: () => void
 }
@@ -134,6 +138,11 @@ interface SimulationDialogProps {
 /** Shows what a policy would do, before it is saved. */
 export function SimulationDialog({ scope, inForce, candidate, onClose }: SimulationDialogProps) {
   const { title, text, submit, note, save } = candidate
+  const [seen] = useState(inForce)
+  const draft: FormDraft = useDraft(
+    `policy note ${scope ?? ''} ${title}`,
+    'Your note on the policy is not saved.',
+  )
   const { data, error, errorLine } = useQuery('policy.simulate', { projectId: scope, text }, { on: 'never' })
   if (error !== null) return <Refused text={text} reason={error} line={errorLine} onClose={onClose} />
   return (
@@ -143,11 +152,17 @@ export function SimulationDialog({ scope, inForce, candidate, onClose }: Simulat
       description="Open changes are decided again at once. Closed ones keep their decision."
       submit={submit}
       refusal={data ? null : 'The simulation is still running.'}
-      onSubmit={(values) => save(textIn(values, 'note'))}
+      onSubmit={(values) => save(seen.version, textIn(values, 'note'))}
+      overtaken={
+        inForce.version === seen.version
+          ? null
+          : `Version ${inForce.version} has come into force since this opened. Close this, and read it first.`
+      }
+      draft={draft}
       onClose={onClose}
     >
       {data ? (
-        <Effects inForce={inForce} simulation={data} />
+        <Effects inForce={seen.policy} simulation={data} />
       ) : (
         <Loading label="Deciding past changes again…" />
       )}

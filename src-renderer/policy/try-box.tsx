@@ -46,7 +46,11 @@ export function TryBox({ scope, inForce }: { scope: Scope; inForce: Policy }) {
           {decision.data && <DecisionDetails decision={decision.data} policy={unsaved ?? inForce} />}
           {decision.error && (
             <div className="decision-section">
-              <Callout tone="bad">{decision.error}</Callout>
+              {decision.errorLine ? (
+                <Callout tone="neutral">Your edits can be tried once the form has no error.</Callout>
+              ) : (
+                <Callout tone="bad">{decision.error}</Callout>
+              )}
             </div>
           )}
         </section>

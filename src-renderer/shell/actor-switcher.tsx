@@ -1,4 +1,4 @@
-import { Check, ChevronDown, KeyRound, Users } from 'lucide-react'
+import { Check, ChevronDown, KeyRound, Lock, LogOut, Users } from 'lucide-react'
 import { useState } from 'react'
 import type { Actor } from '../../src-main/core/actor.ts'
 import { useQuery } from '../bridge/use-query.ts'
@@ -8,7 +8,8 @@ import { TextField, textIn } from '../components/fields.tsx'
 import { roleNames } from '../components/labels.ts'
 import { Menu, MenuItem, MenuLine, MenuNote } from '../components/menu.tsx'
 import { PassphraseDialog } from '../people/passphrase.tsx'
-import { switchActor } from './identity.ts'
+import { useCommand } from './commands.ts'
+import { leave, switchActor } from './identity.ts'
 import { showSettings } from './navigation.ts'
 import { useSession } from './session.ts'
 
@@ -40,6 +41,11 @@ export function ActorSwitcher() {
   const me = useSession((session) => session.me)
   const [asked, setAsked] = useState<Actor | null>(null)
   const [changingPassphrase, setChangingPassphrase] = useState(false)
+  const real = me?.actor.demo === false && !me.actor.server
+  // A team's server knows no passphrase to unlock with.
+  const locks = real && !me.actor.server
+  useCommand('lock', () => leave('lock'), locks)
+  useCommand('signOut', () => leave('signOut'), real)
   if (!me) return null
   const { actor, identity } = me
   const role = roleNames[actor.role]
@@ -76,9 +82,19 @@ export function ActorSwitcher() {
         <MenuItem icon={Users} onSelect={() => showSettings('people')}>
           People and tokens
         </MenuItem>
-        {!actor.demo && !actor.server && (
-          <MenuItem icon={KeyRound} onSelect={() => setChangingPassphrase(true)}>
-            Change your passphrase…
+        {locks && (
+          <>
+            <MenuItem icon={KeyRound} onSelect={() => setChangingPassphrase(true)}>
+              Change your passphrase…
+            </MenuItem>
+            <MenuItem icon={Lock} detail="Runs go on, and your drafts wait" onSelect={() => leave('lock')}>
+              Lock the window
+            </MenuItem>
+          </>
+        )}
+        {real && (
+          <MenuItem icon={LogOut} onSelect={() => leave('signOut')}>
+            Sign out
           </MenuItem>
         )}
       </Menu>

@@ -9,6 +9,11 @@ export async function switchActor(actor: string, passphrase?: string): Promise<v
   await becomeSomeoneElse()
 }
 
+export async function leave(how: 'signOut' | 'lock'): Promise<void> {
+  useSession.setState({ locked: how === 'lock' })
+  await call('desktop.leave', { how }).finally(readSession)
+}
+
 export async function connect(url: string, token: string): Promise<void> {
   await call('desktop.connect', { url, token })
   await changeGate()
@@ -29,5 +34,6 @@ async function becomeSomeoneElse(): Promise<void> {
   // With real actors here, nobody is signed in after a disconnect, and `readSession` reports that.
   if (!useSession.getState().me) await reopenProject().catch(() => {})
   await readSession()
+  useSession.setState({ locked: false })
   refresh()
 }

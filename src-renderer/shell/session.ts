@@ -13,6 +13,8 @@ interface Session {
   /** Why the window can't be used: nobody is signed in, or the store can't be opened. */
   problem: Problem | null
   me: RequestOutput<'actor.me'> | null
+  /** `me` has locked the window, and is the one to be asked for a passphrase. */
+  locked: boolean
   incident: RequestOutput<'incident.show'> | null
   connection: RequestOutput<'desktop.connection'> | null
   project: Project | null
@@ -23,6 +25,7 @@ export const useSession = create<Session>(() => ({
   drawn: false,
   problem: null,
   me: null,
+  locked: false,
   incident: null,
   connection: null,
   project: null,
@@ -31,8 +34,10 @@ export const useSession = create<Session>(() => ({
 export const useProject = () => useSession((session) => session.project)
 
 /** Tells apart everyone who may sit at this window: ids repeat across gates, and a real actor may take a demo one's. */
-export const useIdentity = () =>
-  useSession(({ me }) => `${me?.actor.server ?? (me?.actor.demo ? 'demo' : 'local')} ${me?.actor.id}`)
+const identityOf = (me: Session['me']) =>
+  `${me?.actor.server ?? (me?.actor.demo ? 'demo' : 'local')} ${me?.actor.id}`
+
+export const useIdentity = () => useSession(({ me }) => identityOf(me))
 
 /** Why the current actor may not do this, or null if they may. Hand it to a Button. */
 export const useRefusal = (permission: Permission) =>
@@ -56,6 +61,13 @@ const reader = new QueryObserver(client, {
     return { ...gate, connection: await call('desktop.connection', {}).catch(() => null) }
   },
 })
-reader.subscribe(({ data }) => data && useSession.setState(data))
+reader.subscribe(({ data }) => {
+  if (!data) return
+  const { me } = useSession.getState()
+  // What was read for one actor is not shown to the next, even for a moment.
+  if (me && 'me' in data && identityOf(data.me) !== identityOf(me))
+    client.removeQueries({ predicate: ({ queryHash }) => queryHash !== reader.getCurrentQuery().queryHash })
+  useSession.setState(data)
+})
 
 export const readSession = () => reader.refetch()

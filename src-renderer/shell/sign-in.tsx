@@ -2,12 +2,15 @@ import { useAction } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
 import { TextField, textIn } from '../components/fields.tsx'
 import { Callout } from '../components/states.tsx'
+import { takeFocus } from '../components/take-focus.ts'
 import { switchActor } from './identity.ts'
 import { Logo } from './logo.tsx'
+import { useSession } from './session.ts'
 
 export function SignIn() {
+  const lockedBy = useSession(({ locked, me }) => (locked ? me?.actor : undefined))
   const signIn = useAction((values: FormData) =>
-    switchActor(textIn(values, 'actor').trim(), textIn(values, 'passphrase')),
+    switchActor(lockedBy?.id ?? textIn(values, 'actor').trim(), textIn(values, 'passphrase')),
   )
   return (
     <main className="sign-in">
@@ -19,14 +22,36 @@ export function SignIn() {
         }}
       >
         <Logo size={44} />
-        <h1>Sign in to Countersign</h1>
-        <p className="muted">Real actors are set up here, so what you do is recorded under your own name.</p>
-        <TextField label="Actor id" name="actor" required />
-        <TextField label="Passphrase" name="passphrase" type="password" required />
+        {lockedBy ? (
+          <>
+            <h1>Countersign is locked</h1>
+            <p className="muted">{lockedBy.name} locked this window, and everything is as they left it.</p>
+          </>
+        ) : (
+          <>
+            <h1>Sign in to Countersign</h1>
+            <p className="muted">
+              Real actors are set up here, so what you do is recorded under your own name.
+            </p>
+            <TextField ref={takeFocus} label="Actor id" name="actor" required />
+          </>
+        )}
+        <TextField
+          ref={lockedBy && takeFocus}
+          label="Passphrase"
+          name="passphrase"
+          type="password"
+          required
+        />
         {signIn.error && <Callout tone="bad">{signIn.error}</Callout>}
         <Button type="submit" variant="primary" size="large" busy={signIn.busy}>
-          Sign in
+          {lockedBy ? 'Unlock' : 'Sign in'}
         </Button>
+        {lockedBy && (
+          <Button variant="quiet" onClick={() => useSession.setState({ locked: false })}>
+            Sign in as someone else
+          </Button>
+        )}
       </form>
     </main>
   )

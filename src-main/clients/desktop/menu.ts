@@ -31,7 +31,7 @@ export function installMenus(window: BrowserWindow, run: (id: CommandId) => void
         line,
         ...items('verifyLog', 'exportLog'),
         line,
-        item('settings'),
+        ...items('settings', 'lock', 'signOut'),
         line,
         { role: isMac ? 'close' : 'quit' },
       ],

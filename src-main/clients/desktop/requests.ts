@@ -56,6 +56,10 @@ export const desktopRequests = {
     (credentials, { session }) => session.switchTo(credentials),
   ),
 
+  'desktop.leave': request(z.object({ how: z.enum(['signOut', 'lock']) }), ({ how }, { session }) =>
+    session.leave(how),
+  ),
+
   'desktop.connection': request(nothing, (_, { session }) => session.connection()),
 
   'desktop.connect': request(z.object({ url: z.string(), token: z.string() }), (server, { session }) =>
@@ -88,6 +92,10 @@ export const desktopRequests = {
       const merged = mergeBytes(base, ours, theirs)
       return merged && textOf(merged)
     },
+  ),
+
+  'desktop.checkPolicy': request(z.object({ text: z.string() }), async ({ text }) =>
+    (await import('../../core/decisions/policy-text.ts')).faultIn(text),
   ),
 
   'desktop.copy': request(z.object({ text: z.string() }), async ({ text }) => clipboard.writeText(text)),

@@ -8,6 +8,8 @@ export interface Session {
   /** Stops the calls of this use case that are still going. */
   cancel(name: string): void
   switchTo(credentials: { actor: string; passphrase?: string }): Promise<Actor>
+  /** Until someone signs in, every call is refused. Work that has begun goes on. */
+  leave(how: 'signOut' | 'lock'): Promise<void>
   connection: Service['connection']
   connect(server: { url: string; token: string }): Promise<Actor>
   disconnect(): Promise<void>
@@ -58,8 +60,16 @@ export async function openSession(service: Service): Promise<Session> {
       actor = await signInHere()
     },
     async switchTo(credentials) {
-      actor = await (actor ? service.switchActor({ actor, door }, credentials) : service.signIn(credentials))
-      return actor
+      if (actor) return (actor = await service.switchActor({ actor, door }, credentials))
+      const arrived = await service.signIn(credentials)
+      await service.recordPresence({ actor: arrived, door }, 'signIn')
+      return (actor = arrived)
+    },
+    async leave(how) {
+      const leaving = actor
+      // First, so that a store that can't be written never leaves the window open.
+      actor = null
+      if (leaving) await service.recordPresence({ actor: leaving, door }, how)
     },
   }
 }

@@ -2,6 +2,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, stringify, visit, 
 import { z } from 'zod'
 import { inMegabytes, limits } from '../limits.ts'
 import { messageOf, Refusal } from '../refusal.ts'
+import { defaultPolicy } from './default-policy.ts'
 import { pathRuleSchema } from './policy-rules.ts'
 import type { Policy, PolicyVersion } from './policy.ts'
 
@@ -25,12 +26,27 @@ const documentSchema = z
   )
   .partial()
 
-const refused = (line: number, reason: string) =>
-  new Refusal(
-    'invalid',
+/** What is wrong with one value, for a form that has fields and no lines. `reason` names values by their paths. */
+interface Fault {
+  path: PropertyKey[]
+  reason: string
+}
+
+const refused = (line: number, reason: string, fault?: Fault) =>
+  new PolicyRefusal(
     `The policy is refused at line ${line}: ${reason}. The policy in force is unchanged.`,
-    { line },
+    line,
+    fault,
   )
+
+class PolicyRefusal extends Refusal {
+  readonly fault: Fault | undefined
+
+  constructor(message: string, line: number, fault?: Fault) {
+    super('invalid', message, { line })
+    this.fault = fault
+  }
+}
 
 /** Where the value at `path` is named, or else the nearest thing that holds it. */
 function offsetOf(document: Document, path: PropertyKey[]): number {
@@ -80,7 +96,8 @@ export function parsePolicy(text: string, defaults: Policy): Policy {
   const source = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
   const document = parseDocument(source, { lineCounter, prettyErrors: false, logLevel: 'error' })
   const lineAt = (offset: number) => lineCounter.linePos(offset).line
-  const refusedAt = (path: PropertyKey[], reason: string) => refused(lineAt(offsetOf(document, path)), reason)
+  const refusedAt = (path: PropertyKey[], reason: string) =>
+    refused(lineAt(offsetOf(document, path)), reason, { path, reason })
 
   visit(document, {
     Alias(_, alias) {
@@ -113,6 +130,17 @@ export function parsePolicy(text: string, defaults: Policy): Policy {
     throw refusedAt(['dualApprovalFrom'], reason)
   }
   return { ...defaults, ...parsed.data, autoApproveBelow, approvalFrom, dualApprovalFrom }
+}
+
+/** The value for which a policy would be refused, if there is one. */
+export function faultIn(text: string): Fault | null {
+  try {
+    parsePolicy(text, defaultPolicy(false))
+    return null
+  } catch (error) {
+    if (error instanceof PolicyRefusal && error.fault) return error.fault
+    throw error
+  }
 }
 
 export const policyYaml = (policy: Policy): string =>
