@@ -18,7 +18,7 @@ export default {
     // Fonts and grammars, which are read as files.
     /^@fontsource/,
     'dejavu-fonts-ttf',
-    /^tree-sitter-/,
+    /tree-sitter-/,
     // scripts/dist.ts runs it by its path.
     'electron-builder',
     // The tests run these as a project's own tools.

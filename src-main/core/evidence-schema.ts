@@ -64,6 +64,15 @@ export const faultSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('check-timed-out'), check: checkKind }),
   z.object({ kind: z.literal('check-no-longer-runs'), check: checkKind }),
   z.object({ kind: z.literal('check-regressed'), check: checkKind }),
+  z.object({
+    kind: z.literal('check-gained-errors'),
+    check: checkKind,
+    count: amount,
+    errors: z
+      .array(z.object({ file, line: amount.nullable(), message: z.string() }))
+      .describe('The first few'),
+  }),
+  z.object({ kind: z.literal('file-unparseable'), file: z.string(), line: amount, message: z.string() }),
   z.object({ kind: z.literal('file-broken'), file }),
   z.object({ kind: z.literal('file-overwritten'), file: z.string() }),
 ])

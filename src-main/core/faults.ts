@@ -1,4 +1,5 @@
 import { type Fault, lostTests, type Verdict } from './evidence.ts'
+import { count } from './words.ts'
 
 export function describeFault(fault: Fault): string {
   switch (fault.kind) {
@@ -8,6 +9,14 @@ export function describeFault(fault: Fault): string {
       return `The ${fault.check} check no longer runs.`
     case 'check-regressed':
       return `The ${fault.check} check passed before and now fails.`
+    case 'check-gained-errors': {
+      const errors = fault.errors.map(({ file, line, message }) =>
+        `${[file, line].filter(Boolean).join(':')} ${message}`.trim(),
+      )
+      return `The ${fault.check} check already failed, and has ${count(fault.count, 'new error')}: ${errors.join('; ').replace(/\.$/, '')}.`
+    }
+    case 'file-unparseable':
+      return `${fault.file}:${fault.line} does not parse: ${fault.message}.`
     case 'file-broken':
       return `${fault.file ?? 'The test command'} now fails outside any test.`
     case 'file-overwritten':

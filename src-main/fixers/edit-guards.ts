@@ -14,6 +14,9 @@ type Edit = Pick<FileEdit, 'path' | 'base' | 'next'>
 /** A line added to anything else, such as a fixture, changes what the existing tests expect. */
 const CODE = /\.([cm]?[jt]sx?|py|go|rs|java|kt|groovy|scala|rb)$/i
 
+const leavesPageOpen = (path: string, text: string) =>
+  /\.html?$/i.test(path) && /<html[\s>]/i.test(text) && !/<\/html>/i.test(text)
+
 const withLastLineEnded = (bytes: Uint8Array) => bytesOf(withLf(textOf(bytes)).replace(/\n?$/, '\n'))
 
 /** Added lines can still weaken the cases that are there. The proof's runs show that. */
@@ -58,8 +61,11 @@ export async function guardText(path: string, before: string | null, after: stri
       `Not written: "${placeholder}" stands in for code that would be lost. Write the code out, or use edit_file for the part that changes.`,
     )
   }
-  const error = await syntaxError(path, after)
-  if (error && (before === null || !(await syntaxError(path, before)))) {
+  const parseError = await syntaxError(path, before, after)
+  const error = parseError
+    ? `${parseError.message} (line ${parseError.line})`
+    : leavesPageOpen(path, after) && !leavesPageOpen(path, before ?? '') && '<html> is never closed'
+  if (error) {
     throw new BadText(
       'it would not parse',
       `Not written: ${path} would not parse: ${error}. The text may have been cut off.`,

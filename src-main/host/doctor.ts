@@ -70,8 +70,8 @@ const diagnoseTools = () =>
     diagnose('ripgrep', shipped, async () => versionOf(unpacked((await import('@vscode/ripgrep')).rgPath))),
     diagnose('oxlint', shipped, async () => {
       const { oxlintVersion } = await import('../analysis/linters/oxlint.ts')
-      const problem = await (await import('../languages/syntax-error.ts')).syntaxError('empty.js', '')
-      if (problem) throw new Error(problem)
+      const problem = await (await import('../languages/syntax-error.ts')).syntaxError('empty.js', null, '')
+      if (problem) throw new Error(problem.message)
       return oxlintVersion()
     }),
     diagnose('Terminal', shipped, tryTerminal),

@@ -1,3 +1,1 @@
-import { parseJavaScript } from './javascript/parse.ts'
-
-export const syntaxError = (path: string, text: string): string | null => parseJavaScript(path, text).error
+export { newSyntaxError } from './syntax/new-error.ts'

@@ -3,6 +3,7 @@ import { inspectRevision } from '../analysis/inspect.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { stepBetween } from '../core/edits/edit-stack.ts'
 import type { Evidence, SetAside } from '../core/evidence.ts'
+import { describeFault } from '../core/faults.ts'
 import type { CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isRunnerConfig, isTestFile } from '../runners/test-files.ts'
@@ -17,6 +18,7 @@ import { reachStage } from './stages/reach.ts'
 import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
 import { behindSetAside, setAsideStage } from './stages/set-aside.ts'
 import { failed, idsOf, type StageInput, stageInput } from './stages/stage.ts'
+import { syntaxStage } from './stages/syntax.ts'
 import { comparisonOf, judge, type Observations } from './verdict.ts'
 
 type Edits = readonly FileEdit[]
@@ -96,8 +98,19 @@ export class ProofSession {
       return result
     } catch (error) {
       if (!(error instanceof NotInstalled)) throw error
-      const nothing = judge({ before: [], after: [], flaky: new Set(), overwritten: [], gaming: [] })
-      const reasons = [`It changes the dependencies, and could not be tested with them. ${error.message}`]
+      const unparseable = await syntaxStage(stepBetween(under, top), this.#checks.setup.masker)
+      const nothing = judge({
+        before: [],
+        after: [],
+        flaky: new Set(),
+        overwritten: [],
+        gaming: [],
+        unparseable,
+      })
+      const reasons = [
+        ...unparseable.map(describeFault),
+        `It changes the dependencies, and could not be tested with them. ${error.message}`,
+      ]
       const treeHash = await this.#checks.load(top)
       return { treeHash, scope: 'full', verdict: { ...nothing, reasons }, checks: [] }
     }
@@ -120,6 +133,8 @@ export class ProofSession {
       // A suite that generates its test files rewrites them with or without the edits.
       overwritten: before.overwritten.length > 0 ? [] : after.overwritten,
       gaming,
+      step,
+      unparseable: await syntaxStage(step, this.#checks.setup.masker),
     }
     if (this.#baseline) {
       seen.setAside =

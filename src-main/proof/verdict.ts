@@ -3,9 +3,10 @@ import type { Hit } from '../core/decisions/decision.ts'
 import { type Fault, lostTests, type Proof, type SetAside, type Verdict } from '../core/evidence.ts'
 import { describeFault } from '../core/faults.ts'
 import type { NotRun } from '../core/ports.ts'
+import type { FileEdit } from '../core/revision.ts'
 import { count, firstFew } from '../core/words.ts'
-import { diagnosticsIn } from './cases/diagnostics.ts'
 import { compareTests, type Comparison, type Context, nothingCompared } from './compare-tests.ts'
+import { checkFaults } from './errors/check-faults.ts'
 import type { CaseFindings } from './stages/cases.ts'
 import type { ReachFindings } from './stages/reach.ts'
 import { describeSetAside, testsSetAside } from './stages/set-aside.ts'
@@ -19,6 +20,8 @@ export interface Observations
   /** Test files that the edited code wrote to while they ran. */
   overwritten: readonly string[]
   gaming: readonly Hit[]
+  step?: readonly FileEdit[]
+  unparseable?: readonly Fault[]
   cases?: CaseFindings
   reach?: ReachFindings
   setAside?: SetAside[]
@@ -28,23 +31,9 @@ export interface Observations
 const naming = (what: string, tests: readonly string[]): string[] =>
   tests.length > 0 ? [`${what}: ${firstFew(tests)}.`] : []
 
-function checkFaults({ before, after }: Observations): Fault[] {
-  return after.flatMap((check): Fault[] => {
-    const earlier = before.find((other) => other.kind === check.kind)
-    if (check.outcome === 'timed_out')
-      return earlier?.outcome === 'timed_out' ? [] : [{ kind: 'check-timed-out', check: check.kind }]
-    if (!earlier || couldNotRun(earlier)) return []
-    if (couldNotRun(check)) return [{ kind: 'check-no-longer-runs', check: check.kind }]
-    const explainedByTests =
-      check.tests.some((test) => test.status === 'failed') || check.loadErrors.length > 0
-    const gainedErrors =
-      check.kind === 'typecheck' && diagnosticsIn(check.output).length > diagnosticsIn(earlier.output).length
-    const regressed =
-      check.outcome === 'failed' && !explainedByTests && (earlier.outcome === 'passed' || gainedErrors)
-    const brokeStep = check.failedSteps?.some((step) => !earlier.failedSteps?.includes(step))
-    return regressed || brokeStep ? [{ kind: 'check-regressed', check: check.kind }] : []
-  })
-}
+/** A file that a passing test ran does parse, in a dialect that the project's own tools know. */
+const unparseableIn = ({ unparseable = [], coverage }: Observations): Fault[] =>
+  unparseable.filter((fault) => !coverage?.runBy.some(({ path }) => 'file' in fault && path === fault.file))
 
 function testRegressions(
   verdict: Omit<Verdict, 'proof' | 'reasons'>,
@@ -148,7 +137,8 @@ export function judge(seen: Observations): Verdict {
     stillFailing: comparison.stillFailing.filter((id) => !unusable.has(id)),
     setAside,
     faults: [
-      ...checkFaults(seen),
+      ...unparseableIn(seen),
+      ...checkFaults(seen.before, seen.after, seen.step ?? []),
       ...newlyBroken.map((file) => ({ kind: 'file-broken' as const, file })),
       ...seen.overwritten.map((file) => ({ kind: 'file-overwritten' as const, file })),
     ],

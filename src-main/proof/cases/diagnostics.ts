@@ -15,7 +15,7 @@ export const diagnosticsIn = (output: string): Diagnostic[] =>
     message,
   }))
 
-export const isAbout = ({ file }: Diagnostic, path: string): boolean =>
+export const isAbout = ({ file }: Pick<Diagnostic, 'file'>, path: string): boolean =>
   `/${path}`.endsWith(`/${file}`) || file.endsWith(`/${path}`)
 
 /** Whether a compiler rejected a value's type, as it does when a test pins types. */

@@ -71,7 +71,7 @@ describe('edits', () => {
     ['a cut-off script', whole, write('a.js', whole['a.js'].slice(0, -2)), /would not parse/],
     ['a cut-off new file', whole, write('b.tsx', 'export const B = () => <p>'), /would not parse/],
     ['cut-off JSON', { 'a.json': '{"a": 1}' }, write('a.json', '{"a": 2'), /would not parse/],
-    ['cut-off CSS', { 'a.css': 'a { top: 0 }' }, write('a.css', 'a { content: "}"'), /never closed/],
+    ['cut-off CSS', { 'a.css': 'a { top: 0 }' }, write('a.css', 'a { content: "}"'), /Unclosed block/],
     ['a reply at its length limit', whole, { ...write('a.txt', 'Half'), finishReason: 'length' }, /cut off/],
     ['an invented marker', whole, write('b.js', "const key = '__SECRET_0123456789__'"), /marker/],
   ])('refuse %s, and say why', async (_, project, reply, why) => {
