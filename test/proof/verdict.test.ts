@@ -8,6 +8,7 @@ const suite = (tests: Record<string, string>, broken: (string | null)[] = []) =>
   framework: 'node:test',
   outcome: broken.length > 0 || Object.values(tests).includes('failed') ? 'failed' : 'passed',
   tests: Object.entries(tests).map(([id, status]) => ({ id, file: id.split(' ')[0], status })),
+  output: '',
   loadErrors: broken.map((file) => ({ file, message: 'SyntaxError: Unexpected token' })),
 })
 

@@ -6,7 +6,7 @@ const inTemplates =
 const control =
   /\{%[^]*?%\}|\{#[^]*?#\}|<%(?![=-])[^]*?%>|\{\{-?\s*([#/^]|(if|else|end|range|with|define)\b)[^]*?\}\}|^[ \t]*\{\{-?\s*[\w.$][^\n]*\}\}[ \t]*$/gm
 const value =
-  /\{\{\{?-?\s*[\w.$(][^{}\n]*\}?\}\}|<%[=-][^]*?%>|<\?(=|php)[^]*?\?>|\$\{\{?[\w .:-]+\}?\}|@[\w.]+@/g
+  /\{\{\{[\w .]+\}\}\}|\{\{-?\s*[\w.$(][^{}\n]*\}\}|<%[=-][^]*?%>|<\?(=|php)[^]*?\?>|\$\{\{?[\w .:-]+\}?\}|@[\w.]+@/g
 
 /** Whether what keeps the text from parsing is its placeholders. */
 async function isTemplate(path: string, text: string, parses: (text: string) => Promise<boolean>) {

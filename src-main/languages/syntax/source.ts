@@ -9,10 +9,14 @@ export const javaScript: Parser = async (text, path) => {
   const lang = /\.[cm]?js$/i.test(path) ? 'jsx' : undefined
   const errorAs = (sourceType?: 'commonjs' | 'module') =>
     parseSync(path, text, { lang, sourceType, showSemanticErrors: !/\.d\.[cm]?ts$/.test(path) }).errors[0]
-  const error = errorAs()
-  // Whether a .js file is a module is said elsewhere.
-  if (!error || (/\.jsx?$/i.test(path) && !(errorAs('commonjs') && errorAs('module')))) return null
-  return { line: lineIndex(text)(error.labels.at(-1)?.start ?? 0).line, message: error.message }
+  // Whether a .js file is a module is said elsewhere. The reading that gets further is the one that was meant.
+  const errors: ParseError[] = []
+  for (const sourceType of /\.jsx?$/i.test(path) ? (['module', 'commonjs'] as const) : [undefined]) {
+    const error = errorAs(sourceType)
+    if (!error) return null
+    errors.push({ line: lineIndex(text)(error.labels.at(-1)?.start ?? 0).line, message: error.message })
+  }
+  return errors.toSorted((a, b) => b.line - a.line)[0]!
 }
 
 const scriptOrComment = /<!--[^]*?-->|(<script\b(?:"[^"]*"|'[^']*'|[^>"'])*>)([^]*?)<\/script\s*>/gi
