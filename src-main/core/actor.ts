@@ -11,6 +11,8 @@ export interface Actor {
   owner: string | null
   /** On a connected workstation: the team's server that knows this actor. */
   server?: string
+  /** The id of the token that it signed in with, which must still be valid at every call. */
+  tokenId?: string
 }
 
 export type Door = 'desktop' | 'cli' | 'http' | 'mcp'
@@ -21,6 +23,7 @@ export type Permission =
   | 'export'
   | 'run'
   | 'propose'
+  | 'reveal'
   | 'approve'
   | 'apply'
   | 'undo'

@@ -104,6 +104,8 @@ export interface FileDiff extends FileSummary {
   /** Why there is no text to show. */
   hidden: 'binary' | 'oversized' | null
   hunks: Hunk[]
+  /** The text holds markers in place of secrets. */
+  masked: boolean
 }
 
 /** One run of changed lines, without context. Lines count from 1. */

@@ -49,6 +49,10 @@ export interface Revision {
   barePatch: string | null
   /** Set when the edits were already in their folder, so that applying them writes nothing. */
   work?: Work | undefined
+  /** Those of its files that were in the folder and that git ignores. Their other lines are not shown. */
+  ignored?: string[] | undefined
+  /** Set for a reader who may not see secrets: the true hashes of the files whose bytes are masked. */
+  masked?: FileHashes[] | undefined
 }
 
 export type FileHashes = { path: string; before: string | null; after: string | null }

@@ -24,7 +24,7 @@ export const whoAmI = gateUseCase({
   attempt: 'show who is signed in',
   needs: 'read_own',
   input: z.object({}),
-  async handler(_, { actor, store, team }) {
+  async handler(_, { actor: { tokenId: _tokenId, ...actor }, store, team }) {
     const refusals = Object.fromEntries(
       permissions.map((permission) => [permission, whyNot(actor, permission)]),
     )

@@ -3,7 +3,7 @@ import { roleLabels } from '../core/approvals/roles.ts'
 import { sha256 } from '../core/bytes.ts'
 import { PassphraseNeeded, Refusal } from '../core/refusal.ts'
 import { findAccount, insertActor, listActors } from '../store/gate/actors.ts'
-import { findToken } from '../store/gate/tokens.ts'
+import { findToken, tokenIsValid } from '../store/gate/tokens.ts'
 import type { Db, Store } from '../store/store.ts'
 import { passphraseMatches } from './passphrase.ts'
 
@@ -23,6 +23,9 @@ const demoActors = (['viewer', 'developer', 'lead', 'admin'] as const).map((role
 
 const unauthenticated = (message: string) => new Refusal('unauthenticated', message)
 
+const badToken = () =>
+  unauthenticated('The token is unknown or has been revoked. Ask an Admin for a new one.')
+
 export const identityOf = (actors: Actor[]): 'demo' | 'real' =>
   actors.some(({ demo }) => demo) ? 'demo' : 'real'
 
@@ -41,14 +44,13 @@ export async function ensureActors(store: Store, team: boolean): Promise<void> {
 async function ownerOfToken(db: Db, token: string, claimed: string | undefined): Promise<Actor> {
   const found = await findToken(db, sha256(token.trim()))
   const account = found && found.revokedAt === null && (await findAccount(db, found.for))
-  if (!account || account.removed)
-    throw unauthenticated('The token is unknown or has been revoked. Ask an Admin for a new one.')
+  if (!account || account.removed) throw badToken()
   if (claimed !== undefined && claimed !== account.actor.id) {
     throw unauthenticated(
       `The token belongs to ${account.actor.id}, not ${claimed}. Use that actor's own token or passphrase.`,
     )
   }
-  return account.actor
+  return { ...account.actor, tokenId: found.id }
 }
 
 async function firstDemoAdmin(db: Db): Promise<Actor> {
@@ -85,9 +87,13 @@ export async function signIn({ db }: Store, { actor: id, passphrase, token }: Cr
 }
 
 /** The actor as the store has it now. A demo actor never turns into the real one who took its id. */
-export async function currentActor({ db }: Pick<Store, 'db'>, { id, demo }: Actor): Promise<Actor> {
+export async function currentActor({ db }: Pick<Store, 'db'>, { id, demo, tokenId }: Actor): Promise<Actor> {
   const account = await findAccount(db, id)
-  if (account && !account.removed && account.actor.demo === demo) return account.actor
+  if (account && !account.removed && account.actor.demo === demo) {
+    if (tokenId === undefined) return account.actor
+    if (await tokenIsValid(db, tokenId)) return { ...account.actor, tokenId }
+    throw badToken()
+  }
   throw unauthenticated(
     demo
       ? `The demo actor ${id} has been retired. Sign in as a real actor.`

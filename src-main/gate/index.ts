@@ -1,5 +1,5 @@
 import { addActor, editActor, removeActor, showActors, whoAmI } from './actors.ts'
-import { showDiff } from './diff.ts'
+import { revealDiff, showDiff } from './diff.ts'
 import { attachEvidence } from './evidence.ts'
 import { findProject } from './find-project.ts'
 import { setIncident, showIncident } from './incident.ts'
@@ -26,6 +26,7 @@ export const gateUseCases = {
   'change.list': listChanges,
   'change.show': showChange,
   'change.diff': showDiff,
+  'change.reveal': revealDiff,
   'change.evidence': showEvidence,
   'change.revision': showRevision,
   'change.approve': approve,

@@ -1,10 +1,13 @@
 import type { Actor } from '../core/actor.ts'
+import type { ChangeState } from '../core/approvals/change-state.ts'
+import { may } from '../core/approvals/roles.ts'
 import type { Evidence } from '../core/evidence.ts'
 import { limits } from '../core/limits.ts'
 import type { Masker } from '../core/ports.ts'
-import type { FileEdit } from '../core/revision.ts'
-import { learnEdits, maskCheck, newMasker } from '../secrets/masking.ts'
+import { type FileEdit, hashOf, type Revision } from '../core/revision.ts'
+import { learnEdits, maskCheck, maskEdits, newMasker } from '../secrets/masking.ts'
 import type { Context } from '../use-case/use-case.ts'
+import { recordOn } from './record.ts'
 
 const FILES_LEARNED = 50
 
@@ -28,4 +31,27 @@ export async function maskEvidence(evidence: Evidence, masker: Masker, reporter:
     evidence.verdict.setAside.map(async (entry) => ({ ...entry, detail: await masker.mask(entry.detail) })),
   )
   return { ...evidence, verdict: { ...evidence.verdict, reasons, rewrites, setAside }, checks }
+}
+
+export const recordReveal = (
+  { write }: Context,
+  change: ChangeState,
+  revision = change.revision,
+): Promise<void> =>
+  write((tx) =>
+    recordOn(tx, change, 'secret.revealed', `Read "${change.title}" with its secrets`, { revision }),
+  )
+
+/** The revision with its secrets masked, or null if it holds none. */
+export async function maskedRevision(revision: Revision, { home, actor }: Context): Promise<Revision | null> {
+  const masker = await newMasker(home)
+  const edits = await maskEdits(masker, revision, !may(actor.role, 'read'))
+  const commands = await Promise.all(revision.commands.map((command) => masker.mask(command)))
+  const masked = revision.edits
+    .filter((edit, index) => edit !== edits[index])
+    .map(({ path, base, next }) => ({ path, before: hashOf(base), after: hashOf(next) }))
+  const barePatch = revision.barePatch && (await masker.mask(revision.barePatch))
+  const isSame =
+    masked.length === 0 && barePatch === revision.barePatch && commands.join() === revision.commands.join()
+  return isSame ? null : { ...revision, edits, commands, barePatch, masked }
 }

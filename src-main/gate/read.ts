@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { awaits } from '../core/approvals/change-actions.ts'
 import { isRequester, openStatuses, type ChangeState } from '../core/approvals/change-state.ts'
 import { nameOf } from '../core/approvals/requirements.ts'
+import { may } from '../core/approvals/roles.ts'
 import { statuses } from '../core/change.ts'
 import { Refusal } from '../core/refusal.ts'
 import { encodeRevision, type Revision } from '../core/revision.ts'
@@ -11,6 +12,7 @@ import type { Db } from '../store/store.ts'
 import { gateUseCase } from '../use-case/use-case.ts'
 import { findChange, present, readableRequester } from './find-change.ts'
 import { changeId, key } from './inputs.ts'
+import { maskedRevision, recordReveal } from './masking.ts'
 import { readSituation } from './situation.ts'
 
 export const revisionNumber = z.int().min(1)
@@ -84,10 +86,20 @@ export const showEvidence = gateUseCase({
 })
 
 export const showRevision = gateUseCase({
-  summary: "Give a revision's exact bytes.",
+  summary:
+    "Give a revision's exact bytes. If they hold secrets that is logged, or for a role that may not see them they are masked.",
   attempt: 'show a revision',
   needs: 'read_own',
+  withheld: true,
   input: z.object({ id: changeId, revision: revisionNumber.optional() }),
-  handler: async ({ id, revision }, { store, actor }) =>
-    encodeRevision(await numberedRevision(store.db, await findChange(store.db, id, actor), revision)),
+  async handler({ id, revision: number }, context) {
+    const { store, actor, door } = context
+    const change = await findChange(store.db, id, actor)
+    const revision = await numberedRevision(store.db, change, number)
+    // Only over HTTP do these bytes leave the process. Elsewhere a use case reads them, and masks what it shows.
+    const masked = door === 'http' && (await maskedRevision(revision, context))
+    if (masked && !may(actor.role, 'reveal')) return encodeRevision(masked)
+    if (masked) await recordReveal(context, change, number)
+    return encodeRevision(revision)
+  },
 })

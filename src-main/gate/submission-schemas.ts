@@ -26,6 +26,7 @@ export const revisionSchema = z.object({
   work: z
     .object({ source: z.enum(workSources), base: z.object({ commit: line(100), name: line(500) }) })
     .optional(),
+  ignored: z.array(path).optional().describe('Files that git ignores, whose other lines are not shown'),
 }) satisfies z.ZodType<EncodedRevision>
 
 export const localDecision = z

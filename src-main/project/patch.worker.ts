@@ -1,14 +1,16 @@
+import { join } from 'node:path'
 import { Refusal } from '../core/refusal.ts'
 import { changesSomething, type FileEdit } from '../core/revision.ts'
 import { refuseTooManyFiles } from './edit-rules.ts'
-import { nearestWith } from './list.ts'
+import { listUnsorted, nearestWith } from './list.ts'
 import { bareEdits } from './patch/bare.ts'
 import { nameFromProject } from './patch/frame.ts'
 import { applyInRepository } from './patch/in-repository.ts'
 import { splitMails } from './patch/mail.ts'
-import { type Diff, parseDiff } from './patch/parse.ts'
+import { type Diff, type FilePatch, parseDiff } from './patch/parse.ts'
 import { applySeries } from './patch/series.ts'
 import { givenSource, projectSource } from './patch/sources.ts'
+import { exists, resolveInProject } from './paths.ts'
 import { askGit } from './run-git.ts'
 
 export interface ReadPatch {
@@ -18,12 +20,27 @@ export interface ReadPatch {
   reason: string | null
 }
 
+/** A copy would put the whole of a file that was never shared into a change, as lines that seem to be new. */
+async function refuseCopiesOfIgnored(root: string, patches: FilePatch[]): Promise<void> {
+  const sources = patches.flatMap(({ kind, source }) => (kind === 'copy' && source !== null ? source : []))
+  const listed = new Set(sources.length > 0 ? await listUnsorted(root) : [])
+  for (const source of sources) {
+    const path = await resolveInProject(root, source)
+    if (!listed.has(path) && (await exists(join(root, path))))
+      throw new Refusal(
+        'forbidden',
+        `${source} is ignored by git, so a patch can't copy it. Send the new file whole.`,
+      )
+  }
+}
+
 async function applyTo(root: string | null, baseFiles: Record<string, string>, diffs: Diff[]) {
   const series = diffs.map(({ files }) => files)
   if (root === null) return applySeries(givenSource(baseFiles), series)
   const prefix = (await nearestWith(root, '.git')) && (await askGit(root, ['rev-parse', '--show-prefix']))
+  if (prefix !== null) await nameFromProject(root, prefix, series.flat())
+  await refuseCopiesOfIgnored(root, series.flat())
   if (prefix === null) return applySeries(projectSource(root), series)
-  await nameFromProject(root, prefix, series.flat())
   return applyInRepository(root, projectSource(root), diffs)
 }
 

@@ -37,6 +37,18 @@ const isLocation = (value: string) =>
 const isVersionOrHash = (value: string) =>
   /^[~^>=<v]*\d+\.[\dx*]+|^(sha\d+[-:]|h1:|npm:|workspace:|\$2[aby]\$|\$argon2)/.test(value)
 
+/** Settings that name a secret kept elsewhere, as Kubernetes, Helm, Docker and CI services have them. */
+const referenceName =
+  /existing|(^|[_.-])(pull|tls|ssl|cert(ificate)?s?|ca|from|external|k8s|kube(rnetes)?|docker|registry|credentials?|password|token|config|env)[_.-]secret([_.-]?key)?$/
+const sharedSecretName = /client|jwt|session|sign|cookie|hmac|webhook|shared|consumer|ap[ip]_/
+const isResourceName = (value: string) => /^[a-z][a-z\d]*([._-][a-z\d]+)*$/.test(value) && !looksRandom(value)
+
+function namesSecret(name: string, value: string): boolean {
+  if (!/secret/.test(name) || !isResourceName(value)) return false
+  const isNamedLikeOne = /[._-](v\d{1,3}|credentials|creds|tls)$/.test(value)
+  return referenceName.test(name) || (isNamedLikeOne && !sharedSecretName.test(name))
+}
+
 function couldBePassword(value: string, name: string): boolean {
   if (value.length < 6 || /[^!-~]|^[#.^]|\\[dws]|\[.*\]/.test(value)) return false
   if (/^[A-Za-z_.:/-]+$/.test(value)) {
@@ -53,7 +65,8 @@ const couldBeToken = (value: string) =>
   /^[!-~]{12,}$/.test(value) && (looksRandom(value) || (/[A-Za-z]/.test(value) && /\d.*\d.*\d/.test(value)))
 
 function isSecretValue(name: string, value: string): boolean {
-  if (harmlessName.test(name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase())) return false
+  const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase()
+  if (harmlessName.test(words) || namesSecret(words, value)) return false
   if (isStandIn(value) || isLocation(value) || isVersionOrHash(value)) return false
   // A test runner's count.
   if (/^pass$/i.test(name) && /^\d+$/.test(value)) return false

@@ -18,6 +18,10 @@ export class KnownValues {
     this.#lengths.set(bucket, (this.#lengths.get(bucket) ?? new Set<number>()).add(value.length))
   }
 
+  delete(value: string): void {
+    this.#values.delete(value)
+  }
+
   /** Every occurrence that starts from `from` and before `to`. */
   *occurrences(text: string, from: number, to: number): Generator<{ start: number; end: number }> {
     if (this.#values.size === 0) return

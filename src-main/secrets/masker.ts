@@ -3,14 +3,34 @@ import type { Masker } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import { chunksOf, findSecrets, joinOverlaps } from './find-secrets.ts'
 import { KnownValues } from './known-values.ts'
+import { marker } from './markers.ts'
+import { looksRandom } from './placeholders.ts'
 
-// Shaped like a name, so that it is valid inside any string, URL or settings file. Its id starts with a digit.
-const marker = /__SECRET_(\d[0-9a-f]{9})__/g
 const remnant = /__SECRET_?(\d|__|\.{3})|SECRET_\d[0-9a-f]{5,}_/i
 
 /** A short word would mask ordinary text wherever it appears, so it is masked only where it is assigned. */
 const isDistinctive = (value: string) =>
   value.length >= 8 || (value.length >= 6 && /\d/.test(value) && /\D/.test(value))
+
+/** A person chose it, so it may well be the name of something in the project too. */
+const couldBeName = (value: string) => /^[A-Za-z][\w-]{0,39}$/.test(value) && !looksRandom(value)
+
+/** A plain word that is a folder's or a file's name here. In `user/word@host` it is a password. */
+function isWordInPath(text: string, { start, end }: { start: number; end: number }): boolean {
+  if (!/^[A-Za-z]{1,40}$/.test(text.slice(start, end)) || looksRandom(text.slice(start, end))) return false
+  const [before, after] = [text.slice(Math.max(0, start - 40), start), text.slice(end, end + 40)]
+  return /^[\w-]*(\/|\.[a-z])/.test(after) || (/\/[\w.-]*$/.test(before) && !after.startsWith('@'))
+}
+
+export interface LearningMasker extends Masker {
+  learn(path: string, text: string): Promise<void>
+  /** The marker for any text, which `restore` then knows. */
+  markerFor(value: string): string
+  /** The secrets so far that could also be names. */
+  names(): string[]
+  /** From now on, this value is masked only where it is assigned as a secret. */
+  takeAsName(value: string): void
+}
 
 /** How a value is spelled once a program has put it in JSON or in a URL. */
 const spellings = (value: string) => [
@@ -23,11 +43,10 @@ const spellings = (value: string) => [
  * A marker depends only on the secret and `key`, so a stored conversation can be resumed. With a `key` that
  * stays on this computer, whoever reads a marker can't test guesses against it.
  */
-export function createMasker(
-  knownSecrets: string[] = [],
-  key = '',
-): Masker & { learn(path: string, text: string): Promise<void> } {
+export function createMasker(knownSecrets: string[] = [], key = ''): LearningMasker {
   const known = new KnownValues()
+  const names = new Set<string>()
+  const ordinary = new Set<string>()
   const valuesById = new Map<string, string>()
 
   function markerFor(value: string): string {
@@ -47,8 +66,10 @@ export function createMasker(
   async function secretsIn(text: string, path?: string) {
     const secrets = await findSecrets(text, path)
     for (const value of new Set(secrets.map(({ start, end }) => text.slice(start, end)))) {
-      if (isDistinctive(value)) remember(value)
-      else markerFor(value)
+      markerFor(value)
+      if (!isDistinctive(value) || ordinary.has(value)) continue
+      remember(value)
+      if (couldBeName(value)) names.add(value)
     }
     return secrets
   }
@@ -56,6 +77,14 @@ export function createMasker(
   for (const line of knownSecrets.flatMap((secret) => secret.split('\n'))) remember(line.trim())
 
   return {
+    markerFor,
+    names: () => [...names],
+
+    takeAsName(value) {
+      ordinary.add(value)
+      known.delete(value)
+    },
+
     async learn(path, text) {
       await secretsIn(text, path)
     },
@@ -63,7 +92,8 @@ export function createMasker(
     async mask(text, path) {
       const spans: { start: number; end: number }[] = await secretsIn(text, path)
       for await (const { chunk, offset } of chunksOf(text)) {
-        for (const span of known.occurrences(text, offset, offset + chunk.length)) spans.push(span)
+        for (const span of known.occurrences(text, offset, offset + chunk.length))
+          if (!isWordInPath(text, span)) spans.push(span)
       }
       let masked = ''
       let done = 0

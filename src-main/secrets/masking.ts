@@ -1,12 +1,12 @@
-import { bytesOf, textOf } from '../core/bytes.ts'
+import { bytesOf, sha256, textOf } from '../core/bytes.ts'
 import type { CheckResult } from '../core/check.ts'
 import type { Masker } from '../core/ports.ts'
 import type { FileEdit, Revision } from '../core/revision.ts'
 import { editJobs } from '../platform/edits.ts'
 import { markerKey } from './marker-key.ts'
-import { createMasker } from './masker.ts'
+import { createMasker, type LearningMasker } from './masker.ts'
 
-export type LearningMasker = ReturnType<typeof createMasker>
+export type { LearningMasker }
 
 export async function newMasker(home: string, knownSecrets: string[] = []): Promise<LearningMasker> {
   return createMasker(knownSecrets, await markerKey(home))
@@ -32,21 +32,57 @@ export async function learnEdits(
 
 export const diffOf = (edits: readonly FileEdit[]): Promise<string> => editJobs.run('unifiedDiff', [edits])
 
-/** A revision as it may be shown outside. Files are masked whole, since a secret may reach beyond a diff's context. */
-export async function maskRevision(
-  masker: LearningMasker,
-  { edits, commands }: Pick<Revision, 'edits' | 'commands'>,
-) {
-  await learnEdits(masker, edits)
-  const masked: FileEdit[] = []
-  for (const edit of edits) {
-    const mask = async (bytes: Uint8Array | null) =>
-      readable(bytes) ? bytesOf(await masker.mask(textOf(bytes), edit.path)) : bytes
-    masked.push({ ...edit, base: await mask(edit.base), next: await mask(edit.next) })
+type Maskable = Pick<Revision, 'edits' | 'commands' | 'ignored'>
+
+const linesOf = (bytes: Uint8Array | null | undefined) =>
+  bytes ? (textOf(bytes).match(/[^\r\n]+/g) ?? []) : []
+
+/**
+ * By path, the lines of files that git ignores which are not to be shown. Such a file was never shared, so a
+ * reviewer gets only the lines that change, and with `removedToo` a reader gets only those that were sent.
+ */
+function unsharedLines({ edits, ignored = [] }: Maskable, removedToo: boolean): Map<string, Set<string>> {
+  const unshared = new Map<string, Set<string>>()
+  for (const edit of edits.filter(({ path }) => ignored.includes(path))) {
+    const after = edits.find(({ renamedFrom }) => renamedFrom === edit.path) ?? edit
+    const [before, kept] = [new Set(linesOf(edit.base)), new Set(linesOf(after.next))]
+    const lines = removedToo ? before : before.intersection(kept)
+    unshared.set(edit.path, lines).set(after.path, lines)
   }
+  return unshared
+}
+
+/** Files are masked whole, since a secret may reach beyond a diff's context. Every line keeps its number. */
+export async function maskEdits(
+  masker: LearningMasker,
+  revision: Maskable,
+  removedToo = false,
+): Promise<FileEdit[]> {
+  await learnEdits(masker, revision.edits)
+  const unshared = unsharedLines(revision, removedToo)
+  const masked: FileEdit[] = []
+  for (const edit of revision.edits) {
+    const hidden = unshared.get(edit.path)
+    const mask = async (bytes: Uint8Array | null) => {
+      if (!readable(bytes)) return bytes && hidden ? bytesOf(`\0${masker.markerFor(sha256(bytes))}`) : bytes
+      const text = textOf(bytes)
+      const shared = hidden
+        ? text.replace(/[^\r\n]+/g, (line) => (hidden.has(line) ? masker.markerFor(line) : line))
+        : text
+      const shown = await masker.mask(shared, edit.path)
+      return shown === text ? bytes : bytesOf(shown)
+    }
+    const [base, next] = [await mask(edit.base), await mask(edit.next)]
+    masked.push(base === edit.base && next === edit.next ? edit : { ...edit, base, next })
+  }
+  return masked
+}
+
+/** A revision as it may be shown outside. */
+export async function maskRevision(masker: LearningMasker, revision: Maskable) {
   return {
-    diff: await diffOf(masked),
-    commands: await Promise.all(commands.map((command) => masker.mask(command))),
+    diff: await diffOf(await maskEdits(masker, revision)),
+    commands: await Promise.all(revision.commands.map((command) => masker.mask(command))),
   }
 }
 

@@ -65,8 +65,8 @@ function observers(
   project: Project,
   settings: CheckSettings,
   options: ProofSessionOptions,
+  terminal: ReturnType<typeof terminalOf>,
 ) {
-  const terminal = terminalOf(context, project)
   return {
     onStart: (kind, purpose) => terminal.heading(`$ ${settings.commands[kind]}  (${purpose})`),
     onOutput: terminal.print,
@@ -126,6 +126,7 @@ export async function withProofSession<T>(
       createCheckRunner({ root: project.path, home: context.home, settings, projectId: project.id }),
       options.masker ?? projectMasker(context.home, project.path, settings),
     ])
+    await using terminal = terminalOf(context, project, masker)
     const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)
     const install = installerFor(context, project, {
       settings,
@@ -142,7 +143,7 @@ export async function withProofSession<T>(
       masker,
       times,
       signal,
-      ...observers(context, project, settings, options),
+      ...observers(context, project, settings, options, terminal),
     }
     const stored = new StoredResults(context.cache, await circumstancesOf(project, settings))
     return await work(new ProofSession(new CachedCheckRunner(setup, stored), options.base ?? [], another))

@@ -20,7 +20,7 @@ const readers = names(`
 const developers = names(`
   change.approve change.prove change.apply change.undo gate.markStale gate.checkApply gate.lease gate.settle
   project.openDemo project.trust project.setChecks project.install finding.dismiss finding.restore
-  project.allowUnsandboxed
+  project.allowUnsandboxed change.reveal
   run.review run.task run.confirmPlan run.answer run.steer run.reply run.cancel work.prove`)
 const leads = names(`
   change.reject change.requestChanges change.sendBack gate.release incident.set

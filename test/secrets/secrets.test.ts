@@ -20,6 +20,9 @@ describe('finding secrets', () => {
     ['a.js', 'use("§")', `eyJ${random}.eyJ${random}.${random}`],
     ['a.js', "const dbPassword = '§'", password],
     ['a.js', "const password = '§'", 'swordfish'],
+    ['values.yaml', 'jwtSecret: §', 'super-secret-v2'],
+    ['values.yaml', 'existingSecret: §', random],
+    ['values.yaml', 'password: §', 'shop-db-v2'],
     ['a.js', "const password\u00A0=\u00A0'§'", password],
     ['a.js', "const password = '§'", 'Tr0ub4dor&3'],
     ['a.js', "const API_KEY = '§'", 'sk-live-1234567890abcdef'],
@@ -74,6 +77,12 @@ describe('finding secrets', () => {
     ['.env.example', 'API_KEY=\nDB_PASSWORD=<password>\nTOKEN=your-token-here\nNODE_ENV=production'],
     ['package-lock.json', `"jsonwebtoken": "^9.0.2", "integrity": "sha512-${noise('lock', 86)}=="`],
     ['go.sum', `example.com/token v1.0.0 h1:${noise('sum', 43)}=`],
+    [
+      'values.yaml',
+      'existingSecret: shop-db-v2\nimagePullSecret: registry-2024\ntlsSecret: shop.example.tls1',
+    ],
+    ['values.yaml', 'secret: shop-db-v2\nexistingSecretKey: postgres-password2\nfrom_secret: deploy_key_2'],
+    ['main.tf', 'existing_password_secret = "shopdb01"'],
     ['locales/nl.json', '{ "password": "wachtwoord" }'],
     ['', '# pass: 123456\nUnexpected token: identifier'],
   ])('finds none in %s: %s', async (path, text) => {

@@ -131,6 +131,7 @@ export function presentChange(change: ChangeState, actor: Actor, circumstances: 
     dependsOn: dependencies.map(({ id }) => id),
     revisions: revisions.map(({ number, digest, editor, at }) => ({ number, digest, editor, at })),
     files: facts.files,
+    commands: facts.commands,
     bare: facts.bare,
     proof: proofOf(facts),
     evidence: facts.evidence,

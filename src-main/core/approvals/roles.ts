@@ -1,7 +1,7 @@
 import type { Actor, Permission, Role } from '../actor.ts'
 
 const viewer: Permission[] = ['read_own', 'read', 'export']
-const developer: Permission[] = [...viewer, 'run', 'propose', 'approve', 'apply', 'undo']
+const developer: Permission[] = [...viewer, 'run', 'propose', 'reveal', 'approve', 'apply', 'undo']
 const lead: Permission[] = [...developer, 'reject', 'edit_policy', 'switch_incident']
 
 const granted: Record<Role, Permission[]> = {
@@ -28,6 +28,7 @@ const deeds: Record<Permission, string> = {
   export: 'export',
   run: 'start runs',
   propose: 'propose changes',
+  reveal: 'see secrets',
   approve: 'approve',
   apply: 'apply changes',
   undo: 'undo changes',

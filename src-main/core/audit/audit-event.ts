@@ -20,6 +20,7 @@ export const reportedActions = [
   'finding.restored',
   'settings.edited',
   'export.made',
+  'secret.revealed',
   'action.refused',
 ] as const
 
@@ -53,6 +54,7 @@ export const auditActions = [
   'plan.requested',
   'plan.made',
   'store.reset',
+  'store.loss_accepted',
 ] as const
 export type AuditAction = (typeof auditActions)[number]
 

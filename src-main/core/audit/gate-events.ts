@@ -87,6 +87,7 @@ export interface GateEventData {
   'change.rejected': VoteData
   'change.changes_requested': VoteData
   'change.skipped': VoteData
+  'secret.revealed': { revision: number }
   'change.stale': OfRevision & { reason: string }
   'change.status': OfRevision & { from: Status | null; to: Status; cause: Cause; approvals: string[] }
   /** `decision` is the union's, and `evidence` the fresh proof of the merged tree, if one was needed. */

@@ -28,6 +28,9 @@ export const listTokens = (db: Db): Promise<TokenRecord[]> =>
 export const findToken = (db: Db, hash: string): Promise<TokenRecord | undefined> =>
   records(db).where('hash', '=', hash).executeTakeFirst()
 
+export const tokenIsValid = async (db: Db, id: string): Promise<boolean> =>
+  (await records(db).where('id', '=', id).executeTakeFirst())?.revokedAt === null
+
 export async function insertToken(db: Db, token: TokenRecord, hash: string): Promise<void> {
   const { id, label, createdBy, createdAt } = token
   await db

@@ -13,7 +13,7 @@ import { acquireWorkspace } from '../../workspace/workspaces.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { runInProject } from '../projects/terminal.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
-import { inOrder, revisionOf } from './current-edits.ts'
+import { commandsOf, inOrder, revisionOf } from './current-edits.ts'
 import { locate, type Located } from './locate.ts'
 import { proveIfTrusted } from './measure.ts'
 import { writeUnderLease } from './write.ts'
@@ -130,12 +130,12 @@ async function freshEvidence(
 async function runCommands(context: WorkstationContext, { project }: Located, changes: Change[]) {
   const results: { command: string; exitCode: number | null }[] = []
   for (const change of changes) {
-    for (const command of change.commands) {
+    for (const [index, command] of (await commandsOf(context, change)).entries()) {
       const exitCode = await runInProject(context, project, command, {
         action: 'command.ran',
         changeId: change.id,
       })
-      results.push({ command, exitCode })
+      results.push({ command: change.commands[index]!, exitCode })
       if (exitCode !== 0) return results
     }
   }

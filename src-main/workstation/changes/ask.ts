@@ -4,7 +4,7 @@ import { maskRevision, newMasker } from '../../secrets/masking.ts'
 import { someId, someText, workstationUseCase } from '../context.ts'
 import { loggedAgent } from '../runs/agent.ts'
 import { endpointOf } from '../settings/current.ts'
-import { revisionOf } from './current-edits.ts'
+import { revisionToRead } from './current-edits.ts'
 
 const section = (heading: string, lines: string[]) =>
   lines.length > 0 ? [`${heading}\n${lines.map((line) => `- ${line}`).join('\n')}`] : []
@@ -42,7 +42,7 @@ export const ask = workstationUseCase({
     const projectId = change.project?.id ?? null
     const { policy } = await context.gate('policy.show', { projectId })
     const masker = await newMasker(context.home)
-    const { diff } = await maskRevision(masker, await revisionOf(context, change))
+    const { diff } = await maskRevision(masker, await revisionToRead(context, change))
     const agent = await loggedAgent(context, {
       endpoint,
       masker,

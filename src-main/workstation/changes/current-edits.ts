@@ -1,4 +1,5 @@
 import { isOpen } from '../../core/approvals/change-state.ts'
+import { may, whyNot } from '../../core/approvals/roles.ts'
 import type { Change } from '../../core/change.ts'
 import { stepBetween } from '../../core/edits/edit-stack.ts'
 import { Refusal } from '../../core/refusal.ts'
@@ -6,17 +7,25 @@ import { checkRevision } from '../../core/revision-rules.ts'
 import { decodeRevision, digestOf, type FileEdit, type Revision } from '../../core/revision.ts'
 import { type Layer, topOf } from '../../fixers/layers.ts'
 import { rebaseEdits } from '../../project/rebase.ts'
+import { valuesBehind } from '../../secrets/markers.ts'
 import type { WorkstationContext } from '../context.ts'
 
 /** It may come from another computer, so its paths are checked again, and its bytes and commands held to its digest. */
-export async function revisionOf({ gate }: WorkstationContext, change: Change): Promise<Revision> {
+export async function revisionOf(context: WorkstationContext, change: Change): Promise<Revision> {
+  const revision = await revisionToRead(context, change)
+  if (!revision.masked) return revision
+  throw new Refusal('forbidden', `"${change.title}" holds secrets. ${whyNot(context.actor, 'reveal')}`)
+}
+
+/** The same for showing it. A team's server masks it for a role that may not see secrets. */
+export async function revisionToRead({ gate, actor }: WorkstationContext, change: Change): Promise<Revision> {
   const revision = decodeRevision(await gate('change.revision', { id: change.id, revision: change.revision }))
   checkRevision(revision)
-  if (
-    digestOf(revision) === change.digest &&
-    digestOf({ ...revision, commands: change.commands }) === change.digest
-  )
-    return revision
+  if (revision.masked && !may(actor.role, 'reveal')) return revision
+  const commandsAreShown =
+    revision.commands.length === change.commands.length &&
+    revision.commands.every((command, index) => valuesBehind(change.commands[index]!, command))
+  if (digestOf(revision) === change.digest && commandsAreShown && !revision.masked) return revision
   throw new Refusal(
     'conflict',
     `The stored content of "${change.title}" does not match its digest, so it is not used. Have an Admin verify the store.`,
@@ -78,3 +87,7 @@ export async function stackOn(
   if (stepBetween(under, merged.edits).length > 0) return merged.edits
   throw new Refusal('conflict', 'The folder already holds these edits, so there is nothing left to change.')
 }
+
+/** The commands as they run. Those of a `Change` are for showing, and have their secrets masked. */
+export const commandsOf = async (context: WorkstationContext, change: Change): Promise<string[]> =>
+  change.commands.length === 0 ? [] : (await revisionOf(context, change)).commands

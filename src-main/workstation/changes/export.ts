@@ -4,15 +4,16 @@ import { isText } from '../../core/bytes.ts'
 import type { Change } from '../../core/change.ts'
 import { failuresOf } from '../../core/failures.ts'
 import { Refusal } from '../../core/refusal.ts'
-import type { FileEdit } from '../../core/revision.ts'
+import type { Revision } from '../../core/revision.ts'
 import { mailPatch } from '../../project/patch-write.ts'
 import { pullRequestMarkdown } from '../../reports/pull-request.ts'
+import { holdsMarker } from '../../secrets/markers.ts'
 import { diffOf, maskRevision, newMasker } from '../../secrets/masking.ts'
 import { someId, workstationUseCase } from '../context.ts'
-import { refuseBare, revisionOf } from './current-edits.ts'
+import { refuseBare, revisionToRead } from './current-edits.ts'
 
 /** A patch must be exact to be of use, so one that would have to be masked is refused. */
-async function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string): Promise<string> {
+async function exactPatch(change: Change, { edits, masked }: Revision, maskedDiff: string): Promise<string> {
   const instead = 'Apply the change here, or export it as Markdown.'
   refuseBare(change)
   const foreign = edits.find(({ base, next }) =>
@@ -21,7 +22,7 @@ async function exactPatch(change: Change, edits: FileEdit[], maskedDiff: string)
   if (foreign)
     throw new Refusal('conflict', `${foreign.path} is not UTF-8, so a patch would damage it. ${instead}`)
   const lines = (diff: string) => diff.replaceAll(/^index .*$/gm, '')
-  if (lines(await diffOf(edits)) !== lines(maskedDiff)) {
+  if (lines(await diffOf(edits)) !== lines(maskedDiff) || (masked && holdsMarker(maskedDiff))) {
     throw new Refusal(
       'conflict',
       `The patch would show a secret, in a changed line or beside one. ${instead}`,
@@ -45,10 +46,10 @@ export const exportChange = workstationUseCase({
   input: z.object({ id: someId, format: z.enum(['patch', 'markdown', 'sarif']) }),
   async handler({ id, format }, context) {
     const change = await context.gate('change.show', { id })
-    const revision = await revisionOf(context, change)
+    const revision = await revisionToRead(context, change)
     const { diff, commands } = await maskRevision(await newMasker(context.home), revision)
     const writers = {
-      patch: () => exactPatch(change, revision.edits, diff),
+      patch: () => exactPatch(change, revision, diff),
       markdown: async () =>
         pullRequestMarkdown(
           { ...change, commands },

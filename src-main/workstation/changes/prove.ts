@@ -9,7 +9,7 @@ import { topOf } from '../../fixers/layers.ts'
 import { readPatch } from '../../project/patch-read.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
-import { layersUnder, revisionOf, stackOn } from './current-edits.ts'
+import { commandsOf, layersUnder, revisionOf, stackOn } from './current-edits.ts'
 import { locate, type Located } from './locate.ts'
 import { proveIfTrusted } from './measure.ts'
 import { submit } from './submit.ts'
@@ -45,7 +45,7 @@ export async function refit(
     title: titleFor(step, change),
     reason: change.reason,
     author: change.author,
-    commands: change.commands,
+    commands: await commandsOf(context, change),
     revises: change,
     dependsOn: layers.map((layer) => layer.change.id),
     edits: step,

@@ -10,10 +10,11 @@ import { refuseBare, refuseInPlace, revisionOf } from './current-edits.ts'
 import { locate } from './locate.ts'
 import { refit, revisable } from './prove.ts'
 import { submit } from './submit.ts'
+import { unmasked } from './unmask.ts'
 
 const fileRevision = z.object({
   path: z.string().min(1),
-  text: z.string().optional().describe("The file's whole new text"),
+  text: z.string().optional().describe("The file's whole new text. A secret's marker stands for that secret"),
   keepHunks: z.array(z.int().min(0)).optional().describe('The hunks to keep, counting from 0'),
 })
 
@@ -40,7 +41,12 @@ export const revise = workstationUseCase({
     const change = await revisable(context, id, digest)
     refuseBare(change)
     refuseInPlace(change)
-    const edits = files.reduce(reviseFile, (await revisionOf(context, change)).edits).filter(changesSomething)
+    const current = (await revisionOf(context, change)).edits
+    const revisions = files.map(async (file) => {
+      const shown = foldRenames(current).find(({ path }) => path === file.path)
+      return shown && file.text ? { ...file, text: await unmasked(context, change, shown, file.text) } : file
+    })
+    const edits = (await Promise.all(revisions)).reduce(reviseFile, current).filter(changesSomething)
     if (edits.length === 0)
       throw new Refusal('invalid', 'That leaves nothing of the change. Skip it instead.')
     return submit(context, await refit(context, change, await locate(context, change), edits))

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Author, Change } from '../../core/change.ts'
 import type { Plan } from '../../core/model.ts'
 import type { Project } from '../../core/project.ts'
 import { digestOf, encodeRevision, type FileEdit, type Work } from '../../core/revision.ts'
+import { listUnsorted } from '../../project/list.ts'
 import type { ProofResult } from '../../proof/session.ts'
 import { saveOrigin } from '../../store/workstation/origins.ts'
 import type { WorkstationContext } from '../context.ts'
@@ -26,10 +29,20 @@ export interface Proposal {
   retry?: { idempotencyKey: string | undefined; deduplicate: boolean }
 }
 
+/** A patch can name any file in the folder, and its change then holds the whole of that file. */
+async function ignoredFiles({ project, edits, author, work }: Proposal): Promise<string[] | undefined> {
+  if (work || author.engine === 'lint' || author.engine === 'repair') return undefined
+  const existing = edits.filter(({ path, base }) => base && existsSync(join(project.path, path)))
+  const listed = new Set(existing.length > 0 ? await listUnsorted(project.path) : [])
+  const ignored = existing.map(({ path }) => path).filter((path) => !listed.has(path))
+  return ignored.length > 0 ? ignored : undefined
+}
+
 /** Sends a revision made on this computer to the gate, and remembers which folder it belongs to. */
 export async function submit(context: WorkstationContext, proposal: Proposal): Promise<Change> {
   const { project, edits, commands, proofResult, revises } = proposal
-  const revision = { edits, commands, git: project.git, barePatch: null, work: proposal.work }
+  const ignored = await ignoredFiles(proposal)
+  const revision = { edits, commands, git: project.git, barePatch: null, work: proposal.work, ignored }
   const change = await context.gate('gate.submit', {
     ...(revises && { changeId: revises.id, expectedDigest: revises.digest }),
     project: { id: project.id, name: project.name },

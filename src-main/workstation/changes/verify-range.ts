@@ -2,12 +2,13 @@ import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
 import { pathsOf } from '../../core/decisions/facts.ts'
 import type { SignedEdit, Uncovered } from '../../core/edits/signed-edits.ts'
+import { type FileEdit, hashOf, type Revision } from '../../core/revision.ts'
 import { editJobs } from '../../platform/edits.ts'
 import { netEdits } from '../../project/git.ts'
 import { learnEdits, newMasker } from '../../secrets/masking.ts'
 import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { openProject } from '../projects/open.ts'
-import { revisionOf } from './current-edits.ts'
+import { revisionToRead } from './current-edits.ts'
 
 const LINES_SHOWN = 200
 const CHARACTERS_SHOWN = 160
@@ -27,6 +28,16 @@ async function signedChanges(context: WorkstationContext, projectId: string, pat
     .toSorted((a, b) => a.updatedAt.localeCompare(b.updatedAt))
 }
 
+/** A Viewer gets files with secrets masked. The repository has their real bytes, which their hashes vouch for. */
+function unmaskedBy(inRange: FileEdit[], { edits, masked = [] }: Revision): FileEdit[] {
+  return edits.map((edit) => {
+    const hashes = masked.find(({ path }) => path === edit.path)
+    const real = hashes && inRange.find(({ path }) => path === edit.path)
+    const isIt = real && hashOf(real.base) === hashes.before && hashOf(real.next) === hashes.after
+    return isIt ? { ...edit, base: real.base, next: real.next } : edit
+  })
+}
+
 export const verifyRange = workstationUseCase({
   summary: 'Check that approved revisions account for every edit in a git range.',
   attempt: 'verify a git range',
@@ -39,7 +50,8 @@ export const verifyRange = workstationUseCase({
     const changes = await signedChanges(context, project.id, paths)
     const signed: SignedEdit[] = []
     for (const change of changes)
-      for (const edit of (await revisionOf(context, change)).edits) signed.push({ changeId: change.id, edit })
+      for (const edit of unmaskedBy(edits, await revisionToRead(context, change)))
+        signed.push({ changeId: change.id, edit })
     const signedByPath = Map.groupBy(signed, ({ edit }) => edit.path)
 
     const used = new Set<string>()

@@ -44,7 +44,7 @@ export function installerFor(
       return `Downloading them runs its build files. ${READ_IT_FIRST}`
     const progress = { kind: 'test', purpose: 'installing its dependencies', done: 0, total: null } as const
     context.emit({ type: 'progress', projectPath: project.path, progress })
-    const terminal = terminalOf(context, project)
+    await using terminal = terminalOf(context, project, masker)
     terminal.heading(`$ ${job.command}  (changed dependencies, in the workspace)`)
     const given = { root: project.path, home: context.home, settings }
     const { exitCode, output, withheld } = await installInWorkspace(given, workspace, job, {

@@ -1,19 +1,24 @@
 import { z } from 'zod'
+import type { Masker } from '../../core/ports.ts'
 import type { Project } from '../../core/project.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { installCommand } from '../../runners/install.ts'
 import { runInFolder } from '../../sandbox/terminal.ts'
-import { maskText } from '../../secrets/masking.ts'
+import { maskedStream } from '../../secrets/masked-stream.ts'
 import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { stoppable } from '../stoppable.ts'
+import { checkSettingsOf } from './check-settings.ts'
 import { openProject } from './open.ts'
+import { projectMasker } from './secrets.ts'
 import { refuseUntrusted } from './trust.ts'
 
-/** Writes to the project's terminal pane. */
-export function terminalOf({ emit }: WorkstationContext, project: Project) {
-  const print = (data: string) => emit({ type: 'terminal', projectPath: project.path, data })
+/** Writes to the project's terminal pane, with secrets masked. Disposal waits for the last of it. */
+export function terminalOf({ emit }: WorkstationContext, project: Project, masker: Masker) {
+  const { add: print, ...stream } = maskedStream(masker, (data) =>
+    emit({ type: 'terminal', projectPath: project.path, data }),
+  )
   const heading = (text: string) => print(`\r\n\x1b[2m${text.replaceAll(/\p{Cc}/gu, ' ')}\x1b[0m\r\n`)
-  return { print, heading }
+  return { ...stream, print, heading }
 }
 
 /** Runs a command in the user's own folder, outside the sandbox, and logs how it ended. */
@@ -24,7 +29,8 @@ export async function runInProject(
   logged: { action: 'command.ran' | 'project.installed'; changeId?: string },
 ): Promise<number | null> {
   refuseUntrusted(project)
-  const terminal = terminalOf(context, project)
+  const masker = await projectMasker(context.home, project.path, await checkSettingsOf(context, project))
+  await using terminal = terminalOf(context, project, masker)
   const { exitCode } = await stoppable(
     context,
     (signal) => {
@@ -33,7 +39,7 @@ export async function runInProject(
     },
     project,
   )
-  const shown = await maskText(context.home, command)
+  const shown = await masker.mask(command)
   await context.report({
     ...logged,
     summary: `Ran "${shown}" in ${project.name}: ${exitCode === null ? 'stopped' : `exit code ${exitCode}`}`,

@@ -14,6 +14,7 @@ import { manifestProblem } from '../../runners/node/packages.ts'
 import { sandboxStatus } from '../../sandbox/sandbox.ts'
 import type { LearningMasker } from '../../secrets/masking.ts'
 import { cleanWorkspaces } from '../../workspace/workspaces.ts'
+import { commandsOf } from '../changes/current-edits.ts'
 import { renewTwin, submit } from '../changes/submit.ts'
 import { withProofSession, lastTestMs } from '../proof-session.ts'
 import type { ActiveRun, RunOutcome } from './active-run.ts'
@@ -62,7 +63,8 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): EditS
     measured: (tests) =>
       run.update({ tests: { ...run.state.tests, after: tests?.partial ? null : countsOf(tests) } }),
     async submit({ draft, revises, ...proved }) {
-      const { title, reason, commands = revises?.commands ?? [], modelRisk, findingIds = [] } = draft
+      const { title, reason, modelRisk, findingIds = [] } = draft
+      const commands = draft.commands ?? (revises ? await commandsOf(context, revises) : [])
       const proposal = {
         project,
         title,

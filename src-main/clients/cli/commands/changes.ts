@@ -53,13 +53,21 @@ export function addChangeCommands(program: Command): void {
     .command('show <id>')
     .description('show a change: its diff, proof and decision. The start of an id will do')
     .option('--logs', "show the checks' output in its place")
-    .action((id: string, { logs }: { logs?: boolean }, command: Command) =>
+    .addOption(new Option('--reveal', 'show its secrets too, which is logged').conflicts('logs'))
+    .action((id: string, { logs, reveal }: { logs?: boolean; reveal?: boolean }, command: Command) =>
       inSession(command, async ({ call, options }) => {
         if (logs) {
           const evidence = await call('change.evidence', { id })
           return { json: evidence, text: logsText(evidence?.checks ?? []) }
         }
         const change = await call('change.show', { id })
+        if (reveal) {
+          const { files, commands } = await call('change.reveal', { id, revision: change.revision })
+          return {
+            json: { ...change, commands, diff: files },
+            text: changeText({ ...change, commands }, files),
+          }
+        }
         return {
           json: change,
           text: changeText(change, options.json ? [] : await call('change.diff', { id })),
