@@ -215,8 +215,8 @@ onEachStore((openGate) => {
     })
     await gate.call('lead', 'change.approve', { id: change.id, comment: `Rotate ${password} too.` })
     await gate.call('lead', 'incident.set', { enabled: true, reason: `Leaked: password="${password}"` })
-    const { commands, ...shown } = await gate.show(change)
-    expect(commands).toEqual([command])
+    const shown = await gate.show(change)
+    expect((await gate.call('lead', 'change.reveal', { id: change.id })).commands).toEqual([command])
     expect(JSON.stringify([shown, await gate.events()])).not.toContain(password)
   })
 
