@@ -1,6 +1,7 @@
 // What the agent and the fixers are handed, so that no middle folder imports another.
 import type { Readable, Writable } from 'node:stream'
 import type { CheckKind, CheckResult, Framework, LoadError, TestResult } from './check.ts'
+import type { CoverageReading, CoverageRequest } from './coverage.ts'
 import type { SetAside, Verdict } from './evidence.ts'
 import type { Plan } from './model.ts'
 import type { FileEdit } from './revision.ts'
@@ -58,6 +59,8 @@ export interface CheckOptions {
    * With `bail`, fewer may run: the runner stops at the first failure, if it can.
    */
   only?: { testFiles: string[]; changedFiles: string[]; cases?: TestResult[]; bail?: boolean }
+  /** For a test check: measures these lines too, and hands over what it saw before the result comes. */
+  coverage?: CoverageRequest & { onRead: (reading: CoverageReading) => void }
   /** Called once the check's turn has come. */
   onStart?: () => void
   /** Called every second with the number of tests that have ended, where the runner tells. */

@@ -1,11 +1,13 @@
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { canonicalJson } from '../core/bytes.ts'
-import { type CheckKind, type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
+import { type CheckKind, type CheckResult, couldNotRun, testCheckOf, type TestResult } from '../core/check.ts'
+import type { CoverageReading, CoverageRequest } from '../core/coverage.ts'
 import type { CheckOptions } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { alignedTo } from './cases/identity.ts'
 import { type CheckSetup, runAndRecord } from './check-run.ts'
+import { LineCoverage } from './coverage/line-coverage.ts'
 import type { Results, StoredResults } from './stored-results.ts'
 
 /** The build goes first, since tests may load what it makes. */
@@ -19,7 +21,12 @@ type Edits = readonly FileEdit[]
 /** undefined: every test. The build runs first, unless `withoutBuild` is set. */
 export type Selection = (NonNullable<CheckOptions['only']> & { withoutBuild?: true }) | undefined
 
-export interface Measurement extends Results {
+interface Run extends Results {
+  /** Where it was asked for. It is never stored, since only the old code's results are read back. */
+  coverage?: LineCoverage | undefined
+}
+
+export interface Measurement extends Run {
   edits: Edits
   treeHash: string
 }
@@ -41,7 +48,7 @@ export class CachedCheckRunner {
   readonly setup: CheckSetup
   readonly stored: StoredResults
   #loaded: Edits | null = null
-  readonly #results = new Map<string, Results>()
+  readonly #results = new Map<string, Run>()
 
   constructor(setup: CheckSetup, stored: StoredResults) {
     this.setup = setup
@@ -59,19 +66,29 @@ export class CachedCheckRunner {
     if (this.#loaded !== edits) await this.load(edits)
   }
 
-  async #run(kinds: CheckKind[], treeHash: string, purpose: string, only?: Selection): Promise<Results> {
-    const results: Results = { checks: [], overwritten: [] }
+  async #run(
+    kinds: CheckKind[],
+    treeHash: string,
+    purpose: string,
+    only?: Selection,
+    lines?: CoverageRequest,
+  ): Promise<Run> {
+    const results: Run = { checks: [], overwritten: [] }
     for (const kind of kinds.filter((wanted) => this.setup.runner.kinds.includes(wanted))) {
       if (kind === 'build' && only?.withoutBuild) continue
       const startedAt = Date.now()
+      let reading: CoverageReading = { files: {}, spans: [] }
+      const request = kind === 'test' ? lines : undefined
       const check = await runAndRecord(this.setup, {
         kind,
         treeHash,
         purpose,
         only: kind === 'test' ? only : undefined,
+        coverage: request && { ...request, onRead: (read) => (reading = read) },
       })
       if (await this.setup.dependencies.fetchFor(check, treeHash))
-        return this.#run(kinds, treeHash, purpose, only)
+        return this.#run(kinds, treeHash, purpose, only, lines)
+      if (request) results.coverage = new LineCoverage(request, check, reading)
       results.checks.push(check)
       results.overwritten.push(
         ...(await changedSince(startedAt, this.setup.workspace.root, filesOf(check.tests))),
@@ -80,27 +97,51 @@ export class CachedCheckRunner {
     return results
   }
 
-  async #measure(edits: Edits, kinds: CheckKind[], purpose: string, only?: Selection): Promise<Measurement> {
+  async #measure(
+    edits: Edits,
+    kinds: CheckKind[],
+    purpose: string,
+    only?: Selection,
+    lines?: CoverageRequest,
+  ): Promise<Measurement> {
     const treeHash = await this.load(edits)
     const key = canonicalJson([this.setup.dependencies.resultsKey(treeHash), kinds, only ?? null])
-    const results = this.#results.get(key) ?? (await this.#run(kinds, treeHash, purpose, only))
+    const known = this.#results.get(key)
+    const isEnough = known && (!lines || known.coverage?.answers(lines))
+    const results = isEnough ? known : await this.#run(kinds, treeHash, purpose, only, lines)
     this.#results.set(key, results)
     return { edits, treeHash, ...results }
   }
 
-  async everything(edits: Edits, purpose: string): Promise<Measurement> {
-    const measurement = await this.#measure(edits, ORDER, purpose)
+  async everything(edits: Edits, purpose: string, lines?: CoverageRequest): Promise<Measurement> {
+    const measurement = await this.#measure(edits, ORDER, purpose, undefined, lines)
     this.setup.times.learn(measurement.checks)
     await this.store(measurement)
     return measurement
   }
 
-  store({ treeHash, edits: _edits, ...results }: Measurement): Promise<void> {
+  store({ treeHash, edits: _edits, coverage: _coverage, ...results }: Measurement): Promise<void> {
     return this.stored.set(this.setup.dependencies.resultsKey(treeHash), results, this.flaky)
   }
 
-  tests(edits: Edits, purpose: string, only?: Selection): Promise<Measurement> {
-    return this.#measure(edits, ['build', 'test'], purpose, only)
+  tests(edits: Edits, purpose: string, only?: Selection, lines?: CoverageRequest): Promise<Measurement> {
+    return this.#measure(edits, ['build', 'test'], purpose, only, lines)
+  }
+
+  /** Adds to a measurement's coverage that of these tests, run without the failing ones beside them. */
+  async tellApart(
+    { edits, treeHash }: Measurement,
+    coverage: LineCoverage,
+    cases: TestResult[],
+  ): Promise<void> {
+    await this.load(edits)
+    const only = { testFiles: [], changedFiles: [], cases }
+    const purpose = 'the passing tests alone, to see what they run'
+    const run = await this.#run(['build', 'test'], treeHash, purpose, only, {
+      ...coverage.request,
+      everyTest: true,
+    })
+    if (run.coverage) coverage.add(run.coverage)
   }
 
   types(edits: Edits, purpose: string): Promise<Measurement> {

@@ -38,12 +38,13 @@ export interface CheckRequest {
   purpose: string
   only?: CheckOptions['only'] | undefined
   inFolder?: boolean
+  coverage?: CheckOptions['coverage']
 }
 
 /** Runs one check on the workspace as it is. The result is masked and logged. */
 export async function runAndRecord(
   setup: CheckSetup,
-  { kind, treeHash, purpose, only, inFolder = false }: CheckRequest,
+  { kind, treeHash, purpose, only, inFolder = false, coverage }: CheckRequest,
 ): Promise<CheckResult> {
   const { totalMs, silenceMs } = setup.times.limitsOf(kind)
   const silence = new AbortController()
@@ -57,6 +58,7 @@ export async function runAndRecord(
       timeLimitMs: totalMs,
       ...(only && { only }),
       inFolder,
+      ...(coverage && { coverage }),
       ...(setup.onProgress && { onFinished: progress }),
       onStart() {
         if (silenceMs !== null) timer = setTimeout(() => silence.abort(), silenceMs)

@@ -11,8 +11,10 @@ import { type CachedCheckRunner, filesOf, type Measurement, type Selection } fro
 import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
 import { narrowTo } from './compare-tests.ts'
+import { type ChangedFile, changedCodeIn, requestFor } from './coverage/request.ts'
 import { freshBaseline, stillFails, storedBaseline } from './stages/baseline.ts'
 import { casesStage, newTestsOf } from './stages/cases.ts'
+import { coverageStage } from './stages/coverage.ts'
 import { NotInstalled } from './stages/dependencies.ts'
 import { reachStage } from './stages/reach.ts'
 import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
@@ -120,7 +122,8 @@ export class ProofSession {
     const step = stepBetween(under, top)
     const only = options.quick ? await this.#selectionFor(step) : undefined
     const { gaming } = await inspectRevision({ edits: step, commands: [] })
-    const [before, after] = await this.#measureBoth(under, top, only)
+    const changed = await changedCodeIn(step, this.#checks.setup.signal)
+    const [before, after] = await this.#measureBoth(under, top, only, changed)
     const afterTests = testCheckOf(after.checks)
     const comparable = (check: CheckResult) =>
       check.kind === 'test' && afterTests?.partial
@@ -150,14 +153,29 @@ export class ProofSession {
       const [now] = await this.#checks.again(before, undefined)
       if (now && couldNotRun(now)) replaceOldTests(seen, now)
     }
+    Object.assign(seen, await coverageStage(this.#checks, after, changed, judge(seen).proof !== 'failing'))
     const scope = options.quick ? 'provisional' : 'full'
     return { treeHash: after.treeHash, scope, verdict: judge(seen), checks: after.checks }
   }
 
-  async #measureBoth(under: Edits, top: Edits, only: Selection): Promise<[Measurement, Measurement]> {
-    const measure = (edits: Edits, purpose: string) =>
-      only ? this.#checks.tests(edits, purpose, only) : this.#checks.everything(edits, purpose)
-    if (stepBetween(this.#base, under).length > 0) {
+  async #measureBoth(
+    under: Edits,
+    top: Edits,
+    only: Selection,
+    changed: ChangedFile[],
+  ): Promise<[Measurement, Measurement]> {
+    const isStacked = stepBetween(this.#base, under).length > 0
+    const measure = async (edits: Edits, purpose: string) => {
+      // One tree may be the top of several steps, so all that it changes is measured at once.
+      const all = isStacked
+        ? await changedCodeIn(stepBetween(this.#base, edits), this.#checks.setup.signal)
+        : []
+      const lines = requestFor(edits === top ? [...changed, ...all] : all)
+      return only
+        ? this.#checks.tests(edits, purpose, only, lines)
+        : this.#checks.everything(edits, purpose, lines)
+    }
+    if (isStacked) {
       const before = await measure(under, 'with the earlier changes')
       return [before, await measure(top, 'with the change and the earlier ones')]
     }

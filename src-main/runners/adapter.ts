@@ -1,5 +1,6 @@
 // The contract between Countersign and one test runner. docs/add-a-runner.md walks through it.
 import type { CheckSettings, Framework, SandboxKind, TestResult } from '../core/check.ts'
+import type { CoverageReading, CoverageRequest } from '../core/coverage.ts'
 import type { Environment, Toolchain } from '../sandbox/environment.ts'
 import type { Launch, ToolSetup } from '../sandbox/launch.ts'
 import type { Reading } from './reading.ts'
@@ -70,6 +71,8 @@ export interface RunnerAdapter {
 
   /** Sets one run up to report every test, to go on after a failure, and to keep to the selection. */
   instrument?(run: TestRun): Promise<Instrumentation>
+  /** Measures which changed lines that run reaches. */
+  coverage?: Coverage
   /** How many tests a line of the output shows to have ended. It only feeds the progress display. */
   finishedIn?(line: string): number
   /** The dependencies that the project declares and that this failure shows are not installed. */
@@ -212,6 +215,30 @@ export interface Instrumentation {
   finished?(): Promise<number>
   /** Once the command has ended. Empty when the runner never reported. */
   read(): Promise<Reading[]>
+}
+
+export interface Coverage {
+  /** Whether it can measure this file. Of two runners that can, the one that the command calls does. */
+  measures(path: string): boolean
+  start(run: CoverageRun): Promise<Measuring>
+}
+
+export interface CoverageRun extends CoverageRequest, Pick<TestRun, 'list'> {
+  /** Its variables are those that `instrument` has left. */
+  launch: TestRun['launch']
+  /** The paths at which the check may see the workspace. */
+  roots: string[]
+  /** An empty folder of its own, which the check can write to. */
+  folder: string
+  /** The test command, with package scripts expanded. */
+  script: string
+  signal: AbortSignal
+}
+
+/** It must change no test's result, and none of the project's own coverage. */
+export interface Measuring extends Pick<Instrumentation, 'command' | 'env'> {
+  /** Once the command has ended. It has an entry for every target. */
+  read(): Promise<CoverageReading>
 }
 
 export interface Failure {

@@ -1,9 +1,11 @@
 import { mkdir } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
+import type { CoverageReading, CoverageRequest } from '../core/coverage.ts'
 import { type Environment, mergeEnvironments } from '../sandbox/environment.ts'
 import type { Launch } from '../sandbox/launch.ts'
 import { lineSplitter, plainText } from '../sandbox/output.ts'
-import type { Rewrite, TestRun } from './adapter.ts'
+import type { CoverageRun, Rewrite, TestRun } from './adapter.ts'
+import { measureCoverage } from './measure.ts'
 import type { Reading } from './reading.ts'
 import { type FailedStep, failedStepsVariable, goingOn, readFailedSteps } from './steps.ts'
 import type { TestCommand } from './test-command.ts'
@@ -15,6 +17,7 @@ export interface Instrumented {
   /** Takes the terminal's output, and passes on what a person should see. */
   onData: (data: string) => void
   readings(): Promise<Reading[]>
+  coverage(): Promise<CoverageReading>
   /** How many tests have ended so far. */
   finished(): Promise<number>
   failedSteps(): Promise<FailedStep[]>
@@ -28,8 +31,13 @@ export async function instrument(
   {
     show,
     typesApart,
+    coverage,
     ...job
-  }: Pick<TestRun, 'selection' | 'list'> & { typesApart: boolean; show: (data: string) => void },
+  }: Pick<TestRun, 'selection' | 'list'> & {
+    typesApart: boolean
+    show: (data: string) => void
+    coverage: CoverageRequest & Pick<CoverageRun, 'roots' | 'signal'>
+  },
 ): Promise<Instrumented> {
   const started = test.listening.map(async (runner, index) => {
     if (!runner.instrument) return []
@@ -39,6 +47,8 @@ export async function instrument(
     return [{ runner, ...(await runner.instrument(run)) }]
   })
   const parts = (await Promise.all(started)).flat()
+  const env = mergeEnvironments(launch.env, ...parts.map((part) => part.env))
+  const measured = await measureCoverage(test, { ...launch, env }, { ...coverage, list: job.list })
   const byLine = parts.some(({ replacesLines }) => replacesLines)
   let printed = 0
   const lines = lineSplitter((line) => {
@@ -50,7 +60,10 @@ export async function instrument(
   const failedSteps = join(launch.folder, 'failed-steps')
 
   const rewrite: Rewrite = (text, tail) => {
-    const reporting = parts.reduce((command, part) => part.command?.(command) ?? command, text)
+    const reporting = [...parts, ...measured.parts].reduce(
+      (command, part) => part.command?.(command) ?? command,
+      text,
+    )
     return process.platform === 'win32' ? reporting : goingOn(reporting, { ...job, typesApart }, tail)
   }
   // Windows' terminal breaks long lines, which spoils results that are read from the output.
@@ -60,11 +73,12 @@ export async function instrument(
 
   return {
     command: pipes ? `(${rewrite(command)}) 2>&1` : rewrite(command),
-    env: mergeEnvironments(launch.env, ...parts.map(({ env }) => env), {
+    env: mergeEnvironments(env, ...measured.parts.map((part) => part.env), {
       PATH: path,
       ...(/\bmake\b/.test(test.script) && { MAKEFLAGS: `-k ${launch.env.MAKEFLAGS ?? ''}` }),
       [failedStepsVariable]: failedSteps,
     }),
+    coverage: measured.read,
     failedSteps: () => readFailedSteps(failedSteps),
     finished: async () =>
       (await Promise.all(parts.map(async (part) => part.finished?.() ?? 0))).reduce(

@@ -130,11 +130,14 @@ export async function runCheck(
   await using launch = await prepareLaunch(project, workspace, options)
   using recorded = recordOutput(options.onOutput)
   const show = recorded.add
+  const roots = [launch.cwd, project.root]
+  const { onRead, ...lines } = options.coverage ?? { targets: [] }
   const instrumented =
     test &&
     (await instrument(test, launch, {
       selection,
       show,
+      coverage: { ...lines, roots, signal },
       typesApart: 'typecheck' in commands,
       list: () => workspace.list(),
     }))
@@ -155,7 +158,7 @@ export async function runCheck(
   const codes = [ending, ...steps, ...readings].map((part) => part.exitCode)
   // 127 says that a program was not found, which matters more than any other failure.
   const exitCode = codes.includes(127) ? 127 : (codes.find(Boolean) ?? ending.exitCode)
-  const roots = [launch.cwd, project.root]
+  if (instrumented && !stop) onRead?.(await instrumented.coverage())
   const output = pathShortener(roots)(recorded.text())
   const partial = selection !== null
   // A runner that should have written a report, and did not, never got as far as its tests.

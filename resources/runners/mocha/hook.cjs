@@ -1,9 +1,12 @@
 // Listens to mocha's runner, beside the project's own reporter.
 'use strict'
+const recorder = require('../coverage/recorder.cjs')
 const { dropFlags } = require('../node/command-line.cjs')
 const report = require('../node/report.cjs')
 
 const isAskedFor = (test) => report.cases?.some((name) => name.endsWith(test.title)) ?? true
+
+const titlesOf = (test) => test.titlePath?.() ?? [test.fullTitle()]
 
 /** Leaves out unwanted tests, and turns off the project's bailing, which would hide the tests after a failure. */
 function prepare(suite) {
@@ -25,8 +28,7 @@ function follow(runner) {
     // A retry is a copy of its test.
     const original = test.retriedTest?.() ?? test
     if (!keys.has(original)) keys.set(original, keys.size)
-    const titles = test.titlePath?.() ?? [test.fullTitle()]
-    report.test({ key: keys.get(original), titles, file: test.file, status, message })
+    report.test({ key: keys.get(original), titles: titlesOf(test), file: test.file, status, message })
   }
 
   function failHook(hook, message) {
@@ -41,7 +43,9 @@ function follow(runner) {
   // In parallel mode, events are copies that arrive when a file has ended.
   if (!runner.isParallelMode?.()) {
     runner.on('test', (test) => record(test, 'failed', report.neverEnded))
-  }
+    runner.on('test', (test) => recorder.during([{ file: test.file, name: titlesOf(test).join(' > ') }]))
+    runner.on('hook', ({ title }) => /^"\w+ all"/.test(title) && recorder.during([]))
+  } else recorder.during([{}])
   runner.on('pass', (test) => failed.has(test) || record(test, 'passed'))
   runner.on('pending', (test) => record(test, 'skipped'))
   runner.on('fail', (test, error) => {

@@ -1,9 +1,10 @@
 'use strict'
 const { spawnSync } = require('node:child_process')
 const path = require('node:path')
-const { fileURLToPath } = require('node:url')
 const { literal } = require('../node/command-line.cjs')
 const report = require('../node/report.cjs')
+const coverage = require('./coverage.cjs')
+const { isStream, pathOf } = require('./events.cjs')
 
 const isRunner = process.execArgv.includes('--test')
 
@@ -28,11 +29,10 @@ function prepare() {
   process.exit(spawnSync(process.execPath, [...flags, ...wanted], { stdio: 'inherit' }).status ?? 1)
 }
 
-const pathOf = (file) => (file?.startsWith('file:') ? fileURLToPath(file) : file && path.resolve(file))
-
 function follow(stream) {
   report.begin('node:test')
   if (!isRunner) report.leave()
+  coverage.follow(stream)
   const titles = []
   const stderr = new Map()
 
@@ -62,10 +62,7 @@ function follow(stream) {
 
 function watch() {
   if (isRunner) prepare()
-  report.onEvent((emitter, type) => {
-    if (typeof type === 'string' && type.startsWith('test:') && emitter.constructor.name === 'TestsStream')
-      follow(emitter)
-  })
+  report.onEvent((emitter, type) => isStream(emitter, type) && follow(emitter))
 }
 
 module.exports = { watch }

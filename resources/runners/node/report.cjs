@@ -49,6 +49,10 @@ function patchUntilBegun(owner, name, patch) {
   undoPatches.unshift(() => owner[name] === patched && (owner[name] = original))
 }
 
+function unpatch() {
+  for (const undo of undoPatches) undo()
+}
+
 /** Shows `see` every event of the process until a runner has begun. Some show themselves by their first. */
 const onEvent = (see) =>
   patchUntilBegun(
@@ -97,10 +101,11 @@ module.exports = {
   describe,
   begun: () => descriptor !== null,
   patchUntilBegun,
+  unpatch,
   onEvent,
   exitWithZero,
   begin(framework) {
-    for (const undo of undoPatches) undo()
+    unpatch()
     descriptor = openSync(path.join(folder, `${process.hrtime.bigint()}-${process.pid}.jsonl`), 'a')
     write({ type: 'begin', framework, cwd })
   },

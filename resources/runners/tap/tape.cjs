@@ -3,6 +3,7 @@ const Module = require('node:module')
 const path = require('node:path')
 const { fileURLToPath } = require('node:url')
 const { inspect } = require('node:util')
+const recorder = require('../coverage/recorder.cjs')
 const report = require('../node/report.cjs')
 
 const isProjectFile = (file) =>
@@ -56,6 +57,7 @@ function follow(Results) {
     }
     test.once('prerun', () => {
       started = true
+      recorder.during([{ file, name: entry.titles.join(' > ') }])
       running.add(fail)
       report.test({ ...entry, status: 'failed', message: report.neverEnded })
     })

@@ -6,6 +6,7 @@ import { pathInside } from '../../platform/files.ts'
 import { requireOption } from '../../sandbox/environment.ts'
 import type { RunnerAdapter } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
+import { nodeCoverage } from './coverage/measure.ts'
 import { missingPackages, outsidePackages } from './dependencies.ts'
 import { nodeDependencies } from './installs.ts'
 import { declaredPackages, packageManager, programOf, readPackages } from './packages.ts'
@@ -134,5 +135,6 @@ export const node: RunnerAdapter = {
     }
   },
 
+  coverage: nodeCoverage,
   missing: missingPackages,
 }

@@ -1,0 +1,115 @@
+// The changed lines that no passing test ran.
+import { type CheckResult, couldNotRun, testCheckOf } from '../../core/check.ts'
+import type { Verdict } from '../../core/evidence.ts'
+import { firstFew } from '../../core/words.ts'
+import { testFileClassifier } from '../../runners/test-files.ts'
+import { type CachedCheckRunner, filesOf, type Measurement } from '../cached-check-runner.ts'
+import type { LineCoverage } from '../coverage/line-coverage.ts'
+import type { ChangedFile } from '../coverage/request.ts'
+import { passed } from './stage.ts'
+
+type Coverage = NonNullable<Verdict['coverage']>
+
+const MOST_NAMED = 5
+
+/** Each line, with what is asked of it: null when the file need only load. */
+const questionsOf = ({ lines, loaded }: ChangedFile) =>
+  new Map<number, number | null>([
+    ...loaded.map((line) => [line, null] as const),
+    ...lines.map((line) => [line, line] as const),
+  ])
+
+/** Where lines ran only in stretches that also held a failing test, the passing tests of those run again. */
+async function tellApart(
+  checks: CachedCheckRunner,
+  after: Measurement,
+  seen: LineCoverage,
+  files: ChangedFile[],
+) {
+  const suspects = new Set(
+    files.flatMap((file) =>
+      [...questionsOf(file).values()].flatMap((line) => seen.suspects(file.path, line)),
+    ),
+  )
+  if (suspects.size > 0 && !seen.wasRepeated) await checks.tellApart(after, seen, [...suspects])
+}
+
+/** Why lines of this file that were not seen to run may have run, or null. */
+async function doubtAbout(path: string, checks: CachedCheckRunner, tests: CheckResult, seen: LineCoverage) {
+  const file = seen.fileOf(path)
+  if (!file) return "The coverage of such a file can't be measured under this test command."
+  if (file.doubt) return file.doubt
+  if (seen.isEmpty && tests.framework === 'exit-code')
+    return 'The test command runs nothing that can be measured.'
+  const watched = seen.watched()
+  const unwatched = filesOf(tests.tests.filter((test) => passed(test) && !watched.has(test.id)))
+  if (unwatched.length === 0) return null
+  const reaching = await checks.setup.runner.testsReaching(checks.setup.workspace, [path])
+  const missing = unwatched.filter((test) => reaching.get(path)?.includes(test) && !/[.-]test-d\./.test(test))
+  return missing.length > 0 ? `The run of ${firstFew(missing)} gave no coverage.` : null
+}
+
+/** Joins lines that follow each other and have the same `key`. */
+function rangesOf<T extends { line: number }>(lines: T[], key: (line: T) => string = () => '') {
+  const ranges: { first: T; from: number; to: number }[] = []
+  for (const each of lines.toSorted((a, b) => a.line - b.line)) {
+    const last = ranges.at(-1)
+    if (last?.to === each.line - 1 && key(last.first) === key(each)) last.to++
+    else ranges.push({ first: each, from: each.line, to: each.line })
+  }
+  return ranges
+}
+
+function linesOf(file: ChangedFile, seen: LineCoverage) {
+  const { path, unseen } = file
+  const asked = [...questionsOf(file)].filter(([line]) => !unseen.includes(line))
+  const { true: run = [], false: notRun = [] } = Object.groupBy(
+    asked,
+    ([, line]) => `${seen.isRun(path, line)}`,
+  )
+  return {
+    notRun: [...new Set([...unseen, ...notRun.map(([line]) => line)])].map((line) => ({ line })),
+    run: run.map(([line, question]) => {
+      const { tests, files } = seen.runnersOf(path, question)
+      return { line, tests: [...tests.map(({ id }) => id), ...files].slice(0, MOST_NAMED) }
+    }),
+  }
+}
+
+/** `mayRepeat` is false once the change is known to fail. */
+export async function coverageStage(
+  checks: CachedCheckRunner,
+  after: Measurement,
+  changed: ChangedFile[],
+  mayRepeat: boolean,
+): Promise<Pick<Verdict, 'coverage' | 'unmeasured'>> {
+  const tests = testCheckOf(after.checks)
+  const isTest = testFileClassifier(tests ? [tests] : [])
+  const files = changed.filter(({ path }) => !isTest(path)).sort((a, b) => (a.path < b.path ? -1 : 1))
+  const ended = tests && !couldNotRun(tests) && tests.outcome !== 'timed_out'
+  const seen = ended ? after.coverage : undefined
+  if (seen && mayRepeat) await tellApart(checks, after, seen, files)
+  const coverage: Coverage = { changed: 0, run: 0, notRun: [], runBy: [] }
+  const unmeasured: Verdict['unmeasured'] = []
+  for (const file of files) {
+    const { path, problem } = file
+    if (problem || !seen || !tests) {
+      unmeasured.push({ path, reason: problem ?? 'The tests did not run to their end.' })
+      continue
+    }
+    const { run, notRun } = linesOf(file, seen)
+    if (notRun.length > 0) await checks.show(after)
+    const reason = notRun.length > file.unseen.length && (await doubtAbout(path, checks, tests, seen))
+    if (reason) {
+      seen.unsure.add(path)
+      unmeasured.push({ path, reason })
+      continue
+    }
+    coverage.changed += run.length + notRun.length
+    coverage.run += run.length
+    coverage.notRun.push(...rangesOf(notRun).map(({ from, to }) => ({ path, from, to })))
+    const byTests = rangesOf(run, (line) => line.tests.join('\n'))
+    coverage.runBy.push(...byTests.map(({ first, from, to }) => ({ path, from, to, tests: first.tests })))
+  }
+  return { coverage: unmeasured.length > 0 && coverage.changed === 0 ? null : coverage, unmeasured }
+}

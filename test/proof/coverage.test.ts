@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest'
+import { rangeText } from '../../src-main/core/strength.ts'
+import { counts, projectWith, shouts, testFile, text } from './proposals.ts'
+
+test('lines count only where a passing test ran them, also in a process that it starts', async () => {
+  const starts = `test('starts', async () => {
+  assert.equal(String((await import('node:child_process')).execSync('node cli.js')), 'on\\n')
+})`
+  const files = {
+    ...text,
+    'text.js': `${text['text.js']}export const broken = () => 1\n`,
+    'text.test.js': testFile(shouts, "test('fails', () => assert.equal(text.broken(), 0))", counts, starts),
+    'cli.js': "console.log('on')\n",
+    'pay.js': 'export function pay(sum) {\n  if (sum < 0) return 0\n  return sum\n}\n',
+    'job.rb': 'puts 1\n',
+  }
+  const { coverage, unmeasured } = await (
+    await projectWith(files)
+  ).propose({
+    'text.js': `// Comments are not code.
+export const shout = (line) => (line ? line.toUpperCase() : '')
+
+export const words = (line) => line.split(' ').filter(Boolean).length
+export const broken = () => 2
+export const unused = () => 3
+`,
+    'cli.js': "console.log('o' + 'n')\n",
+    'pay.js': 'export function pay(sum) {\n  return sum\n}\n',
+    'job.rb': 'puts 2\n',
+  })
+  expect(coverage).toMatchObject({ changed: 6, run: 2 })
+  expect(coverage?.notRun.map(rangeText)).toEqual(['pay.js:2', 'text.js:2', 'text.js:5-6'])
+  expect(coverage?.runBy).toEqual([
+    { path: 'cli.js', from: 1, to: 1, tests: ['text.test.js > starts'] },
+    { path: 'text.js', from: 4, to: 4, tests: ['text.test.js > counts words'] },
+  ])
+  expect(unmeasured).toMatchObject([{ path: 'job.rb' }])
+})
