@@ -5,7 +5,7 @@ export default defineConfig({
   testMatch: '**/test/{e2e,install}/*.spec.ts',
   // The tests run real checks in a real window; the limits only catch a hang.
   timeout: 600_000,
-  expect: { timeout: 240_000 },
+  expect: { timeout: 60_000 },
   workers: 2,
   forbidOnly: true,
   reporter: 'list',

@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react'
-import { useEffect } from 'react'
+import { useLayoutEffect } from 'react'
 import type { Run } from '../../src-main/core/run.ts'
 import { call } from '../bridge/call.ts'
 import { Grounds, Verdict } from '../changes/decision-details.tsx'
@@ -13,7 +13,7 @@ export function PlanCard({ run, plan }: { run: Run; plan: NonNullable<Run['plan'
   const refusal = useRefusal('run')
   const goAhead = () => call('run.confirmPlan', { id: run.id })
   useCommand('accept', goAhead, run.awaitingPlanConfirmation && !refusal)
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (run.awaitingPlanConfirmation) noteMoved()
   }, [run.awaitingPlanConfirmation])
   const actions = run.awaitingPlanConfirmation && (

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react'
+import { useEffectEvent, useLayoutEffect } from 'react'
 import type { CommandId } from '../../src-preload/commands.ts'
 import { bridge, onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
@@ -10,7 +10,8 @@ const handlers = new Map<CommandId, () => unknown>()
 /** Makes a command work, from its keys, the menus and the palette, while this component is shown. */
 export function useCommand(id: CommandId, handler: () => unknown, enabled = true): void {
   const latest = useEffectEvent(handler)
-  useEffect(() => {
+  // Before it is painted, so that a key pressed at the sight of it is not lost.
+  useLayoutEffect(() => {
     if (!enabled) return
     const run = () => latest()
     handlers.set(id, run)

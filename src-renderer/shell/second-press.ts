@@ -1,5 +1,5 @@
 // The key that goes ahead must not land on something that came onto the screen too late to be read.
-import { useEffect, useRef } from 'react'
+import { useLayoutEffect, useRef } from 'react'
 import { toast } from '../components/toasts.tsx'
 
 const READ_MS = 800
@@ -16,7 +16,7 @@ export function noteMoved(): void {
 /** Notes each change of `subject` while the component is shown. */
 export function useMovesWith(subject: string): void {
   const shown = useRef(subject)
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (shown.current !== subject) noteMoved()
     shown.current = subject
   }, [subject])
@@ -24,7 +24,7 @@ export function useMovesWith(subject: string): void {
 
 /** The time to read starts only once this is false. */
 export function useStillLoading(isLoading: boolean): void {
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isLoading) return
     loading++
     return () => {

@@ -1,16 +1,21 @@
 import { useAction } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
-import { TextField, textIn } from '../components/fields.tsx'
+import { TextField } from '../components/fields.tsx'
 import { Callout } from '../components/states.tsx'
+import { useDraft } from '../shell/drafts.ts'
 import { connect } from '../shell/identity.ts'
 import { useSession } from '../shell/session.ts'
 
 export function ConnectForm({ submit }: { submit: string }) {
   const connection = useSession((session) => session.connection)
-  const action = useAction(async (form: HTMLFormElement) => {
-    const values = new FormData(form)
-    await connect(textIn(values, 'url'), textIn(values, 'token'))
-    form.reset()
+  const loss = 'You have not connected to the server that you typed in.'
+  const url = useDraft<string>('team url', loss)
+  const token = useDraft<string>('team token', loss, { secret: true })
+  const known = connection?.server?.url ?? ''
+  const action = useAction(async () => {
+    await connect(url.value ?? known, token.value ?? '')
+    url.saved()
+    token.saved()
   })
   const kept = connection?.keychain
     ? 'It will be stored in the system keychain.'
@@ -20,24 +25,25 @@ export function ConnectForm({ submit }: { submit: string }) {
       className="stack"
       onSubmit={(event) => {
         event.preventDefault()
-        action.run(event.currentTarget)
+        action.run()
       }}
     >
       <TextField
         label="Server URL"
-        name="url"
         mono
         required
         placeholder="https://countersign.example.com"
-        defaultValue={connection?.server?.url ?? ''}
+        value={url.value ?? known}
+        onChange={({ target }) => url.set(target.value === known ? undefined : target.value)}
       />
       <TextField
         label="Token"
-        name="token"
         type="password"
         autoComplete="off"
         mono
         required
+        value={token.value ?? ''}
+        onChange={({ target }) => token.set(target.value || undefined)}
         hint={`An Admin of the team makes it. ${kept}`}
       />
       {action.error && <Callout tone="bad">{action.error}</Callout>}

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { writeFiles } from '../support/folders.ts'
-import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
+import { afterChecks, type App, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const scratch = scratchFolder()
 const project = join(scratch, 'sums')
@@ -15,19 +15,6 @@ const chooseInMenuBar = (id: string) =>
   app.electron.evaluate(({ Menu }, item) => Menu.getApplicationMenu()!.getMenuItemById(item)!.click(), id)
 
 const messages = () => app.page.getByRole('region', { name: 'Messages' })
-
-/** Closes the window, answers Cancel, and gives what it warned of. */
-const warningOnClose = () =>
-  app.electron.evaluate(
-    ({ BrowserWindow, dialog }) =>
-      new Promise((resolve) => {
-        dialog.showMessageBox = async (_, { detail }) => {
-          resolve(detail)
-          return { response: 0 }
-        }
-        BrowserWindow.getAllWindows()[0].close()
-      }),
-  )
 
 test.describe.configure({ mode: 'serial' })
 test.beforeAll(async () => {
@@ -116,9 +103,9 @@ test('an edit is made and saved by keys, and quitting before that asks first', a
   await expect(change.locator('[data-editable] .monaco-editor.focused')).toBeVisible()
   await page.keyboard.press('ControlOrMeta+a')
   await page.keyboard.insertText('exports.add = (a, b) => b + a\n')
-  expect(await warningOnClose()).toBe('Your edit of a change is not saved.')
+  expect(await app.warningOnClose()).toBe('Your edit of a change is not saved.')
   await page.keyboard.press('ControlOrMeta+s')
-  await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('2')
+  await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('2', afterChecks)
   await expect(change.getByRole('region', { name: 'Proof' })).toContainText('Passing')
   await expect(change.locator('.line-insert').first()).toBeVisible()
   await expect(change.getByText('Comparing…')).toHaveCount(0)
@@ -128,7 +115,7 @@ test('an edit is made and saved by keys, and quitting before that asks first', a
 test('quitting with an unsaved policy asks first', async () => {
   await app.goTo('Policy')
   await app.page.getByLabel('Most files').fill('7')
-  expect(await warningOnClose()).toBe('Your edits to the policy are not saved.')
+  expect(await app.warningOnClose()).toBe('Your edits to the policy are not saved.')
   await app.page.keyboard.press('ControlOrMeta+s')
   await app.confirm('Cancel')
   await chooseInMenuBar('discard')
@@ -167,7 +154,7 @@ test('quitting during a run asks first, but a signal ends the app and cancels th
   })
   const { id } = (await app.request('run.review', { path: project })).value
   await expect(app.page.getByRole('region', { name: 'Run in progress' })).toContainText('checks')
-  expect(await warningOnClose()).toBe('A run is going on, and will be cancelled.')
+  expect(await app.warningOnClose()).toBe('A run is going on, and will be cancelled.')
 
   const closed = app.electron.waitForEvent('close')
   process.kill(await app.electron.evaluate(() => process.pid), 'SIGTERM')

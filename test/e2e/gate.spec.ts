@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { writeFiles } from '../support/folders.ts'
-import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
+import { afterChecks, type App, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const scratch = scratchFolder()
 let app: App
@@ -40,7 +40,7 @@ test.describe.configure({ mode: 'serial' })
 test.beforeAll(async () => {
   app = await launch(join(scratch, 'home'))
   await app.button('Tour the approvals').click()
-  await expect(app.row(/./)).toHaveCount(5)
+  await expect(app.row(/./)).toHaveCount(5, afterChecks)
   project = await app.projectPath()
 })
 test.afterAll(async () => {
@@ -53,7 +53,10 @@ test('a small proven fix is auto-approved', async () => {
   writeFiles(scratch, { 'fix.patch': fix })
   await app.chooseInDialogs(join(scratch, 'fix.patch'))
   await button('Propose a patch file…').click()
-  await expect(change.getByRole('heading', { level: 1 })).toHaveText('Take the discount off the price')
+  await expect(change.getByRole('heading', { level: 1 })).toHaveText(
+    'Take the discount off the price',
+    afterChecks,
+  )
   await expect(change.getByRole('complementary')).toContainText(/Auto-approved.*Proven/)
   await button('Apply').click()
   await expect(button('Undo').first()).toBeVisible()
@@ -138,6 +141,19 @@ test('at 1024×700, the list, the diff, the decision and the actions are all in 
   await app.expectAccessible('small')
 })
 
+test('Apply all takes an approved change along with those that need no approval', async () => {
+  await app.button('Apply all').click()
+  await expect(app.dialog.getByRole('checkbox')).toHaveCount(3)
+  await expect(app.dialog.getByRole('note')).toContainText('risk')
+  await app.expectAccessible('apply-all')
+  await app.dialog.getByRole('button', { name: 'Apply', exact: true }).click()
+  await expect(app.page.getByRole('region', { name: 'Last apply' })).toContainText(
+    'Applied 3 changes',
+    afterChecks,
+  )
+  expect(existsSync(join(project, '.github/workflows/test.yml'))).toBe(true)
+})
+
 test('once real actors are set up, acting as one takes their passphrase', async () => {
   const { page, button, dialog } = app
   await expect(page.getByText('Demo identity')).toBeVisible()
@@ -167,4 +183,30 @@ test('once real actors are set up, acting as one takes their passphrase', async 
   await dialog.getByLabel('Passphrase').fill('a long second passphrase')
   await app.confirm('Switch')
   await expect(button('Actor: Second person')).toBeVisible()
+})
+
+test('a real actor locks the window and signs out, and nothing can be done meanwhile', async () => {
+  const { page, button } = app
+  await app.goTo('Policy')
+  await page.getByLabel('Most files').fill('7')
+  await page.keyboard.press('ControlOrMeta+l')
+  await expect(page.getByRole('heading', { name: 'Countersign is locked' })).toBeVisible()
+  expect((await app.request('change.list')).problem?.code).toBe('unauthenticated')
+  await app.expectAccessible('locked')
+  await page.getByLabel('Passphrase').fill('a long second passphrase')
+  await button('Unlock').click()
+  await expect(page.getByLabel('Most files')).toHaveValue('7')
+
+  await app.chooseFromMenu(/^Actor:/, 'Sign out')
+  await page.getByLabel('Actor id').fill('first')
+  await page.getByLabel('Passphrase').fill('a long first passphrase')
+  await button('Sign in').click()
+  await expect(page.getByLabel('Most files')).toHaveValue('10')
+  const { events } = (await app.request('audit.list', { action: 'actor.switched', limit: 4 })).value
+  expect(events.map(({ summary }) => summary).toReversed()).toEqual([
+    'Second person locked the window',
+    'Second person signed in',
+    'Second person signed out',
+    'First admin signed in',
+  ])
 })

@@ -7,6 +7,9 @@ import type { AxeResults } from 'axe-core'
 
 const axeSource = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
 
+/** For an expectation that waits for a run or a proof, which a busy machine can make slow. */
+export const afterChecks = { timeout: 240_000 }
+
 export const scratchFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'countersign-e2e-')))
 
 export const removeFolder = (path: string) => rmSync(path, { recursive: true, force: true, maxRetries: 5 })
@@ -66,7 +69,7 @@ export async function launch(home: string, folder?: string) {
     /** Presses Review, and waits for the report. */
     async review() {
       await button('Start review').click()
-      await expect(button('Export')).toBeVisible()
+      await expect(button('Export')).toBeVisible(afterChecks)
     },
 
     async projectPath() {
@@ -120,6 +123,22 @@ export async function launch(home: string, folder?: string) {
           .soft(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${theme} ${id}: ${html}`)))
           .toEqual([])
       }
+    },
+
+    /** Closes the window, answers Cancel, and gives what it warned of. */
+    async warningOnClose() {
+      // Requests keep their order, so after this one the main process has heard of all that was typed.
+      await page.evaluate(() => window.countersign.call('desktop.show', {}))
+      return electron.evaluate(
+        ({ BrowserWindow, dialog: dialogs }) =>
+          new Promise((warned) => {
+            dialogs.showMessageBox = async (_, { detail }) => {
+              warned(detail)
+              return { response: 0 }
+            }
+            BrowserWindow.getAllWindows()[0].close()
+          }),
+      )
     },
 
     /** Quits, whatever is unfinished, and fails if the page threw at any time. */

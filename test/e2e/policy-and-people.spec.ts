@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { openService } from '../../src-main/host/service.ts'
 import { writeFiles } from '../support/folders.ts'
-import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
+import { afterChecks, type App, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const scratch = scratchFolder()
 const home = join(scratch, 'home')
@@ -31,7 +31,7 @@ test.describe.configure({ mode: 'serial' })
 test.beforeAll(async () => {
   app = await launch(home)
   await app.button('Tour the approvals').click()
-  await expect(app.row(/./)).toHaveCount(5, { timeout: 150_000 })
+  await expect(app.row(/./)).toHaveCount(5, afterChecks)
 })
 test.afterAll(async () => {
   await app.close()
@@ -100,9 +100,34 @@ test('an edit is tried, simulated, saved and rolled back', async () => {
   expect((await changeTitled('Add notes for contributors')).status).toBe('approved')
 })
 
-test('a bad import is refused with its line, and a good one becomes the project’s own policy', async () => {
+test('the form names the field at fault, and saves only over the version that it showed', async () => {
   const { page, button, dialog } = app
   await page.getByRole('tab', { name: 'Rules' }).click()
+  await page.getByLabel('Auto-approve below').fill('90')
+  await expect(page.getByRole('alert')).toHaveText(
+    /^“Auto-approve below” \(90\) must not be above “One approval from”/,
+  )
+  await button('Discard').click()
+  await button('Add rule').click()
+  await page.keyboard.type('src\\pay')
+  await expect(page.getByRole('alert')).toHaveText(
+    'The glob of rule 1, “src\\pay”, must use / between folders.',
+  )
+  await app.expectAccessible('policy-fault')
+
+  await page.getByRole('group', { name: 'Rule 1', exact: true }).getByLabel('Glob').fill('src/pay')
+  await button('Simulate and save…').click()
+  await expect(region('What changes')).toContainText('src/pay')
+  const { version } = (await app.request('policy.show')).value
+  await app.request('policy.set', { text: 'maxChangedLines: 123' })
+  await expect(button('Save policy')).toHaveAccessibleDescription(/has come into force since this opened/)
+  expect((await app.request('policy.set', { text: '{}', replaces: version })).problem?.code).toBe('conflict')
+  await dialog.press('Escape')
+  await button('Discard').click()
+})
+
+test('a bad import is refused with its line, and a good one becomes the project’s own policy', async () => {
+  const { page, button, dialog } = app
   await page.getByLabel('This project').check()
   await importPolicy('bad.yaml', 'maxFiles: 3\r\npathRules:\r\n  - glob: src/**\r\n    effect: forbid\r\n')
   await expect(dialog.getByRole('alert')).toContainText(/line 4: .*must be deny or protect/)

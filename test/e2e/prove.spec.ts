@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { readTree, writeFiles } from '../support/folders.ts'
-import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
+import { afterChecks, type App, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const scratch = scratchFolder()
 const project = join(scratch, 'prices')
@@ -66,7 +66,7 @@ test('a project with work opens on proving it, and the proof shows its tests by 
   await app.expectAccessible('prove')
 
   await button('Prove my changes').click()
-  await expect(change).toContainText('Work in place, against main')
+  await expect(change).toContainText('Work in place, against main', afterChecks)
   await expect(group('Fixed')).toHaveText(/\(1\).*> adds$/)
   await expect(group('Added as proof')).toHaveText(/\(1\).*adds a refund$/)
   await expect(group('Added')).toHaveText(/\(1\).*adds nothing$/)
@@ -88,7 +88,10 @@ test('a proof counts its tests, and can be cancelled', async () => {
   await page.getByText('Uncommitted', { exact: true }).click()
   await page.keyboard.press('ControlOrMeta+Enter')
   const status = page.getByRole('region', { name: 'Work in progress' })
-  await expect(status).toContainText(/Proving your changes: test \(with the change\)\d of \d tests/)
+  await expect(status).toContainText(
+    /Proving your changes: test \(with the change\)\d of \d tests/,
+    afterChecks,
+  )
   await expect(page.getByRole('log', { name: 'Checks so far' })).toContainText('3 passed, 0 failed')
   await app.expectAccessible('proving')
   await status.getByRole('button', { name: 'Cancel' }).click()
@@ -116,7 +119,7 @@ test('with one thing to prove, the menu starts at once, and what fails says why'
   git('switch', '-qC', 'main')
   writeFiles(project, { 'prices.js': source('a * b', '`${cents} cents`'), 'tool.js': 'let let\n' })
   await app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('proveWork')!.click())
-  await expect(group('Regressed')).toContainText(/adds.*6 == 5/s)
+  await expect(group('Regressed')).toContainText(/adds.*6 == 5/s, afterChecks)
   await expect(app.change.getByRole('region', { name: 'Proof' })).toContainText(/lint.*SyntaxError/s)
   await app.expectAccessible('regressed')
 })

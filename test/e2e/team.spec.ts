@@ -4,7 +4,7 @@ import { expect, test } from '@playwright/test'
 import { apiClient, enrol, newFilePatch } from '../support/api.ts'
 import { skipPostgres, startPostgres } from '../support/postgres.ts'
 import { runCommand, startCommand } from '../support/processes.ts'
-import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
+import { afterChecks, type App, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const scratch = scratchFolder()
 let postgres, env, server, tokens
@@ -61,7 +61,7 @@ test('two windows connect, each as the owner of its token', async () => {
 test('one proposes, the other approves without a checkout, and the first applies', async () => {
   await author.goTo('Review')
   await author.button('Tour the approvals').click()
-  await expect(author.row(/./)).toHaveCount(5, { timeout: 200_000 })
+  await expect(author.row(/./)).toHaveCount(5, afterChecks)
   await author.row('Run the tests on every push').click()
   await expect(author.button('Approve')).toHaveAccessibleDescription(/someone else/)
   await expect(author.button('Apply')).toBeDisabled()
@@ -94,7 +94,10 @@ test('a bare patch shows in both windows', async () => {
   await expect(reviewer.row('Add a note')).toBeVisible()
 })
 
-test('an outage shows and passes, and a window can disconnect during one', async () => {
+test('an outage shows and passes, loses no comment, and a window can disconnect during one', async () => {
+  await reviewer.row('Add a note').click()
+  await reviewer.chooseFromMenu('More actions', 'Reject')
+  await reviewer.dialog.getByLabel('Comment').fill('We keep notes in the wiki.')
   await server.stop()
   await expect(author.page.getByRole('region', { name: 'Connection' })).toContainText('can’t be reached')
   await author.expectAccessible('team-outage')
@@ -102,10 +105,15 @@ test('an outage shows and passes, and a window can disconnect during one', async
   await author.button('Disconnect').click()
   await expect(author.button('Actor: Demo admin')).toBeVisible()
 
+  await reviewer.button('Reject').click()
+  await expect(reviewer.dialog.getByRole('alert')).toBeVisible()
+  await reviewer.confirm('Cancel')
   await expect(reviewer.button(/^Team: .*Unreachable$/)).toBeVisible()
   server = await startCommand(['serve', '--port', new URL(server.url).port], env)
   await expect(reviewer.button(/^Team: .*Connected$/)).toBeVisible()
-  await expect(reviewer.row('Add a note')).toBeVisible()
+  await reviewer.chooseFromMenu('More actions', 'Reject')
+  await expect(reviewer.dialog.getByLabel('Comment')).toHaveValue('We keep notes in the wiki.')
+  await reviewer.confirm('Reject')
 })
 
 test('a revoked token is asked for again', async () => {
@@ -116,4 +124,13 @@ test('a revoked token is asked for again', async () => {
   await reviewer.expectAccessible('team-sign-in')
   await connect(reviewer, server.url, tokens.author)
   await expect(reviewer.button('Actor: author')).toBeVisible()
+})
+
+test('a rejection reaches its requester’s Overview, and stays until it is dismissed', async () => {
+  const rejected = reviewer.page.getByRole('region', { name: 'Rejected' })
+  await reviewer.goTo('Overview')
+  await expect(rejected).toContainText(/Add a note.*reviewer.*We keep notes in the wiki/)
+  await reviewer.expectAccessible('rejected')
+  await reviewer.button('Dismiss Add a note').click()
+  await expect(rejected).toBeHidden()
 })

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { readTree } from '../support/folders.ts'
-import { promptOf, type Reply, startModelServer } from '../support/model-server.ts'
-import { type App, launch, removeFolder, scratchFolder } from './launch.ts'
+import { httpReply, promptOf, type Reply, startModelServer } from '../support/model-server.ts'
+import { afterChecks, type App, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const KEY = 'the-right-key-for-the-scripted-server'
 const edit = (path: string, old: string, replacement: string) => ({
@@ -59,6 +59,14 @@ test('a model is set up, and its key never comes back to the page', async () => 
   await expect(endpoint).toContainText('The endpoint lists 1 model.')
   await button('Test connection').click()
   await expect(endpoint).toContainText('answered in')
+  const onDisk = () => readFileSync(join(home, 'window/drafts.json'), 'utf8')
+  await page.getByLabel('Turns').fill('33')
+  await app.goTo('Overview')
+  await app.goTo('Settings')
+  await expect(page.getByLabel('Turns')).toHaveValue('33')
+  await expect(endpoint).toContainText('Not saved yet')
+  await expect(() => expect(onDisk()).toContain('"turns":"33"')).toPass()
+  expect(onDisk()).not.toContain(KEY)
   await endpoint.getByRole('button', { name: 'Save' }).click()
   await expect(endpoint).toContainText(/A key is (stored in the system keychain|held in memory)/)
   await expect(page.getByLabel('API key')).toHaveValue('')
@@ -107,13 +115,13 @@ test('a review retries a wrong first fix, and leaves the folder alone', async ()
   await button('Start review').click()
 
   const status = page.getByRole('region', { name: 'Run in progress' })
-  await expect(status).toContainText(/scripted is reviewing.*tokens.*Cancel/)
+  await expect(status).toContainText(/scripted is reviewing.*tokens.*Cancel/, afterChecks)
   // Only the last rows are drawn, and which those are depends on the Node that runs the demo.
   await expect(page.locator('.xterm-rows')).toContainText(/\.test\.js|ERR_ASSERTION|# fail|ℹ fail/)
   await expect(page.getByRole('region', { name: 'Failing' })).toContainText('a discount lowers the price')
   await app.expectAccessible('running')
   firstReply.resolve({ calls: [edit('src/cart.js', 'cents + discount', 'cents * discount')] })
-  await expect(button('Export')).toBeVisible()
+  await expect(button('Export')).toBeVisible(afterChecks)
 
   const prompts = server.requests.map(promptOf)
   expect(prompts.find((prompt) => prompt.includes('That should fix'))).toMatch(
@@ -142,7 +150,10 @@ test('the diff is shown side by side with its proof, and Apply all makes the tes
   await button('Apply all').click()
   await expect(app.dialog.getByRole('button', { name: 'Apply', exact: true })).toBeEnabled()
   await page.keyboard.press('ControlOrMeta+Enter')
-  await expect(page.getByRole('region', { name: 'Last apply' })).toContainText('Applied 2 changes')
+  await expect(page.getByRole('region', { name: 'Last apply' })).toContainText(
+    'Applied 2 changes',
+    afterChecks,
+  )
   expect(spawnSync('npm test', { cwd: project, shell: true }).status).toBe(0)
 })
 
@@ -176,15 +187,19 @@ test('a task shows its plan first, can be steered, and keeps an opened test apar
 
   const files = ['src/receipt.js', 'test/receipt.test.js']
   const risk = { level: 'low', reason: 'Only comments change.' }
-  replies.push(
-    JSON.stringify({
-      summary: 'Document the receipt helpers',
-      steps: ['Describe both functions', 'Say what the test covers'],
-      files,
-      commands: [],
-      risk,
-    }),
-  )
+  const plan = JSON.stringify({
+    summary: 'Document the receipt helpers',
+    steps: ['Describe both functions', 'Say what the test covers'],
+    files,
+    commands: [],
+    risk,
+  })
+  replies.push(plan, plan)
+  await button('Start task').click()
+  await button('Discard').click()
+  await button('Edit the task').click()
+  await expect(page.getByLabel('What should be done?')).toHaveValue('Document the receipt helpers')
+  await expect(button('Remove src/receipt.js:2')).toBeVisible()
   await button('Start task').click()
   await expect(page.getByRole('region', { name: 'Previewed decision' })).toContainText('Approval required')
   await page.getByLabel('Steer the agent').fill('Keep each comment to one line')
@@ -202,12 +217,26 @@ test('a task shows its plan first, can be steered, and keeps an opened test apar
   })
   await page.getByRole('heading', { name: 'Plan' }).click()
   await page.keyboard.press('ControlOrMeta+Enter')
-  await expect(button('Export')).toBeVisible()
+  await expect(button('Export')).toBeVisible(afterChecks)
   expect(promptOf(server.requests.at(-1)!)).toContain('Keep each comment to one line')
   await app.row('Document the receipt helpers').click()
   await expect(change.getByRole('region', { name: 'Files' })).toContainText(
     /src\/receipt.js.*Existing tests.*test\/receipt.test.js/,
   )
+})
+
+test('a reply that fails leaves the change and the reply where they were', async () => {
+  const { page, button } = app
+  await button('New task').click()
+  await expect(page.getByLabel('What should be done?')).toBeEmpty()
+  await button(/^Report/).click()
+  replies.push(httpReply(400, { error: { message: 'The model is not loaded.' } }))
+  await page.getByLabel('Reply, for a new revision').fill('Name the currency')
+  await page.keyboard.press('Enter')
+  await expect(page.getByText('This reply made no new revision')).toBeVisible(afterChecks)
+  await expect(page.getByLabel('Reply, for a new revision')).toHaveValue('Name the currency')
+  await app.expectAccessible('reply-failed')
+  await app.row('Document the receipt helpers').click()
 })
 
 test('requested changes come back as a new revision, which drops earlier approvals', async () => {
@@ -220,7 +249,7 @@ test('requested changes come back as a new revision, which drops earlier approva
   await app.chooseFromMenu('More actions', 'Request changes')
   await dialog.getByLabel('What should change?').fill('Say what the greeting does')
   await app.confirm('Request changes')
-  await expect(change).toContainText('This diff is revision 1')
+  await expect(change).toContainText('This diff is revision 1', afterChecks)
   await expect(button('Approve')).toHaveAccessibleDescription(/earlier revision/)
   await expect(change.getByRole('region', { name: 'Approvals' })).toContainText('Not yet signed')
   await expect(page.getByRole('region', { name: 'Run in progress' })).toBeHidden()
@@ -237,7 +266,7 @@ test('dropping a hunk and editing in place each make a revision, and that is wha
   await dialog.getByLabel('Keep hunk 1').uncheck()
   await app.expectAccessible('hunks')
   await app.confirm('Make a new revision')
-  await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('3')
+  await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('3', afterChecks)
 
   await button('Edit the proposal').click()
   await change.locator('[data-editable] .editor.modified .view-line', { hasText: 'toFixed' }).click()
@@ -245,7 +274,7 @@ test('dropping a hunk and editing in place each make a revision, and that is wha
   await page.keyboard.type(' // jk')
   await expect(button('Approve')).toHaveAccessibleDescription(/edit open/)
   await button('Save as a new revision').click()
-  await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('4')
+  await expect(change.getByLabel('Revision', { exact: true })).toHaveValue('4', afterChecks)
 
   await button('Approve').click()
   await app.confirm('Approve')

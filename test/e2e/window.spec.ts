@@ -5,7 +5,7 @@ import { promisify } from 'node:util'
 import { expect, test } from '@playwright/test'
 import { writeFiles } from '../support/folders.ts'
 import { startModelServer } from '../support/model-server.ts'
-import { type App, commandLine, launch, removeFolder, scratchFolder } from './launch.ts'
+import { afterChecks, type App, commandLine, launch, removeFolder, scratchFolder } from './launch.ts'
 
 const scratch = scratchFolder()
 const home = join(scratch, 'home')
@@ -187,7 +187,7 @@ test('a check that floods the terminal can still be followed and cancelled', asy
       setInterval(() => {}, 1000)`,
   })
   await button('Start review').click()
-  await expect(page.locator('.xterm-rows')).toContainText('the flood is over')
+  await expect(page.locator('.xterm-rows')).toContainText('the flood is over', afterChecks)
   await app.goTo('Settings')
   await button('Cancel').click()
   await app.goTo('Review')

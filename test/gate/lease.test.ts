@@ -102,6 +102,20 @@ onEachStore((openGate) => {
     await refused(gate.undo(first), 'conflict', 'already undone')
   })
 
+  test('a change that has the approval it needed asks none of those applied with it', async () => {
+    const gate = await openGate()
+    await gate.setPolicy({ maxFiles: 1, maxChangedLines: 3 })
+    const workflow = await gate.propose({ edits: [edit('.github/workflows/ci.yml')] })
+    const [a, b] = [
+      await gate.propose({ edits: [edit('a.js')] }),
+      await gate.propose({ edits: [edit('b.js')] }),
+    ]
+    await gate.approve('lead', workflow)
+    await gate.approve('admin', workflow)
+    await refused(gate.apply(workflow, a, b), 'conflict', 'these 2 changes need 1 approval each')
+    expect(await gate.apply(workflow, a)).toMatchObject([{ status: 'applied' }, { status: 'applied' }])
+  })
+
   test('refuses a batch that names a change twice or mixes projects', async () => {
     const gate = await openGate()
     const change = await gate.propose()

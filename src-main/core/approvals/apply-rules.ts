@@ -61,9 +61,18 @@ export function decideApply(
     appliedFirst.push(change.id)
   }
   if (fresh) requireNoRegression(changes, fresh)
-  const united = uniteFacts(changes.map(({ facts }) => facts))
-  const union = decide({ ...united, evidence: fresh ?? united.evidence }, inForce)
-  requireUnionApproved(changes, union)
+  const together = (parts: ChangeState[], evidence: EvidenceSummary | null = null) => {
+    const united = uniteFacts(parts.map(({ facts }) => facts))
+    return decide({ ...united, evidence: evidence ?? united.evidence }, inForce)
+  }
+  const union = together(changes, fresh)
+  // A change that needed approval, and has it, passes no need on to the others. A need that the fresh proof adds is everyone's.
+  const rest = changes.filter(
+    ({ decision, approvals }) => decision.approvalsNeeded === 0 || approvals.length < union.approvalsNeeded,
+  )
+  const allOwe = rest.length === changes.length || union.approvalsNeeded > together(changes).approvalsNeeded
+  if (allOwe) requireUnionApproved(changes, union)
+  else if (rest.length > 0) requireUnionApproved(rest, together(rest))
   return union
 }
 
