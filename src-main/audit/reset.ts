@@ -9,10 +9,7 @@ import { gateUseCase } from '../use-case/use-case.ts'
 /** In any process: its outcome would have no store to be logged in. */
 async function refuseDuringWork(db: Db): Promise<void> {
   if ((await unendedRuns(db)).length > 0)
-    throw new Refusal(
-      'conflict',
-      'A run is under way. Wait for it or cancel it; if its process was killed, restart Countersign.',
-    )
+    throw new Refusal('conflict', 'A run is under way. Wait for it, or cancel it.')
   const [lease] = await liveLeases(db)
   if (lease)
     throw new Refusal(

@@ -21,8 +21,12 @@ export interface Finding {
   why: string
   /** The tool or model that reported it. */
   source: string
-  /** The change that fixes it. */
+  /** The change that fixes it, unless that was skipped, rejected or undone. */
   changeId?: string
+  /** That change is applied. */
+  fixed?: true
+  /** Its line has been edited or removed since, so `line` is only where it would be. */
+  gone?: true
   dismissed?: { reason: string; actor: string; at: string }
 }
 

@@ -29,6 +29,9 @@ export class Refusal extends Error {
 /** A client that can ask for the passphrase does, and signs in again. */
 export class PassphraseNeeded extends Refusal {}
 
+/** An apply or an undo that failed once its files were in place, so nobody may say that nothing changed. */
+export class FailedAfterWriting extends Refusal {}
+
 /** An error's words, to go inside a sentence. The system's own, such as "EFBIG … copyfile", are put plainly. */
 export function messageOf(error: unknown): string {
   const trouble = systemTrouble(error)

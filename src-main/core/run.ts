@@ -78,8 +78,11 @@ export interface Run {
   notices: Notice[]
   findings: Finding[]
   changes: Change[]
-  /** `after` is with all of the run's changes. A side is null when no test ran. */
-  tests: { before: TestCounts | null; after: TestCounts | null }
+  /**
+   * `after` is with all of the run's changes that still stand. A side is null when no test ran on it, and
+   * `outdated` says that they did, before a change was edited or dropped.
+   */
+  tests: { before: TestCounts | null; after: TestCounts | null; outdated?: true }
   testCheck: TestOutline | null
   /** What looked at the project, in plain words, such as "oxlint on 12 files". */
   checked: string[]
@@ -88,6 +91,8 @@ export interface Run {
   leftOut: LeftOut[]
   model: { name: string; host: string } | null
   usage: Usage
+  /** What was sent to the model and got no answer. Its tokens are estimated, and `usage` includes them. */
+  unanswered?: { tokens: number; files: string[] } | null
   plan: (Plan & { decision: Decision }) | null
   /** A task started with `confirmPlan` waits here until it is told to go on. */
   awaitingPlanConfirmation: boolean

@@ -143,11 +143,10 @@ export class ChangeStack {
     const replaced = last && !revises && this.#correctsLast(last, top, author) ? last : null
     const earlier = replaced ? this.layers.slice(0, -1) : [...this.layers]
     const under = topOf(earlier)
-    this.#tests = trial.tests
-    this.#owner.measured(trial.tests)
     if (replaced && stepBetween(under, top).length === 0) {
       await this.#owner.withdraw(replaced.change, 'Its author took the edits back.')
       this.layers.pop()
+      this.#measured(trial)
       return { changeId: replaced.change.id, trial }
     }
     const alone = await this.#isolate(earlier, top)
@@ -161,6 +160,7 @@ export class ChangeStack {
     })
     this.layers.splice(earlier.length, 1, { change, under, top })
     this.submitted.set(change.id, alone)
+    this.#measured(trial)
     // The built-in fixers hold the source in memory, so the stack must not move under them.
     const outdone = author.engine === 'agent' && outdoes(trialOf(alone.proofResult).tests, trial.tests)
     return { changeId: change.id, trial: (outdone && (await this.#dropOutdoneBy(change))) || trial }
@@ -179,9 +179,14 @@ export class ChangeStack {
     for (const { change } of dropped)
       await this.#owner.withdraw(change, `"${title}" passes more tests without it.`)
     this.layers.splice(0, Infinity, ...rest)
-    this.#tests = trial.tests
-    this.#owner.measured(trial.tests)
+    this.#measured(trial)
     return trial
+  }
+
+  /** Only once the gate has the stack's changes, or an outage would leave a figure for one that does not exist. */
+  #measured({ tests }: Trial): void {
+    this.#tests = tests
+    this.#owner.measured(tests)
   }
 
   /** The newest step on top of the fewest earlier changes with which it proves as much as it does on all. */

@@ -32,6 +32,7 @@ const applyInput = z.object({
   changes: changesAtDigests,
   policyVersion: z.int().min(0).optional().describe('The one that the workstation checked the apply under'),
   evidence: evidenceSchema.nullable(),
+  branch: z.string().max(1000).nullish().describe('The git branch that the folder is on'),
   files,
 })
 const undoInput = z.object({ leaseId: key, kind: z.literal('undo'), applyId: key, files })
@@ -143,7 +144,11 @@ async function leaseApply(
     applyId: input.leaseId,
     changes: entries,
   })
-  const basis = { decision: decisionData(decision), evidence: fresh && evidenceData(fresh) }
+  const basis = {
+    decision: decisionData(decision),
+    evidence: fresh && evidenceData(fresh),
+    branch: input.branch ?? null,
+  }
   for (const [index, change] of changes.entries()) {
     await recordOn(tx, change, 'apply.started', `Applying "${change.title}"`, {
       ...leaseData(lease, entries[index]!),

@@ -4,7 +4,7 @@ import type { LeasedChange } from '../core/audit/gate-events.ts'
 import type { Change } from '../core/change.ts'
 import { Refusal } from '../core/refusal.ts'
 import { maskText } from '../secrets/masking.ts'
-import { findLease, liveLeases, setLeaseState, type Lease } from '../store/gate/leases.ts'
+import { findLease, insertLease, liveLeases, setLeaseState, type Lease } from '../store/gate/leases.ts'
 import { updateChange } from '../store/gate/write-changes.ts'
 import type { Db, Transaction } from '../store/store.ts'
 import { gateUseCase, type Context } from '../use-case/use-case.ts'
@@ -108,10 +108,20 @@ export const settle = gateUseCase({
   attempt: 'log how an apply or an undo ended',
   needs: 'apply',
   withheld: true,
-  input: z.object({ leaseId: key, outcome: z.enum(['done', 'failed']), detail: prose(20_000).optional() }),
-  async handler({ leaseId, outcome, detail }, context) {
+  input: z.object({
+    leaseId: key,
+    outcome: z.enum(['done', 'failed']),
+    detail: prose(20_000).optional(),
+    unheard: z.boolean().optional().describe('The request for the lease got no answer, and may yet arrive'),
+  }),
+  async handler({ leaseId, outcome, detail, unheard }, context) {
     const text = await maskText(context.home, detail)
-    return context.write(async (tx) => {
+    return context.write(async (tx): Promise<Change[]> => {
+      if (unheard && outcome === 'failed' && !(await findLease(tx.db, leaseId))) {
+        // Using the id up keeps a late request from locking changes that nobody will write.
+        const spent = { id: leaseId, applyId: leaseId, actor: context.actor.id, at: now(), changes: [] }
+        await insertLease(tx.db, { ...spent, kind: 'apply', state: 'failed' })
+      }
       const lease = await leaseNamed(tx.db, leaseId)
       // After a crash, whoever next starts Countersign on the same computer settles from the journal.
       const sameComputer = !context.team && (context.door === 'desktop' || context.door === 'cli')

@@ -16,6 +16,7 @@ import type { ModelOverride } from '../workstation/context.ts'
 import { makePlan } from '../workstation/plans/job.ts'
 import type { PlanQueue } from '../workstation/plans/queue.ts'
 import { recoverFromCrash } from '../workstation/recovery.ts'
+import { endInterruptedRuns } from '../workstation/runs/interrupted.ts'
 import { contextFor, dispatch, type HostDependencies } from './dispatch.ts'
 import { EventBus } from './event-bus.ts'
 import { logRefusal } from './refusal-log.ts'
@@ -36,12 +37,15 @@ const presence = { signIn: 'signed in', signOut: 'signed out', lock: 'locked the
 /** The one way in, for every door. */
 export class Service {
   readonly home: string
+  /** What a crash had left open, and how it was ended when this service opened. A door tells the user. */
+  recovered: string[] = []
   readonly #store: Store
   readonly #connection: Connection
   readonly #parts: Omit<HostDependencies, 'link' | 'plans'>
   readonly #calls = new Set<Promise<unknown>>()
   readonly #closing = new AbortController()
   #plans: PlanQueue | null = null
+  #ending: Promise<unknown> | null = null
 
   private constructor(home: string, store: Store, options: ServiceOptions) {
     const events = new EventBus(() => store.headSeq())
@@ -75,7 +79,7 @@ export class Service {
       const service = new Service(home, store, options)
       await ensureActors(store, service.#parts.team)
       if (!serving && !service.#parts.team) await service.#connection.restore()
-      await service.#recover()
+      service.recovered = await service.#recover()
       if (redisUrl)
         service.#plans = await (await import('../workstation/plans/queue.ts')).openPlanQueue(redisUrl)
       return service
@@ -130,7 +134,7 @@ export class Service {
   }
 
   call<Name extends UseCaseName>(name: Name, input: Input<Name>, caller: Caller): Promise<Output<Name>> {
-    const answer = dispatch(this.#dependencies, name, input, caller).catch((error: unknown) => {
+    const answer = this.#dispatch(name, input, caller).catch((error: unknown) => {
       // A server's callers are not told its paths, so that door has words of its own.
       throw caller.door === 'http' ? error : explainFailure(error, useCaseNamed(name).attempt, this.home)
     })
@@ -188,7 +192,16 @@ export class Service {
     await this.#store.close()
   }
 
-  #recover(): Promise<void> {
+  async #dispatch(name: UseCaseName, input: unknown, caller: Caller): Promise<unknown> {
+    // Another process may be killed while this one is open, and its run must not read as going on.
+    if (name === 'run.list' || name === 'run.show' || name === 'store.reset')
+      await (this.#ending ??= endInterruptedRuns(this.#store.db, (its) =>
+        contextFor(this.#dependencies, its),
+      ).finally(() => (this.#ending = null)))
+    return dispatch(this.#dependencies, name, input, caller)
+  }
+
+  #recover(): Promise<string[]> {
     return recoverFromCrash(this.#store, this.home, (caller) => contextFor(this.#dependencies, caller))
   }
 

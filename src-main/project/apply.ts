@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { sameBytes, sha256 } from '../core/bytes.ts'
 import { messageOf, Refusal } from '../core/refusal.ts'
 import { changesSomething, type FileEdit } from '../core/revision.ts'
+import { firstFew } from '../core/words.ts'
 import { withLock } from '../platform/lock.ts'
 import { modeAfter } from './edit-rules.ts'
 import { readExactly } from './files.ts'
@@ -87,6 +88,7 @@ export async function applyEdits(
   folder: string,
   journalId: string,
   edits: readonly PlannedEdit[],
+  branch: string | null = null,
 ): Promise<void> {
   const root = await realpath(folder).catch(nullIfMissing)
   if (root === null) throw folderGone(folder)
@@ -96,7 +98,7 @@ export async function applyEdits(
       await recoverProject(home, root)
       if (await stateOf(home, journalId))
         throw new Refusal('conflict', `The apply ${journalId} has already run. Start a new one.`)
-      const journal = await planJournal(journalId, root, real)
+      const journal = { ...(await planJournal(journalId, root, real)), branch }
       const contents = real.flatMap(({ base, next }) => [base, next]).filter((bytes) => bytes !== null)
       await beginJournal(home, journal, contents).catch((error: unknown) =>
         Promise.reject(cannotWrite(`the backups in ${home}`, error)),
@@ -106,8 +108,13 @@ export async function applyEdits(
   )
 }
 
-/** The edits that take an apply back, merged around whatever the user has done since. */
-export async function planUndo(home: string, root: string, journalId: string): Promise<PlannedEdit[]> {
+/** The edits that take an apply back, merged around whatever the user has done since. The folder is on `branch`. */
+export async function planUndo(
+  home: string,
+  root: string,
+  journalId: string,
+  branch: string | null = null,
+): Promise<PlannedEdit[]> {
   const journal = await readApplied(home, journalId)
   if (!journal) {
     throw new Refusal(
@@ -124,9 +131,23 @@ export async function planUndo(home: string, root: string, journalId: string): P
     reversed.push({ path, base, next, baseMode: (after ?? before)!.mode, mode: (before ?? after)!.mode })
   }
   const result = await rebaseEdits(root, [reversed])
+  const elsewhere =
+    journal.branch && journal.branch !== branch
+      ? `It was applied on the branch ${journal.branch}. Check that out, and undo it there.`
+      : null
   if ('conflict' in result) {
-    const next = 'Nothing was undone. Take back the later edit or change first, or revert this one by hand.'
-    throw new Refusal('conflict', `${result.conflict.reason} ${next}`)
+    const next = elsewhere ?? 'Take back the later edit or change first, or revert this one by hand.'
+    throw new Refusal('conflict', `${result.conflict.reason} Nothing was undone. ${next}`)
+  }
+  // An undo can be used only once, so it is not spent on a folder that lacks the change.
+  const held = new Set(result.edits.map(({ path }) => path))
+  const lacking = reversed.map(({ path }) => path).filter((path) => !held.has(path))
+  if (lacking.length > 0 && (elsewhere || held.size === 0)) {
+    const next = elsewhere ?? 'If it is stashed or on another branch, bring it back, and undo it then.'
+    throw new Refusal(
+      'conflict',
+      `The change is not in ${firstFew(lacking)} now, so nothing was undone. ${next}`,
+    )
   }
   const made = new Set(journal.madeFolders)
   return result.edits.map((edit) => {

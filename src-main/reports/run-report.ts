@@ -17,16 +17,29 @@ const endings: Record<RunEnd, string> = {
   failed: 'Failed',
 }
 
-function facts({ id, end, startedAt, endedAt, requester, model, usage, filesScanned }: Run): string {
+function facts({
+  id,
+  end,
+  startedAt,
+  endedAt,
+  requester,
+  model,
+  usage,
+  unanswered,
+  filesScanned,
+}: Run): string {
   const seconds = endedAt && Math.round((Date.parse(endedAt) - Date.parse(startedAt)) / 1000)
   const cost = usage.dollars === undefined ? '' : `, about US$${usage.dollars.toFixed(4)}`
   const tokens = [usage.inputTokens, usage.outputTokens].map((amount) => amount.toLocaleString('en-US'))
+  const estimated = unanswered
+    ? `. That includes about ${count(unanswered.tokens, 'token')} that were sent and got no answer`
+    : ''
   return bullets([
     `**Outcome:** ${end ? endings[end] : 'Still running'}${seconds ? `, after ${count(seconds, 'second')}` : ''}`,
     `**Run:** ${code(id)}, started ${timeOf(startedAt)} UTC by ${text(requester)}`,
     `**Scanned:** ${count(filesScanned, 'file')}`,
     `**Model:** ${model ? `${text(model.name)} at ${text(model.host)}` : 'none'}`,
-    `**Tokens used:** ${tokens[0]} in, ${tokens[1]} out${cost}`,
+    `**Tokens used:** ${tokens[0]} in, ${tokens[1]} out${cost}${estimated}`,
   ])
 }
 
@@ -37,13 +50,15 @@ function proofOf({ title, evidence }: Change): string | null {
   return joined(`### ${text(title)}`, bullets([...reasons].map(text)), testsByCase(evidence.verdict))
 }
 
-function testsSection({ tests, testCheck, changes }: Run): string {
-  const results = `**${testCountsText(tests.before)} → ${testCountsText(tests.after)}**`
+function testsSection({ tests, testCheck, changes, end }: Run): string {
+  const results = `**${testCountsText(tests.before)} → ${tests.outdated ? 'not run on the changes as they are now' : testCountsText(tests.after)}**`
   return section(
     'Tests',
     tests.before || tests.after
-      ? `Before → after, with all of this run's changes: ${results}`
-      : 'No test ran.',
+      ? `Before → after, with this run's changes: ${results}`
+      : end === 'done'
+        ? 'No test ran.'
+        : 'No run of the tests had finished.',
     testCheck && `Command: ${code(testCheck.command)}, ${sandboxText(testCheck.sandbox)}.`,
     ...changes.map(proofOf),
   )
@@ -71,9 +86,15 @@ function findingRow({
   rule,
   message,
   changeId,
+  fixed,
+  gone,
   dismissed,
 }: Finding): string[] {
-  const state = changeId ? `fix in ${code(changeId)}` : 'open'
+  const state = changeId
+    ? `${fixed ? 'fixed by' : 'fix in'} ${code(changeId)}`
+    : gone
+      ? 'its line has changed since'
+      : 'open'
   return [
     severity,
     category,

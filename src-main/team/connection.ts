@@ -50,7 +50,12 @@ export class Connection {
     const link = this.#link
     const token = link && (await keys.find(tokenSlot(link.url)).catch(() => null))
     return {
-      server: link && { url: link.url, state: link.state, tokenPlace: token?.place ?? null },
+      server: link && {
+        url: link.url,
+        state: link.state,
+        problem: link.problem,
+        tokenPlace: token?.place ?? null,
+      },
       keychain: await keys.hasKeychain(),
     }
   }

@@ -2,18 +2,38 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
 import { type Actor, roles } from '../core/actor.ts'
 import { errorCode, messageOf, Refusal, refusalCodes } from '../core/refusal.ts'
+import { systemTrouble } from '../core/system-errors.ts'
 
 export type LinkState = 'connected' | 'unreachable' | 'signed_out'
 
 export interface Patience {
   timeLimitMs?: number
   signal?: AbortSignal | undefined
+  /** It changes nothing, so it is given up as soon as the server is found to be away. */
+  onlyReads?: boolean
 }
 
 const TIME_LIMIT_MS = 60_000
 const SIGN_IN_MS = 15_000
-const WATCH_SECONDS = 25
+/** The wait for news doubles as a heartbeat, so a server that has frozen is noticed within its time limit. */
+const WATCH_SECONDS = 2
+const HEARTBEAT_MS = 10_000
 const RETRY_MS: Record<LinkState, number> = { connected: 1000, unreachable: 1000, signed_out: 10_000 }
+
+/** These need only the server's store, so when they are unavailable, everything is. */
+const VITAL = ['/api/call/actor.me', '/api/call/audit.head']
+const NEVER_SENT = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH']
+
+/** The server gave no answer, or can't read its store. */
+export class ServerAway extends Refusal {
+  /** The request may have been carried out all the same. */
+  readonly inDoubt: boolean
+
+  constructor(message: string, inDoubt: boolean, options?: ErrorOptions) {
+    super('unavailable', message, options)
+    this.inDoubt = inDoubt
+  }
+}
 
 const refusalBody = z.object({
   error: z.object({
@@ -42,6 +62,8 @@ export class TeamLink {
   readonly #onChange: () => void
   #state: LinkState
   #actor: Actor | null = null
+  #problem: string | null = null
+  #reads = new AbortController()
 
   /** `onChange` is called when the state changes and, during `follow`, when the team's log grows. */
   constructor(url: string, token: string | null, onChange: () => void) {
@@ -55,6 +77,11 @@ export class TeamLink {
     return this.#state
   }
 
+  /** Why it is unreachable. */
+  get problem(): string | null {
+    return this.#state === 'unreachable' ? this.#problem : null
+  }
+
   call<Output>(useCase: string, input: unknown, patience?: Patience): Promise<Output> {
     return this.json(`/api/call/${useCase}`, input, patience)
   }
@@ -62,8 +89,12 @@ export class TeamLink {
   /** A POST, or without a body a GET. */
   async json<Output>(path: string, body?: unknown, patience: Patience = {}): Promise<Output> {
     const limit = AbortSignal.timeout(patience.timeLimitMs ?? TIME_LIMIT_MS)
-    const { signal } = patience
-    const response = await this.#send(path, body, AbortSignal.any(signal ? [limit, signal] : [limit]))
+    const signal = AbortSignal.any([
+      limit,
+      ...(patience.signal ? [patience.signal] : []),
+      ...(patience.onlyReads ? [this.#reads.signal] : []),
+    ])
+    const response = await this.#send(path, body, signal)
     const output = await response.json().catch((error: unknown) => this.#lost(error, signal))
     this.#become('connected')
     return output as Output
@@ -85,7 +116,7 @@ export class TeamLink {
 
   /** The token's owner, and what they may do, as the server has it now. */
   async whoAmI<Me extends { actor: Actor }>(): Promise<Me> {
-    const me = await this.call<Me>('actor.me', {}, { timeLimitMs: SIGN_IN_MS })
+    const me = await this.call<Me>('actor.me', {}, { timeLimitMs: SIGN_IN_MS, onlyReads: true })
     if (!meBody.safeParse(me).success) this.#lost("its answer is not a Countersign server's")
     this.#actor = { ...me.actor, server: this.url }
     return { ...me, actor: this.#actor }
@@ -108,10 +139,15 @@ export class TeamLink {
     while (!signal.aborted) {
       try {
         const input = { after, waitSeconds: WATCH_SECONDS }
-        const { seq } = await this.call<{ seq: number }>('audit.head', input, { signal })
+        const patience = { signal, timeLimitMs: HEARTBEAT_MS }
+        const { seq } = await this.call<{ seq: number }>('audit.head', input, patience)
         if (seq !== after) this.#onChange()
         after = seq
-      } catch {
+      } catch (error) {
+        if (error instanceof ServerAway) {
+          this.#reads.abort(error)
+          this.#reads = new AbortController()
+        }
         // The state says what went wrong. The next answer must come at once, to show that the server is back.
         after = undefined
         await sleep(RETRY_MS[this.#state], null, { signal }).catch(() => undefined)
@@ -134,20 +170,28 @@ export class TeamLink {
     const refused = refusalBody.safeParse(await response.json().catch(() => null)).data?.error
     if (!refused) return this.#lost(`the answer was HTTP ${response.status}`)
     if (refused.code === 'unauthenticated') this.#become('signed_out')
+    if (refused.code === 'unavailable' && VITAL.includes(path))
+      this.#away(`The team's server at ${this.url} is not working. ${refused.message}`, false)
     throw new Refusal(refused.code, refused.message, { line: refused.line })
   }
 
   #lost(error: unknown, signal?: AbortSignal): never {
     if (signal?.aborted && !(signal.reason instanceof Error && signal.reason.name === 'TimeoutError'))
       throw signal.reason
-    this.#become('unreachable')
     const cause = (error instanceof Error && error.cause) || error
-    const why =
-      cause instanceof SyntaxError ? 'its answer is not JSON' : (errorCode(cause) ?? messageOf(cause))
-    throw new Refusal(
-      'unavailable',
-      `The team's server at ${this.url} can't be reached (${why}), and nothing is applied without it. Try again when it is back, or disconnect.`,
-    )
+    const why = signal?.aborted
+      ? 'it does not answer'
+      : cause instanceof SyntaxError
+        ? 'its answer is not JSON'
+        : (systemTrouble(cause)?.why ?? messageOf(cause))
+    const inDoubt = !NEVER_SENT.includes(errorCode(cause) ?? '')
+    this.#away(`The team's server at ${this.url} can't be reached (${why}).`, inDoubt)
+  }
+
+  #away(problem: string, inDoubt: boolean): never {
+    this.#problem = problem
+    this.#become('unreachable')
+    throw new ServerAway(problem, inDoubt)
   }
 
   #become(state: LinkState): void {

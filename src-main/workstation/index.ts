@@ -5,6 +5,7 @@ import { exportToFile } from './audit-files/export-file.ts'
 import { verifyFile } from './audit-files/verify-file.ts'
 import { apply } from './changes/apply.ts'
 import { ask } from './changes/ask.ts'
+import { destination } from './changes/destination.ts'
 import { exportChange } from './changes/export.ts'
 import { propose } from './changes/propose.ts'
 import { prove } from './changes/prove.ts'
@@ -71,6 +72,7 @@ export const workstationUseCases = {
   'change.revise': revise,
   'change.prove': prove,
   'change.sendBack': sendBack,
+  'change.destination': destination,
   'change.apply': apply,
   'change.undo': undo,
   'change.export': exportChange,

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { Refusal } from '../../src-main/core/refusal.ts'
 import { digestOf } from '../../src-main/core/revision.ts'
 import { serverUrl } from '../../src-main/team/link.ts'
 import { newFilePatch } from '../support/api.ts'
@@ -181,6 +182,82 @@ describe.skipIf(skipPostgres)('a connected workstation', () => {
       async () => expect((await developer.call('change.show', { id })).status).toBe('applied'),
       patiently,
     )
+  })
+
+  test('claims nothing false when the server goes away once it has been told of the apply', async () => {
+    const { team, apply } = await approvedNote()
+    let told = false
+    intercept(team, async (name, run) => {
+      if (told) throw new Refusal('unavailable', 'The server is stopping.')
+      told = name === 'gate.settle'
+      return run()
+    })
+    expect((await apply()).changes).toMatchObject([{ status: 'applied' }])
+  })
+
+  test.each(['is lost', 'comes after it was given up'])('frees the change when the lease %s', async (how) => {
+    const { team, developer, path, apply } = await approvedNote()
+    const real = globalThis.fetch
+    let late
+    let cut = true
+    const spy = vi.spyOn(globalThis, 'fetch').mockImplementation(async (url: string, init) => {
+      if (!cut || !/gate\.(lease|settle)$/.test(url)) return real(url, init)
+      if (url.endsWith('lease')) late = () => real(url, init)
+      if (url.endsWith('lease') && how === 'is lost') await late()
+      throw new TypeError('fetch failed', {
+        cause: Object.assign(new Error('reset'), { code: 'ECONNRESET' }),
+      })
+    })
+    onTestFinished(() => spy.mockRestore())
+    await expect(apply()).rejects.toThrow('No file was written')
+    cut = false
+    await developer.call('change.list')
+    await vi.waitFor(
+      async () =>
+        expect(await runSql(team.databaseUrl, 'select state from leases')).toMatchObject([
+          { state: 'failed' },
+        ]),
+      patiently,
+    )
+    expect((await late()).status).toBe(409)
+    await apply()
+    expect(existsSync(join(path, 'note.txt'))).toBe(true)
+  })
+
+  test.each([
+    [
+      'has lost its database',
+      () => Promise.reject(new Refusal('unavailable', 'No store.')),
+      'is not working',
+    ],
+    ['has frozen', (thawed) => thawed, 'does not answer'],
+  ])('is unreachable, and keeps its token, while the server %s', async (_name, fail, why) => {
+    const team = await startTeam()
+    const { service, call } = await workstation(team, 'developer')
+    const thawed = Promise.withResolvers()
+    let broken = true
+    const signIn = team.service.signIn.bind(team.service)
+    vi.spyOn(team.service, 'signIn').mockImplementation(async (given) => {
+      if (broken) await fail(thawed.promise)
+      return signIn(given)
+    })
+    const timeout = AbortSignal.timeout.bind(AbortSignal)
+    const hurried = vi
+      .spyOn(AbortSignal, 'timeout')
+      .mockImplementation((ms) => timeout(broken && ms === 10_000 ? 200 : ms))
+    onTestFinished(() => hurried.mockRestore())
+    const reading = call('change.list').catch((error) => error)
+    service.subscribe(() => {})
+    expect(await reading).toMatchObject({ code: 'unavailable' })
+    const server = async () => (await service.connection()).server
+    await vi.waitFor(
+      async () =>
+        expect(await server()).toMatchObject({ state: 'unreachable', problem: expect.stringContaining(why) }),
+      patiently,
+    )
+    broken = false
+    thawed.resolve()
+    await vi.waitFor(async () => expect((await server()).state).toBe('connected'), patiently)
   })
 
   test('gets no lease once the policy has moved, or in incident mode', async () => {

@@ -16,11 +16,13 @@ export function readyToApply(changes: readonly Change[]): Change[] {
   return changes.filter((change) => change.status === 'approved' && ready(change))
 }
 
-export function applyTogether(session: Session, changes: readonly Change[], path?: string) {
+export async function applyTogether(session: Session, changes: readonly Change[], path?: string) {
   const warned = changes.filter(({ decision }) => decision.mode === 'warning')
   for (const [rationale, alike] of Map.groupBy(warned, ({ decision }) => decision.rationale.join(' ')))
     console.error(plain(`${alike.map(({ id }) => id).join(', ')}: ${rationale}`))
   const input = { changes: changes.map(({ id, digest }) => ({ id, digest })), path }
   const terminal = changes.some(({ commands }) => commands.length > 0)
-  return withProgress(session, () => session.call('change.apply', input), { terminal })
+  const applied = await withProgress(session, () => session.call('change.apply', input), { terminal })
+  for (const note of applied.notes) console.error(plain(note))
+  return applied
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { isOpen } from '../../core/approvals/change-state.ts'
 import { atLeast, type Severity } from '../../core/finding.ts'
-import { messageOf, Refusal } from '../../core/refusal.ts'
+import { FailedAfterWriting, messageOf, Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
 import { applyTogether, readyToApply } from './applying.ts'
@@ -37,7 +37,7 @@ async function applyReady(session: Session, run: Run): Promise<Run> {
   try {
     if (ready.length > 0) await applyTogether(session, ready)
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error
+    if (!(error instanceof Refusal) || error instanceof FailedAfterWriting) throw error
     messages.push(`Nothing was applied. ${error.message}`)
   }
   const now = await session.call('run.show', { id: run.id })

@@ -7,7 +7,7 @@ import { PassphraseNeeded, Refusal } from '../../core/refusal.ts'
 import type { Service, ServiceOptions } from '../../host/service.ts'
 import type { Input, Output, UseCaseName } from '../../host/use-cases.ts'
 import { databaseUrl } from './team-environment.ts'
-import { askSecret } from './terminal.ts'
+import { askSecret, plain } from './terminal.ts'
 
 export interface GlobalOptions {
   as?: string
@@ -64,6 +64,7 @@ export async function withService(
   const options = command.optsWithGlobals<GlobalOptions>()
   const { openService } = await import('../../host/service.ts')
   const service = await openService({ ...how, model: { baseUrl: options.baseUrl, model: options.model } })
+  for (const news of service.recovered) console.error(plain(news))
   try {
     await work(service, options)
   } finally {

@@ -33,6 +33,8 @@ export interface AgentOptions {
   signal: AbortSignal
   /** Awaited, so that the agent does not go on without its audit event. */
   onEvent: (event: AgentEvent) => Promise<void>
+  /** Awaited before each request, whose tokens it estimates. What it gives is called when the request has ended. */
+  onSend?: ((sent: { tokens: number; files: string[] }) => Promise<() => void>) | undefined
 }
 
 export interface Outcome {

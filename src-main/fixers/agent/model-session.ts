@@ -51,6 +51,7 @@ export class ModelSession {
       meter,
       mask,
       onEvent: options.onEvent,
+      onSend: options.onSend,
       notice: (text) => this.notice(text),
     })
   }

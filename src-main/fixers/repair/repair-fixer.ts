@@ -10,17 +10,19 @@ const REPAIR_SUITE_RUNS = 20
 
 export interface RepairTerms {
   files: SourceFile[]
+  /** Where `files` are only some of the project's. */
+  allFiles?: (() => Promise<SourceFile[]>) | undefined
   timeLimitSeconds: number | undefined
 }
 
 export const testsFail = (editSession: EditSession): boolean =>
   ['failed', 'timed_out'].includes(editSession.currentTests()?.outcome ?? '')
 
-function optionsFor(editSession: EditSession, { files, timeLimitSeconds }: RepairTerms) {
+function optionsFor(editSession: EditSession, { files, allFiles, timeLimitSeconds }: RepairTerms) {
   const tests = editSession.currentTests()
   const suiteMs = tests?.outcome === 'failed' ? tests.durationMs : 0
   const timeLimitMs = (timeLimitSeconds ?? 0) * 1000 || Math.max(REPAIR_LIMIT_MS, REPAIR_SUITE_RUNS * suiteMs)
-  return { files, timeLimitMs }
+  return { files, allFiles, timeLimitMs }
 }
 
 /** The lines that the failing tests point at, without any search. */

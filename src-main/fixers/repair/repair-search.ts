@@ -42,6 +42,8 @@ export class RepairSearch {
   kept = 0
   tried = 0
   outOfTime = false
+  /** A test fails because of code that may not be edited. */
+  failsElsewhere = false
   readonly #editSession: EditSession
   readonly #planner: Planner
   readonly #survey: Survey
@@ -49,6 +51,9 @@ export class RepairSearch {
   readonly #patienceMs: number
   readonly #dropped = new Set<string>()
   readonly #givenUp = new Set<string>()
+  readonly #scope: ReadonlySet<string>
+  /** Failing tests that run nothing in the scope. */
+  readonly #unrelated = new Set<string>()
   #state: State
   #reportedAt = 0
 
@@ -56,12 +61,13 @@ export class RepairSearch {
     editSession: EditSession,
     planner: Planner,
     survey: Survey,
-    sources: Sources,
+    { sources, scope }: { sources: Sources; scope: ReadonlySet<string> },
     deadline: number,
   ) {
     this.#editSession = editSession
     this.#planner = planner
     this.#survey = survey
+    this.#scope = scope
     this.#deadline = deadline
     this.#patienceMs = (deadline - Date.now()) / 10
     this.#state = { sources, tests: survey.tests }
@@ -70,20 +76,24 @@ export class RepairSearch {
   async run(): Promise<void> {
     let drops = 0
     while (this.#editSession.currentTests()?.outcome !== 'passed') {
-      const target = this.#target(this.#state.tests.filter((test) => !this.#givenUp.has(test.id)))
+      const target = this.#target(this.#state.tests.filter((test) => !this.#isDoneWith(test)))
       if (!target) break
       if (Date.now() >= this.#deadline) {
         this.outOfTime = true
         break
       }
       const chain = await this.#chainFrom(target)
-      const confirmed = await confirm(this.#editSession, chain)
+      if (this.#unrelated.has(target.id)) continue
+      // A fix outside the scope is never proposed. It stays in the state, where it explains its failures.
+      const own = chain.filter(({ path }) => this.#scope.has(path))
+      const confirmed = await confirm(this.#editSession, own)
+      const dropped = own[confirmed.steps]
+      const standing = dropped ? chain.slice(0, chain.indexOf(dropped)) : chain
       this.kept += confirmed.changes
-      this.#state = chain[confirmed.steps - 1]?.state ?? this.#state
+      this.failsElsewhere ||= standing.length > confirmed.steps
+      this.#state = standing.at(-1)?.state ?? this.#state
       // A test that failed for two reasons may be within reach now.
-      for (const { fix } of chain.slice(0, confirmed.steps))
-        fix.unmended.forEach((id) => this.#givenUp.delete(id))
-      const dropped = chain[confirmed.steps]
+      for (const { fix } of standing) fix.unmended.forEach((id) => this.#givenUp.delete(id))
       if (dropped) this.#dropped.add(keyOf(dropped.fix.candidate))
       drops = dropped ? drops + 1 : 0
       if (chain.length === 0 || drops >= MOST_DROPPED) this.#givenUp.add(target.id)
@@ -94,7 +104,12 @@ export class RepairSearch {
   async suspects(limit: number) {
     await this.#planner.call('prepare', this.#state.sources)
     await this.#planner.call('learnRun', this.#state.tests)
-    return this.#planner.call('suspects', limit)
+    const suspects = await this.#planner.call('suspects', Infinity)
+    return suspects.filter(({ path }) => this.#scope.has(path)).slice(0, limit)
+  }
+
+  #isDoneWith({ id }: ObservedTest): boolean {
+    return this.#givenUp.has(id) || this.#unrelated.has(id)
   }
 
   #target(tests: readonly ObservedTest[]): ObservedTest | undefined {
@@ -131,8 +146,14 @@ export class RepairSearch {
     const planner = this.#planner
     this.#survey.tester.use(await planner.call('prepare', sources))
     await planner.call('learnRun', tests)
-    const candidates = this.#worthTrying(await planner.call('candidatesFor', target.id), tests, target)
-    const isLast = tests.every((test) => test.passed || test === target || this.#givenUp.has(test.id))
+    const all = await planner.call('candidatesFor', target.id)
+    if (all.length > 0 && !all.some(({ path }) => this.#scope.has(path)) && tests === this.#state.tests) {
+      this.#unrelated.add(target.id)
+      this.failsElsewhere = true
+      return null
+    }
+    const candidates = this.#worthTrying(all, tests, target)
+    const isLast = tests.every((test) => test.passed || test === target || this.#isDoneWith(test))
     // A quarter of the time that is left is saved for the other failures.
     const deadline = this.#deadline - (isLast ? 0 : Math.max(0, this.#deadline - Date.now()) / 4)
     const triedBefore = this.tried

@@ -14,6 +14,8 @@ const MOST_SUSPECTS = 20
 export interface RepairOptions {
   /** What may be edited. Tests and other languages are passed over. */
   files: readonly SourceFile[]
+  /** The rest of the project is watched and searched too, so that a fault there is not blamed on `files`. */
+  allFiles?: (() => Promise<readonly SourceFile[]>) | undefined
   timeLimitMs: number
 }
 
@@ -32,43 +34,54 @@ const otherLanguages = runners.filter(({ sources }) => sources?.test('.js') === 
 /** null when no failing test could be about JavaScript or TypeScript that may be edited. */
 async function withSearch<T>(
   editSession: EditSession,
-  { files, timeLimitMs }: RepairOptions,
+  { files, allFiles, timeLimitMs }: RepairOptions,
   work: (repairSearch: RepairSearch) => Promise<T>,
 ): Promise<T | null> {
   const deadline = Date.now() + timeLimitMs
   const results = editSession.currentTests()
   if (!results || !testsFail(editSession) || otherLanguages.includes(results.framework)) return null
-  const { sources, testFiles } = await readSources(editSession.workspace, files, results)
-  if (sources.size === 0) return null
+  const scope = new Set(files.map(({ path }) => path))
+  const { sources, testFiles } = await readSources(
+    editSession.workspace,
+    (await allFiles?.()) ?? files,
+    scope,
+    results,
+  )
+  if (!sources.keys().some((path) => scope.has(path))) return null
   editSession.progress({ phase: 'repair', label: 'Finding the code that the failing tests run' })
   await using held = new AsyncDisposableStack()
   const planner = held.adopt(startPlanner(editSession.signal), (started) => started.close())
   await planner.call('learnNames', testFiles)
   const surveyed = await survey(editSession, planner, results, sources, timeLimitMs)
   held.defer(() => surveyed.tester.close())
-  return await work(new RepairSearch(editSession, planner, surveyed, sources, deadline))
+  return await work(new RepairSearch(editSession, planner, surveyed, { sources, scope }, deadline))
 }
 
-type Tally = Omit<RepairResult, 'summary'> & { outOfTime: boolean }
+type Tally = Omit<RepairResult, 'summary'> & { outOfTime: boolean; failsElsewhere: boolean }
 
-async function runSearches(
-  editSession: EditSession,
-  { files, timeLimitMs }: RepairOptions,
-): Promise<Tally | null> {
-  const deadline = Date.now() + timeLimitMs
-  const first = await withSearch(editSession, { files, timeLimitMs }, async (repairSearch) => {
+async function runSearches(editSession: EditSession, options: RepairOptions): Promise<Tally | null> {
+  const deadline = Date.now() + options.timeLimitMs
+  const first = await withSearch(editSession, options, async (repairSearch) => {
     await repairSearch.run()
-    const { kept, tried, outOfTime } = repairSearch
+    const { kept, tried, outOfTime, failsElsewhere } = repairSearch
     return {
       kept,
       tried,
       outOfTime,
+      failsElsewhere,
       suspects: testsFail(editSession) ? await repairSearch.suspects(MOST_SUSPECTS) : [],
     }
   })
-  if (!first || first.kept === 0 || first.suspects.length > 0 || Date.now() >= deadline) return first
+  if (
+    !first ||
+    first.kept === 0 ||
+    first.suspects.length > 0 ||
+    first.failsElsewhere ||
+    Date.now() >= deadline
+  )
+    return first
   // It mended all that its tester showed. Whatever the real suite still shows needs a new look.
-  const rest = await runSearches(editSession, { files, timeLimitMs: deadline - Date.now() })
+  const rest = await runSearches(editSession, { ...options, timeLimitMs: deadline - Date.now() })
   return rest ? { ...rest, kept: first.kept + rest.kept, tried: first.tried + rest.tried } : first
 }
 
@@ -84,7 +97,9 @@ function summarise(tally: Tally | null, stillFailing: boolean): string {
   const found = tally.kept === 0 ? 'nothing' : `${fixes}, and nothing for the tests that still fail`
   const next = tally.outOfTime
     ? 'It ran out of time: raise the time limit, or set a model.'
-    : 'None of its templates fits the cause: set a model, or fix it by hand.'
+    : tally.failsElsewhere
+      ? 'Some fail because of code outside this review: review the whole project.'
+      : 'None of its templates fits the cause: set a model, or fix it by hand.'
   return `${effort} and found ${found}. ${next}`
 }
 

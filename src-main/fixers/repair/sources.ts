@@ -25,11 +25,13 @@ const isGenerated = (text: string) =>
 
 /**
  * The text of the files that repair may edit, and of the failing tests. A project too large to take whole
- * gives the files that the failures name, then what the failing tests import, nearest first.
+ * gives the files that the failures name, then what the failing tests import, nearest first. Files outside
+ * `scope` come last, and take at most half of the room before that.
  */
 export async function readSources(
   workspace: Workspace,
   files: readonly SourceFile[],
+  scope: ReadonlySet<string>,
   results: CheckResult,
 ): Promise<{ sources: Sources; testFiles: Sources }> {
   const scripts = files
@@ -44,9 +46,12 @@ export async function readSources(
   const testFiles = new Map<string, string>()
   let total = 0
 
-  for (const paths of [related, editable]) {
+  const inScope = [...editable].filter((path) => scope.has(path))
+  for (const paths of [related, inScope, editable]) {
     for (const path of paths) {
       if (total > TOTAL_BYTES || sources.size >= MOST_FILES) break
+      const halfFull = total > TOTAL_BYTES / 2 || sources.size >= MOST_FILES / 2
+      if (halfFull && paths === related && editable.has(path) && !scope.has(path)) continue
       const bytes = sources.has(path) ? null : await workspace.read(path).catch(() => null)
       if (!bytes || !isText(bytes)) continue
       const text = textOf(bytes)

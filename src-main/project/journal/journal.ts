@@ -26,6 +26,8 @@ export interface JournalFile {
 export interface Journal {
   id: string
   root: string
+  /** The git branch that the folder was on, where that is known. */
+  branch?: string | null
   files: JournalFile[]
   /** Folders that did not exist before, outermost first. */
   madeFolders: string[]

@@ -1,8 +1,21 @@
+import type { Anchor } from '../../core/anchors.ts'
 import type { Activity, Run, RunSummary } from '../../core/run.ts'
 import type { Db, Writer } from '../store.ts'
 
-/** Changes move on after their run, so it keeps only their ids. */
-export type StoredRun = Omit<Run, 'changes'> & { changeIds: string[] }
+/**
+ * Changes move on after their run, so it keeps only their ids, and what is needed to describe it afresh. Its
+ * `summary` is the part that stays true. A run from an earlier version has only `changeIds`.
+ */
+export type StoredRun = Omit<Run, 'changes'> & {
+  changeIds: string[]
+  savedAt?: string
+  /** Its authors' own words, or why it stopped. */
+  remarks?: string[]
+  /** The digests of the changes that `tests.after` was measured with. */
+  testedWith?: string[]
+  /** By finding id. */
+  anchors?: Record<string, Anchor>
+}
 
 export async function saveRun(db: Db, run: StoredRun, { actor, door }: Writer): Promise<void> {
   const { id, kind, request, startedAt, end, summary, usage } = run
@@ -47,8 +60,14 @@ export async function unendedRuns(db: Db) {
   return rows.map((row) => ({ ...row, caller: JSON.parse(row.caller) as Writer }))
 }
 
-export async function addActivities(db: Db, runId: string, activities: readonly Activity[]): Promise<void> {
-  for (const activity of activities) {
+/** Adds those of a run's activities that are not stored yet. */
+export async function saveActivities(db: Db, runId: string, activities: readonly Activity[]): Promise<void> {
+  const { stored } = await db
+    .selectFrom('activities')
+    .select(({ fn }) => fn.countAll<number>().as('stored'))
+    .where('run_id', '=', runId)
+    .executeTakeFirstOrThrow()
+  for (const activity of activities.slice(stored)) {
     await db
       .insertInto('activities')
       .values({ run_id: runId, document: JSON.stringify(activity) })

@@ -3,9 +3,10 @@ import { type Change, isOwnCode } from '../../core/change.ts'
 import type { Evidence } from '../../core/evidence.ts'
 import { failsBeyond, lapsedFixes } from '../../core/faults.ts'
 import type { Project } from '../../core/project.ts'
-import { Refusal } from '../../core/refusal.ts'
+import { FailedAfterWriting, Refusal } from '../../core/refusal.ts'
 import { digestOf, type FileEdit } from '../../core/revision.ts'
 import { firstFew } from '../../core/words.ts'
+import { explainFailure } from '../../platform/explain-failure.ts'
 import { rebaseEdits } from '../../project/rebase.ts'
 import { missingFromFolder, missingFromGit } from '../../project/work/read.ts'
 import { originOf } from '../../store/workstation/origins.ts'
@@ -14,9 +15,11 @@ import { folderPath, someId, type WorkstationContext, workstationUseCase } from 
 import { runInProject } from '../projects/terminal.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { commandsOf, inOrder, revisionOf } from './current-edits.ts'
+import { otherBranchNotes } from './destination.ts'
 import { locate, type Located } from './locate.ts'
 import { proveIfTrusted } from './measure.ts'
-import { writeUnderLease } from './write.ts'
+import { settleUnreported } from './settle.ts'
+import { beforeWriting, writeUnderLease } from './write.ts'
 
 const oneAtATime = 'Nothing was written. Apply them one at a time to see which one it is.'
 
@@ -142,57 +145,82 @@ async function runCommands(context: WorkstationContext, { project }: Located, ch
   return results
 }
 
+const applyInput = z.object({
+  changes: z.array(z.object({ id: someId, digest: someId.optional() })).min(1),
+  path: folderPath.optional(),
+})
+
+async function applyChanges(input: z.output<typeof applyInput>, context: WorkstationContext) {
+  await settleUnreported(context.store.db, context.home, () => context)
+  const asked = await Promise.all(
+    input.changes.map(async ({ id, digest }) => ({
+      digest,
+      change: await context.gate('change.show', { id }),
+    })),
+  )
+  const changes = inOrder(asked.map(({ change }) => change))
+  const digestAskedFor = (change: Change) =>
+    asked.find((entry) => entry.change === change)?.digest ?? change.digest
+  const { policyVersion } = await context.gate('gate.checkApply', {
+    changes: changes.map((change) => ({ id: change.id, digest: digestAskedFor(change) })),
+  })
+  // A team's server has checked this too, but what runs and is written here does not rest on its word.
+  const moved = changes.find((change) => !change.digest.startsWith(digestAskedFor(change)))
+  if (moved) throw new Refusal('conflict', `"${moved.title}" has moved on. Read it as it is now.`)
+
+  const located = await locate(context, changes[0] as Change, input.path)
+  if (changes.some((change) => change.commands.length > 0)) refuseUntrusted(located.project)
+  const root = located.project.path
+  const terms = (applied: Change[], evidence: Evidence | null) => ({
+    kind: 'apply' as const,
+    changes: applied.map(({ id, digest }) => ({ id, digest })),
+    policyVersion,
+    evidence,
+    branch: located.project.git?.branch ?? null,
+  })
+  const inPlace = new Map<Change, FileEdit[]>()
+  for (const change of changes.filter(({ work }) => work))
+    inPlace.set(change, await editsInPlace(context, located.project, change))
+  const toWrite = changes.filter((change) => !inPlace.has(change))
+  const notes = otherBranchNotes(located.project, toWrite)
+  const applied: Change[] = []
+  if (toWrite.length > 0) {
+    const edits = await mergedEdits(context, root, toWrite)
+    const evidence = await freshEvidence(context, located, toWrite, edits)
+    if (notes.length > 0 && evidence)
+      notes.push(`The checks were run again there: ${evidence.verdict.proof}.`)
+    if (edits.length === 0 && toWrite.some(({ files }) => files.length > 0))
+      notes.push('The folder already held these edits, so no file was written.')
+    applied.push(...(await writeUnderLease(context, root, edits, terms(toWrite, evidence))))
+  }
+  try {
+    for (const [change, edits] of inPlace)
+      applied.push(
+        ...(await writeUnderLease(context, root, edits, terms([change], null), { alreadyThere: true })),
+      )
+    return {
+      changes: changes.map((change) => applied.find(({ id }) => id === change.id) ?? change),
+      commands: await runCommands(context, located, changes),
+      notes,
+    }
+  } catch (error) {
+    if (applied.length === 0) throw error
+    const done = firstFew(applied.map(({ title }) => `"${title}"`))
+    const { message } = explainFailure(error, 'finish', context.home)
+    throw new FailedAfterWriting(
+      error instanceof Refusal ? error.code : 'unavailable',
+      `Applied ${done}, but what was to follow failed. ${message}`,
+      { cause: error },
+    )
+  }
+}
+
 export const apply = workstationUseCase({
   summary:
     "Write approved changes to the project's folder, all or nothing, and then run their commands. Work that was proved in place is only recorded.",
   attempt: 'apply a change',
   needs: 'apply',
-  input: z.object({
-    changes: z.array(z.object({ id: someId, digest: someId.optional() })).min(1),
-    path: folderPath.optional(),
-  }),
-  async handler(input, context) {
-    const asked = await Promise.all(
-      input.changes.map(async ({ id, digest }) => ({
-        digest,
-        change: await context.gate('change.show', { id }),
-      })),
-    )
-    const changes = inOrder(asked.map(({ change }) => change))
-    const digestAskedFor = (change: Change) =>
-      asked.find((entry) => entry.change === change)?.digest ?? change.digest
-    const { policyVersion } = await context.gate('gate.checkApply', {
-      changes: changes.map((change) => ({ id: change.id, digest: digestAskedFor(change) })),
-    })
-    // A team's server has checked this too, but what runs and is written here does not rest on its word.
-    const moved = changes.find((change) => !change.digest.startsWith(digestAskedFor(change)))
-    if (moved) throw new Refusal('conflict', `"${moved.title}" has moved on. Read it as it is now.`)
-
-    const located = await locate(context, changes[0] as Change, input.path)
-    if (changes.some((change) => change.commands.length > 0)) refuseUntrusted(located.project)
-    const root = located.project.path
-    const terms = (applied: Change[], evidence: Evidence | null) => ({
-      kind: 'apply' as const,
-      changes: applied.map(({ id, digest }) => ({ id, digest })),
-      policyVersion,
-      evidence,
-    })
-    const inPlace = new Map<Change, FileEdit[]>()
-    for (const change of changes.filter(({ work }) => work))
-      inPlace.set(change, await editsInPlace(context, located.project, change))
-    const toWrite = changes.filter((change) => !inPlace.has(change))
-    if (toWrite.length > 0) {
-      const edits = await mergedEdits(context, root, toWrite)
-      const evidence = await freshEvidence(context, located, toWrite, edits)
-      await writeUnderLease(context, root, edits, terms(toWrite, evidence))
-    }
-    for (const [change, edits] of inPlace)
-      await writeUnderLease(context, root, edits, terms([change], null), { alreadyThere: true })
-
-    const commands = await runCommands(context, located, changes)
-    return {
-      changes: await Promise.all(changes.map(({ id }) => context.gate('change.show', { id }))),
-      commands,
-    }
-  },
+  input: applyInput,
+  handler: (input, context) =>
+    applyChanges(input, context).catch((error: unknown) => Promise.reject(beforeWriting(error, 'applied'))),
 })

@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto'
 import type { Change } from '../../core/change.ts'
+import type { TestCounts } from '../../core/check.ts'
 import type { Finding } from '../../core/finding.ts'
 import type { Project } from '../../core/project.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
@@ -8,14 +8,18 @@ import { traced } from '../../core/tracing.ts'
 import type { Agent } from '../../fixers/agent/api.ts'
 import { explainFailure } from '../../platform/explain-failure.ts'
 import { maskText } from '../../secrets/masking.ts'
-import { dismissalsOf } from '../../store/workstation/dismissals.ts'
-import { addActivities, saveRun, type StoredRun } from '../../store/workstation/runs.ts'
+import { saveActivities, saveRun, type StoredRun } from '../../store/workstation/runs.ts'
 import type { WorkstationContext } from '../context.ts'
 import { refuseDuringIncident, stoppable } from '../stoppable.ts'
-import { summariseRun } from './summary.ts'
+import { inHand } from '../under-way.ts'
+import { FindingPlaces, withDismissals } from './finding-places.ts'
+import { newRun } from './new-run.ts'
+import { stands } from './standing.ts'
+import { lastingSummary, summariseRun } from './summary.ts'
 import { withTraceExport } from './traces.ts'
 
 const PUBLISH_EVERY_MS = 100
+const SAVE_EVERY_MS = 250
 
 /** How the work ended, and what its authors have to add to the summary. */
 export interface RunOutcome {
@@ -25,55 +29,28 @@ export interface RunOutcome {
 
 type Work = (run: ActiveRun, signal: AbortSignal) => Promise<RunOutcome>
 
-function newRun(
-  kind: Run['kind'],
-  { id, name, path }: Project,
-  requester: string,
-  request: string | null,
-): Run {
-  return {
-    id: randomUUID(),
-    kind,
-    project: { id, name, path },
-    requester,
-    request,
-    startedAt: new Date().toISOString(),
-    endedAt: null,
-    end: null,
-    progress: { phase: 'scan', label: 'Starting' },
-    summary: '',
-    notices: [],
-    findings: [],
-    changes: [],
-    tests: { before: null, after: null },
-    testCheck: null,
-    checked: [],
-    engines: [],
-    filesScanned: 0,
-    leftOut: [],
-    model: null,
-    usage: { inputTokens: 0, outputTokens: 0 },
-    plan: null,
-    awaitingPlanConfirmation: false,
-  }
-}
-
 /** A run in this process: its state as it grows, and the means to steer and stop it. */
 export class ActiveRun {
   readonly context: WorkstationContext
   readonly project: Project
   readonly activities: Activity[] = []
   readonly planConfirmed = Promise.withResolvers<void>()
+  readonly places: FindingPlaces
   state: Run
   agent: Agent | null = null
   ended: Promise<void> = Promise.resolve()
   readonly #cancel = new AbortController()
   #publishing: NodeJS.Timeout | undefined
+  #saving: NodeJS.Timeout | undefined
+  #unsaved = false
+  #ending = false
+  #testedWith: string[] = []
 
   private constructor(context: WorkstationContext, project: Project, state: Run) {
     // A run outlives the call that started it.
     this.context = { ...context, signal: AbortSignal.any([this.#cancel.signal, context.closing]) }
     this.project = project
+    this.places = new FindingPlaces(this.context, project)
     this.state = state
   }
 
@@ -90,12 +67,18 @@ export class ActiveRun {
       throw new Refusal('conflict', `A run is already going in ${project.name}. Wait for it, or cancel it.`)
     }
     const run = new ActiveRun(context, project, newRun(kind, project, context.actor.id, shown))
+    inHand.add(run.state.id)
     const started = context.report(
       { action: 'run.started', summary: `Started a ${kind} of ${project.name}`, ...run.ids, data: { kind } },
       (db) => saveRun(db, run.#stored(), context),
     )
     context.runs.set(run.state.id, run)
-    run.ended = started.then(() => run.#carryOut(work)).finally(() => context.runs.delete(run.state.id))
+    run.ended = started
+      .then(() => run.#carryOut(work))
+      .finally(() => {
+        context.runs.delete(run.state.id)
+        inHand.delete(run.state.id)
+      })
     // Whoever waits for the run gets its error, and nobody has to wait.
     run.ended.catch(() => undefined)
     await started
@@ -113,6 +96,28 @@ export class ActiveRun {
   update(fields: Partial<Run>): void {
     this.state = { ...this.state, ...fields }
     this.#publishing ??= setTimeout(() => this.#publish(), PUBLISH_EVERY_MS)
+    if (Object.keys(fields).every((field) => field === 'progress')) return
+    this.#unsaved = true
+    this.#saveSoon()
+  }
+
+  /** Stores what has happened so far. That follows every update by itself; wait for it where a crash must not come first. */
+  save(): Promise<void> {
+    clearTimeout(this.#saving)
+    this.#saving = undefined
+    return this.context.write(async ({ db }) => {
+      if (this.#ending) return
+      const unsaved = this.#unsaved
+      this.#unsaved = false
+      if (unsaved) await saveRun(db, this.#stored(), this.context)
+      await saveActivities(db, this.state.id, this.activities)
+    })
+  }
+
+  /** The tests with the run's changes as they are now. */
+  measured(after: TestCounts | null): void {
+    this.#testedWith = this.state.changes.filter(stands).map(({ digest }) => digest)
+    this.update({ tests: { ...this.state.tests, after } })
   }
 
   progress(progress: Progress): void {
@@ -126,6 +131,7 @@ export class ActiveRun {
   note(activity: Omit<Activity, 'at'>): void {
     const dated = { ...activity, at: new Date().toISOString() }
     this.activities.push(dated)
+    this.#saveSoon()
     this.context.emit({ type: 'activity', runId: this.state.id, activity: dated })
   }
 
@@ -144,7 +150,7 @@ export class ActiveRun {
         findingIds.includes(finding.id) ? { ...finding, changeId: change.id } : finding,
       ),
     })
-    await this.context.write(({ db }) => saveRun(db, this.#stored(), this.context))
+    await this.save()
   }
 
   /** Takes in a change that the run has skipped, which leaves its findings without a fix. */
@@ -158,15 +164,30 @@ export class ActiveRun {
     return this.addChange(skipped)
   }
 
-  /** Marks the findings that the user has dismissed, now or in an earlier run. */
-  async applyDismissals(): Promise<void> {
-    const dismissals = await dismissalsOf(this.context.store.db, this.project.id)
-    this.update({ findings: withDismissals(this.state.findings, dismissals) })
+  /** Marks the findings that the user has dismissed, now or in an earlier run. Gives the ids that this changed. */
+  async applyDismissals(): Promise<Map<string, string>> {
+    const ids = await this.places.newIds(this.state.findings)
+    const mark = await withDismissals(this.context.store.db, this.project.id)
+    const findings = mark(this.state.findings.map((each) => ({ ...each, id: ids.get(each.id) ?? each.id })))
+    this.update({ findings })
+    await this.places.pinDismissed(findings)
+    return ids
   }
 
   #stored(): StoredRun {
     const { changes, ...rest } = this.state
-    return { ...rest, changeIds: changes.map((change) => change.id) }
+    return {
+      ...rest,
+      changeIds: changes.map((change) => change.id),
+      savedAt: new Date().toISOString(),
+      testedWith: this.#testedWith,
+      anchors: this.places.anchors,
+    }
+  }
+
+  #saveSoon(): void {
+    // A store that can't be written fails the run's next step, or its end, which report it.
+    if (!this.#ending) this.#saving ??= setTimeout(() => void this.save().catch(() => {}), SAVE_EVERY_MS)
   }
 
   #publish(): void {
@@ -195,7 +216,14 @@ export class ActiveRun {
 
   async #carryOut(work: Work): Promise<void> {
     const { end, remarks } = await this.#attempt(work)
-    const summary = await maskText(this.context.home, summariseRun(this.state, end, remarks))
+    this.#ending = true
+    clearTimeout(this.#saving)
+    const mask = (text: string) => maskText(this.context.home, text)
+    const summary = await mask(summariseRun(this.state, end, remarks))
+    const lasting = {
+      summary: await mask(lastingSummary(this.state, end, remarks)),
+      remarks: await Promise.all(remarks.map(mask)),
+    }
     const last = {
       end,
       summary,
@@ -213,8 +241,8 @@ export class ActiveRun {
           data: { end, changes: changes.length, findings: findings.length, usage: { ...usage } },
         },
         async (db) => {
-          await saveRun(db, { ...this.#stored(), ...last }, this.context)
-          await addActivities(db, this.state.id, this.activities)
+          await saveRun(db, { ...this.#stored(), ...last, ...lasting }, this.context)
+          await saveActivities(db, this.state.id, this.activities)
         },
       )
     } finally {
@@ -222,11 +250,4 @@ export class ActiveRun {
       this.#publish()
     }
   }
-}
-
-export function withDismissals(findings: Finding[], dismissals: Awaited<ReturnType<typeof dismissalsOf>>) {
-  return findings.map(({ dismissed: _earlier, ...finding }) => {
-    const dismissed = dismissals.get(finding.id)
-    return dismissed ? { ...finding, dismissed } : finding
-  })
 }

@@ -1,7 +1,7 @@
 import type { Masker } from '../../core/ports.ts'
 import type { Project } from '../../core/project.ts'
 import { count } from '../../core/words.ts'
-import type { Agent, AgentEvent, Endpoint } from '../../fixers/agent/api.ts'
+import type { Agent, AgentEvent, AgentOptions, Endpoint } from '../../fixers/agent/api.ts'
 import { createAgent } from '../../fixers/agent/create-agent.ts'
 import { tavilyKey } from '../../secrets/keys.ts'
 import type { LearningMasker } from '../../secrets/masking.ts'
@@ -34,14 +34,16 @@ export interface AgentNeeds {
   signal: AbortSignal
   ids: Pick<ReportedEvent, 'projectId' | 'runId' | 'changeId'>
   timeLimitSeconds?: number | undefined
-  afterEvent?: (agent: Agent) => void
+  afterEvent?: () => void
+  onSend?: AgentOptions['onSend']
 }
 
 /** An agent whose every model call and tool call is logged. */
 export async function loggedAgent(context: WorkstationContext, needs: AgentNeeds): Promise<Agent> {
   const { endpoint, masker, signal, ids, timeLimitSeconds } = needs
   const { budget } = await settingsOf(context)
-  const agent = createAgent({
+  return createAgent({
+    onSend: needs.onSend,
     endpoint,
     masker,
     signal,
@@ -50,10 +52,9 @@ export async function loggedAgent(context: WorkstationContext, needs: AgentNeeds
     tavilyKey: await context.keys.get(tavilyKey),
     async onEvent(event) {
       await context.report({ ...eventOf(event), ...ids })
-      needs.afterEvent?.(agent)
+      needs.afterEvent?.()
     },
   })
-  return agent
 }
 
 /** Knows the project's secrets and Countersign's own keys. */
@@ -66,12 +67,32 @@ export async function runMasker(
   return projectMasker(context.home, project.path, await checkSettingsOf(context, project), keys)
 }
 
-export async function agentOf(run: ActiveRun, needs: Omit<AgentNeeds, 'ids' | 'afterEvent'>): Promise<Agent> {
-  run.agent = await loggedAgent(run.context, {
+export async function agentOf(
+  run: ActiveRun,
+  needs: Omit<AgentNeeds, 'ids' | 'afterEvent' | 'onSend'>,
+): Promise<Agent> {
+  const waiting = new Set<{ tokens: number; files: string[] }>()
+  function recount() {
+    const usage = agent.usage()
+    const tokens = waiting.values().reduce((sum, sent) => sum + sent.tokens, 0)
+    run.update({
+      usage: { ...usage, inputTokens: usage.inputTokens + tokens },
+      unanswered: waiting.size > 0 ? { tokens, files: [...waiting].flatMap(({ files }) => files) } : null,
+    })
+  }
+  const agent = await loggedAgent(run.context, {
     ...needs,
     ids: run.ids,
-    afterEvent: (agent) => run.update({ usage: agent.usage() }),
+    afterEvent: recount,
+    // Stored before it leaves, so that a run which is killed or cancelled meanwhile still says that it was sent.
+    async onSend(sent) {
+      waiting.add(sent)
+      recount()
+      await run.save()
+      return () => void (needs.signal.aborted || waiting.delete(sent))
+    },
   })
+  run.agent = agent
   run.update({ model: describeModel(needs.endpoint) })
-  return run.agent
+  return agent
 }

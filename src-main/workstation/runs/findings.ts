@@ -3,33 +3,53 @@ import type { Finding } from '../../core/finding.ts'
 import type { Project } from '../../core/project.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { maskText } from '../../secrets/masking.ts'
-import { setDismissal } from '../../store/workstation/dismissals.ts'
+import { setDismissal, setDismissedPlaces } from '../../store/workstation/dismissals.ts'
 import { runsAt, storedRun } from '../../store/workstation/runs.ts'
 import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { openProject } from '../projects/open.ts'
+import { currentRun } from './current-run.ts'
+import { placeOf } from './finding-places.ts'
 
-/** The finding as the newest run that has it reported it. */
-export async function findingWithId(
-  context: WorkstationContext,
-  project: Project,
-  id: string,
-): Promise<Finding> {
-  for (const summary of await runsAt(context.store.db, project.path)) {
-    const run = context.runs.get(summary.id)?.state ?? (await storedRun(context.store.db, summary.id))
-    const finding = run?.findings.find((candidate) => candidate.id === id)
-    if (finding) return finding
+/** The finding with this id, or this start of one, in the newest run that has it. */
+async function findingWithId(context: WorkstationContext, project: Project, given: string) {
+  for (const { id: runId } of await runsAt(context.store.db, project.path)) {
+    const active = context.runs.get(runId)
+    const run = active
+      ? { ...active.state, anchors: active.places.anchors }
+      : await storedRun(context.store.db, runId)
+    const [finding, other] = run?.findings.filter(({ id }) => id.startsWith(given.toLowerCase())) ?? []
+    if (finding && other)
+      throw new Refusal(
+        'invalid',
+        `Both ${finding.id} and ${other.id} start with ${given}. Give more of the id.`,
+      )
+    if (finding) return { runId, finding, anchor: run?.anchors?.[finding.id] }
   }
-  throw new Refusal('not_found', `No run of ${project.name} has a finding "${id}". Review the project first.`)
+  throw new Refusal(
+    'not_found',
+    `No run of ${project.name} has a finding "${given}". Review the project first.`,
+  )
 }
 
-async function setDismissed(
+/** The finding where it is now, unless a change already fixes it. */
+export async function findingToFix(
   context: WorkstationContext,
-  path: string,
-  findingId: string,
-  reason: string | null,
-) {
+  project: Project,
+  given: string,
+): Promise<Finding> {
+  const { runId, finding } = await findingWithId(context, project, given)
+  const now = (await currentRun(context, runId)).findings.find(({ id }) => id === finding.id) ?? finding
+  if (!now.changeId) return now
+  const next = now.fixed
+    ? 'It is applied. Review again to see whether the problem is gone.'
+    : 'Read it, reply to it or skip it.'
+  throw new Refusal('conflict', `The change ${now.changeId} was already made for this finding. ${next}`)
+}
+
+async function setDismissed(context: WorkstationContext, path: string, given: string, reason: string | null) {
   const project = await openProject(context, path)
-  const { rule, line, path: file } = await findingWithId(context, project, findingId)
+  const { finding, anchor } = await findingWithId(context, project, given)
+  const { id: findingId, rule, line, path: file } = finding
   const masked = reason && (await maskText(context.home, reason))
   const dismissal = masked ? { reason: masked, actor: context.actor.id, at: new Date().toISOString() } : null
   await context.report(
@@ -39,9 +59,15 @@ async function setDismissed(
       projectId: project.id,
       data: { findingId, rule, path: file, line, reason: masked },
     },
-    (db) => setDismissal(db, project.id, findingId, dismissal),
+    async (db) => {
+      await setDismissal(db, project.id, findingId, dismissal)
+      await setDismissedPlaces(db, project.id, {
+        [findingId]: dismissal ? placeOf(finding, anchor) : undefined,
+      })
+    },
   )
   await Promise.all(context.runs.values().map((run) => run.applyDismissals()))
+  return { findingId, rule, path: file, line }
 }
 
 export const dismiss = workstationUseCase({

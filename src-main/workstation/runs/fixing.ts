@@ -60,8 +60,7 @@ function ownerFor(run: ActiveRun, { signal, testCommand }: FixingOptions): EditS
     signal,
     note: (activity) => run.note(activity),
     progress: (progress) => run.progress(progress),
-    measured: (tests) =>
-      run.update({ tests: { ...run.state.tests, after: tests?.partial ? null : countsOf(tests) } }),
+    measured: (tests) => run.measured(tests?.partial ? null : countsOf(tests)),
     async submit({ draft, revises, ...proved }) {
       const { title, reason, modelRisk, findingIds = [] } = draft
       const commands = draft.commands ?? (revises ? await commandsOf(context, revises) : [])
@@ -105,7 +104,7 @@ async function proveTogether(run: ActiveRun, proofSession: ProofSession, stack: 
     estimateMs: proofSession.times.estimateMs('test'),
   })
   const together = await proofSession.prove([], stack.top, { draft: true })
-  run.update({ tests: { ...run.state.tests, after: together.verdict.after } })
+  run.measured(together.verdict.after)
   for (const { change } of stack.layers) {
     const alone = stack.submitted.get(change.id)
     if (alone?.proofResult.scope !== 'provisional') continue
@@ -146,6 +145,7 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
           ...baseline.checks.filter((check) => !couldNotRun(check)).map((check) => check.command),
         ],
       })
+      await run.save()
       const stack = new ChangeStack(proofSession, ownerFor(run, options), options.layers)
       await stack.load()
       if (options.revises) await proofSession.workspace.setEdits(options.revises.top)

@@ -1,38 +1,15 @@
 import { z } from 'zod'
 import { toSarif } from '../../analysis/sarif.ts'
-import { Refusal } from '../../core/refusal.ts'
-import type { Run } from '../../core/run.ts'
 import { version } from '../../core/version.ts'
 import { runReport } from '../../reports/run-report.ts'
 import { maskText } from '../../secrets/masking.ts'
-import { dismissalsOf } from '../../store/workstation/dismissals.ts'
-import { activitiesOf, runsAt, storedRun } from '../../store/workstation/runs.ts'
-import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { activitiesOf, runsAt } from '../../store/workstation/runs.ts'
+import { folderPath, someId, workstationUseCase } from '../context.ts'
 import { openProject } from '../projects/open.ts'
-import { withDismissals } from './active-run.ts'
-import { withoutWithdrawn } from './withdrawn.ts'
+import { currentRun } from './current-run.ts'
+import { withoutWithdrawn } from './standing.ts'
 
 const byId = z.object({ id: someId })
-
-/** The run, with its changes and dismissals as they are now. */
-async function currentRun(context: WorkstationContext, id: string): Promise<Run> {
-  // A run from before this computer connected or disconnected left its changes at the other gate.
-  const unlessElsewhere = (error: unknown) =>
-    error instanceof Refusal && error.code === 'not_found' ? [] : Promise.reject(error)
-  const changesOf = async (ids: string[]) =>
-    (
-      await Promise.all(
-        ids.map((changeId) => context.gate('change.show', { id: changeId }).catch(unlessElsewhere)),
-      )
-    ).flat()
-  const active = context.runs.get(id)
-  if (active && !active.state.end) return active.state
-  const stored = await storedRun(context.store.db, id)
-  if (!stored) throw new Refusal('not_found', `There is no run "${id}" on this computer.`)
-  const { changeIds, ...run } = stored
-  const findings = withDismissals(run.findings, await dismissalsOf(context.store.db, run.project.id))
-  return { ...run, findings, changes: await changesOf(changeIds) }
-}
 
 export const show = workstationUseCase({
   summary: 'Show a run as it stands.',
@@ -84,6 +61,7 @@ export const report = workstationUseCase({
       data: { format },
     })
     if (format === 'markdown') return maskText(context.home, runReport(withoutWithdrawn(run)))
-    return `${JSON.stringify(toSarif(run.findings, version), null, 2)}\n`
+    const remaining = run.findings.filter(({ fixed, gone }) => !(fixed && gone))
+    return `${JSON.stringify(toSarif(remaining, version), null, 2)}\n`
   },
 })

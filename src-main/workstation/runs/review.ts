@@ -10,7 +10,6 @@ import { lintFixer } from '../../fixers/lint-fixer.ts'
 import { repairFixer } from '../../fixers/repair/repair-fixer.ts'
 import { cacheFolder } from '../../platform/home.ts'
 import { scanProject } from '../../project/scan.ts'
-import { dismissalsOf } from '../../store/workstation/dismissals.ts'
 import { folderPath, workstationUseCase } from '../context.ts'
 import { shellCommand } from '../projects/check-settings.ts'
 import { openProject } from '../projects/open.ts'
@@ -37,17 +36,15 @@ const done: RunOutcome = { end: 'done', remarks: [] }
 const noModel =
   'No model is set, so only the built-in engines ran. A model would also read each file for logic and security faults that no rule or test catches, and write fixes longer than a line.'
 
+const scan = ({ project, context: { home } }: ActiveRun, scope: Scope, signal: AbortSignal) =>
+  scanProject(project.path, { signal, scope, cacheFolder: cacheFolder(home), home })
+
 /** Reads the project without running any of it. Returns null when there is nothing to read. */
 async function scanAndAnalyse(run: ActiveRun, scope: Scope, signal: AbortSignal) {
   const { project, context } = run
   if (project.warning) run.notice('large_folder', project.warning)
   run.progress({ phase: 'scan', label: 'Listing files' })
-  const { files, leftOut } = await scanProject(project.path, {
-    signal,
-    scope,
-    cacheFolder: cacheFolder(context.home),
-    home: context.home,
-  })
+  const { files, leftOut } = await scan(run, scope, signal)
   run.update({ filesScanned: files.length, leftOut })
   if (files.length === 0) {
     const next =
@@ -61,13 +58,18 @@ async function scanAndAnalyse(run: ActiveRun, scope: Scope, signal: AbortSignal)
   run.progress({ phase: 'analysis', label: `Analysing ${count(files.length, 'file')}` })
   const { findings, checked, fixes } = await analyse(project.path, files, { signal, cache: context.cache })
   run.update({ findings, checked })
-  await run.applyDismissals()
+  const newIds = await run.applyDismissals()
+  await run.save()
   run.note({
     kind: 'step',
     outcome: 'ok',
     text: `Analysed ${count(files.length, 'file')}: ${count(findings.length, 'finding')}`,
   })
-  return { files, fixes }
+  const dismissed = new Set(run.state.findings.filter((finding) => finding.dismissed).map(({ id }) => id))
+  const wanted = fixes
+    .map((fix) => ({ ...fix, findingIds: fix.findingIds.map((id) => newIds.get(id) ?? id) }))
+    .filter(({ findingIds }) => !findingIds.some((id) => dismissed.has(id)))
+  return { files, fixes: wanted }
 }
 
 async function reviewProject(
@@ -93,16 +95,15 @@ async function reviewProject(
     run.state.findings.filter(({ category }) => category === 'security').map(({ path }) => path),
   )
 
-  const dismissedIds = [...(await dismissalsOf(context.store.db, project.id)).keys()]
+  const allFiles =
+    request.scope.kind === 'all' ? undefined : async () => (await scan(run, { kind: 'all' }, signal)).files
   const fixers: Fixer[] = []
   if (fix && (request.repair ?? engines.repair))
-    fixers.push(repairFixer({ files, timeLimitSeconds, modelFollows: endpoint !== null }))
-  if (fix && engines.lint)
-    fixers.push(
-      lintFixer(fixes.filter(({ findingIds }) => !findingIds.some((id) => dismissedIds.includes(id)))),
-    )
+    fixers.push(repairFixer({ files, allFiles, timeLimitSeconds, modelFollows: endpoint !== null }))
+  if (fix && engines.lint) fixers.push(lintFixer(fixes))
   if (endpoint) {
     const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })
+    const dismissedIds = await run.places.dismissedAsReported()
     const onFinding = (finding: Finding) => run.addFinding(finding)
     fixers.push(reviewFixer(agent, { files, fix, dismissedIds, timeLimitSeconds, onFinding }))
   }

@@ -1,18 +1,37 @@
 import type { Run, RunEnd } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
-import { withoutWithdrawn } from './withdrawn.ts'
+import { stands, withoutWithdrawn } from './standing.ts'
 
-function testsSentence({ tests: { before, after }, changes }: Run): string[] {
+const breakages = (changes: Run['changes']) =>
+  changes.flatMap(({ title, proof, evidence }) => {
+    const regressed = evidence?.verdict.regressed.length
+    return proof === 'failing'
+      ? `"${title}" ${regressed ? `breaks ${count(regressed, 'test')}` : 'is failing'}.`
+      : []
+  })
+
+function testsSentence({ tests: { before, after, outdated }, changes: all }: Run): string[] {
+  const changes = all.filter(stands)
   if (!before) return []
   const failures = ({ failed, loadErrors }: typeof before) =>
     [
       ...(failed > 0 || loadErrors === 0 ? [count(failed, 'failing test')] : []),
       ...(loadErrors > 0 ? [`${count(loadErrors, 'error')} outside any test`] : []),
     ].join(' and ')
+  if (outdated) {
+    const since = 'The changes have not been tested together since one was added, edited or dropped.'
+    return [
+      `The suite had ${failures(before)}.`,
+      ...(changes.length > 0 ? [since] : []),
+      ...breakages(changes),
+    ]
+  }
   if (changes.length > 0 && after) {
     const [from, to] = [failures(before), failures(after)]
     const outcome = from === to ? `still has ${to}` : `goes from ${from} to ${to}`
-    return [`With ${changes.length > 1 ? 'them' : 'it'}, the suite ${outcome}.`]
+    const which =
+      changes.length < all.length ? `the ${changes.length} left` : changes.length > 1 ? 'them' : 'it'
+    return [`With ${which}, the suite ${outcome}.`]
   }
   if (before.failed + before.loadErrors > 0) return [`The suite has ${failures(before)}.`]
   return before.passed > 0 ? [`The suite passes, with ${count(before.passed, 'test')}.`] : []
@@ -22,7 +41,9 @@ function findingsSentence({ kind, findings, changes, checked, filesScanned }: Ru
   if (kind === 'task' || checked.length === 0) return []
   const open = findings.filter((finding) => !finding.dismissed)
   const files = count(filesScanned, 'file')
-  if (open.length > 0) return [`${count(open.length, 'finding')} in ${files}.`]
+  const fixed = open.filter((finding) => finding.fixed).length
+  if (open.length > 0)
+    return [`${count(open.length, 'finding')} in ${files}${fixed ? `, ${fixed} now fixed` : ''}.`]
   const cameToNothing = end === 'done' && changes.length === 0
   // In brackets, since a full stop straight after a command reads as part of it.
   return [`No findings in ${files}${cameToNothing ? ` (checked: ${checked.join('; ')})` : ''}.`]
@@ -31,7 +52,25 @@ function findingsSentence({ kind, findings, changes, checked, filesScanned }: Ru
 function changesSentence({ changes }: Run): string[] {
   if (changes.length === 0) return ['No change was proposed.']
   const proven = changes.filter((change) => change.proof === 'proven').length
-  return [`${count(changes.length, 'change')} proposed, ${proven} proven by the tests.`]
+  const dropped = changes.filter((change) => !stands(change)).length
+  const since =
+    dropped > 0 ? [`${dropped} ${dropped > 1 ? 'were' : 'was'} skipped, rejected or undone since.`] : []
+  return [`${count(changes.length, 'change')} proposed, ${proven} proven by the tests.`, ...since]
+}
+
+const inOrder = (measured: string[], end: RunEnd, remarks: readonly string[]) =>
+  (end === 'done' ? [...measured, ...remarks] : [...remarks, ...measured]).filter(Boolean).join(' ')
+
+/** For a list of runs: only what no later edit or vote can make untrue. */
+export function lastingSummary(run: Run, end: RunEnd, remarks: readonly string[]): string {
+  const { changes, findings, filesScanned, kind } = withoutWithdrawn(run)
+  const found =
+    kind === 'review' ? [`Found ${count(findings.length, 'problem')} in ${count(filesScanned, 'file')}.`] : []
+  return inOrder(
+    [...found, `Proposed ${count(changes.length, 'change')}.`],
+    end,
+    end === 'done' ? [] : remarks,
+  )
 }
 
 /** Every figure in it is measured. `remarks` are the authors' own words, or why the run stopped. */
@@ -42,5 +81,5 @@ export function summariseRun(run: Run, end: RunEnd, remarks: readonly string[]):
     ...changesSentence(standing),
     ...testsSentence(standing),
   ]
-  return (end === 'done' ? [...measured, ...remarks] : [...remarks, ...measured]).filter(Boolean).join(' ')
+  return inOrder(measured, end, remarks)
 }

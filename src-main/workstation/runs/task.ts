@@ -18,7 +18,7 @@ import { refuseUnsandboxed } from '../projects/unsandboxed.ts'
 import { requiredEndpoint } from '../settings/current.ts'
 import { ActiveRun, type RunOutcome } from './active-run.ts'
 import { agentOf, runMasker } from './agent.ts'
-import { findingWithId } from './findings.ts'
+import { findingToFix } from './findings.ts'
 import { fixing } from './fixing.ts'
 import { timeLimit } from './inputs.ts'
 
@@ -160,7 +160,7 @@ async function startOutside(context: WorkstationContext, project: Project, reque
   const from = context.door === 'cli' ? process.cwd() : project.path
   const agents = await Promise.all(request.agents.map((agent) => chooseAgent(agent, from)))
   await Promise.all(request.context.map((reference) => withText(project.path, reference)))
-  const finding = request.findingId ? await findingWithId(context, project, request.findingId) : null
+  const finding = request.findingId ? await findingToFix(context, project, request.findingId) : null
   return ActiveRun.start(
     context,
     project,
@@ -193,7 +193,7 @@ export const task = workstationUseCase({
     if (request.agents.length > 0) return startOutside(context, project, request)
     const endpoint = await requiredEndpoint(context)
     if (!request.planOnly) refuseUntrusted(project)
-    const finding = request.findingId ? await findingWithId(context, project, request.findingId) : null
+    const finding = request.findingId ? await findingToFix(context, project, request.findingId) : null
     return ActiveRun.start(context, project, { kind: 'task', request: request.request }, (run, signal) =>
       doTask(run, request, endpoint, finding, signal),
     )

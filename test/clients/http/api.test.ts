@@ -268,7 +268,7 @@ test('bad input gets a JSON error with its status', async () => {
     'patch: is missing',
     'No diff',
     'outside the project',
-    'limit: ',
+    'limit: must be a number',
     '0123456789ab',
     'GET /nowhere',
     'limit of 2 MB',

@@ -75,7 +75,7 @@ export function addProjectCommands(program: Command): void {
 
   program
     .command('dismiss <finding> [dir]')
-    .description('dismiss a finding, so that later reviews remember why')
+    .description('dismiss a finding by the start of its id, so that later reviews remember why')
     .option('--reason <text>')
     .option('--restore', 'bring it back')
     .action(
@@ -88,10 +88,12 @@ export function addProjectCommands(program: Command): void {
         if (Boolean(reason) === Boolean(restore)) command.error('error: give --reason TEXT, or --restore')
         return inSession(command, async ({ call }) => {
           const input = { path: resolve(folder ?? '.'), findingId }
-          await (reason ? call('finding.dismiss', { ...input, reason }) : call('finding.restore', input))
+          const found = await (reason
+            ? call('finding.dismiss', { ...input, reason })
+            : call('finding.restore', input))
           return {
-            json: { findingId, dismissed: !restore },
-            text: restore ? 'It is back.' : 'It is dismissed.',
+            json: { findingId: found.findingId, dismissed: !restore },
+            text: plain(`${found.rule} at ${found.path}:${found.line} is ${restore ? 'back' : 'dismissed'}.`),
           }
         })
       },

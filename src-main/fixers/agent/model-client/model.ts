@@ -15,7 +15,7 @@ import { type Ask, type Message, type Reply, tokensOf, type ToolSpec } from './m
 import { replyFrom } from './reply.ts'
 import { streamCompletion } from './stream.ts'
 
-interface ModelContext extends Pick<AgentOptions, 'signal' | 'onEvent'> {
+interface ModelContext extends Pick<AgentOptions, 'signal' | 'onEvent' | 'onSend'> {
   meter: Meter
   mask: (messages: readonly Message[]) => Promise<Message[]>
   /** For the timeline: a retry, or a change in how the model is spoken to. */
@@ -113,9 +113,12 @@ export class Model {
   }
 
   async #exchange(ask: Ask, body: object, span: Span): Promise<Reply> {
-    const { signal, meter, onEvent } = this.#context
-    const started = performance.now()
+    const { signal, meter, onEvent, onSend } = this.#context
     const sent = ask.messages.map(({ content }) => content).join('') + JSON.stringify(ask.tools ?? [])
+    const fresh = ask.messages.slice(ask.messages.findLastIndex(({ role }) => role === 'assistant') + 1)
+    const files = [...new Set(fresh.flatMap((message) => ('files' in message && message.files) || []))]
+    const ended = await onSend?.({ tokens: tokensIn(sent), files })
+    const started = performance.now()
     let usage: Usage = { inputTokens: 0, outputTokens: 0 }
     let assembly: Assembly
     try {
@@ -123,14 +126,14 @@ export class Model {
       usage = this.#usageOf(assembly, sent)
       meter.add(usage)
     } finally {
+      ended?.()
       // A request that failed still carried code to that host.
-      const fresh = ask.messages.slice(ask.messages.findLastIndex(({ role }) => role === 'assistant') + 1)
       await onEvent({
         type: 'model',
         model: this.name,
         host: hostOf(this.#endpoint.baseUrl),
         usage,
-        files: [...new Set(fresh.flatMap((message) => ('files' in message && message.files) || []))],
+        files,
         durationMs: Math.round(performance.now() - started),
       })
     }

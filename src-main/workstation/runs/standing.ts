@@ -1,3 +1,4 @@
+import { isOpen } from '../../core/approvals/change-state.ts'
 import type { Change } from '../../core/change.ts'
 import type { Run } from '../../core/run.ts'
 
@@ -7,3 +8,6 @@ export function withoutWithdrawn(run: Run): Run {
     status === 'skipped' && (run.endedAt === null || updatedAt <= run.endedAt)
   return { ...run, changes: run.changes.filter((change) => !withdrawn(change)) }
 }
+
+/** It is applied, or still may be. */
+export const stands = (change: Change): boolean => isOpen(change) || change.status === 'applied'
