@@ -9,7 +9,11 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: '100%',
-    // Workers and child processes start from TypeScript; this spares each of them compiling it again.
-    env: { NODE_COMPILE_CACHE: resolve('node_modules/.cache/node') },
+    env: {
+      // Workers and child processes start from TypeScript; this spares each of them compiling it again.
+      NODE_COMPILE_CACHE: resolve('node_modules/.cache/node'),
+      // Tests that are about mutants turn them on.
+      COUNTERSIGN_MUTANT_SECONDS: '0',
+    },
   },
 })

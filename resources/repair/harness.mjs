@@ -1,5 +1,5 @@
 // A warm process that runs a project's tests again and again, each time on other source text.
-// src-main/fixers/repair/testers/harness-process.ts starts it and sends the requests.
+// src-main/proof/warm/harness-process.ts starts it and sends the requests.
 import { resolve } from 'node:path'
 import { createInterface } from 'node:readline'
 import { checkpoint, realTimers, trackTimers } from './isolation.mjs'

@@ -1,4 +1,5 @@
 import { addActor, editActor, removeActor, showActors, whoAmI } from './actors.ts'
+import { attachMutants } from './attach-mutants.ts'
 import { revealDiff, showDiff } from './diff.ts'
 import { attachEvidence } from './evidence.ts'
 import { findProject } from './find-project.ts'
@@ -35,6 +36,7 @@ export const gateUseCases = {
   'change.skip': skip,
   'gate.submit': submit,
   'gate.attachEvidence': attachEvidence,
+  'gate.attachMutants': attachMutants,
   'gate.markStale': markStale,
   'gate.findProject': findProject,
   'gate.preview': preview,

@@ -61,7 +61,9 @@ export async function reconsider(
   const change = reassess(before, situation)
   const decidedAnew = cause === 'evidence' || substance(change.decision) !== substance(before.decision)
   const untouched =
-    (cause === 'policy' || cause === 'roles') && !decidedAnew && change.status === before.status
+    (cause === 'policy' || cause === 'roles' || cause === 'mutants') &&
+    !decidedAnew &&
+    change.status === before.status
   if (!untouched) change.updatedAt = now()
   await updateChange(tx.db, change)
   if (decidedAnew) await recordDecision(tx, change, cause)

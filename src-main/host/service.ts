@@ -13,6 +13,7 @@ import { Connection } from '../team/connection.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
 import type { Caller } from '../use-case/use-case.ts'
 import type { ModelOverride } from '../workstation/context.ts'
+import { MutantQueue } from '../workstation/mutants/queue.ts'
 import { makePlan } from '../workstation/plans/job.ts'
 import type { PlanQueue } from '../workstation/plans/queue.ts'
 import { recoverFromCrash } from '../workstation/recovery.ts'
@@ -61,6 +62,7 @@ export class Service {
       cache: folderCache(cacheFolder(home)),
       modelOverride: options.model ?? {},
       runs: new Map(),
+      mutants: new MutantQueue(),
       closing: this.#closing.signal,
     }
     this.#connection = new Connection({
@@ -187,6 +189,7 @@ export class Service {
     this.#connection.close()
     await Promise.all(this.#calls)
     await Promise.allSettled(this.#parts.runs.values().map((run) => run.ended))
+    await this.#parts.mutants.idle()
     this.#parts.events.close()
     await this.#plans?.close()
     await this.#store.close()

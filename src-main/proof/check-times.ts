@@ -10,6 +10,8 @@ const LEAST_SILENCE_MS = 10 * SECOND
 
 const SLOW_SUITE_MS = 20 * SECOND
 
+const LEAST_MUTANTS_MS = 10 * SECOND
+
 /** Time limits and estimates, from what the baseline took. */
 export class CheckTimes {
   /** How many tests the first full run had. */
@@ -17,9 +19,15 @@ export class CheckTimes {
   readonly #measured = new Map<CheckKind, number>()
   readonly #fixedLimitMs: number | null
   readonly #firstSilenceMs: number
+  readonly #mutantSeconds: number | null
 
   /** A run with a short time limit does not wait long on a silent baseline either. */
-  constructor(fixedLimitSeconds: number | null, runLimitSeconds = Infinity) {
+  constructor(
+    fixedLimitSeconds: number | null,
+    runLimitSeconds = Infinity,
+    mutantSeconds: number | null = null,
+  ) {
+    this.#mutantSeconds = mutantSeconds
     this.#firstSilenceMs = Math.min(FIRST_SILENCE_MS, Math.max(runLimitSeconds * SECOND, LEAST_SILENCE_MS))
     this.#fixedLimitMs = fixedLimitSeconds && fixedLimitSeconds * SECOND
   }
@@ -40,6 +48,12 @@ export class CheckTimes {
   /** Too slow to run whole for each edit. */
   get slow(): boolean {
     return this.#measured.values().reduce((sum, ms) => sum + ms, 0) > SLOW_SUITE_MS
+  }
+
+  /** For the runs that follow a verdict. */
+  get mutantsMs(): number {
+    if (this.#mutantSeconds !== null) return this.#mutantSeconds * SECOND
+    return Math.max(LEAST_MUTANTS_MS, this.#measured.get('test') ?? 0)
   }
 
   limitsOf(kind: CheckKind): { totalMs: number; silenceMs: number | null } {

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { inspectRevision } from '../analysis/inspect.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { stepBetween } from '../core/edits/edit-stack.ts'
-import type { Evidence, SetAside } from '../core/evidence.ts'
+import type { Evidence, SetAside, Verdict } from '../core/evidence.ts'
 import { describeFault } from '../core/faults.ts'
 import type { CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
@@ -12,6 +12,8 @@ import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
 import { narrowTo } from './compare-tests.ts'
 import { type ChangedFile, changedCodeIn, requestFor } from './coverage/request.ts'
+import { followUp, type FollowUpOptions } from './follow-up.ts'
+import type { FollowUp, Proved } from './proved.ts'
 import { freshBaseline, stillFails, storedBaseline } from './stages/baseline.ts'
 import { casesStage, newTestsOf } from './stages/cases.ts'
 import { coverageStage } from './stages/coverage.ts'
@@ -56,6 +58,7 @@ export class ProofSession {
   #baseline: Measurement | null = null
   /** Tests already seen to pass more than once with a fix. */
   readonly #confirmed = new Set<string>()
+  readonly #proved = new WeakMap<Verdict, Proved>()
 
   /** `base` turns the folder into the old code. */
   constructor(checks: CachedCheckRunner, base: Edits, another: () => Promise<Workspace>) {
@@ -118,6 +121,24 @@ export class ProofSession {
     }
   }
 
+  /** What a result of this session's `prove` rests on, or null if no check ran for it. */
+  groundsOf({ verdict }: ProofResult): Proved | null {
+    return this.#proved.get(verdict) ?? null
+  }
+
+  followUp(proved: Proved, options: FollowUpOptions): Promise<FollowUp | null> {
+    return followUp(this.#checks, proved, options)
+  }
+
+  /** A result of `prove` with its mutants, or if it is failing its culprit, as far as the budget allows. */
+  async withMutants(result: ProofResult): Promise<ProofResult> {
+    const [proved, budgetMs] = [this.groundsOf(result), this.times.mutantsMs]
+    if (!proved || budgetMs === 0 || result.verdict.proof === 'untested') return result
+    const found = await this.followUp(proved, { budgetMs })
+    this.#checks.setup.signal.throwIfAborted()
+    return { ...result, verdict: { ...result.verdict, ...found } }
+  }
+
   async #prove(under: Edits, top: Edits, options: ProveOptions): Promise<ProofResult> {
     const step = stepBetween(under, top)
     const only = options.quick ? await this.#selectionFor(step) : undefined
@@ -155,7 +176,9 @@ export class ProofSession {
     }
     Object.assign(seen, await coverageStage(this.#checks, after, changed, judge(seen).proof !== 'failing'))
     const scope = options.quick ? 'provisional' : 'full'
-    return { treeHash: after.treeHash, scope, verdict: judge(seen), checks: after.checks }
+    const verdict = judge(seen)
+    this.#proved.set(verdict, { before, after, verdict })
+    return { treeHash: after.treeHash, scope, verdict, checks: after.checks }
   }
 
   async #measureBoth(

@@ -2,6 +2,14 @@ import type { CheckKind } from '../core/check.ts'
 import type { WorkStatus } from '../core/project.ts'
 import type { Activity, Run } from '../core/run.ts'
 
+/** The runs that follow a change's verdict. `total` is null until it is known. */
+export interface MutantsProgress {
+  changeId: string
+  seeks: 'survivors' | 'culprit'
+  done: number
+  total: number | null
+}
+
 export type ServiceEvent =
   /** The audit log grew, in this process or another. Every state change does that, so read again. */
   | { type: 'changed' }
@@ -17,5 +25,7 @@ export type ServiceEvent =
     }
   /** A check outside a run has ended, or its result was known. */
   | { type: 'check'; projectPath: string; activity: Omit<Activity, 'at'> }
+  /** They were queued, have moved on, or have ended. */
+  | { type: 'mutants'; projectPath: string; progress: MutantsProgress; running: boolean }
   /** Raw pty output of a check, an install or an applied change's command. */
   | { type: 'terminal'; projectPath: string; data: string }

@@ -7,6 +7,7 @@ import type { Db } from '../store/store.ts'
 import type { TeamLink } from '../team/link.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
 import type { Context, InputOf, OutputOf, UseCase } from '../use-case/use-case.ts'
+import type { MutantQueue } from './mutants/queue.ts'
 import type { PlanQueue } from './plans/queue.ts'
 import type { ActiveRun } from './runs/active-run.ts'
 
@@ -35,6 +36,7 @@ export interface WorkstationContext extends Context {
   cache: Cache
   modelOverride: ModelOverride
   runs: Map<string, ActiveRun>
+  mutants: MutantQueue
   /** Aborted when the door no longer waits for the answer, or the service closes. */
   signal: AbortSignal
   /** Aborted when the service closes. For work that outlives its call. */

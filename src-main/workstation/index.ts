@@ -14,6 +14,7 @@ import { submitPatch } from './changes/submit-patch.ts'
 import { undo } from './changes/undo.ts'
 import { verifyRange } from './changes/verify-range.ts'
 import { proveWork, workStatus } from './changes/work.ts'
+import * as mutants from './mutants/use-cases.ts'
 import { requestPlan, showPlan } from './plans/use-cases.ts'
 import { checks, setChecks } from './projects/check-settings.ts'
 import { openDemo, tour } from './projects/demo.ts'
@@ -77,6 +78,9 @@ export const workstationUseCases = {
   'change.undo': undo,
   'change.export': exportChange,
   'change.ask': ask,
+  'mutants.status': mutants.status,
+  'mutants.wait': mutants.wait,
+  'mutants.cancel': mutants.cancel,
   'patch.submit': submitPatch,
   'range.verify': verifyRange,
   'demo.tour': tour,

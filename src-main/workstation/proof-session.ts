@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type CheckResult, type CheckSettings, countsOf } from '../core/check.ts'
 import type { Project } from '../core/project.ts'
+import { Refusal } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
 import type { Activity } from '../core/run.ts'
 import { CachedCheckRunner } from '../proof/cached-check-runner.ts'
@@ -102,6 +103,16 @@ function observers(
   } satisfies Partial<CheckSetup>
 }
 
+function mutantSecondsByDefault(): number | null {
+  const text = process.env.COUNTERSIGN_MUTANT_SECONDS?.trim()
+  if (!text) return null
+  if (/^\d{1,5}(\.\d+)?$/.test(text)) return Number(text)
+  throw new Refusal(
+    'invalid',
+    `COUNTERSIGN_MUTANT_SECONDS is "${text}". Give a number of seconds, or 0 for no mutants.`,
+  )
+}
+
 /** Sets a session up, and releases its workspaces once `work` is over. */
 export async function withProofSession<T>(
   context: WorkstationContext,
@@ -127,7 +138,11 @@ export async function withProofSession<T>(
       options.masker ?? projectMasker(context.home, project.path, settings),
     ])
     await using terminal = terminalOf(context, project, masker)
-    const times = new CheckTimes(settings.timeLimitSeconds, options.timeLimitSeconds)
+    const times = new CheckTimes(
+      settings.timeLimitSeconds,
+      options.timeLimitSeconds,
+      settings.mutantSeconds ?? mutantSecondsByDefault(),
+    )
     const install = installerFor(context, project, {
       settings,
       workspace,
@@ -158,5 +173,5 @@ async function circumstancesOf(project: Project, settings: CheckSettings) {
     settings.envFiles.map((file) => readFile(join(project.path, file), 'utf8').catch(() => null)),
   )
   const variables = ['PATH', ...settings.envVariables].map((name) => process.env[name] ?? null)
-  return { path: project.path, settings, envFiles, variables }
+  return { path: project.path, settings: { ...settings, mutantSeconds: undefined }, envFiles, variables }
 }

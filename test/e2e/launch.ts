@@ -23,7 +23,12 @@ export function commandLine(home: string, folder?: string) {
   return {
     // Chromium's own sandbox refuses to start as root.
     args: [entry, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), ...(folder ? [folder] : [])],
-    env: { ...(Object.fromEntries(inherited) as Record<string, string>), COUNTERSIGN_HOME: home },
+    env: {
+      ...(Object.fromEntries(inherited) as Record<string, string>),
+      COUNTERSIGN_HOME: home,
+      // A test that is about mutants gives them time in its project's check settings.
+      COUNTERSIGN_MUTANT_SECONDS: '0',
+    },
   }
 }
 

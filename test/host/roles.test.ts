@@ -7,9 +7,9 @@ const names = (text: string) => text.trim().split(/\s+/)
 // Written apart from each use case's `needs`. A new use case fails here until it is given its row.
 const everyone = names(`
   actor.me incident.show change.list change.show change.diff change.evidence change.revision change.skip
-  change.events change.wait audit.head gate.findProject plan.show`)
+  change.events change.wait audit.head gate.findProject plan.show mutants.status mutants.wait`)
 const proposers = names(
-  'gate.submit gate.attachEvidence change.propose change.revise demo.tour patch.submit plan.make',
+  'gate.submit gate.attachEvidence gate.attachMutants change.propose change.revise demo.tour patch.submit plan.make',
 )
 const readers = names(`
   gate.preview gate.leases policy.show policy.simulate policy.history actor.list actor.changePassphrase overview.show
@@ -21,7 +21,7 @@ const developers = names(`
   change.approve change.prove change.apply change.undo gate.markStale gate.checkApply gate.lease gate.settle
   project.openDemo project.trust project.setChecks project.install finding.dismiss finding.restore
   project.allowUnsandboxed change.reveal
-  run.review run.task run.confirmPlan run.answer run.steer run.reply run.cancel work.prove`)
+  run.review run.task run.confirmPlan run.answer run.steer run.reply run.cancel mutants.cancel work.prove`)
 const leads = names(`
   change.reject change.requestChanges change.sendBack gate.release incident.set
   policy.set policy.rollBack policy.clearOverride policy.setPathRules`)

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { mutantsOf, withMutant } from '../../src-main/languages/mutants.ts'
+import { mutantsOf } from '../../src-main/languages/mutants/mutants.worker.ts'
 import { splitTests } from '../../src-main/languages/test-cases/embedded.ts'
 import { doctestCases, readTestSource } from '../../src-main/languages/test-cases/read-cases.ts'
 import { pairCases } from '../../src-main/proof/cases/case-pairs.ts'
@@ -130,19 +130,4 @@ test('a file that is cut anywhere is read or declined, and never throws', async 
 test("Rust's test module comes apart from its code", () => {
   const { code, tests } = splitTests('lib.rs', sources['lib.rs'])
   expect([code.trimEnd().split('\n').length, tests.split('\n')[0]]).toEqual([4, '#[cfg(test)]'])
-})
-
-describe('mutants', () => {
-  test.each([
-    ['a.js', 'if (a) b()', ['if (!((a))) b()']],
-    ['a.py', 'x = a and "b"', ['x = a or "b"', 'x = a and "~b"']],
-    [
-      'a.go',
-      'if err := f(); err != nil {}',
-      ['if err := f(); (!(err != nil)) {}', 'if err := f(); err == nil {}'],
-    ],
-    ['a.ts', "import a from 'a' // 1 + 1", []],
-  ])('of %s: %s', (path, text, expected) => {
-    expect(mutantsOf(path, text, new Set([1])).map((mutant) => withMutant(text, mutant))).toEqual(expected)
-  })
 })

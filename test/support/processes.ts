@@ -14,7 +14,12 @@ export function cleanEnvironment(env: Record<string, string>) {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(COUNTERSIGN_|DATABASE_URL|REDIS_URL)/.test(name),
   )
-  return { ...(Object.fromEntries(inherited) as Record<string, string>), FORCE_COLOR: '0', ...env }
+  return {
+    ...(Object.fromEntries(inherited) as Record<string, string>),
+    FORCE_COLOR: '0',
+    COUNTERSIGN_MUTANT_SECONDS: '0',
+    ...env,
+  }
 }
 
 export function runCommand(

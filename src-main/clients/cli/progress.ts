@@ -2,7 +2,7 @@ import { stripVTControlCharacters, styleText } from 'node:util'
 import type { WorkStatus } from '../../core/project.ts'
 import type { Activity, Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
-import type { ServiceEvent } from '../../use-case/events.ts'
+import type { MutantsProgress, ServiceEvent } from '../../use-case/events.ts'
 import { answerQuestions } from './questions.ts'
 import type { Session } from './session.ts'
 import { plain } from './terminal.ts'
@@ -34,6 +34,11 @@ function workLine({ kind, files, base }: WorkStatus): string {
   const what = count(files, kind === 'staged' || kind === 'uncommitted' ? `${kind} file` : 'changed file')
   return `Proving ${what} against ${base?.name} (${base?.commit.slice(0, 10)})`
 }
+
+const mutantsProgressText = ({ seeks, done, total }: MutantsProgress): string =>
+  seeks === 'culprit'
+    ? 'Looking for the hunks that make it fail'
+    : `Trying mutants${total ? `: ${done} of ${total}` : ''}`
 
 function checkLine({ progress: { kind, purpose, done, total }, seconds }: RunningCheck): string {
   const expected = Math.max(done, total ?? 0)
@@ -70,6 +75,10 @@ export async function withProgress<T>(
     if (event.type === 'progress') {
       check = { progress: event.progress, seconds: check?.seconds ?? 0 }
       status = checkLine(check)
+      draw('')
+    }
+    if (event.type === 'mutants') {
+      status = event.running ? mutantsProgressText(event.progress) : ''
       draw('')
     }
     if (event.type === 'check') [check, status] = [null, '']

@@ -5,6 +5,7 @@ import { FailedAfterWriting, messageOf, Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
 import { applyTogether, readyToApply } from './applying.ts'
+import { awaitMutants } from './await-mutants.ts'
 import { positiveNumber, writeOutput } from './options.ts'
 import { follow } from './progress.ts'
 import { runText } from './run-text.ts'
@@ -64,7 +65,8 @@ export async function runToEnd(
   start: () => Promise<Run>,
   options: RunOptions = {},
 ): Promise<Answer> {
-  const ended = await follow(session, start)
+  const proved = await follow(session, start)
+  const ended = { ...proved, changes: await awaitMutants(session, proved.changes) }
   const stopped = ended.end === 'failed' || ended.end === 'cancelled'
   const run = options.apply && !stopped ? await applyReady(session, ended) : ended
   const written = [

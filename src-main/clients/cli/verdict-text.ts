@@ -53,7 +53,7 @@ function testsSentence({ after, added, fixed, stillFailing }: Verdict): string[]
   return [sentences.join('. ')]
 }
 
-function decisionRow({ id, status, decision, approvals }: Change): Row {
+export function decisionRow({ id, status, decision, approvals }: Change): Row {
   const missing = decision.approvalsNeeded - approvals.length
   const approvers = approvals.map(({ actor }) => actor).join(' and ')
   const needs =

@@ -13,7 +13,15 @@ type Plain<T> = { [Key in keyof T]: T[Key] }
 type OfRevision = { revision: number; digest: string }
 
 /** Why a change was decided, or moved to another status. */
-export type Cause = 'revision' | 'evidence' | 'policy' | 'roles' | Comment['vote'] | 'apply' | 'undo'
+export type Cause =
+  | 'revision'
+  | 'evidence'
+  | 'mutants'
+  | 'policy'
+  | 'roles'
+  | Comment['vote']
+  | 'apply'
+  | 'undo'
 
 /** The risk engine's steps. */
 export type DecisionData = {

@@ -1,5 +1,5 @@
 // Parsing and ranking, in a process of its own. It remembers the source and the test run that it was last given.
-import { fuelPoints } from './code/probes.ts'
+import { fuelPoints } from '../../languages/javascript/fuel-points.ts'
 import { PROBES_PER_FILE, type ProgramFile, programFile } from './code/program.ts'
 import { keyName, parse, propertyName } from './code/syntax.ts'
 import { type Edit, edited, type Sources } from './edit.ts'

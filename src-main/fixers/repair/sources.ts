@@ -3,21 +3,13 @@ import type { CheckResult } from '../../core/check.ts'
 import type { Workspace } from '../../core/ports.ts'
 import type { SourceFile } from '../../core/project.ts'
 import { importsOf, moduleName } from '../../languages/imports.ts'
-import { isJavaScript } from '../../languages/javascript/syntax-tree.ts'
+import { failingFiles, isScript } from '../../proof/warm/suite.ts'
 import { isRunnerConfig, isTestFile } from '../../runners/test-files.ts'
 import type { Sources } from './edit.ts'
 
 const FILE_BYTES = 300 * 1024
 const TOTAL_BYTES = 1536 * 1024
 const MOST_FILES = 600
-
-export const isScript = (path: string): boolean =>
-  isJavaScript(path) && !/\.((test-)?d\.[cm]?ts|min\.js)$/.test(path)
-
-export function failingFiles({ tests, loadErrors }: CheckResult): string[] {
-  const failures = [...tests.filter((test) => test.status === 'failed'), ...loadErrors]
-  return [...new Set(failures.flatMap(({ file }) => file ?? []))]
-}
 
 /** Minified or generated, and so mended elsewhere. */
 const isGenerated = (text: string) =>

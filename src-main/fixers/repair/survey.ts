@@ -1,10 +1,10 @@
 // Picks the tester that can be trusted with this project, and takes the first look at its failures.
 import type { CheckResult } from '../../core/check.ts'
 import type { EditSession } from '../../core/ports.ts'
+import { describeSuite } from '../../proof/warm/suite.ts'
 import type { Sources } from './edit.ts'
 import type { Planner } from './planner.ts'
 import { CommandTester } from './testers/command-tester.ts'
-import { describeSuite } from './testers/suite.ts'
 import { asObserved, type ObservedTest, type PreparedSource, type Tester } from './testers/tester.ts'
 import { WarmTester } from './testers/warm-tester.ts'
 

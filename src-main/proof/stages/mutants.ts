@@ -1,15 +1,15 @@
-import { bytesOf } from '../../core/bytes.ts'
 import { type CheckResult, testCheckOf, type TestResult } from '../../core/check.ts'
 import { withStep } from '../../core/edits/edit-stack.ts'
-import { hunksOf } from '../../core/edits/line-diff.ts'
-import type { FileEdit } from '../../core/revision.ts'
-import { mutantsOf, withMutant } from '../../languages/mutants.ts'
-import { splitTests } from '../../languages/test-cases/embedded.ts'
+import { foldRenames, hunksOf } from '../../core/edits/line-diff.ts'
+import { type MutantKind, withFault } from '../../languages/mutants/mutant.ts'
+import { languageOf } from '../../languages/tokens.ts'
 import type { Selection } from '../cached-check-runner.ts'
 import { diagnosticsIn, isAbout } from '../cases/diagnostics.ts'
 import { alignedTo } from '../cases/identity.ts'
 import { namesOnlyIn } from '../cases/names.ts'
 import { textIn } from '../cases/split-step.ts'
+import { saysNotCompiled } from '../mutants/outcome.ts'
+import { editOf, lineKey, mutantsOfStep, type PlacedMutant } from '../mutants/plan.ts'
 import { byId, failed, type StageInput } from './stage.ts'
 
 const MOST_MUTANTS = 10
@@ -20,48 +20,42 @@ const REPEATED_LINE = 2
 /** A run of changed lines that names nothing new which the tests use is less likely to be reached. */
 const NOT_NAMED = 3
 
-/** Each as an edit of the new code, with the likeliest to be caught first. */
-function mutatedFiles({ step, edits }: StageInput, tests: TestResult[]): (() => FileEdit)[] {
+/** From 0, for the kinds that a test is most likely to notice and a compiler to accept. */
+const ranks: Partial<Record<MutantKind, number>> = {
+  value: 0,
+  condition: 0,
+  operator: 1,
+  call: 1,
+  constant: 2,
+  statement: 2,
+}
+
+/** The likeliest to be caught come first. */
+async function likelyMutants({ step, edits }: StageInput, tests: TestResult[]): Promise<PlacedMutant[]> {
   const used = new Set(tests.flatMap((test) => [...(edits.pairOf(test, 'after')?.after?.uses ?? [])]))
   const wanted = namesOnlyIn('next', edits.split.code).intersection(used)
-  const code = new Set(edits.split.code.map(({ path }) => path))
-  const ranked = step
-    .filter(({ path, next }) => next && code.has(path))
-    .flatMap((edit) => {
-      const [before, after] = [
-        splitTests(edit.path, textIn(edit.base)),
-        splitTests(edit.path, textIn(edit.next)),
-      ]
-      const lines = after.code.split('\n')
-      const penalties = new Map<number, number>()
-      for (const { newStart, newLines } of hunksOf({
-        ...edit,
-        base: bytesOf(before.code),
-        next: bytesOf(after.code),
-      })) {
-        const words =
-          lines
-            .slice(newStart - 1, newStart - 1 + newLines)
-            .join(' ')
-            .match(/[\w$]+/g) ?? []
-        const penalty = words.some((word) => wanted.has(word)) ? 0 : NOT_NAMED
-        for (let line = newStart; line < newStart + newLines; line++) penalties.set(line, penalty)
-      }
-      return mutantsOf(edit.path, after.code, new Set(penalties.keys()))
-        .toSorted((a, b) => a.rank - b.rank)
-        .map((mutant) => {
-          const penalty = penalties.get(mutant.line)!
-          penalties.set(mutant.line, penalty + REPEATED_LINE)
-          const build = () => ({
-            ...edit,
-            base: edit.next,
-            baseMode: edit.mode,
-            next: bytesOf(withMutant(after.code, mutant) + after.tests),
-          })
-          return { order: mutant.rank + penalty, build }
-        })
-    })
-  return ranked.sort((a, b) => a.order - b.order).map(({ build }) => build)
+  const named = new Set(
+    foldRenames(step).flatMap((edit) => {
+      const lines = languageOf(edit.path) ? textIn(edit.next).split('\n') : []
+      return (lines.length > 0 ? hunksOf(edit) : []).flatMap(({ newStart, newLines }) => {
+        const own = lines.slice(newStart - 1, newStart - 1 + newLines)
+        const isNamed = own
+          .join(' ')
+          .match(/[\w$]+/g)
+          ?.some((word) => wanted.has(word))
+        return isNamed ? own.map((_, index) => `${edit.path}:${newStart + index}`) : []
+      })
+    }),
+  )
+  const rankOf = ({ kind }: PlacedMutant) => ranks[kind] ?? 3
+  const mutants = (await mutantsOfStep(step, edits.split.code, false)).sort((a, b) => rankOf(a) - rankOf(b))
+  const ranked = [...Map.groupBy(mutants, lineKey)].flatMap(([line, own]) =>
+    own.map((mutant, turn) => ({
+      mutant,
+      order: rankOf(mutant) + turn * REPEATED_LINE + (named.has(line) ? 0 : NOT_NAMED),
+    })),
+  )
+  return ranked.sort((a, b) => a.order - b.order).map(({ mutant }) => mutant)
 }
 
 /** A mutant that does not compile or load fails every test, so only an error inside a case counts. */
@@ -76,7 +70,7 @@ function catchersIn(
   const inTests = errors.some((error) => isAbout(error, mutated)) ? [] : errors
   return tests.filter((test) => {
     const [result, source] = [results.get(test.id), edits.pairOf(test, 'after')?.after]
-    if (result) return failed(result) && !/SyntaxError|Couldn't compile/.test(result.message ?? '')
+    if (result) return failed(result) && !saysNotCompiled(result.message)
     return (
       source &&
       inTests.some(
@@ -94,8 +88,8 @@ export async function catchersOfAMutant(
   only: Selection,
 ): Promise<TestResult[]> {
   const { checks, after, newResults } = input
-  for (const build of mutatedFiles(input, tests).slice(0, MOST_MUTANTS)) {
-    const edit = build()
+  for (const mutant of (await likelyMutants(input, tests)).slice(0, MOST_MUTANTS)) {
+    const edit = editOf(mutant.source, withFault(mutant.source.text, mutant))
     const measured = await checks.tests(
       withStep(after.edits, [edit]),
       'new tests on a mutant of the new code',

@@ -98,7 +98,7 @@ async function freshEvidence(
   if (changes.every((change) => change.evidence === null)) return null
   if (await alreadyProved(context, located.project.path, changes, edits)) return null
   refuseUntrusted(located.project)
-  const proofResult = await proveIfTrusted(
+  const { proofResult } = await proveIfTrusted(
     context,
     { ...located, vouched: true, ownCode: changes.every(isOwnCode) },
     [],

@@ -1,11 +1,20 @@
+import type { Change } from '../../core/change.ts'
 import type { FileEdit } from '../../core/revision.ts'
 import type { ProofResult } from '../../proof/session.ts'
 import type { WorkstationContext } from '../context.ts'
+import { followVerdicts } from '../mutants/follow-verdicts.ts'
 import { type ProofSessionOptions, withProofSession } from '../proof-session.ts'
 import { stoppable } from '../stoppable.ts'
 import type { Located } from './locate.ts'
 
-/** The full checks on the stack `top` against the stack `under`, or null where the project's code may not run. */
+export interface Measured {
+  /** null when the checks were skipped. */
+  proofResult: ProofResult | null
+  /** Starts the mutants, once the change holds that result. */
+  onKept?: (change: Change) => void
+}
+
+/** The full checks on the stack `top` against the stack `under`. None run where the project's code may not. */
 export async function proveIfTrusted(
   context: WorkstationContext,
   {
@@ -17,21 +26,26 @@ export async function proveIfTrusted(
   under: readonly FileEdit[],
   top: readonly FileEdit[],
   base: readonly FileEdit[] = [],
-): Promise<ProofResult | null> {
-  if (!project.trusted) return null
+): Promise<Measured> {
+  if (!project.trusted) return { proofResult: null }
   const onProgress: ProofSessionOptions['onProgress'] = (progress) =>
     context.emit({ type: 'progress', projectPath: project.path, progress })
   const note: ProofSessionOptions['note'] = (activity) =>
     context.emit({ type: 'check', projectPath: project.path, activity })
-  return stoppable(
-    context,
-    (signal) =>
-      withProofSession(
-        context,
-        project,
-        { signal, testCommand, vouched, ownCode, base, onProgress, note },
-        (session) => session.prove(under, top),
-      ),
-    project,
-  )
+  const prove = (signal: AbortSignal) =>
+    withProofSession(
+      context,
+      project,
+      { signal, testCommand, vouched, ownCode, base, onProgress, note },
+      async (session): Promise<Measured> => {
+        const proofResult = await session.prove(under, top)
+        const proved = session.groundsOf(proofResult)
+        const setting = { project, testCommand, ownCode, budgetMs: session.times.mutantsMs }
+        return {
+          proofResult,
+          onKept: (change) => followVerdicts(context, setting, proved ? [{ change, proved }] : []),
+        }
+      },
+    )
+  return stoppable(context, prove, project)
 }

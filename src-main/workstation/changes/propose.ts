@@ -59,9 +59,9 @@ export async function proposePatch(request: Request, context: WorkstationContext
     edits,
     commands: request.commands,
     dependsOn: [],
-    proofResult: request.verify
+    ...(request.verify
       ? await proveIfTrusted(context, { project, testCommand: null }, [], edits)
-      : null,
+      : { proofResult: null }),
     revises,
     testCommand: null,
   })

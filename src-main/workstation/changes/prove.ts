@@ -12,7 +12,7 @@ import { refuseUntrusted } from '../projects/trust.ts'
 import { commandsOf, layersUnder, revisionOf, stackOn } from './current-edits.ts'
 import { locate, type Located } from './locate.ts'
 import { proveIfTrusted } from './measure.ts'
-import { submit } from './submit.ts'
+import { renewEvidence, submit } from './submit.ts'
 import { proveAgain } from './work.ts'
 
 /** Refuses early, before any check runs, what the gate would refuse afterwards. */
@@ -49,7 +49,7 @@ export async function refit(
     revises: change,
     dependsOn: layers.map((layer) => layer.change.id),
     edits: step,
-    proofResult: await proveIfTrusted(context, { ...located, vouched }, under, top),
+    ...(await proveIfTrusted(context, { ...located, vouched }, under, top)),
   }
 }
 
@@ -71,9 +71,6 @@ export const prove = workstationUseCase({
     const digest = digestOf({ ...proposal, barePatch: null })
     if (digest !== change.digest || change.stale || !change.project || !proposal.proofResult)
       return submit(context, proposal)
-    return context.gate('gate.attachEvidence', {
-      id: change.id,
-      evidence: { ...proposal.proofResult, digest },
-    })
+    return renewEvidence(context, change, { ...proposal, proofResult: proposal.proofResult })
   },
 })

@@ -69,9 +69,9 @@ async function provedHere(
     commands: request.commands,
     dependsOn: [],
     // Its sender can't agree for the user, so it waits for them to prove it.
-    proofResult: (await mayRunOthersCode(context, project))
+    ...((await mayRunOthersCode(context, project))
       ? await proveIfTrusted(context, { project, testCommand: null }, [], edits)
-      : null,
+      : { proofResult: null }),
     revises,
     testCommand: null,
   })

@@ -8,8 +8,9 @@ import { listUnsorted } from '../../project/list.ts'
 import type { ProofResult } from '../../proof/session.ts'
 import { saveOrigin } from '../../store/workstation/origins.ts'
 import type { WorkstationContext } from '../context.ts'
+import type { Measured } from './measure.ts'
 
-export interface Proposal {
+export interface Proposal extends Measured {
   project: Project
   title: string
   reason: string
@@ -17,8 +18,6 @@ export interface Proposal {
   edits: FileEdit[]
   commands: string[]
   dependsOn: string[]
-  /** null when the checks were skipped. */
-  proofResult: ProofResult | null
   /** The change that this is a new revision of. */
   revises: Pick<Change, 'id' | 'digest'> | null
   testCommand: string | null
@@ -57,7 +56,19 @@ export async function submit(context: WorkstationContext, proposal: Proposal): P
     ...proposal.retry,
   })
   await context.write(({ db }) => saveOrigin(db, change.id, project.path, proposal.testCommand))
+  proposal.onKept?.(change)
   return change
+}
+
+/** Gives a change's latest revision the result of proving it again. It keeps its approvals. */
+export async function renewEvidence(
+  context: WorkstationContext,
+  { id, digest }: Change,
+  { proofResult, onKept }: Measured & { proofResult: ProofResult },
+): Promise<Change> {
+  const renewed = await context.gate('gate.attachEvidence', { id, evidence: { ...proofResult, digest } })
+  onKept?.(renewed)
+  return renewed
 }
 
 /**
@@ -68,7 +79,7 @@ export async function renewTwin(
   context: WorkstationContext,
   proposal: Proposal & { proofResult: ProofResult },
 ): Promise<Change | null> {
-  const { project, edits, commands, author, dependsOn, proofResult } = proposal
+  const { project, edits, commands, author, dependsOn } = proposal
   const digest = digestOf({ edits, commands, barePatch: null })
   const open = await context.gate('change.list', {
     projectId: project.id,
@@ -84,10 +95,7 @@ export async function renewTwin(
       !change.refusals.revise,
   )
   if (!twin) return null
-  const renewed = await context.gate('gate.attachEvidence', {
-    id: twin.id,
-    evidence: { ...proofResult, digest },
-  })
+  const renewed = await renewEvidence(context, twin, proposal)
   await context.write(({ db }) => saveOrigin(db, twin.id, project.path, proposal.testCommand))
   return renewed
 }

@@ -17,7 +17,7 @@ import { openProject } from '../projects/open.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { revisionOf } from './current-edits.ts'
 import { proveIfTrusted } from './measure.ts'
-import { submit } from './submit.ts'
+import { renewEvidence, submit } from './submit.ts'
 
 const input = z
   .object({
@@ -119,7 +119,7 @@ async function proveInPlace(
   const status = statusOf(found, project.git?.branch ?? null)
   context.emit({ type: 'work', projectPath: project.path, status })
   const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
-  const proofResult = await proveIfTrusted(
+  const { proofResult, onKept } = await proveIfTrusted(
     context,
     { project, testCommand: null, vouched: true, ownCode: true },
     toOld,
@@ -129,7 +129,7 @@ async function proveInPlace(
   const { digest } = status
   const revises = revising ?? (await earlierProof(context, project, work, digest))
   if (proofResult && revises?.digest === digest && !revises.stale)
-    return context.gate('gate.attachEvidence', { id: revises.id, evidence: { ...proofResult, digest } })
+    return renewEvidence(context, revises, { proofResult, onKept })
   return submit(context, {
     project,
     title: title?.slice(0, 2000) ?? summaryOf(edits),
@@ -140,6 +140,7 @@ async function proveInPlace(
     commands: [],
     dependsOn: [],
     proofResult,
+    onKept,
     revises,
     testCommand: null,
     work,

@@ -16,6 +16,7 @@ import type { LearningMasker } from '../../secrets/masking.ts'
 import { cleanWorkspaces } from '../../workspace/workspaces.ts'
 import { commandsOf } from '../changes/current-edits.ts'
 import { renewTwin, submit } from '../changes/submit.ts'
+import { followVerdicts, type Kept } from '../mutants/follow-verdicts.ts'
 import { withProofSession, lastTestMs } from '../proof-session.ts'
 import type { ActiveRun, RunOutcome } from './active-run.ts'
 import { runFixers } from './fixers.ts'
@@ -113,9 +114,21 @@ async function proveTogether(run: ActiveRun, proofSession: ProofSession, stack: 
       together.verdict.proof === 'failing' || stack.layers.length === 1
         ? await proofSession.prove(alone.under, alone.top)
         : { ...alone.proofResult, scope: 'batch' as const, checks: together.checks }
+    alone.proofResult = proofResult
     const evidence = { ...proofResult, digest: change.digest }
     await run.addChange(await run.context.gate('gate.attachEvidence', { id: change.id, evidence }))
   }
+}
+
+/** The run's changes that still stand. Lint fixes come last, since their mutants say the least. */
+function keptBy({ state }: ActiveRun, proofSession: ProofSession, stack: ChangeStack): Kept[] {
+  const isLint = ({ change }: Kept) => Number(change.author.engine === 'lint')
+  const kept = state.changes.flatMap((change) => {
+    const alone = stack.submitted.get(change.id)
+    const proved = alone && change.status !== 'skipped' && proofSession.groundsOf(alone.proofResult)
+    return proved ? { change, proved } : []
+  })
+  return kept.sort((a, b) => isLint(a) - isLint(b))
 }
 
 /** Measures the baseline, lets the fixers make changes, and proves them together. */
@@ -126,7 +139,7 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
   const estimateMs = await lastTestMs(context, project)
   run.progress({ phase: 'baseline', label: "Running the project's checks", estimateMs })
   await Promise.all([cleanWorkspaces(context.home), pruneCache(cacheFolder(context.home))])
-  return withProofSession(
+  const { result, kept, budgetMs } = await withProofSession(
     context,
     project,
     { unattended: true, ...options, runId: run.state.id, note: (activity) => run.note(activity) },
@@ -151,7 +164,9 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
       if (options.revises) await proofSession.workspace.setEdits(options.revises.top)
       const result = await runFixers(run, stack, fixers, options.revises?.change ?? null)
       await proveTogether(run, proofSession, stack)
-      return result
+      return { result, kept: keptBy(run, proofSession, stack), budgetMs: proofSession.times.mutantsMs }
     },
   )
+  followVerdicts(context, { ...options, project, budgetMs }, kept)
+  return result
 }

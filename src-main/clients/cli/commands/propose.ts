@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
+import { verdictThenMutants } from '../await-mutants.ts'
 import { collect, examples, readInput } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { fallsShort, type Required, requireOption } from '../requirement.ts'
 import { inSession, openToRun } from '../session.ts'
-import { verdictText } from '../verdict-text.ts'
 
 interface ProposeOptions {
   patch?: string
@@ -41,8 +41,11 @@ export function addProposeCommand(program: Command): void {
         const path = verify ? await openToRun(session, folder) : resolve(folder ?? '.')
         const input = { path, patchBase64, gitRange, title, reason, commands, verify, revises }
         const change = await withProgress(session, () => session.call('change.propose', input))
-        const failed = options.require !== undefined && fallsShort(change, options.require)
-        return { json: change, text: await verdictText(session, change), failed }
+        return verdictThenMutants(
+          session,
+          change,
+          (last) => options.require !== undefined && fallsShort(last, options.require),
+        )
       })
     })
 }

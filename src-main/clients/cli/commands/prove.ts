@@ -1,11 +1,11 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { Change } from '../../../core/change.ts'
+import { verdictThenMutants } from '../await-mutants.ts'
 import { examples } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { fallsShort, type Required, requireOption } from '../requirement.ts'
 import { inSession, openTrusting, type Session } from '../session.ts'
-import { verdictText } from '../verdict-text.ts'
 
 interface ProveOptions {
   dir?: string
@@ -58,11 +58,7 @@ export function addProveCommand(program: Command): void {
             id === undefined ? proveWork(session, options) : proveChange(session, id, folder ?? options.dir),
           )
           const judged = id === undefined || options.require !== undefined
-          return {
-            json: change,
-            text: await verdictText(session, change),
-            failed: judged && fallsShort(change, options.require),
-          }
+          return verdictThenMutants(session, change, (last) => judged && fallsShort(last, options.require))
         })
       },
     )

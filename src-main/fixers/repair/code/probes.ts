@@ -5,8 +5,6 @@ import {
   isBareBody,
   isCallee,
   isCondition,
-  isFunction,
-  isLoop,
   isTarget,
   type Node,
   statementsIn,
@@ -100,14 +98,4 @@ export function probedText({ text }: Syntax, probes: readonly Probe[], firstId: 
     ({ at, text: added }, index) => text.slice(insertions[index - 1]?.at ?? 0, at) + added,
   )
   return pieces.join('') + text.slice(insertions.at(-1)?.at ?? 0) + runtime
-}
-
-/** The start of each loop body and function body, where a statement can count the work done. */
-export function fuelPoints({ nodes }: Syntax): number[] {
-  const bodies = nodes.filter(
-    (node) =>
-      node.type === 'BlockStatement' && node.parent && (isLoop(node.parent) || isFunction(node.parent)),
-  )
-  const points = bodies.map((body) => statementsIn(body).findLast(isDirective)?.end ?? body.start + 1)
-  return points.sort((a, b) => a - b)
 }

@@ -1,13 +1,11 @@
 import type { EditSession } from '../../../core/ports.ts'
+import { HarnessProcess, type ProbedStep, type StepResult } from '../../../proof/warm/harness-process.ts'
+import { FIRST_RUN, limitsFor } from '../../../proof/warm/limits.ts'
+import type { Suite } from '../../../proof/warm/suite.ts'
 import type { Edit } from '../edit.ts'
-import { HarnessProcess, type ProbedStep, type StepResult } from './harness-process.ts'
 import { laneCount, perLane } from './lanes.ts'
-import type { Suite } from './suite.ts'
 import type { ObservedTest, PreparedSource, ProbedSource, Tester } from './tester.ts'
 
-const OBSERVING = { fuel: 20_000_000, stepLimitMs: 5000 }
-const LEAST_FUEL = 300_000
-const LEAST_STEP_MS = 1500
 /** How many of the tests that have caught candidates before are run ahead of the rest. */
 const CATCHERS = 3
 
@@ -45,9 +43,9 @@ export class WarmTester implements Tester {
       ({ path, probed: text }): [string, string] => [path, text],
     )
     const budget = this.#known.size === 0 ? { budgetMs: this.#budgetMs } : {}
-    const request = { ...OBSERVING, ...budget, files: this.#files, tests: null, bail: false, probed }
+    const request = { ...FIRST_RUN, ...budget, files: this.#files, tests: null, bail: false, probed }
     const harness = await this.#processes.get(lane)
-    const steps = (await harness.run(this.#sources, request, 2 * this.#budgetMs + OBSERVING.stepLimitMs)) as
+    const steps = (await harness.run(this.#sources, request, 2 * this.#budgetMs + FIRST_RUN.stepLimitMs)) as
       | ProbedStep[]
       | null
     if (!steps) return null
@@ -102,17 +100,11 @@ export class WarmTester implements Tester {
   async #run(lane: number, tests: string[], edit?: Edit): Promise<StepResult[]> {
     const steps = tests.flatMap((id) => this.#known.get(id) ?? [])
     const files = [...new Set(steps.map((step) => step.file))]
-    const ended = [...steps, ...files.flatMap((file) => this.#known.get(file) ?? [])].filter(
-      (step) => !step.hung,
-    )
-    const fuel = ended.reduce((most, step) => Math.max(most, 20 * step.fuelUsed), LEAST_FUEL)
-    const stepLimitMs = ended.reduce((most, step) => Math.max(most, 3 * step.durationMs), LEAST_STEP_MS)
-    const totalMs = ended.reduce((sum, step) => sum + step.durationMs, 0)
-    const request = { files, tests, bail: true, fuel, stepLimitMs, ...(edit && { edit }) }
+    const loads = files.flatMap((file) => this.#known.get(file) ?? [])
+    const { limitMs, ...limits } = limitsFor([...steps, ...loads], files.length)
+    const request = { ...limits, files, tests, bail: true, ...(edit && { edit }) }
     const harness = await this.#processes.get(lane)
-    return (
-      (await harness.run(this.#sources, request, 2 * stepLimitMs + 5 * totalMs + 300 * files.length)) ?? []
-    )
+    return (await harness.run(this.#sources, request, limitMs)) ?? []
   }
 
   async close(): Promise<void> {

@@ -1,13 +1,13 @@
 // What the warm harness needs to know about the project's test command.
 import picomatch from 'picomatch'
-import { textOf } from '../../../core/bytes.ts'
-import type { CheckResult, Framework } from '../../../core/check.ts'
-import type { EditSession } from '../../../core/ports.ts'
-import type { Harness } from '../../../runners/adapter.ts'
-import { runners } from '../../../runners/registry.ts'
-import { wordsOf } from '../../../runners/shell.ts'
-import { isTestFile } from '../../../runners/test-files.ts'
-import { failingFiles, isScript } from '../sources.ts'
+import { textOf } from '../../core/bytes.ts'
+import type { CheckResult, Framework } from '../../core/check.ts'
+import type { EditSession } from '../../core/ports.ts'
+import { isJavaScript } from '../../languages/javascript/syntax-tree.ts'
+import type { Harness } from '../../runners/adapter.ts'
+import { runners } from '../../runners/registry.ts'
+import { wordsOf } from '../../runners/shell.ts'
+import { isTestFile } from '../../runners/test-files.ts'
 
 export interface Suite {
   framework: Framework
@@ -16,6 +16,14 @@ export interface Suite {
   /** Modules to load before each file. */
   preload: string[]
   env: Record<string, string>
+}
+
+export const isScript = (path: string): boolean =>
+  isJavaScript(path) && !/\.((test-)?d\.[cm]?ts|min\.js)$/.test(path)
+
+export function failingFiles({ tests, loadErrors }: CheckResult): string[] {
+  const failures = [...tests.filter((test) => test.status === 'failed'), ...loadErrors]
+  return [...new Set(failures.flatMap(({ file }) => file ?? []))]
 }
 
 function harnessFor(framework: Framework, script: string): Harness | undefined {
@@ -38,7 +46,7 @@ function listedFiles(scripts: string[], words: string[], { defaultFolder }: Harn
 
 /** null for a runner that the harness does not stand in for. */
 export async function describeSuite(
-  { checks, workspace }: EditSession,
+  { checks, workspace }: Pick<EditSession, 'checks' | 'workspace'>,
   results: CheckResult,
 ): Promise<Suite | null> {
   const { framework } = results

@@ -1,20 +1,26 @@
 import { createInterface } from 'node:readline'
-import { jsonLine, MARK } from '../../../../resources/repair/protocol.mjs'
-import type { SandboxedProcess, EditSession, Workspace } from '../../../core/ports.ts'
-import { appFile } from '../../../platform/app-files.ts'
-import type { Edit } from '../edit.ts'
+import { jsonLine, MARK } from '../../../resources/repair/protocol.mjs'
+import type { SandboxedProcess, EditSession, Workspace } from '../../core/ports.ts'
+import { appFile } from '../../platform/app-files.ts'
 import type { Suite } from './suite.ts'
-import type { ObservedTest, PreparedSource } from './tester.ts'
 
 const START_LIMIT_MS = 30_000
 /** Modules that were reloaded are never all freed, so a process that has grown this large is replaced. */
 const MEMORY_LIMIT_BYTES = 700 * 1024 * 1024
 
+export type HarnessHost = Pick<EditSession, 'checks' | 'signal'>
+
+export interface HarnessSource {
+  path: string
+  text: string
+  fuelPoints: number[]
+}
+
 export interface HarnessRequest {
   files: string[]
   /** null runs them all. */
   tests: string[] | null
-  edit?: Edit
+  edit?: { path: string; start: number; end: number; text: string }
   probed?: [path: string, text: string][]
   /** Stop at the first of `tests` that fails. */
   bail: boolean
@@ -25,10 +31,17 @@ export interface HarnessRequest {
   budgetMs?: number
 }
 
-export type StepResult = Pick<ObservedTest, 'id' | 'passed' | 'message'>
+export interface StepResult {
+  id: string
+  passed: boolean
+  message: string
+}
 
 /** What a run of probed source adds. */
-export interface ProbedStep extends Omit<ObservedTest, 'seen'> {
+export interface ProbedStep extends StepResult {
+  name: string
+  crashed: boolean
+  durationMs: number
   file: string
   seen: number[]
   fuelUsed: number
@@ -47,15 +60,15 @@ interface Reply {
 
 /** resources/repair/harness.mjs in the checks' sandbox. It is started when needed, and again after it hangs. */
 export class HarnessProcess {
-  readonly #editSession: EditSession
+  readonly #host: HarnessHost
   readonly #workspace: Workspace
   readonly #suite: Suite
   #child: SandboxedProcess | null = null
-  #sent: readonly PreparedSource[] | null = null
+  #sent: readonly HarnessSource[] | null = null
   #onReply: (reply: Reply | null) => void = () => {}
 
-  constructor(editSession: EditSession, workspace: Workspace, suite: Suite) {
-    this.#editSession = editSession
+  constructor(host: HarnessHost, workspace: Workspace, suite: Suite) {
+    this.#host = host
     this.#workspace = workspace
     this.#suite = suite
   }
@@ -64,8 +77,8 @@ export class HarnessProcess {
     const flags = '--experimental-vm-modules --experimental-import-meta-resolve --no-warnings'
     // The path goes by a variable, so that no character of it means anything to the shell.
     const script = process.platform === 'win32' ? '%COUNTERSIGN_HARNESS%' : '$COUNTERSIGN_HARNESS'
-    const child = await this.#editSession.checks.start(`node ${flags} "${script}"`, this.#workspace, {
-      signal: this.#editSession.signal,
+    const child = await this.#host.checks.start(`node ${flags} "${script}"`, this.#workspace, {
+      signal: this.#host.signal,
       env: { ...this.#suite.env, COUNTERSIGN_HARNESS: appFile('resources/repair/harness.mjs') },
     })
     child.stderr.resume()
@@ -78,11 +91,11 @@ export class HarnessProcess {
 
   /** null when the process had to be killed, or died twice. Node 20's vm modules crash now and then by themselves. */
   async run(
-    sources: readonly PreparedSource[],
+    sources: readonly HarnessSource[],
     request: HarnessRequest,
     limitMs: number,
   ): Promise<StepResult[] | null> {
-    const { checks, signal } = this.#editSession
+    const { checks, signal } = this.#host
     const ask = () => checks.inTurn(signal, () => this.#ask(sources, request, limitMs))
     const first = await ask()
     const answer = first === 'died' ? await ask() : first
@@ -90,7 +103,7 @@ export class HarnessProcess {
   }
 
   async #ask(
-    sources: readonly PreparedSource[],
+    sources: readonly HarnessSource[],
     request: HarnessRequest,
     limitMs: number,
   ): Promise<StepResult[] | Silence> {
@@ -116,7 +129,7 @@ export class HarnessProcess {
     clearTimeout(timer)
     this.#onReply = () => void this.close()
     if (typeof last === 'string' || (last.memoryBytes ?? 0) > MEMORY_LIMIT_BYTES) await this.close()
-    this.#editSession.signal.throwIfAborted()
+    this.#host.signal.throwIfAborted()
     return typeof last === 'string' ? last : steps
   }
 

@@ -1,0 +1,105 @@
+import { requireDigest } from '../core/approvals/change-actions.ts'
+import { isOpen } from '../core/approvals/change-state.ts'
+import { nameOf } from '../core/approvals/requirements.ts'
+import type { Change } from '../core/change.ts'
+import { culpritSchema, evidenceSchema, mutantsSchema } from '../core/evidence-schema.ts'
+import type { Evidence, Mutants } from '../core/evidence.ts'
+import type { Masker } from '../core/ports.ts'
+import { Refusal } from '../core/refusal.ts'
+import type { EncodedRevision } from '../core/revision.ts'
+import { culpritSentence, mutantsSentence } from '../core/strength.ts'
+import { readEvidence, saveEvidence } from '../store/gate/revisions.ts'
+import { gateUseCase } from '../use-case/use-case.ts'
+import { findChange, present } from './find-change.ts'
+import { changeId } from './inputs.ts'
+import { decideLocally } from './local-policy.ts'
+import { maskerFor } from './masking.ts'
+import { reconsider } from './reconsider.ts'
+import { evidenceData, recordOn } from './record.ts'
+import { readSituation } from './situation.ts'
+import { localDecision } from './submission-schemas.ts'
+
+const input = evidenceSchema.pick({ digest: true, treeHash: true }).extend({
+  id: changeId,
+  mutants: mutantsSchema.nullable(),
+  culprit: culpritSchema.nullable(),
+  localDecision,
+})
+
+const withResults = <T extends Pick<Evidence, 'verdict'>>(
+  evidence: T,
+  { mutants, culprit }: Pick<Evidence['verdict'], 'mutants' | 'culprit'>,
+): T => ({ ...evidence, verdict: { ...evidence.verdict, mutants, culprit } })
+
+async function masked(mutants: Mutants, { mask }: Masker): Promise<Mutants> {
+  const survived = mutants.survived.map(async ({ original, replacement, edit, ...place }) => ({
+    ...place,
+    original: await mask(original),
+    replacement: await mask(replacement),
+    ...(edit && { edit: { ...edit, text: await mask(edit.text) } }),
+  }))
+  return { ...mutants, survived: await Promise.all(survived) }
+}
+
+export const attachMutants = gateUseCase({
+  summary:
+    "Add the mutants' results, or the hunks that make it fail, to the evidence that a change has. Its approvals stay.",
+  attempt: 'attach the results of mutants',
+  needs: 'propose',
+  withheld: true,
+  input,
+  connected: {
+    async prepare(sent, context, server) {
+      const { id } = sent
+      const change = await server.call<Change>('change.show', { id })
+      const revision = await server.call<EncodedRevision>('change.revision', { id })
+      const stored = await server.call<Evidence | null>('change.evidence', { id })
+      const evidence = stored && withResults(stored, sent)
+      return { ...sent, localDecision: await decideLocally({ ...change, revision, evidence }, context) }
+    },
+  },
+  async handler(sent, context) {
+    const { actor } = context
+    const isAgent = actor.role === 'agent'
+    const mutants =
+      sent.mutants && isAgent ? await masked(sent.mutants, await maskerFor(context)) : sent.mutants
+    const results = { mutants, culprit: sent.culprit }
+    return context.write(async (tx) => {
+      const situation = await readSituation(tx.db, context.team)
+      const found = await findChange(tx.db, sent.id, actor)
+      requireDigest(found, sent.digest)
+      const earlier = found.facts.evidence
+      if (earlier?.treeHash !== sent.treeHash)
+        throw new Refusal(
+          'conflict',
+          `Change ${nameOf(found)} has no evidence from the files that these ran on.`,
+        )
+      if (earlier.reportedBy !== actor.id)
+        throw new Refusal(
+          'forbidden',
+          `Only ${earlier.reportedBy}, who reported its evidence, may add to it.`,
+        )
+      const summary = withResults(earlier, results)
+      // An apply that has begun, or is over, keeps the decision that it was made on.
+      const isUndecided = isOpen(found) && found.leaseId === null
+      const local = (isUndecided && sent.localDecision) || found.facts.local
+      const change = { ...found, facts: { ...found.facts, evidence: summary, local } }
+      const whole = (await readEvidence(tx.db, found.id, found.revision))!
+      await saveEvidence(tx.db, change, withResults(whole, results))
+      const sentence =
+        culpritSentence(summary.verdict) ?? mutantsSentence(summary.verdict) ?? 'No line has a mutant.'
+      await recordOn(
+        tx,
+        change,
+        'change.evidence',
+        `More evidence for "${change.title}": ${sentence}`,
+        evidenceData(summary),
+      )
+      return present(
+        isUndecided ? await reconsider(tx, change, situation, 'mutants') : change,
+        actor,
+        situation,
+      )
+    })
+  },
+})

@@ -1,0 +1,101 @@
+// How a change fails, in a form that can be looked for in a run of some of its hunks. A part of a change often
+// fails in another way, as when it calls what the rest would have added, and that is not the failure in question.
+import { type CheckKind, type CheckResult, testCheckOf } from '../../core/check.ts'
+import { lostTests } from '../../core/evidence.ts'
+import { alignedTo } from '../cases/identity.ts'
+import type { Proved } from '../proved.ts'
+import { byId, failed, withIds } from '../stages/stage.ts'
+
+export interface Symptom {
+  check: CheckKind
+  /** The tests or test files that show it. Empty when the whole check must run. */
+  shownBy: { file: string | null }[]
+  timeLimitMs?: number
+  isIn(run: CheckResult): boolean
+}
+
+/** Without what moves with the other hunks, or from run to run: lines, times, addresses and temporary names. */
+const steady = (line: string) =>
+  line
+    .replace(/\btmp\w+|[\w.-]*\d[\w-]*/g, '#')
+    .replace(/\s+/g, ' ')
+    .trim()
+
+function gistOf(message = ''): string {
+  const lines = message.split('\n').filter((line) => line.trim() !== '')
+  return steady(lines.find((line) => /^(E +)?[\w.]*(Error|Exception)\b/.test(line)) ?? lines[0] ?? '')
+}
+
+function failingTests({ before, verdict }: Proved, results: CheckResult): Symptom | null {
+  const old = byId(testCheckOf(before.checks)?.tests ?? [])
+  const regressed = withIds(results, verdict.regressed).filter(failed)
+  const broken = regressed.filter(({ id }) => old.has(id))
+  const tests = broken.length > 0 ? broken : regressed
+  if (tests.length === 0) return null
+  return {
+    check: 'test',
+    shownBy: tests,
+    isIn(run) {
+      const now = byId(alignedTo(results, run).tests)
+      return tests.every(
+        ({ id, message }) =>
+          now.get(id)?.status === 'failed' && gistOf(now.get(id)!.message) === gistOf(message),
+      )
+    },
+  }
+}
+
+function brokenFiles({ verdict }: Proved, results: CheckResult): Symptom | null {
+  const errors = results.loadErrors.filter(({ file }) =>
+    verdict.faults.some((fault) => fault.kind === 'file-broken' && fault.file === file),
+  )
+  if (errors.length === 0) return null
+  const isIn = ({ loadErrors }: CheckResult) =>
+    errors.every(({ file, message }) =>
+      loadErrors.some((now) => now.file === file && gistOf(now.message) === gistOf(message)),
+    )
+  return { check: 'test', shownBy: errors, isIn }
+}
+
+function goneTests({ before, verdict }: Proved): Symptom | null {
+  const lost = new Set(lostTests(verdict))
+  const old = testCheckOf(before.checks)
+  if (!old || lost.size === 0) return null
+  const isIn = ({ tests, loadErrors }: CheckResult) =>
+    loadErrors.length <= old.loadErrors.length &&
+    !tests.some(({ id, status }) => lost.has(id) && status !== 'skipped')
+  return { check: 'test', shownBy: withIds(old, lost), isIn }
+}
+
+function hang({ before, after }: Proved): Symptom | null {
+  const hung = after.checks.find(({ outcome }) => outcome === 'timed_out')
+  const earlier = before.checks.find(({ kind }) => kind === hung?.kind)
+  if (!earlier || earlier.outcome === 'timed_out') return null
+  const isIn = ({ outcome }: CheckResult) => outcome === 'timed_out'
+  return { check: earlier.kind, shownBy: [], timeLimitMs: 2 * earlier.durationMs + 2000, isIn }
+}
+
+function newErrors({ before, after, verdict }: Proved): Symptom | null {
+  const check = after.checks.find(({ kind }) =>
+    verdict.faults.some((fault) => 'check' in fault && fault.check === kind),
+  )
+  if (!check) return null
+  const linesOf = ({ output }: CheckResult) => output.split('\n').map(steady)
+  const earlier = before.checks.find(({ kind }) => kind === check.kind)
+  const old = new Set(earlier ? linesOf(earlier) : [])
+  const fresh = linesOf(check).filter((line) => line !== '' && !old.has(line))
+  const sign = fresh.find((line) => /\berror\b/i.test(line))
+  const isIn = (run: CheckResult) =>
+    run.outcome === check.outcome &&
+    (sign
+      ? linesOf(run).includes(sign)
+      : earlier?.outcome === 'passed' || fresh.every((line) => linesOf(run).includes(line)))
+  return { check: check.kind, shownBy: [], isIn }
+}
+
+/** null when no run would show it again. */
+export function symptomOf(proved: Proved): Symptom | null {
+  const results = testCheckOf(proved.after.checks)
+  const inTests = results && (failingTests(proved, results) ?? brokenFiles(proved, results))
+  return hang(proved) ?? inTests ?? goneTests(proved) ?? newErrors(proved)
+}

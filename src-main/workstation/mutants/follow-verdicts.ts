@@ -1,0 +1,109 @@
+// A verdict is stored and shown first. Its mutants, or the search for what broke it, follow here in the background.
+import type { Change } from '../../core/change.ts'
+import type { Project } from '../../core/project.ts'
+import { messageOf } from '../../core/refusal.ts'
+import type { Proved } from '../../proof/proved.ts'
+import type { ProofSession } from '../../proof/session.ts'
+import type { WorkstationContext } from '../context.ts'
+import { type ProofSessionOptions, withProofSession } from '../proof-session.ts'
+import { stoppable } from '../stoppable.ts'
+import type { PendingMutants } from './queue.ts'
+
+export interface Kept {
+  change: Change
+  proved: Proved
+}
+
+type Job = Kept & PendingMutants
+
+interface Setting extends Pick<ProofSessionOptions, 'testCommand' | 'ownCode'> {
+  project: Project
+  /** For all the changes together. */
+  budgetMs: number
+}
+
+function tell({ emit }: WorkstationContext, { project }: Setting, { progress }: Job, running: boolean): void {
+  emit({ type: 'mutants', projectPath: project.path, progress, running })
+}
+
+function complain({ emit }: WorkstationContext, { project }: Setting, { change }: Job, why: string): void {
+  const text = `No mutants were added to "${change.title}". ${why}`
+  emit({ type: 'check', projectPath: project.path, activity: { kind: 'check', outcome: 'failed', text } })
+}
+
+function enqueue(context: WorkstationContext, setting: Setting, kept: Kept): Job {
+  const { id, proof } = kept.change
+  const { pending } = context.mutants
+  const job: Job = {
+    ...kept,
+    progress: { changeId: id, seeks: proof === 'failing' ? 'culprit' : 'survivors', done: 0, total: null },
+    stop: new AbortController(),
+    ended: Promise.withResolvers(),
+  }
+  pending.get(id)?.stop.abort()
+  pending.set(id, job)
+  tell(context, setting, job, true)
+  void job.ended.promise.then(() => {
+    if (pending.get(id) !== job) return
+    pending.delete(id)
+    tell(context, setting, job, false)
+  })
+  return job
+}
+
+/** Each change has an even share of the time that is left. What was found is stored even when it is stopped. */
+async function runAll(context: WorkstationContext, setting: Setting, jobs: Job[], session: ProofSession) {
+  let leftMs = setting.budgetMs
+  for (const [index, job] of jobs.entries()) {
+    const { change, proved, stop } = job
+    const isLatest = () => context.mutants.pending.get(change.id) === job
+    const startedAt = performance.now()
+    const found =
+      isLatest() &&
+      (await session.followUp(proved, {
+        budgetMs: Math.max(0, leftMs),
+        shareMs: leftMs / (jobs.length - index),
+        stop: stop.signal,
+        onProgress(done, total) {
+          job.progress = { ...job.progress, done, total }
+          if (isLatest()) tell(context, setting, job, true)
+        },
+      }))
+    leftMs -= performance.now() - startedAt
+    if (found === null) complain(context, setting, job, 'The folder has changed since its checks ran.')
+    if (found && (found.mutants ?? found.culprit) && isLatest()) {
+      const { id, digest } = change
+      await context
+        .gate('gate.attachMutants', { id, digest, treeHash: proved.after.treeHash, ...found })
+        .catch((error: unknown) => complain(context, setting, job, messageOf(error)))
+    }
+    job.ended.resolve()
+  }
+}
+
+/** Returns at once. The work outlives the call that began it, and ends with the service. */
+export function followVerdicts(given: WorkstationContext, setting: Setting, kept: readonly Kept[]): void {
+  const { project, testCommand, ownCode, budgetMs } = setting
+  const context = { ...given, signal: given.closing }
+  const worthIt = kept.filter(
+    ({ change, proved }) =>
+      budgetMs > 0 && change.proof !== 'untested' && change.evidence?.treeHash === proved.after.treeHash,
+  )
+  if (worthIt.length === 0) return
+  const jobs = worthIt.map((each) => enqueue(context, setting, each))
+  const run = (signal: AbortSignal) =>
+    withProofSession(context, project, { signal, testCommand, ownCode, unattended: true }, (session) =>
+      runAll(context, setting, jobs, session),
+    )
+  context.mutants.inTurn(project.path, async () => {
+    try {
+      if (jobs.some(({ stop }) => !stop.signal.aborted)) await stoppable(context, run, project)
+    } catch (error) {
+      for (const job of jobs)
+        if (context.mutants.pending.get(job.change.id) === job)
+          complain(context, setting, job, messageOf(error))
+    } finally {
+      for (const { ended } of jobs) ended.resolve()
+    }
+  })
+}
