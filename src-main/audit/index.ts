@@ -1,3 +1,4 @@
+import { goOnAfterLoss } from './accept-loss.ts'
 import { listEvents, listFacets } from './list.ts'
 import { showOverview } from './overview.ts'
 import { recordEvent } from './record.ts'
@@ -9,5 +10,6 @@ export const auditUseCases = {
   'audit.status': chainStatus,
   'audit.verify': verifyStore,
   'audit.record': recordEvent,
+  'audit.acceptLoss': goOnAfterLoss,
   'overview.show': showOverview,
 }

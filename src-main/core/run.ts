@@ -35,6 +35,7 @@ export interface Notice {
     | 'no_tests'
     | 'no_model'
     | 'model_failed'
+    | 'key_withheld'
     | 'untrusted'
     | 'no_sandbox'
     | 'missing_dependencies'

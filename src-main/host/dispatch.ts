@@ -4,8 +4,10 @@ import { Refusal } from '../core/refusal.ts'
 import { currentActor } from '../gate/identity.ts'
 import { callTeam } from '../team/call-team.ts'
 import { type Caller, parseInput } from '../use-case/use-case.ts'
+import { refuseBrokenText } from '../use-case/whole-text.ts'
 import type { ReportedEvent, WorkstationContext } from '../workstation/context.ts'
 import type { EventBus } from './event-bus.ts'
+import { refuseAfterLoss } from './lost-history.ts'
 import { isWorthLogging, logRefusal } from './refusal-log.ts'
 import { sharedUseCases, type UseCaseName, useCaseNamed } from './use-cases.ts'
 
@@ -93,6 +95,8 @@ export async function dispatch(
   given: Caller,
 ) {
   requireSameGate(dependencies, given.actor)
+  refuseBrokenText(input)
+  await refuseAfterLoss(dependencies.store, name)
   const { link } = dependencies
   if (link && Object.hasOwn(sharedUseCases, name))
     return callTeam(link, name, useCaseNamed(name), input, contextFor(dependencies, given))

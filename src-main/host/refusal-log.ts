@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { publicMessage } from '../core/outage.ts'
 import { Refusal, type RefusalCode } from '../core/refusal.ts'
 import { maskText } from '../secrets/masking.ts'
 import type { WorkstationContext } from '../workstation/context.ts'
@@ -25,7 +26,7 @@ export async function logRefusal(
   const change = id ? await context.gate('change.show', { id }).catch(() => null) : null
   await context.report({
     action: 'action.refused',
-    summary: `Refused to ${attempt}: ${await maskText(context.home, refusal.message)}`,
+    summary: `Refused to ${attempt}: ${await maskText(context.home, publicMessage(refusal))}`,
     changeId: change?.id ?? null,
     projectId: change?.project?.id ?? null,
     data: { useCase: name, code: refusal.code },

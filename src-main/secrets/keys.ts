@@ -2,6 +2,7 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { sha256 } from '../core/bytes.ts'
 import { errorCode } from '../core/refusal.ts'
+import { originsOfKey } from './key-origins.ts'
 
 /** Encryption whose key the operating system holds. */
 export interface Keychain {
@@ -16,23 +17,28 @@ export interface KeySlot {
   name: string
   /** The variable that overrides what is stored. */
   variable: string
+  /** Where the key would be sent, if that can differ. */
+  origin?: string
 }
 
 /** A key is kept for one origin, so that a changed base URL never receives another host's key. */
 export const modelKey = (baseUrl: string): KeySlot => ({
   name: `model ${new URL(baseUrl).origin}`,
   variable: 'COUNTERSIGN_API_KEY',
+  origin: new URL(baseUrl).origin,
 })
 
 export const tavilyKey: KeySlot = { name: 'tavily', variable: 'TAVILY_API_KEY' }
 
 /** Keys are encrypted by the keychain or, without one, kept in memory. They never reach the database. */
 export class Keys {
+  readonly #home: string
   readonly #folder: string
   readonly #keychain: Keychain | undefined
   readonly #inMemory = new Map<string, string>()
 
   constructor(home: string, keychain: Keychain | undefined) {
+    this.#home = home
     this.#folder = join(home, 'keychain')
     this.#keychain = keychain
   }
@@ -49,9 +55,17 @@ export class Keys {
     return (await this.#usableKeychain()) !== undefined
   }
 
+  /** The origin that the variable's key is known to belong to, if that is another one than the slot's. */
+  async otherOwner({ variable, origin }: KeySlot): Promise<string | null> {
+    const key = process.env[variable]?.trim()
+    if (!key || !origin) return null
+    const origins = await originsOfKey(this.#home, key)
+    return origins.includes(origin) ? null : (origins[0] ?? null)
+  }
+
   async find(slot: KeySlot): Promise<{ key: string; place: KeyPlace } | null> {
     const inEnvironment = process.env[slot.variable]?.trim()
-    if (inEnvironment) return { key: inEnvironment, place: 'environment' }
+    if (inEnvironment && !(await this.otherOwner(slot))) return { key: inEnvironment, place: 'environment' }
     const inMemory = this.#inMemory.get(slot.name)
     if (inMemory) return { key: inMemory, place: 'memory' }
     const sealed = await readFile(this.#fileOf(slot)).catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import { CompiledQuery, Kysely, PostgresDialect, sql } from 'kysely'
 import pg from 'pg'
+import { Outage } from '../core/outage.ts'
 import { errorCode, messageOf, Refusal } from '../core/refusal.ts'
 import type { Database } from './database.ts'
 import type { Db, Schema } from './schema.ts'
@@ -35,7 +36,7 @@ function connect(url: string, connections: number, setUp: string): Db {
   const refuse = (error: unknown): never => {
     const reason = messageOf(error) || errorCode(error)
     const message = `Cannot connect to ${location}: ${reason}. Check DATABASE_URL, and that PostgreSQL is running.`
-    throw new Refusal('unavailable', message, { cause: error })
+    throw new Outage('store', message, { cause: error })
   }
   return new Kysely<Schema>({
     dialect: new PostgresDialect({

@@ -1,4 +1,5 @@
 import type { CompiledQuery, QueryResult } from 'kysely'
+import { Outage } from '../core/outage.ts'
 import { errorCode, messageOf, Refusal } from '../core/refusal.ts'
 import { Worker, workerUrl } from '../platform/worker.ts'
 import type * as Jobs from './sqlite.worker.ts'
@@ -19,9 +20,7 @@ const troubles: [code: RegExp, advice: string][] = [
 
 function explain(file: string, error: unknown): unknown {
   const advice = troubles.find(([pattern]) => pattern.test(errorCode(error) ?? ''))?.[1]
-  return advice
-    ? new Refusal('unavailable', `The store ${file} ${advice}. (SQLite: ${messageOf(error)})`)
-    : error
+  return advice ? new Outage('store', `The store ${file} ${advice}. (SQLite: ${messageOf(error)})`) : error
 }
 
 /** A thread with two connections to `file`, one to read and one to write. Reads go on while a write waits. */

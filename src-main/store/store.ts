@@ -9,6 +9,7 @@ import { headOf } from './audit/chain-rows.ts'
 import { type KnownHeads, knownHeadsIn } from './audit/known-heads.ts'
 import { loadSigningKey } from './audit/signing-key.ts'
 import type { Database } from './database.ts'
+import { refuseCutFile } from './loss.ts'
 import { migrate } from './migrations.ts'
 import { type Archive, resetStore } from './reset.ts'
 import type { Db, Dialect } from './schema.ts'
@@ -68,8 +69,10 @@ export async function openStore(options: StoreOptions): Promise<Store> {
   })
   const database = await openDatabase(options)
   try {
+    const knownHeads = knownHeadsIn(auditFolder, database)
+    if (database.kind === 'sqlite') await refuseCutFile(database.location, knownHeads)
     await migrate(database, options.mustExist)
-    return storeOver(database, await loadSigningKey(auditFolder), knownHeadsIn(auditFolder, database))
+    return storeOver(database, await loadSigningKey(auditFolder), knownHeads)
   } catch (error) {
     await database.close()
     throw error

@@ -35,6 +35,10 @@ export class ServerAway extends Refusal {
   }
 }
 
+/** A check's output may have been cut in the middle of a character, which the server would refuse. */
+const wholeCharacters = (_key: string, value: unknown) =>
+  typeof value === 'string' ? value.toWellFormed() : value
+
 const refusalBody = z.object({
   error: z.object({
     code: z.enum(refusalCodes).catch('unavailable'),
@@ -163,7 +167,7 @@ export class TeamLink {
     const response = await fetch(this.url + path, {
       headers: { authorization: `Bearer ${this.#token}`, 'content-type': 'application/json' },
       redirect: 'error',
-      ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
+      ...(body !== undefined && { method: 'POST', body: JSON.stringify(body, wholeCharacters) }),
       ...(signal && { signal }),
     }).catch((error: unknown) => this.#lost(error, signal))
     if (response.ok) return response

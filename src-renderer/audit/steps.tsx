@@ -18,6 +18,8 @@ const tones: Partial<Record<AuditAction, Tone>> = {
   'undo.done': 'warn',
   'policy.edited': 'warn',
   'store.reset': 'warn',
+  'secret.revealed': 'warn',
+  'store.loss_accepted': 'bad',
   'change.rejected': 'bad',
   'apply.failed': 'bad',
   'undo.failed': 'bad',

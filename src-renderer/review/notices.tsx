@@ -52,6 +52,7 @@ function NextStep({ project, code }: { project: Project; code: Notice['code'] })
   switch (code) {
     case 'no_model':
     case 'model_failed':
+    case 'key_withheld':
       return (
         <Button size="small" onClick={() => showSettings('model')}>
           {code === 'no_model' ? 'Set a model' : 'Model settings'}

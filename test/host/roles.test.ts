@@ -26,7 +26,7 @@ const leads = names(`
   change.reject change.requestChanges change.sendBack gate.release incident.set
   policy.set policy.rollBack policy.clearOverride policy.setPathRules`)
 const admins = names(`
-  actor.add actor.edit actor.remove token.create token.list token.revoke store.reset
+  actor.add actor.edit actor.remove token.create token.list token.revoke store.reset audit.acceptLoss
   settings.set model.list model.test model.findLocal`)
 
 const openTo = {

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { readTree } from '../support/folders.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { openTestService } from '../support/service.ts'
@@ -36,4 +37,33 @@ test('a key is sent only to the host that it was given for', async () => {
   } finally {
     await Promise.all([own.close(), other.close()])
   }
+})
+
+test("the environment's key is withheld from another origin than its own, until that is allowed", async () => {
+  const [own, other] = [
+    await startModelServer(() => ({ text: 'OK' })),
+    await startModelServer(() => ({ text: 'OK' })),
+  ]
+  onTestFinished(async () => void (await Promise.all([own.close(), other.close(), vi.unstubAllEnvs()])))
+  vi.stubEnv('COUNTERSIGN_API_KEY', apiKey)
+  const { call, home } = await openTestService()
+  await call('settings.set', { model: { ...model, baseUrl: own.baseUrl } })
+  const { run, project, ...overridden } = await openTestService({ home, model: { baseUrl: other.baseUrl } })
+  const { notices } = await run('run.review', { path: await project({ 'a.js': 'export const a = 1\n' }) })
+  expect(notices).toContainEqual({
+    code: 'key_withheld',
+    message: expect.stringContaining('COUNTERSIGN_API_KEY_FOR='),
+  })
+  expect(other.headers).not.toHaveLength(0)
+  expect(JSON.stringify([other.headers, readTree(join(home, 'keychain'))])).not.toContain(apiKey)
+
+  const keySent = async () => {
+    await overridden.call('model.list', { baseUrl: other.baseUrl })
+    return other.headers.at(-1).authorization
+  }
+  vi.stubEnv('COUNTERSIGN_API_KEY', 'a-new-key')
+  expect(await keySent()).toBe('Bearer a-new-key')
+  vi.stubEnv('COUNTERSIGN_API_KEY', apiKey)
+  vi.stubEnv('COUNTERSIGN_API_KEY_FOR', other.baseUrl)
+  expect(await keySent()).toBe(`Bearer ${apiKey}`)
 })

@@ -1,11 +1,16 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { Readable } from 'node:stream'
 import { expect, test } from 'vitest'
+import { refusalBody } from '../../src-main/clients/http/errors.ts'
+import { strictInput } from '../../src-main/clients/mcp/strict-input.ts'
 import { detectChecks } from '../../src-main/runners/detect.ts'
+import { openStore } from '../../src-main/store/store.ts'
 import { projectMasker } from '../../src-main/workstation/projects/secrets.ts'
 import { githubToken } from '../analysis/made-up-secrets.ts'
 import { apiClient } from '../support/api.ts'
 import { tempFolder } from '../support/folders.ts'
+import { freePort } from '../support/postgres.ts'
 import { openTestService, patchOf } from '../support/service.ts'
 import { serve } from '../support/team-gate.ts'
 
@@ -20,7 +25,7 @@ async function served() {
   const opened = await openTestService()
   const { url } = await serve(opened.service)
   const client = async (id: string) => apiClient(url, (await opened.call('token.create', { for: id })).token)
-  return { ...opened, client, path: await opened.project(files) }
+  return { ...opened, url, client, path: await opened.project(files) }
 }
 
 /** All that the API gives about a change, as text. */
@@ -114,4 +119,39 @@ test('a session that began with a token ends when that token is revoked', async 
   await service.call('change.list', {}, caller)
   await call('token.revoke', { id })
   await expect(service.call('change.list', {}, caller)).rejects.toMatchObject({ code: 'unauthenticated' })
+})
+
+test('text that is not whole UTF-8 is refused, over HTTP and in the service', async () => {
+  const { call, url } = await served()
+  const { token } = await call('token.create', { for: 'lead' })
+  const statusOf = async (path: string, body?: Buffer | string) => {
+    const headers = { authorization: `Bearer ${token}` }
+    return (await fetch(url + path, { method: body ? 'PUT' : 'GET', headers, body })).status
+  }
+  const incident = (reason: string) => `{ "enabled": true, "reason": "${reason}" }`
+  expect(await statusOf('/api/incident', Buffer.from(incident('café'), 'latin1'))).toBe(400)
+  expect(await statusOf('/api/incident', incident('cut \\ud83d'))).toBe(400)
+  expect(await statusOf('/api/audit?search=caf%E9')).toBe(400)
+  expect(await statusOf('/api/incident', incident('café 😀 \uFFFD'))).toBe(200)
+  const pathRules = [{ glob: 'a', effect: 'deny', reason: '\ud83d' }]
+  await expect(call('policy.setPathRules', { pathRules })).rejects.toThrow(
+    'reason: holds half of a character',
+  )
+
+  const line = Buffer.from('{"a":"café"}\n', 'latin1')
+  const [mcp] = await strictInput(Readable.from([line.subarray(0, 9), line.subarray(9)])).toArray()
+  expect(JSON.parse(mcp).a.isWellFormed()).toBe(false)
+})
+
+test("a server's users are not told where its store is, up or down", async () => {
+  const { client, home } = await served()
+  const viewer = await client('viewer')
+  expect(JSON.stringify((await viewer.get('/api/runtime')).body)).not.toContain(home)
+  const databaseUrl = `postgres://127.0.0.1:${await freePort()}/gate`
+  const outage = await openStore({ home, databaseUrl }).catch((error) => error)
+  expect(outage.message).toContain(databaseUrl)
+  expect(refusalBody(outage).error).toMatchObject({
+    code: 'unavailable',
+    message: expect.not.stringContaining('127.0'),
+  })
 })

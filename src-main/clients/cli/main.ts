@@ -2,6 +2,7 @@ import { CommanderError } from 'commander'
 import { Refusal } from '../../core/refusal.ts'
 import { explainFailure } from '../../platform/explain-failure.ts'
 import { defaultHome } from '../../platform/home.ts'
+import { refuseBrokenArguments } from './options.ts'
 import { createProgram } from './program.ts'
 import { plain } from './terminal.ts'
 
@@ -13,6 +14,7 @@ process.stdout.on('error', () => undefined)
 
 const program = createProgram()
 try {
+  await refuseBrokenArguments()
   await program.parseAsync()
 } catch (error) {
   const usage = error instanceof CommanderError

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
@@ -35,8 +36,18 @@ export async function readInput(file: string): Promise<Buffer> {
   }
 }
 
-export const readInputText = async (file: string): Promise<string> =>
-  new TextDecoder().decode(await readInput(file))
+export async function readInputText(file: string): Promise<string> {
+  const bytes = await readInput(file)
+  if (isUtf8(bytes)) return new TextDecoder().decode(bytes)
+  throw new Refusal('invalid', `${file === '-' ? 'The input' : file} is not UTF-8 text; save it as UTF-8.`)
+}
+
+/** Node turns bytes that are not UTF-8 into U+FFFD. Linux still has the real ones, which tell if it was typed. */
+export async function refuseBrokenArguments(): Promise<void> {
+  const broken = process.argv.find((argument) => argument.includes('\uFFFD'))
+  if (broken && process.platform === 'linux' && !isUtf8(await readFile('/proc/self/cmdline')))
+    throw new Refusal('invalid', `"${broken}" is not UTF-8. Set your terminal, or the script, to UTF-8.`)
+}
 
 /** Writes a file that the user named, with the folders above it. */
 export async function writeOutput(file: string, text: string): Promise<void> {

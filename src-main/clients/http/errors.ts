@@ -1,4 +1,5 @@
 import type { Context } from 'hono'
+import { Outage, publicMessage } from '../../core/outage.ts'
 import { Refusal, type RefusalCode } from '../../core/refusal.ts'
 import { systemTrouble } from '../../core/system-errors.ts'
 
@@ -13,10 +14,23 @@ export const statusOf = {
   unavailable: 503,
 } as const satisfies Record<RefusalCode, number>
 
-export const refusalBody = ({ code, message, line }: Refusal) => ({ error: { code, message, line } })
+export const refusalBody = (refusal: Refusal) => ({
+  error: { code: refusal.code, message: publicMessage(refusal), line: refusal.line },
+})
+
+const OUTAGE_LOGGED_EVERY_MS = 10_000
+let outageLoggedAt = 0
+
+/** Every client keeps asking during one. */
+function logOutage({ message }: Outage): void {
+  if (Date.now() - outageLoggedAt < OUTAGE_LOGGED_EVERY_MS) return
+  outageLoggedAt = Date.now()
+  console.error(message)
+}
 
 export function answerError(error: unknown, http: Context): Response {
   if (error instanceof Refusal) {
+    if (error instanceof Outage) logOutage(error)
     if (error.code === 'unauthenticated') http.header('WWW-Authenticate', 'Bearer')
     return http.json(refusalBody(error), statusOf[error.code])
   }

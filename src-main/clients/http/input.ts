@@ -1,8 +1,16 @@
+import { isUtf8 } from 'node:buffer'
 import type { Context } from 'hono'
 import type { z } from 'zod'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import { parseInput } from '../../use-case/use-case.ts'
+import { refuseBrokenText } from '../../use-case/whole-text.ts'
 import { fieldsOf, type Route } from './routes.ts'
+
+const notUtf8 = (part: string) =>
+  new Refusal('invalid', `The ${part} is not UTF-8. Encode it as UTF-8, and send it again.`)
+
+const escapesAreUtf8 = (url: string) =>
+  (url.match(/(%[\da-f]{2})+/gi) ?? []).every((run) => isUtf8(Buffer.from(run.replaceAll('%', ''), 'hex')))
 
 /** A query holds only text, so a value is whatever its field takes: text, a list, a number or a boolean. */
 function queryValue(field: z.ZodType | undefined, texts: string[]): unknown {
@@ -22,7 +30,9 @@ function queryOf(route: Route, { req }: Context): object {
 }
 
 async function bodyOf({ req }: Context): Promise<object> {
-  const text = await req.text()
+  const bytes = Buffer.from(await req.arrayBuffer())
+  if (!isUtf8(bytes)) throw notUtf8('body')
+  const text = bytes.toString()
   let body: unknown
   try {
     body = JSON.parse(text.replace(/^\uFEFF/, '') || '{}')
@@ -40,10 +50,12 @@ export async function inputFor(
   http: Context,
   { mayCall }: { mayCall: boolean },
 ): Promise<object> {
+  if (!escapesAreUtf8(http.req.url)) throw notUtf8('URL')
   const input = {
     ...(route.method === 'GET' ? queryOf(route, http) : await bodyOf(http)),
     ...http.req.param(),
   }
+  refuseBrokenText(input)
   // For the wrong role, the service's own refusal comes first, and is logged.
   if (mayCall) parseInput(route.input, input)
   return input

@@ -7,6 +7,7 @@ import type { Service } from '../../host/service.ts'
 import { plainly } from '../../use-case/input-problems.ts'
 import type { Caller } from '../../use-case/use-case.ts'
 import { agentSignIn } from './identity.ts'
+import { strictInput } from './strict-input.ts'
 import { tools } from './tools.ts'
 
 const instructions = `Countersign is the gate that changes to this project pass through. Do not edit the project's files yourself: \
@@ -45,6 +46,8 @@ export async function startMcp(service: Service, credentials: Credentials, folde
       },
     )
   }
-  await server.connect(new StdioServerTransport())
+  // Reading would keep the process alive.
+  server.server.onclose = () => process.stdin.destroy()
+  await server.connect(new StdioServerTransport(strictInput(process.stdin)))
   return server
 }

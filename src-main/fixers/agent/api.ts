@@ -8,7 +8,7 @@ import type { Cache, Masker, Suspect, EditSession } from '../../core/ports.ts'
 import type { LeftOut, SourceFile } from '../../core/project.ts'
 import type { Activity, RunEnd } from '../../core/run.ts'
 
-export type Endpoint = ModelSettings & { apiKey: string | null }
+export type Endpoint = ModelSettings & { apiKey: string | null; keyWithheld?: string | undefined }
 
 /** Holds no code, prompt or secret. */
 export type AgentEvent =

@@ -53,6 +53,11 @@ const kinds: Kind[] = [
     meaning: 'Earlier history was moved to an archive, and is not in this report.',
     is: ({ action }) => action === 'store.reset',
   },
+  {
+    label: 'Lost history',
+    meaning: 'An Admin went on with a store that had lost its latest events.',
+    is: ({ action }) => action === 'store.loss_accepted',
+  },
   // Last, because on demo identity this list is long and would bury the others.
   {
     label: 'Acts under demo identity',

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Queue, Worker } from 'bullmq'
 import { Redis } from 'ioredis'
+import { Outage, publicMessage } from '../../core/outage.ts'
 import { errorCode, messageOf, Refusal, type RefusalCode } from '../../core/refusal.ts'
 import type { MadePlan, PlanJob } from './job.ts'
 
@@ -24,7 +25,7 @@ function redisAt(url: string, options: { enableOfflineQueue: boolean }) {
     if (redis.status === 'ready') throw error
     const why = errorCode(problem) ?? messageOf(problem ?? error)
     const next = 'Check REDIS_URL, and that Redis is running.'
-    throw new Refusal('unavailable', `Cannot connect to redis://${parsed.host}: ${why}. ${next}`)
+    throw new Outage('queue', `Cannot connect to redis://${parsed.host}: ${why}. ${next}`)
   }
   const connected = redis.connect().catch((error: unknown) => {
     redis.disconnect()
@@ -48,7 +49,10 @@ export async function openPlanQueue(url: string) {
     if (!job?.finishedOn) return null
     const result = job.returnvalue
     if (!result)
-      throw new Refusal('unavailable', `The plan could not be made: ${job.failedReason} Ask again.`)
+      throw new Refusal(
+        'unavailable',
+        "The plan could not be made. Ask again; the worker's log has the details.",
+      )
     if ('refusal' in result) throw new Refusal(result.refusal.code, result.refusal.message)
     return result
   }
@@ -89,11 +93,12 @@ export async function startPlanWorker(
   const process = ({ data }: { data: PlanJob }): Promise<Result> =>
     work(data).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error
-      return { refusal: { code: error.code, message: error.message } }
+      return { refusal: { code: error.code, message: publicMessage(error) } }
     })
   const timing = { lockDuration: 10_000, stalledInterval: 3000, maxStalledCount: 5 }
   const worker = new Worker<PlanJob, Result>(NAME, process, { connection: redis, concurrency, ...timing })
   worker.on('error', (error) => console.error(`Redis: ${errorCode(error) ?? error.message}`))
+  worker.on('failed', (job, error) => console.error(`Plan ${job?.id}: ${error.message}`))
   await worker.waitUntilReady()
   return {
     /** Lets the jobs in hand finish, unless Redis is not there to take their results. */

@@ -3,6 +3,7 @@ import type { Project } from '../../core/project.ts'
 import { count } from '../../core/words.ts'
 import type { Agent, AgentEvent, AgentOptions, Endpoint } from '../../fixers/agent/api.ts'
 import { createAgent } from '../../fixers/agent/create-agent.ts'
+import { noteKeyOrigin } from '../../secrets/key-origins.ts'
 import { tavilyKey } from '../../secrets/keys.ts'
 import type { LearningMasker } from '../../secrets/masking.ts'
 import type { ReportedEvent, WorkstationContext } from '../context.ts'
@@ -52,6 +53,7 @@ export async function loggedAgent(context: WorkstationContext, needs: AgentNeeds
     tavilyKey: await context.keys.get(tavilyKey),
     async onEvent(event) {
       await context.report({ ...eventOf(event), ...ids })
+      if (event.type === 'model') await noteKeyOrigin(context.home, endpoint.apiKey, endpoint.baseUrl)
       needs.afterEvent?.()
     },
   })
@@ -93,6 +95,7 @@ export async function agentOf(
     },
   })
   run.agent = agent
+  if (needs.endpoint.keyWithheld) run.notice('key_withheld', needs.endpoint.keyWithheld)
   run.update({ model: describeModel(needs.endpoint) })
   return agent
 }

@@ -31,6 +31,15 @@ export const howToSetModel = (door: Door): string =>
     ? 'Set one in Settings.'
     : 'Set one in Settings, or pass --base-url and --model on the command line.'
 
+export async function keyFor({ keys }: WorkstationContext, baseUrl: string, typed?: string | null) {
+  const slot = modelKey(baseUrl)
+  const apiKey = typed || (await keys.get(slot))
+  const owner = apiKey ? null : await keys.otherOwner(slot)
+  if (!owner) return { apiKey }
+  const keyWithheld = `COUNTERSIGN_API_KEY belongs to ${owner}, so it was not sent to ${slot.origin}. Give that endpoint its own key or, to send this one there too, set COUNTERSIGN_API_KEY_FOR=${slot.origin}`
+  return { apiKey, keyWithheld }
+}
+
 /** The model that runs use: the one in the settings, unless the command line names another. */
 export async function endpointOf(context: WorkstationContext): Promise<Endpoint | null> {
   const stored = (await settingsOf(context)).model
@@ -49,7 +58,7 @@ export async function endpointOf(context: WorkstationContext): Promise<Endpoint 
     price: null,
   }
   const settings = stored?.baseUrl === baseUrl && stored.model === model ? stored : other
-  return { ...settings, apiKey: await context.keys.get(modelKey(baseUrl)) }
+  return { ...settings, ...(await keyFor(context, baseUrl)) }
 }
 
 export async function requiredEndpoint(context: WorkstationContext): Promise<Endpoint> {

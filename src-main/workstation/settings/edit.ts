@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { ModelSettings } from '../../core/model.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { presets } from '../../fixers/agent/presets.ts'
+import { noteKeyOrigin } from '../../secrets/key-origins.ts'
 import { modelKey, tavilyKey } from '../../secrets/keys.ts'
 import { saveSettings } from '../../store/workstation/settings.ts'
 import { type WorkstationContext, workstationUseCase } from '../context.ts'
@@ -90,6 +91,12 @@ export const set = workstationUseCase({
       (db) => saveSettings(db, { ...plain, engines: engines && { ...before.engines, ...engines } }),
     )
     if (apiKey !== undefined && model) await context.keys.set(modelKey(model.baseUrl), apiKey)
+    if (model && (input.model || apiKey))
+      await noteKeyOrigin(
+        context.home,
+        apiKey || (await context.keys.get(modelKey(model.baseUrl))),
+        model.baseUrl,
+      )
     if (searchKey !== undefined) await context.keys.set(tavilyKey, searchKey)
     return describeSettings(context)
   },

@@ -1,13 +1,10 @@
 import { z } from 'zod'
 import { findLocalServers, listModels, testConnection } from '../../fixers/agent/endpoint.ts'
 import { usualLocalUrls } from '../../fixers/agent/presets.ts'
-import { modelKey } from '../../secrets/keys.ts'
-import { type WorkstationContext, workstationUseCase } from '../context.ts'
-import { describeModel } from './current.ts'
+import { noteKeyOrigin } from '../../secrets/key-origins.ts'
+import { workstationUseCase } from '../context.ts'
+import { describeModel, keyFor } from './current.ts'
 import { httpUrl, modelSchema, secretKey } from './edit.ts'
-
-const keyFor = async ({ keys }: WorkstationContext, baseUrl: string, typed: string | null | undefined) =>
-  typed || keys.get(modelKey(baseUrl))
 
 export const list = workstationUseCase({
   summary: 'Ask an endpoint which models it has.',
@@ -16,7 +13,7 @@ export const list = workstationUseCase({
   connected: { needs: 'run' },
   input: z.object({ baseUrl: httpUrl, apiKey: secretKey.nullish() }),
   handler: async ({ baseUrl, apiKey }, context) =>
-    listModels({ baseUrl, apiKey: await keyFor(context, baseUrl, apiKey) }),
+    listModels({ baseUrl, ...(await keyFor(context, baseUrl, apiKey)) }),
 })
 
 export const test = workstationUseCase({
@@ -32,7 +29,10 @@ export const test = workstationUseCase({
       summary: `Tested the connection to ${name} at ${host}`,
       data: { model: name, host, files: [], inputTokens: 0, outputTokens: 0 },
     })
-    return testConnection({ ...model, apiKey: await keyFor(context, model.baseUrl, apiKey) })
+    const key = await keyFor(context, model.baseUrl, apiKey)
+    const connection = await testConnection({ ...model, ...key })
+    await noteKeyOrigin(context.home, key.apiKey, model.baseUrl)
+    return { ...connection, message: [connection.message, key.keyWithheld].filter(Boolean).join(' ') }
   },
 })
 

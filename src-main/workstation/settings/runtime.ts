@@ -9,10 +9,10 @@ interface Gate {
   queue: 'in-process' | 'bullmq'
 }
 
-async function gateOf({ link, store, plans }: WorkstationContext): Promise<Gate> {
+async function gateOf({ link, store, plans, door }: WorkstationContext): Promise<Gate> {
   if (!link)
     return {
-      datastore: { kind: store.kind, location: store.location },
+      datastore: { kind: store.kind, location: door === 'http' ? 'on the server' : store.location },
       queue: plans ? 'bullmq' : 'in-process',
     }
   const { datastore, queue } = await link.json<Gate>('/api/runtime')

@@ -120,6 +120,16 @@ export function addAuditCommands(program: Command): void {
       )
     })
 
+  audit
+    .command('accept-loss')
+    .description('go on with a store that has lost its latest events, as an older backup has')
+    .action((_options: object, command: Command) =>
+      inSession(command, async ({ call }) => ({
+        json: await call('audit.acceptLoss', {}),
+        text: 'The store is in use again. Check its policy, tokens and incident mode: the lost events may have changed them.',
+      })),
+    )
+
   program
     .command('reset')
     .description('move the store to an archive, and start an empty one')

@@ -27,18 +27,20 @@ interface Particulars {
 export interface Target {
   baseUrl: string
   apiKey: string | null
+  /** Why a key that is set was not sent, and how to allow it. */
+  keyWithheld?: string | undefined
   model?: string
 }
 
 export const hostOf = (baseUrl: string): string => URL.parse(baseUrl)?.host ?? baseUrl
 
-function advice(kind: FailureKind, { baseUrl, apiKey, model = 'The model' }: Target): string {
+function advice(kind: FailureKind, { baseUrl, apiKey, keyWithheld, model = 'The model' }: Target): string {
   const host = hostOf(baseUrl)
   const setKey = 'in Settings, or in COUNTERSIGN_API_KEY'
   return {
     key: apiKey
       ? `${host} refused the API key. Check the key ${setKey}.`
-      : `${host} needs an API key. Set one ${setKey}.`,
+      : `${host} needs an API key. ${keyWithheld ?? `Set one ${setKey}.`}`,
     quota: `The account at ${host} is out of credit or over its spending limit. Add credit, or choose another endpoint in Settings.`,
     model: `${host} does not serve the model "${model}" to this account. Choose one from its list in Settings.`,
     unreachable: `Could not reach ${host}. Check that the server is running, and the base URL in Settings.`,
