@@ -55,9 +55,13 @@ function restrictImports(patterns: { message: string }[]) {
 }
 
 const mainSide = {
-  group: ['**/src-{main,preload}/**', '!**/src-main/core/{failures,test-groups}.ts'],
+  group: [
+    '**/src-{main,preload}/**',
+    '!**/src-main/core/{failures,test-groups,strength,line-marks,decisions/policy}.ts',
+  ],
   allowTypeImports: true,
-  message: 'The renderer imports only types from the main side, and the pure wording of test results.',
+  message:
+    'The renderer imports only types from the main side, and the pure names and wording of proofs and policies.',
 }
 
 export default defineConfig({

@@ -7,7 +7,7 @@ import { Link } from '../components/link.tsx'
 import { RiskScale } from '../components/risk-scale.tsx'
 import { Checked, Section } from './section.tsx'
 
-type OnPlace = (place: { path: string; line?: number }) => void
+export type OnPlace = (place: { path: string; line?: number }) => void
 
 function Sides({ decision, sides }: { decision: Decision; sides: NonNullable<Decision['sides']> }) {
   const rows = { Local: sides.local, Server: sides.server, Final: decision }

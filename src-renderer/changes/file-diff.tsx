@@ -1,8 +1,11 @@
 import { FileDigit, FileMinus, FileWarning } from 'lucide-react'
-import { useState } from 'react'
+import { useMemo, useState } from 'react'
 import type { FileDiff as Diff } from '../../src-main/core/change.ts'
+import type { Verdict } from '../../src-main/core/evidence.ts'
+import { lineMarks } from '../../src-main/core/line-marks.ts'
 import { Callout, Empty } from '../components/states.tsx'
 import { DiffEditor } from '../editor/editors.ts'
+import { MarkLegend } from './mark-legend.tsx'
 import { useChanges } from './store.ts'
 
 const withoutSpace = (text: string | null) => text?.replaceAll(/\s/g, '')
@@ -41,16 +44,20 @@ function Editor({ file, text, clashes, onType }: Editing & { file: Diff }) {
   )
 }
 
-export function FileDiff({
-  file,
-  line,
-  editing,
-}: {
+interface FileDiffProps {
   file: Diff
   line?: number
   editing: Editing | undefined
-}) {
+  /** That of the revision shown, where there is one. */
+  verdict?: Verdict
+}
+
+export function FileDiff({ file, line, editing, verdict }: FileDiffProps) {
   const layout = useChanges((changes) => changes.layout)
+  const marks = useMemo(
+    () => (verdict && file.after ? lineMarks(verdict, file.path, file.after.split('\n').length) : []),
+    [verdict, file],
+  )
   if (file.hidden === 'binary') {
     return (
       <Empty icon={FileDigit} title="This file is not text">
@@ -90,7 +97,9 @@ export function FileDiff({
         after={file.after ?? ''}
         layout={layout}
         line={line}
+        marks={marks}
       />
+      <MarkLegend marks={marks} />
     </>
   )
 }

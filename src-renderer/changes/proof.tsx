@@ -14,8 +14,10 @@ import { OutputDialog } from '../components/output-dialog.tsx'
 import { openDock } from '../dock/store.ts'
 import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
+import type { OnPlace } from './decision-details.tsx'
 import { Section } from './section.tsx'
 import { folderFor, isOpen } from './store.ts'
+import { Strength } from './strength.tsx'
 import { Gist, TestsByCase } from './tests-by-case.tsx'
 
 const scopeNotes = {
@@ -77,7 +79,12 @@ const failureOf = (id: string): Excerpt => ({
       : (failureMessage(checks, id) ?? checks.find(({ kind }) => kind === 'test')?.output),
 })
 
-function Measured({ change, evidence }: { change: Change; evidence: EvidenceSummary }) {
+interface ProofProps {
+  change: Change
+  onPlace: OnPlace
+}
+
+function Measured({ change, evidence, onPlace }: ProofProps & { evidence: EvidenceSummary }) {
   const [excerpt, setExcerpt] = useState<Excerpt | null>(null)
   const { verdict, checks, scope, reportedBy, reportedByAgent, at } = evidence
   // It is large, so it is read only when something in it is to be shown.
@@ -91,6 +98,7 @@ function Measured({ change, evidence }: { change: Change; evidence: EvidenceSumm
       ))}
       {verdict.after && <p className="muted small">Tests with this change: {countsText(verdict.after)}.</p>}
       <TestsByCase verdict={verdict} results={results} onWhy={(id) => setExcerpt(failureOf(id))} />
+      <Strength verdict={verdict} onPlace={onPlace} />
       {checks.map((check, index) => (
         <CheckRow
           key={index}
@@ -116,7 +124,7 @@ function Measured({ change, evidence }: { change: Change; evidence: EvidenceSumm
   )
 }
 
-export function ProofSection({ change }: { change: Change }) {
+export function ProofSection({ change, onPlace }: ProofProps) {
   const aside = (
     <>
       {isOpen(change) && <ProveButton change={change} />}
@@ -126,7 +134,7 @@ export function ProofSection({ change }: { change: Change }) {
   return (
     <Section title="Proof" aside={aside}>
       {change.evidence ? (
-        <Measured key={change.evidence.at} change={change} evidence={change.evidence} />
+        <Measured key={change.evidence.at} change={change} evidence={change.evidence} onPlace={onPlace} />
       ) : (
         <p>No check has run on this revision.</p>
       )}

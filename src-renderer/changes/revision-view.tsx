@@ -55,7 +55,12 @@ export function RevisionView(props: RevisionProps) {
                 keyOf={keyOf}
                 onSelect={select}
               />
-              <FileDiff file={file} line={viewed.line} editing={editing} />
+              <FileDiff
+                file={file}
+                line={viewed.line}
+                editing={editing}
+                verdict={viewed.revision === change.revision ? change.evidence?.verdict : undefined}
+              />
             </>
           ) : (
             <Empty icon={FileMinus} title="No file differs">

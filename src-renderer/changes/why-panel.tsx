@@ -87,7 +87,7 @@ export function WhyPanel({
               policy={inForce?.version === decision.policyVersion ? inForce.policy : undefined}
             />
             <Signatures change={change} />
-            <ProofSection change={change} />
+            <ProofSection change={change} onPlace={onPlace} />
             {isOpen(change) && requirements.length > 0 && (
               <Section title="Before it can be applied">
                 <ul>

@@ -1,7 +1,9 @@
 import { editor } from 'monaco-editor/editor'
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
+import type { LineMark } from '../../src-main/core/line-marks.ts'
 import { useCommand } from '../shell/commands.ts'
 import FileEditor from './file-editor.tsx'
+import { markLines } from './line-marks.ts'
 import { createModel, editorOptions, useEditorTheme } from './monaco.ts'
 
 interface DiffEditorProps {
@@ -12,6 +14,8 @@ interface DiffEditorProps {
   layout?: 'split' | 'unified'
   /** A line of `after` to bring into view. */
   line?: number
+  /** What the tests made of the lines of `after`. */
+  marks?: readonly LineMark[]
   /** Makes `after` editable. It should then follow what is typed. */
   onEdit?: (text: string) => void
 }
@@ -19,7 +23,7 @@ interface DiffEditorProps {
 // Monaco forgets these at each update that leaves them out.
 const sideNames = { originalAriaLabel: 'Before the change', modifiedAriaLabel: 'After the change' }
 
-function Comparison({ path, before, after, layout = 'split', line, onEdit }: DiffEditorProps) {
+function Comparison({ path, before, after, layout = 'split', line, marks, onEdit }: DiffEditorProps) {
   const element = useRef<HTMLDivElement>(null)
   const [diff, setDiff] = useState<editor.IStandaloneDiffEditor | null>(null)
   const [comparing, setComparing] = useState(true)
@@ -63,6 +67,8 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
     if (editable && model && model.getValue() !== after) model.setValue(after)
   }, [diff, editable, after])
 
+  useEffect(() => markLines(diff?.getModel()?.modified, marks), [diff, path, before, fixedAfter, marks])
+
   useEffect(() => {
     if (!diff || !line) return
     diff.setPosition({ lineNumber: line, column: 1 })
@@ -104,8 +110,16 @@ function Comparison({ path, before, after, layout = 'split', line, onEdit }: Dif
 }
 
 export default function DiffEditor(props: DiffEditorProps) {
-  const { path, before, after, line, onEdit } = props
+  const { path, before, after, line, marks, onEdit } = props
   if (onEdit || (before && after)) return <Comparison {...props} />
   // Monaco would compare a new or a deleted file with one blank line.
-  return <FileEditor path={path} text={after || before} whole={after ? 'added' : 'deleted'} line={line} />
+  return (
+    <FileEditor
+      path={path}
+      text={after || before}
+      whole={after ? 'added' : 'deleted'}
+      line={line}
+      marks={marks}
+    />
+  )
 }

@@ -1,6 +1,8 @@
 import { editor } from 'monaco-editor/editor'
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import type { Finding } from '../../src-main/core/finding.ts'
+import type { LineMark } from '../../src-main/core/line-marks.ts'
+import { markLines } from './line-marks.ts'
 import { markFindings } from './markers.ts'
 import { createModel, editorOptions, useEditorTheme } from './monaco.ts'
 
@@ -13,6 +15,7 @@ interface FileEditorProps {
   path: string
   text: string
   findings?: readonly Finding[]
+  marks?: readonly LineMark[]
   /** Tints every line. */
   whole?: 'added' | 'deleted'
   /** A line to point out. */
@@ -21,7 +24,7 @@ interface FileEditorProps {
 }
 
 /** A file to read, with its findings as markers.  */
-export default function FileEditor({ path, text, findings, whole, line, onSelect }: FileEditorProps) {
+export default function FileEditor({ path, text, findings, marks, whole, line, onSelect }: FileEditorProps) {
   const element = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<editor.IStandaloneCodeEditor | null>(null)
   const selected = useEffectEvent((lines: Lines | null) => onSelect?.(lines))
@@ -34,6 +37,7 @@ export default function FileEditor({ path, text, findings, whole, line, onSelect
       model,
       readOnly: true,
       folding: false,
+      glyphMargin: whole === 'added',
       lineDecorationsWidth: 18,
       tabFocusMode: true,
       ariaLabel: path,
@@ -65,6 +69,8 @@ export default function FileEditor({ path, text, findings, whole, line, onSelect
     const model = view?.getModel()
     if (model && findings) markFindings(model, findings)
   }, [view, findings])
+
+  useEffect(() => markLines(view?.getModel(), marks), [view, marks])
 
   useEffect(() => {
     if (!view || !line) return
