@@ -4,14 +4,14 @@ import { disagreements, inFiles } from '../cached-check-runner.ts'
 import { passed, type StageInput, withIds } from './stage.ts'
 
 /**
- * A test that fails only sometimes has still regressed, unless it does so on the old code too, or can't reach
- * the step at all. Gives the old code's fresh result if its tests no longer run, as when a service went down.
+ * A test that fails only sometimes has still regressed, unless it does so on the old code too. Gives the old
+ * code's fresh result if its tests no longer run, as when a service went down.
  */
 export async function repeatRegressions(
   input: StageInput,
   regressed: string[],
 ): Promise<CheckResult | undefined> {
-  const { checks, before, after, oldResults, newResults, reportedOld, identity, step } = input
+  const { checks, before, after, oldResults, newResults, reportedOld, identity } = input
   const known = withIds(oldResults, regressed)
   if (known.length === 0) return undefined
   const only = inFiles(known)
@@ -19,19 +19,6 @@ export async function repeatRegressions(
   const unsteady = withIds(newResults, disagreements(after, onNewCode)).filter(({ id }) =>
     regressed.includes(id),
   )
-  const { runner, workspace } = checks.setup
-  const reaching =
-    unsteady.length > 0
-      ? await runner.testsReaching(
-          workspace,
-          step.map(({ path }) => path),
-        )
-      : new Map<string, string[]>()
-  const isTraced =
-    [...reaching.values()].every((files) => files.length > 0) && input.edits.split.tests.length === 0
-  const reached = new Set([...reaching.values()].flat())
-  for (const { id, file } of unsteady)
-    if (isTraced && file !== null && !reached.has(file)) checks.flaky.add(id)
 
   const newId = (id: string) => identity.renames.get(id)?.id ?? id
   const asReported = reportedOld.tests.filter(({ id }) => regressed.includes(newId(id)))
