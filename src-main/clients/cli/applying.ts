@@ -3,13 +3,17 @@ import { withProgress } from './progress.ts'
 import type { Session } from './session.ts'
 import { plain } from './terminal.ts'
 
-/** Those that are approved, and whose dependencies are applied or among them. */
-export function readyToApply(changes: readonly Change[]): Change[] {
+/** Those that are approved and `allowed`, and whose dependencies are applied or among them. */
+export function readyToApply(
+  changes: readonly Change[],
+  allowed: (change: Change) => boolean = () => true,
+): Change[] {
   const byId = new Map(changes.map((change) => [change.id, change]))
   const ready = (change: Change | undefined): boolean =>
     change === undefined ||
     change.status === 'applied' ||
     (change.status === 'approved' &&
+      allowed(change) &&
       !change.stale &&
       !change.bare &&
       change.dependsOn.every((id) => ready(byId.get(id))))

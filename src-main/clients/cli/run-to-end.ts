@@ -1,9 +1,9 @@
 import type { Command } from 'commander'
 import { isOpen } from '../../core/approvals/change-state.ts'
+import type { Change } from '../../core/change.ts'
 import { atLeast, type Severity } from '../../core/finding.ts'
 import { FailedAfterWriting, messageOf, Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
-import { count } from '../../core/words.ts'
 import { applyTogether, readyToApply } from './applying.ts'
 import { awaitMutants } from './await-mutants.ts'
 import { positiveNumber, writeOutput } from './options.ts'
@@ -23,18 +23,39 @@ export interface RunOptions {
 
 export const withRunOptions = (command: Command) =>
   command
-    .option('--apply', 'apply the changes that need no approval')
+    .option('--apply', 'apply the changes that are auto-approved, and list the rest')
     .option('--test-command <cmd>', "use this in place of the project's test command")
     .option('--time-limit <seconds>', 'for test-guided repair, and again for the agent', positiveNumber)
     .option('--report <file>', 'write a Markdown report')
 
+/** Each with the command that takes it further. */
+function leftToPeople(changes: Change[], applied: Change[]): string[] {
+  const left = changes.filter((change) => isOpen(change) && !applied.includes(change))
+  const toRead = readyToApply(changes).filter((change) => left.includes(change))
+  const warned = toRead.map(
+    ({ id, title, decision }) =>
+      `${id} "${title}" was not applied. ${decision.mode === 'warning' ? decision.rationale[0] : 'It is not applied unattended.'}`,
+  )
+  const ids = toRead.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt)).map(({ id }) => id)
+  const waiting = left.filter((change) => !toRead.includes(change))
+  return [
+    ...warned,
+    ...(ids.length > 0
+      ? [
+          `Read ${ids.length > 1 ? 'each' : 'it'} with "countersign show ID", and then: countersign apply ${ids.join(' ')}`,
+        ]
+      : []),
+    ...waiting.map(({ id, title, status }) =>
+      status === 'pending'
+        ? `${id} "${title}" can't be applied yet. Read it with "countersign show ${id}", and then: countersign approve ${id} && countersign apply ${id}`
+        : `${id} "${title}" can't be applied yet. "countersign show ${id}" says what is needed.`,
+    ),
+  ]
+}
+
 async function applyReady(session: Session, run: Run): Promise<Run> {
-  const ready = readyToApply(run.changes)
-  const left = run.changes.filter(isOpen).length - ready.length
-  const messages =
-    left > 0
-      ? [`${count(left, 'change')} can't be applied yet. "countersign show ID" says what is needed.`]
-      : []
+  const ready = readyToApply(run.changes, ({ decision }) => decision.mode === 'auto_approved')
+  const messages = leftToPeople(run.changes, ready)
   try {
     if (ready.length > 0) await applyTogether(session, ready)
   } catch (error) {

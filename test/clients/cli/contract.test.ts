@@ -60,7 +60,7 @@ test('review, list, show, apply and undo', async () => {
   expect(readTree(folder)).toEqual(before)
 })
 
-test('review --apply repairs with no model, and --fail-on judges what remains', async () => {
+test('review --apply leaves a repair for a person to read, and --fail-on judges what remains', async () => {
   const { json, home } = commandLine()
   const folder = tempFolder({
     ...maths,
@@ -76,7 +76,14 @@ test('review --apply repairs with no model, and --fail-on judges what remains', 
     '--sarif',
     'out.sarif',
   ])
-  expect(value).toMatchObject({ end: 'done', changes: [{ status: 'applied', author: { engine: 'repair' } }] })
+  expect(value).toMatchObject({
+    end: 'done',
+    changes: [{ status: 'approved', decision: { mode: 'warning' }, author: { engine: 'repair' } }],
+  })
+  expect(readTree(folder)['maths.js']).toBe(mathsWith(fixHalf))
+  const [why, how] = value.notices.filter(({ code }) => code === 'not_applied').map(({ message }) => message)
+  expect(why).toContain('It was found by search')
+  expect(await json(how.split('then: countersign ')[1].split(' '))).toMatchObject({ code: 0 })
   expect(readTree(folder)['maths.js']).toBe(mathsWith(fixAdd, fixHalf))
   expect(code).toBe(1)
   expect(JSON.parse(readFileSync(join(home, 'out.sarif'), 'utf8')).runs[0].results).toHaveLength(1)
