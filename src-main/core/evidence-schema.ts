@@ -43,6 +43,7 @@ export const checkResultSchema = z.object({
   exitCode: z.int().nullable(),
   durationMs: z.number(),
   sandbox: z.enum(['bubblewrap', 'seatbelt', 'none']),
+  sandboxOff: z.boolean().optional().describe('The user switched the sandbox off'),
   partial: z.boolean().describe('Only some of the tests were asked for'),
   tests: z.array(testResultSchema),
   loadErrors: z.array(loadErrorSchema),

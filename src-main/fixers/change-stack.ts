@@ -150,6 +150,9 @@ export class ChangeStack {
       return { changeId: replaced.change.id, trial }
     }
     const alone = await this.#isolate(earlier, top)
+    // A test that an earlier change has fixed is not what this one was for.
+    const { verdict } = alone.proofResult
+    verdict.missed = verdict.missed.filter((id) => trial.verdict.stillFailing.includes(id))
     const change = await this.#owner.submit({
       draft,
       author: { ...author, name: draft.authorName ?? author.name },

@@ -1,6 +1,6 @@
 import type { Change } from '../core/change.ts'
 import { decide } from '../core/decisions/decide.ts'
-import type { Facts } from '../core/decisions/facts.ts'
+import { type Facts, isByAgent } from '../core/decisions/facts.ts'
 import { matchPathRules } from '../core/decisions/path-rules.ts'
 import type { Evidence } from '../core/evidence.ts'
 import { Refusal } from '../core/refusal.ts'
@@ -29,6 +29,7 @@ export async function decideLocally(sent: Decidable, context: Context): Promise<
   const facts: Facts = {
     ...content,
     engines: [sent.author.engine],
+    byAgent: isByAgent(sent.author, context.actor),
     bare: revision.barePatch !== null || sent.project === null,
     evidence: sent.evidence && summariseEvidence(sent.evidence, content, context.actor),
     modelRisk: sent.modelRisk ?? null,

@@ -16,6 +16,7 @@ import { readSituation } from './situation.ts'
 const hopedFor: NonNullable<Facts['evidence']> = {
   scope: 'full',
   reportedByAgent: false,
+  checks: [],
   verdict: verdictSchema.parse({
     proof: 'passing',
     reasons: [],
@@ -24,6 +25,7 @@ const hopedFor: NonNullable<Facts['evidence']> = {
     vanished: [],
     stillFailing: [],
     flaky: [],
+    coverage: { changed: 0, run: 0, notRun: [] },
     coarse: false,
     before: null,
     after: null,
@@ -54,6 +56,7 @@ export const preview = gateUseCase({
       ...(await gatherFacts({ edits: [], commands: commands.filter((command) => command.trim()) }, mask)),
       files: [...new Set(paths.filter(Boolean))].map(plannedFile),
       engines: [],
+      byAgent: false,
       bare: false,
       evidence: hopedFor,
       modelRisk: modelRisk && { ...modelRisk, reason: await mask(modelRisk.reason) },
@@ -65,7 +68,8 @@ export const preview = gateUseCase({
     const { guardrails, factors, rationale, ...decision } = decide(facts, { version, policy: tried })
     // Nothing is written or run yet, so what depends on that is left out, never shown as passed.
     const known = guardrails.filter(
-      ({ id, passed }) => !passed || !['verification', 'diff_size', 'secret'].includes(id),
+      ({ id, passed }) =>
+        !passed || !['verification', 'coverage', 'shortcut', 'diff_size', 'secret'].includes(id),
     )
     return {
       ...decision,

@@ -3,7 +3,7 @@ import type { Actor } from '../core/actor.ts'
 import { requireAllowed, requireDigest } from '../core/approvals/change-actions.ts'
 import type { ChangeState, Related, Unassessed } from '../core/approvals/change-state.ts'
 import { nameOf } from '../core/approvals/requirements.ts'
-import { pathsOf } from '../core/decisions/facts.ts'
+import { isByAgent, pathsOf } from '../core/decisions/facts.ts'
 import { MB } from '../core/limits.ts'
 import { Refusal } from '../core/refusal.ts'
 import { readChanges } from '../store/gate/read-changes.ts'
@@ -114,6 +114,7 @@ function withRevision(
   const facts: ChangeState['facts'] = {
     ...sent.content,
     engines: [...new Set([...(previous?.facts.engines ?? []), sent.author.engine])],
+    byAgent: previous?.facts.byAgent === true || isByAgent(sent.author, actor),
     bare: sent.revision.barePatch !== null || project === null,
     evidence: sent.evidence && summariseEvidence(sent.evidence, sent.content, actor),
     modelRisk: sent.modelRisk ?? previous?.facts.modelRisk ?? null,

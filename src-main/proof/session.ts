@@ -18,6 +18,7 @@ import { freshBaseline, stillFails, storedBaseline } from './stages/baseline.ts'
 import { casesStage, newTestsOf } from './stages/cases.ts'
 import { coverageStage } from './stages/coverage.ts'
 import { NotInstalled } from './stages/dependencies.ts'
+import { missedStage } from './stages/missed.ts'
 import { reachStage } from './stages/reach.ts'
 import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
 import { behindSetAside, setAsideStage } from './stages/set-aside.ts'
@@ -240,6 +241,7 @@ export class ProofSession {
     const comparison = comparisonOf(seen)
     const canProve = comparison.regressed.length + judge(seen).faults.length + seen.gaming.length === 0
     await nextTurn()
+    seen.missed = await missedStage(input, comparison)
     seen.cases = await casesStage(input, comparison, canProve)
     await nextTurn()
     if (draft || judge(seen).proof !== 'proven') return

@@ -12,7 +12,7 @@ import type { ReachFindings } from './stages/reach.ts'
 import { describeSetAside, testsSetAside } from './stages/set-aside.ts'
 
 export interface Observations
-  extends Context, Partial<Pick<Verdict, 'coverage' | 'unmeasured' | 'shortcuts'>> {
+  extends Context, Partial<Pick<Verdict, 'coverage' | 'unmeasured' | 'shortcuts' | 'missed'>> {
   /** Every check, without the edits. */
   before: readonly CheckResult[]
   /** The same checks, with them. */
@@ -148,7 +148,7 @@ export function judge(seen: Observations): Verdict {
     mutants: null,
     shortcuts: seen.shortcuts ?? [],
     culprit: null,
-    missed: [],
+    missed: seen.missed ?? [],
     coarse,
     before: countsOf(before),
     after: countsOf(after),

@@ -5,6 +5,7 @@ import { type Launch, prepareLaunch, type PreparedProject } from '../sandbox/lau
 import { recordOutput } from '../sandbox/output.ts'
 import { isListening } from '../sandbox/profiles/ports.ts'
 import { describeStop, type Exit, runInPty } from '../sandbox/pty.ts'
+import { isSwitchedOff } from '../sandbox/sandbox.ts'
 import { supervise } from '../sandbox/supervise.ts'
 import type { Selection } from './adapter.ts'
 import { hiddenTool, missingDependencies, unreachableService } from './diagnose.ts'
@@ -118,6 +119,7 @@ export async function runCheck(
     exitCode: null,
     durationMs: 0,
     sandbox: project.sandbox,
+    ...(isSwitchedOff() && { sandboxOff: true }),
     partial: false,
     tests: [],
     loadErrors: [],

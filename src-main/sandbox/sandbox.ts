@@ -45,8 +45,10 @@ async function probe(): Promise<SandboxStatus> {
 
 let probed: Promise<SandboxStatus> | undefined
 
+export const isSwitchedOff = (): boolean => process.env.COUNTERSIGN_SANDBOX === 'off'
+
 /** Being installed is not enough: containers and some distributions forbid what a sandbox needs. */
 export async function sandboxStatus(): Promise<SandboxStatus> {
-  if (process.env.COUNTERSIGN_SANDBOX === 'off') return without('COUNTERSIGN_SANDBOX is set to off.', false)
+  if (isSwitchedOff()) return without('COUNTERSIGN_SANDBOX is set to off.', false)
   return (probed ??= probe())
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import type { PathRule, Policy } from '../../src-main/core/decisions/policy.ts'
+import { demands, type PathRule, type Policy } from '../../src-main/core/decisions/policy.ts'
 import { Few } from '../components/few.tsx'
-import { thresholdLabels, thresholds } from './store.ts'
+import { demandLabels, thresholdLabels, thresholds } from './store.ts'
 
 interface Difference {
   subject: ReactNode
@@ -38,6 +38,11 @@ function differences(before: Policy, after: Policy): Difference[] {
       before: yesOrNo(before.requesterMayApprove),
       after: yesOrNo(after.requesterMayApprove),
     },
+    ...demands.map((name) => ({
+      subject: demandLabels[name].label,
+      before: yesOrNo(before[name]),
+      after: yesOrNo(after[name]),
+    })),
     ...ruleDifferences(before.pathRules, after.pathRules),
   ].filter((difference) => difference.before !== difference.after)
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useRef } from 'react'
-import type { PolicyVersion } from '../../src-main/core/decisions/policy.ts'
+import { demands, type PolicyVersion } from '../../src-main/core/decisions/policy.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { Button } from '../components/button.tsx'
 import { Checkbox, TextField } from '../components/fields.tsx'
@@ -12,6 +12,7 @@ import { useRefusal } from '../shell/session.ts'
 import { faultOf, useFault } from './fault.ts'
 import { PathRules } from './path-rules.tsx'
 import {
+  demandLabels,
   type Draft,
   draftOf,
   policyJson,
@@ -68,6 +69,21 @@ function Thresholds({ draft, readOnly, onEdit }: ThresholdsProps) {
   )
 }
 
+const Demands = ({ draft, readOnly, onEdit }: ThresholdsProps) => (
+  <Card title="Tests" description="A change that falls short of one of these needs an approval.">
+    <fieldset className="thresholds" disabled={readOnly}>
+      {demands.map((name) => (
+        <Checkbox
+          key={name}
+          {...demandLabels[name]}
+          checked={draft.demands[name]}
+          onChange={(event) => onEdit({ demands: { ...draft.demands, [name]: event.target.checked } })}
+        />
+      ))}
+    </fieldset>
+  </Card>
+)
+
 interface PolicyFormProps {
   scope: Scope
   inForce: PolicyVersion
@@ -117,6 +133,7 @@ export function PolicyForm({ scope, inForce, children, onSubmit }: PolicyFormPro
           )}
           {children}
           <Thresholds draft={draft} readOnly={refusal !== null} onEdit={edit} />
+          <Demands draft={draft} readOnly={refusal !== null} onEdit={edit} />
           <PathRules rules={draft.rules} refusal={refusal} onChange={(rules) => edit({ rules })} />
         </div>
       </section>

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest'
 import { decide } from '../../src-main/core/decisions/decide.ts'
 import { modes } from '../../src-main/core/decisions/decision.ts'
 import { defaultPolicy } from '../../src-main/core/decisions/default-policy.ts'
-import { credibleVerdict, uniteFacts } from '../../src-main/core/decisions/facts.ts'
+import { credibleVerdict } from '../../src-main/core/decisions/facts.ts'
+import { uniteFacts } from '../../src-main/core/decisions/unite-facts.ts'
 import { proofs } from '../../src-main/core/evidence.ts'
 import { facts, file, measured, verdict } from '../support/facts.ts'
 
@@ -90,7 +91,7 @@ describe('under the default policy', () => {
       'approval_required',
       63,
       1,
-      ['protected_path', 'verification'],
+      ['protected_path', 'verification', 'coverage'],
     ],
     ['a secret', found('secrets'), 'approval_required', 48, 1, ['secret']],
     ['a destructive line', found('destructive'), 'approval_required', 48, 1, ['destructive_command']],
@@ -104,7 +105,7 @@ describe('under the default policy', () => {
       ['tests_touched'],
     ],
     ['a harmless command', { commands: ['npm run docs'] }, 'approval_required', 13, 1, []],
-    ['skipped checks', { evidence: null }, 'approval_required', 23, 1, ['verification']],
+    ['skipped checks', { evidence: null }, 'approval_required', 23, 1, ['verification', 'coverage']],
     ['a regression', { evidence: measured('failing') }, 'approval_required', 43, 1, ['verification']],
     [
       'a secret in a protected path',
@@ -132,7 +133,7 @@ describe('under the default policy', () => {
       failed,
       policyVersion: 3,
     })
-    expect(decision.guardrails).toHaveLength(7)
+    expect(decision.guardrails).toHaveLength(9)
   })
 
   test('eight one-line repairs in six files need no approval together', () => {

@@ -44,6 +44,7 @@ export const file = (path: string, more: Partial<FileSummary> = {}): FileSummary
 export const measured = (proof: Proof, more: Partial<Facts['evidence']> = {}): Facts['evidence'] => ({
   scope: 'full',
   reportedByAgent: false,
+  checks: [],
   verdict: verdict(proof),
   ...more,
 })
@@ -55,6 +56,7 @@ export const facts = (more: Partial<Facts> = {}): Facts => ({
   madeExecutable: [],
   inspection: { secrets: [], destructive: [], gaming: [], shortcuts: [] },
   engines: ['agent'],
+  byAgent: true,
   bare: false,
   evidence: measured('proven'),
   modelRisk: null,

@@ -1,7 +1,7 @@
 import type { Actor } from '../actor.ts'
 import { decide, type PolicyInForce } from '../decisions/decide.ts'
 import type { Decision } from '../decisions/decision.ts'
-import { uniteFacts } from '../decisions/facts.ts'
+import { uniteFacts } from '../decisions/unite-facts.ts'
 import { type EvidenceSummary, lostTests } from '../evidence.ts'
 import { describeFault, failsBeyond, lapsedFixes } from '../faults.ts'
 import { Refusal } from '../refusal.ts'
@@ -63,7 +63,10 @@ export function decideApply(
   if (fresh) requireNoRegression(changes, fresh)
   const together = (parts: ChangeState[], evidence: EvidenceSummary | null = null) => {
     const united = uniteFacts(parts.map(({ facts }) => facts))
-    return decide({ ...united, evidence: evidence ?? united.evidence }, inForce)
+    if (!evidence) return decide(united, inForce)
+    // The proof before an apply tries no mutants, so those of the changes stand.
+    const verdict = { ...evidence.verdict, mutants: united.evidence?.verdict.mutants ?? null }
+    return decide({ ...united, evidence: { ...evidence, verdict } }, inForce)
   }
   const union = together(changes, fresh)
   // A change that needed approval, and has it, passes no need on to the others. A need that the fresh proof adds is everyone's.

@@ -5,12 +5,19 @@ import { checkGuardrails, placesOf, proofSummary } from './guardrails.ts'
 import { matchPathRules } from './path-rules.ts'
 import type { Policy, PolicyVersion } from './policy.ts'
 import { riskFactors } from './risk.ts'
+import { strengthReasons, survivorsSummary } from './strength-rules.ts'
 
 export type PolicyInForce = Pick<PolicyVersion, 'version' | 'policy'>
 
 type Ruling = Pick<Decision, 'mode' | 'approvalsNeeded' | 'rationale'>
 
-const forcingApproval: GuardrailId[] = ['protected_path', 'destructive_command', 'secret', 'tests_touched']
+const forcingApproval: GuardrailId[] = [
+  'shortcut',
+  'protected_path',
+  'destructive_command',
+  'secret',
+  'tests_touched',
+]
 
 const when = (condition: boolean, reason: string): string[] => (condition ? [reason] : [])
 
@@ -66,22 +73,26 @@ function rulingOn(
   const denied = denials(rules)
   if (denied.length > 0) return { mode: 'blocked', approvalsNeeded: 0, rationale: denied }
 
-  const forApproval = reasonsForApproval(facts, policy, score, failed)
+  const strength = strengthReasons(facts, policy)
+  const forApproval = [...reasonsForApproval(facts, policy, score, failed), ...strength.approval]
   if (forApproval.length > 0) {
     const dual = score >= policy.dualApprovalFrom
     const twoPeople = `From a score of ${policy.dualApprovalFrom}, two different people must approve.`
     return {
       mode: 'approval_required',
       approvalsNeeded: dual ? 2 : 1,
-      rationale: [...forApproval, ...when(dual, twoPeople)],
+      rationale: [...strength.warning, ...forApproval, ...when(dual, twoPeople)],
     }
   }
 
-  const forWarning = reasonsForWarning(facts, policy, score, failed)
-  if (forWarning.length > 0) return { mode: 'warning', approvalsNeeded: 0, rationale: forWarning }
+  const survivors = survivorsSummary(facts)
+  const toNote = survivors ? [survivors] : []
+  const forWarning = [...strength.warning, ...reasonsForWarning(facts, policy, score, failed)]
+  if (forWarning.length > 0)
+    return { mode: 'warning', approvalsNeeded: 0, rationale: [...forWarning, ...toNote] }
 
   const low = `The score is ${score}, below ${policy.autoApproveBelow}, and every guardrail passes.`
-  return { mode: 'auto_approved', approvalsNeeded: 0, rationale: [low, proofSummary(facts)] }
+  return { mode: 'auto_approved', approvalsNeeded: 0, rationale: [low, proofSummary(facts), ...toNote] }
 }
 
 function stricterOf(server: Decision, local: NonNullable<Facts['local']>): Decision {

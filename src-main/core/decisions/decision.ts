@@ -12,6 +12,8 @@ export type GuardrailId =
   | 'blast_radius'
   | 'diff_size'
   | 'verification'
+  | 'coverage'
+  | 'shortcut'
 
 /** The exact thing behind a result. It never holds a secret's value. */
 export interface Hit {

@@ -1,4 +1,4 @@
-import type { PathRule, Policy } from './policy.ts'
+import { noDemands, type PathRule, type Policy } from './policy.ts'
 
 const protect = (reason: string, ...globs: string[]): PathRule[] =>
   globs.map((glob) => ({ glob, effect: 'protect', reason }))
@@ -65,5 +65,6 @@ export const defaultPolicy = (team: boolean): Policy => ({
   maxFiles: 10,
   maxChangedLines: 400,
   requesterMayApprove: !team,
+  ...noDemands,
   pathRules,
 })

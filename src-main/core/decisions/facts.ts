@@ -1,5 +1,6 @@
-import type { Engine, FileSummary } from '../change.ts'
-import { lostTests, proofs, type EvidenceSummary, type Proof, type Verdict } from '../evidence.ts'
+import type { Actor } from '../actor.ts'
+import type { Author, Engine, FileSummary } from '../change.ts'
+import { lostTests, type EvidenceSummary, type Proof, type Shortcut, type Verdict } from '../evidence.ts'
 import type { Plan } from '../model.ts'
 import type { Decision, Inspection } from './decision.ts'
 
@@ -12,13 +13,18 @@ export interface Facts {
   inspection: Inspection
   /** Every engine that has had a hand in it. */
   engines: Engine[]
+  /** A model or an outside agent wrote some revision of it. */
+  byAgent: boolean
   bare: boolean
   /** null: the checks were skipped. */
-  evidence: Pick<EvidenceSummary, 'scope' | 'verdict' | 'reportedByAgent'> | null
+  evidence: Pick<EvidenceSummary, 'scope' | 'verdict' | 'checks' | 'reportedByAgent'> | null
   modelRisk: Plan['risk'] | null
   /** What the workstation decided under its own policy. */
   local: Pick<Decision, 'mode' | 'score' | 'approvalsNeeded'> | null
 }
+
+export const isByAgent = ({ engine }: Author, { role }: Actor): boolean =>
+  engine === 'agent' || role === 'agent'
 
 export const proofOf = ({ evidence }: Pick<Facts, 'evidence'>): Proof => evidence?.verdict.proof ?? 'untested'
 
@@ -49,8 +55,16 @@ export const countedFiles = (facts: Pick<Facts, 'files' | 'evidence'>): FileSumm
 export const changedLines = (facts: Facts): number =>
   countedFiles(facts).reduce((sum, file) => sum + file.added + file.removed, 0)
 
+const keyOf = ({ kind, path, line }: Shortcut) => `${kind} ${line} ${path}`
+
+export function withShortcuts(known: readonly Shortcut[], more: readonly Shortcut[]): Shortcut[] {
+  const keys = new Set(known.map(keyOf))
+  return [...known, ...more.filter((shortcut) => !keys.has(keyOf(shortcut)))]
+}
+
 /** A reported verdict, cut down to what its own details and the revision's source allow. */
-export function credibleVerdict(verdict: Verdict, { gaming }: Inspection): Verdict {
+export function credibleVerdict(reported: Verdict, { gaming, shortcuts }: Inspection): Verdict {
+  const verdict = { ...reported, shortcuts: withShortcuts(reported.shortcuts, shortcuts) }
   const lowered = (proof: Proof, reason: string) => ({
     ...verdict,
     proof,
@@ -64,56 +78,4 @@ export function credibleVerdict(verdict: Verdict, { gaming }: Inspection): Verdi
     return lowered('passing', 'The source is flagged for gaming tests, so they prove nothing.')
   if (verdict.coarse) return lowered('passing', 'An exit code alone proves no fix.')
   return verdict
-}
-
-function mergeFiles(files: FileSummary[]): FileSummary[] {
-  const byPath = Map.groupBy(files, (file) => `${file.renamedFrom ?? ''}\0${file.path}`)
-  return [...byPath.values()].map((same) =>
-    same.reduce((all, file) => ({
-      ...all,
-      kind: file.kind === 'deleted' ? file.kind : all.kind,
-      added: all.added + file.added,
-      removed: all.removed + file.removed,
-      binary: all.binary || file.binary,
-      test: file.test === 'existing' || all.test === 'new' ? file.test : all.test,
-    })),
-  )
-}
-
-const riskLevels = ['low', 'medium', 'high']
-
-/** Several revisions as if they were one. Its evidence is that of the first proof that any of them fits. */
-export function uniteFacts(parts: readonly Facts[]): Facts {
-  const all = <T>(pick: (part: Facts) => T[]) => parts.flatMap(pick)
-  // Skipped checks come between `failing` and `untested`.
-  const rank = (part: Facts) => proofs.indexOf(proofOf(part)) - (part.evidence ? 0 : 0.5)
-  const risks = all(({ modelRisk }) => (modelRisk ? [modelRisk] : []))
-  const worst = parts.toSorted((a, b) => rank(a) - rank(b))[0]?.evidence ?? null
-  const ofAll = (list: 'rewritten' | 'retired') => all((part) => part.evidence?.verdict[list] ?? [])
-  return {
-    files: mergeFiles(all(weighedFiles)),
-    commands: all((part) => part.commands),
-    madeExecutable: [...new Set(all((part) => part.madeExecutable))],
-    inspection: {
-      secrets: all((part) => part.inspection.secrets),
-      destructive: all((part) => part.inspection.destructive),
-      gaming: all((part) => part.inspection.gaming),
-      shortcuts: all((part) => part.inspection.shortcuts),
-    },
-    engines: [...new Set(all((part) => part.engines))],
-    bare: parts.some((part) => part.bare),
-    // Each part's files are weighed already, by its own evidence.
-    evidence: worst && {
-      ...worst,
-      verdict: {
-        ...worst.verdict,
-        harmlessTestEdits: [],
-        rewritten: ofAll('rewritten'),
-        retired: ofAll('retired'),
-      },
-    },
-    modelRisk: risks.toSorted((a, b) => riskLevels.indexOf(b.level) - riskLevels.indexOf(a.level))[0] ?? null,
-    // Each part already has to meet its own workstation's decision.
-    local: null,
-  }
 }

@@ -4,8 +4,9 @@ import { count, firstFew } from '../words.ts'
 import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
 import { changedLines, countedFiles, proofOf, weighedFiles, type Facts } from './facts.ts'
 import type { Policy } from './policy.ts'
+import { coverageGuardrail, shortcutGuardrail } from './strength-rules.ts'
 
-const labels: Record<GuardrailId, string> = {
+const labels = {
   protected_path: 'Protected paths',
   destructive_command: 'Destructive commands',
   secret: 'Secrets',
@@ -13,19 +14,21 @@ const labels: Record<GuardrailId, string> = {
   blast_radius: 'Files changed',
   diff_size: 'Lines changed',
   verification: 'Verification',
-}
+} satisfies Partial<Record<GuardrailId, string>>
+
+type Labelled = keyof typeof labels
 
 export const placeOf = ({ path, line, command, detail }: Hit): string =>
   path ? `${path}${line ? `:${line}` : ''}` : (command ?? detail)
 
 export const placesOf = (hits: readonly Hit[]): string => firstFew([...new Set(hits.map(placeOf))])
 
-function noHits(id: GuardrailId, hits: Hit[], clean: string, found: string): Guardrail {
+function noHits(id: Labelled, hits: Hit[], clean: string, found: string): Guardrail {
   const passed = hits.length === 0
   return { id, label: labels[id], passed, summary: passed ? clean : `${found}: ${placesOf(hits)}.`, hits }
 }
 
-function withinLimit(id: GuardrailId, amount: number, unit: string, limit: number): Guardrail {
+function withinLimit(id: Labelled, amount: number, unit: string, limit: number): Guardrail {
   const passed = amount <= limit
   const summary = `It changes ${count(amount, unit)}, ${passed ? 'within' : 'over'} the limit of ${limit}.`
   return { id, label: labels[id], passed, summary, hits: [] }
@@ -106,5 +109,7 @@ export function checkGuardrails(facts: Facts, policy: Policy, rules: MatchedRule
     withinLimit('blast_radius', countedFiles(facts).length, 'file', policy.maxFiles),
     withinLimit('diff_size', changedLines(facts), 'line', policy.maxChangedLines),
     verification(facts),
+    coverageGuardrail(facts),
+    shortcutGuardrail(facts),
   ]
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { PathRule, Policy } from './policy.ts'
+import { demands, type PathRule, type Policy } from './policy.ts'
 
 const balanced = (open: string, close: string) => (glob: string) =>
   glob.split(open).length === glob.split(close).length
@@ -73,6 +73,7 @@ export function loosenings(before: Policy, after: Policy): string[] {
       .filter((key) => after[key] > before[key])
       .map((key) => `${key} rose from ${before[key]} to ${after[key]}`),
     ...(after.requesterMayApprove && !before.requesterMayApprove ? ['requesters may now approve'] : []),
+    ...demands.filter((key) => before[key] && !after[key]).map((key) => `${key} is off`),
     ...before.pathRules.flatMap((rule) => weakened(rule, after.pathRules)),
   ]
 }

@@ -11,6 +11,8 @@ const score = z.int(scoreMessage).min(0, scoreMessage).max(101, scoreMessage)
 const sizeMessage = 'must be a whole number of 1 or more, without quotes'
 const size = z.int(sizeMessage).min(1, sizeMessage)
 
+const flag = z.boolean('must be true or false, without quotes')
+
 const documentSchema = z
   .strictObject(
     {
@@ -19,7 +21,10 @@ const documentSchema = z
       dualApprovalFrom: score,
       maxFiles: size,
       maxChangedLines: size,
-      requesterMayApprove: z.boolean('must be true or false, without quotes'),
+      requesterMayApprove: flag,
+      requireProof: flag,
+      requireCoverage: flag,
+      requireMutantsCaught: flag,
       pathRules: z.array(pathRuleSchema, 'must be a list of rules; write [] for none'),
     },
     'must be a set of keys and values, such as "approvalFrom: 70"',

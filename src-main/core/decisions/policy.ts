@@ -11,7 +11,20 @@ export interface Policy {
   maxFiles: number
   maxChangedLines: number
   requesterMayApprove: boolean
+  /** Each of these three asks for an approval where a change falls short of it. */
+  requireProof: boolean
+  requireCoverage: boolean
+  requireMutantsCaught: boolean
   pathRules: PathRule[]
+}
+
+export const demands = ['requireProof', 'requireCoverage', 'requireMutantsCaught'] as const
+export type Demand = (typeof demands)[number]
+
+export const noDemands: Record<Demand, boolean> = {
+  requireProof: false,
+  requireCoverage: false,
+  requireMutantsCaught: false,
 }
 
 export interface PolicyVersion {

@@ -5,6 +5,7 @@ import type { Factor, MatchedRule } from './decision.ts'
 import { changedLines, countedFiles, proofOf, type Facts } from './facts.ts'
 import { placeOf, proofSummary, testsTouched } from './guardrails.ts'
 import type { Policy } from './policy.ts'
+import { isUnmeasured, linesNotRun, missedTests, shortcutsOf } from './strength-rules.ts'
 
 const MAX_SCORE = 100
 const POINTS_AT_LIMIT = 15
@@ -98,6 +99,16 @@ function proofFactors(facts: Facts): Factor[] {
   ]
 }
 
+function strengthFactors(facts: Facts): Factor[] {
+  const shortcuts = shortcutsOf(facts).map(({ path, line }) => `${path}:${line}`)
+  return [
+    forAny('shortcut', 'Takes a shortcut', 30, shortcuts),
+    forAny('missed', 'Its test still fails', 20, missedTests(facts)),
+    forAny('not_run', 'Lines that no test runs', 5, linesNotRun(facts)),
+    factor('unmeasured', 'Coverage is not known', isUnmeasured(facts) ? 5 : 0, 'It could not be measured'),
+  ]
+}
+
 function authorFactors({ engines, modelRisk }: Facts): Factor[] {
   const opinion = { low: 0, medium: 10, high: 30 }[modelRisk?.level ?? 'low']
   return [
@@ -118,6 +129,7 @@ export function riskFactors(facts: Facts, policy: Policy, rules: MatchedRule[]):
     ...fileFactors(facts, rules),
     ...contentFactors(facts),
     ...proofFactors(facts),
+    ...strengthFactors(facts),
     ...sizeFactors(facts, policy),
     ...authorFactors(facts),
   ]

@@ -1,4 +1,4 @@
-import type { Policy } from '../../core/decisions/policy.ts'
+import { noDemands, type Policy } from '../../core/decisions/policy.ts'
 import type { Db } from '../schema.ts'
 import type { GateTables } from './schema.ts'
 
@@ -15,7 +15,7 @@ export interface PolicyRecord {
 const toRecord = ({ project_id, policy, ...row }: GateTables['policies']): PolicyRecord => ({
   ...row,
   projectId: project_id,
-  policy: policy === null ? null : (JSON.parse(policy) as Policy),
+  policy: policy === null ? null : { ...noDemands, ...(JSON.parse(policy) as Policy) },
 })
 
 /** The newest version of the default, and of each project's override. */

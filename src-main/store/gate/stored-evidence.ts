@@ -31,6 +31,7 @@ export function decodeFacts(json: string): Omit<Facts, 'evidence'> & { evidence:
   const inspection = { ...facts.inspection, shortcuts: facts.inspection.shortcuts ?? [] }
   return {
     ...facts,
+    byAgent: facts.byAgent ?? facts.engines.includes('agent'),
     inspection,
     evidence: facts.evidence && evidenceSummarySchema.parse(withFaults(facts.evidence)),
   }
