@@ -25,7 +25,7 @@ export interface Query<Data> {
 
 interface QueryOptions {
   /** When it reads again. `refresh` suits what the audit log does not follow, such as the folder's files. */
-  on?: 'changed' | 'refresh' | 'activity' | 'never'
+  on?: 'changed' | 'refresh' | 'activity' | 'mutants' | 'never'
   /** Show the last answer until the one for a new input arrives. */
   keepLast?: boolean
   /** Stop the use case when nobody waits for its answer. */
@@ -94,6 +94,7 @@ export const readNow = () => client.refetchQueries({ type: 'active', queryKey: [
 
 onEvent('changed', () => readAllAgain('changed'))
 onEvent('activity', () => readAllAgain('activity'))
+onEvent('mutants', () => readAllAgain('mutants'))
 
 /** For steps between which the window's actor does not exist, so that every query would be refused. */
 export function withoutRefreshes<Result>(steps: () => Promise<Result>): Promise<Result> {

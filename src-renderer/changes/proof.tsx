@@ -15,6 +15,7 @@ import { openDock } from '../dock/store.ts'
 import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
 import type { OnPlace } from './decision-details.tsx'
+import { MutantsRunning } from './mutants-running.tsx'
 import { Section } from './section.tsx'
 import { folderFor, isOpen } from './store.ts'
 import { Strength } from './strength.tsx'
@@ -99,6 +100,7 @@ function Measured({ change, evidence, onPlace }: ProofProps & { evidence: Eviden
       {verdict.after && <p className="muted small">Tests with this change: {countsText(verdict.after)}.</p>}
       <TestsByCase verdict={verdict} results={results} onWhy={(id) => setExcerpt(failureOf(id))} />
       <Strength verdict={verdict} onPlace={onPlace} />
+      <MutantsRunning changeId={change.id} />
       {checks.map((check, index) => (
         <CheckRow
           key={index}

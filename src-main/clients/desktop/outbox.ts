@@ -35,6 +35,7 @@ export function createOutbox(deliver: (events: WindowEvent[]) => void): (event: 
       output.set(event.projectPath, flooded ? data.slice(-2 * TERMINAL_CHARACTERS) : data)
     } else if (event.type === 'run') waiting.set(event.run.id, event)
     else if (event.type === 'progress') waiting.set(event.projectPath, event)
+    else if (event.type === 'mutants') waiting.set(event.progress.changeId, event)
     else waiting.set(event.type === 'changed' ? event.type : Symbol(), event)
     timer ??= setTimeout(flush, FLUSH_MS)
   }
