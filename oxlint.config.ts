@@ -58,6 +58,7 @@ const mainSide = {
   group: [
     '**/src-{main,preload}/**',
     '!**/src-main/core/{failures,test-groups,strength,line-marks,decisions/policy}.ts',
+    '!**/src-main/core/audit/people.ts',
   ],
   allowTypeImports: true,
   message:

@@ -14,6 +14,7 @@ import { chainPages, refuseIfReset, type Snapshot, takeSnapshot } from '../store
 import { listActors } from '../store/gate/actors.ts'
 import type { Store } from '../store/store.ts'
 import type { Context } from '../use-case/use-case.ts'
+import { logOf } from './archives.ts'
 import { type exportFormats, type exportRequest, narrowing } from './inputs.ts'
 import { reportSource } from './report-source.ts'
 
@@ -87,17 +88,18 @@ const writers: Record<(typeof exportFormats)[number], (job: Job) => Chunks> = {
 /** Logs the export before its first byte, so that none leaves unlogged and a whole export holds its own event. */
 export async function* exportStream(
   request: z.output<typeof exportRequest>,
-  context: Context,
+  given: Context,
 ): AsyncGenerator<string | Uint8Array> {
+  await using context = await logOf(given, request.archive)
   const { store, actor } = context
   const filter = narrowing(request.filter)
   // Someone may be searching for a secret that leaked.
   const stated = narrowing({ ...filter, search: await maskText(context.home, filter.search) })
-  await context.record({
+  await given.record({
     action: 'export.made',
-    summary: `Exported ${Object.keys(filter).length === 0 ? 'the whole' : 'part of the'} audit log as ${request.format}`,
+    summary: `Exported ${Object.keys(filter).length === 0 ? 'the whole' : 'part of the'} ${request.archive ? `archive ${request.archive}` : 'audit log'} as ${request.format}`,
     projectId: filter.projectId ?? null,
-    data: { format: request.format, filter: { ...stated } },
+    data: { format: request.format, filter: { ...stated }, archive: request.archive },
   })
   const snapshot = await takeSnapshot(store)
   const header = {

@@ -18,7 +18,9 @@ export const auditFilter = z.object({
   runId: key.optional(),
   from: time('00:00:00').optional().describe('The first day in UTC, or the first moment'),
   to: time('23:59:59.999').optional().describe('The last day in UTC, or the last moment'),
-  search: line(500).optional().describe('Words, or their beginnings, which must all be in the event'),
+  search: line(500)
+    .optional()
+    .describe('Words, or their beginnings, which must all be in the event or in its actor’s name'),
   view: z.enum(auditViews).optional(),
 })
 
@@ -37,9 +39,14 @@ export const signer = z
   .optional()
   .describe('The fingerprints of the only keys to accept, with commas between')
 
+export const archive = key
+  .optional()
+  .describe("An archive's name, to read that in place of the store's own log")
+
 export const exportFormats = ['jsonl', 'csv', 'html', 'pdf', 'bundle'] as const
 
 export const exportRequest = z.object({
   format: z.enum(exportFormats),
   filter: auditFilter.strict().default({}),
+  archive,
 })

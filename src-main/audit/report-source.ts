@@ -9,6 +9,7 @@ import type { ExportHeader } from '../reports/audit/jsonl.ts'
 import type { ReportSource } from '../reports/audit/report.ts'
 import { maskRevision, newMasker } from '../secrets/masking.ts'
 import { eventPages } from '../store/audit/list.ts'
+import { listPeople } from '../store/audit/people.ts'
 import type { Snapshot } from '../store/audit/snapshot.ts'
 import { usualSigners, verifyLog } from '../store/audit/verify.ts'
 import { projectName } from '../store/gate/read-changes.ts'
@@ -57,6 +58,7 @@ export async function reportSource(
     header,
     verification: await verifyLog(store, snapshot, usualSigners(store), signal),
     projectName: projectId ? await projectName(store.db, projectId) : null,
+    people: await listPeople(store.db),
     events: pages(scope),
     async readChange(id) {
       const record = await changeRecord(id)

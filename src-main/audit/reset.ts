@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Refusal } from '../core/refusal.ts'
 import { ensureActors } from '../gate/identity.ts'
+import { noteSigner } from '../store/archives.ts'
 import { liveLeases } from '../store/gate/leases.ts'
 import type { Db } from '../store/store.ts'
 import { unendedRuns } from '../store/workstation/runs.ts'
@@ -26,6 +27,7 @@ export const resetStore = gateUseCase({
   input: z.object({}),
   async handler(_input, { store, actor, door, team, emit }) {
     const archived = await store.reset({ actor, door }, refuseDuringWork)
+    if (store.kind === 'sqlite') await noteSigner(archived.archive, store.key.fingerprint)
     await ensureActors(store, team)
     emit({ type: 'changed' })
     return archived

@@ -6,7 +6,8 @@ import { parseSigners } from '../core/audit/chain.ts'
 import { takeSnapshot } from '../store/audit/snapshot.ts'
 import { endIsSound, usualSigners, verifyLog } from '../store/audit/verify.ts'
 import { type Context, gateUseCase } from '../use-case/use-case.ts'
-import { signer } from './inputs.ts'
+import { logOf } from './archives.ts'
+import { archive, signer } from './inputs.ts'
 
 interface LastVerification {
   at: string
@@ -34,8 +35,9 @@ export const verifyStore = gateUseCase({
   attempt: 'verify the audit log',
   needs: 'read',
   connected: { pace: 'waits' },
-  input: z.object({ signer }),
-  async handler({ signer }, context) {
+  input: z.object({ signer, archive }),
+  async handler({ signer, archive }, given) {
+    await using context = await logOf(given, archive)
     const { store, signal } = context
     const snapshot = await takeSnapshot(store)
     const result = await verifyLog(
@@ -60,8 +62,9 @@ export const chainStatus = gateUseCase({
   summary: 'Say how the audit log stands, from its end and its last full verification.',
   attempt: "show the audit log's status",
   needs: 'read',
-  input: z.object({}),
-  async handler(_input, context) {
+  input: z.object({ archive }),
+  async handler({ archive }, given) {
+    await using context = await logOf(given, archive)
     const snapshot = await takeSnapshot(context.store)
     const lastVerification = await readNote(noteFile(context, snapshot.generation))
     const sound = (await endIsSound(context.store, snapshot)) && lastVerification?.intact !== false

@@ -1,5 +1,6 @@
 import './audit.css'
 import { Download, ShieldCheck } from 'lucide-react'
+import { useEffect } from 'react'
 import { useQuery } from '../bridge/use-query.ts'
 import { useSettled } from '../bridge/use-settled.ts'
 import { Badge } from '../components/badge.tsx'
@@ -9,13 +10,14 @@ import { statusLabels } from '../components/labels.ts'
 import { PaneHeader } from '../components/page.tsx'
 import { Tabs } from '../components/tabs.tsx'
 import { showAuditDialog, showChange, useNavigation } from '../shell/navigation.ts'
-import { useRefusal } from '../shell/session.ts'
+import { useRefusal, useServer } from '../shell/session.ts'
+import { ArchiveNotice, ArchivePicker } from './archive-picker.tsx'
 import { chainStatus } from './chain-status.ts'
 import { EventLog } from './event-log.tsx'
 import { ExportDialog } from './export-dialog.tsx'
 import { FilterBar } from './filter-bar.tsx'
-import { useProjectNames } from './project-names.ts'
-import { dropFocus, eventNumberIn, filterOf, useFields } from './store.ts'
+import { useNames } from './names.ts'
+import { dropFocus, eventNumberIn, filterOf, notePresentLog, useArchive, useFields } from './store.ts'
 import { VerifyDialog } from './verify-dialog.tsx'
 
 const views = [
@@ -25,7 +27,8 @@ const views = [
 ] as const
 
 function Focus({ changeId, runId = '' }: { changeId?: string; runId?: string }) {
-  const change = useQuery('change.show', changeId ? { id: changeId } : null).data
+  const archive = useArchive()
+  const change = useQuery('change.show', changeId && !archive ? { id: changeId } : null).data
   return (
     <section className="audit-focus row" aria-label="Timeline">
       <span className="eyebrow">{changeId ? 'Timeline of' : 'Events of'}</span>
@@ -50,9 +53,15 @@ export default function AuditPane() {
   const fields = useFields()
   const focus = useNavigation((navigation) => navigation.auditFocus)
   const dialog = useNavigation((navigation) => navigation.auditDialog)
-  const status = useQuery('audit.status', {}).data
-  const facets = useQuery('audit.facets', {}).data
-  const projectName = useProjectNames(facets?.projects)
+  const archive = useArchive()
+  const status = useQuery('audit.status', { archive }).data
+  const facets = useQuery('audit.facets', { archive }).data
+  const names = useNames(facets)
+  const server = useServer()?.url
+  const generation = useQuery('audit.facets', {}).data?.generation
+  useEffect(() => {
+    if (generation !== undefined) notePresentLog(`${server} ${generation}`)
+  }, [server, generation])
   const chain = status && chainStatus(status)
   const settled = useSettled(fields.search.trim())
   // Only typing waits; clearing takes effect at once.
@@ -66,6 +75,7 @@ export default function AuditPane() {
       <PaneHeader title="Audit">
         {chain && <Badge {...chain.badge} />}
         <p className="grow clip muted">{chain?.words}</p>
+        <ArchivePicker />
         <Button icon={ShieldCheck} onClick={() => showAuditDialog('verify')}>
           Verify…
         </Button>
@@ -73,15 +83,18 @@ export default function AuditPane() {
           Export…
         </Button>
       </PaneHeader>
+      <ArchiveNotice />
       <Tabs label="View" tabs={views} value={fields.view} onChange={(view) => useFields.setState({ view })}>
-        <FilterBar facets={facets} projectName={projectName} narrowed={narrowed} />
+        <FilterBar facets={facets} names={names} narrowed={narrowed} />
         {focus && <Focus {...focus} />}
-        <EventLog projectName={projectName} filter={filter} upTo={upTo} narrowed={narrowed} />
+        <EventLog names={names} filter={filter} upTo={upTo} narrowed={narrowed} />
       </Tabs>
       {dialog === 'verify' && (
         <VerifyDialog own={status?.fingerprint} onClose={() => showAuditDialog(null)} />
       )}
-      {dialog === 'export' && <ExportDialog filter={filter} onClose={() => showAuditDialog(null)} />}
+      {dialog === 'export' && (
+        <ExportDialog filter={filter} names={names} onClose={() => showAuditDialog(null)} />
+      )}
     </div>
   )
 }

@@ -10,6 +10,7 @@ import { roleNames } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
 import { showAudit, showChange } from '../shell/navigation.ts'
 import { stepOf, toneOf } from './steps.tsx'
+import { useArchive } from './store.ts'
 
 const doorNames: Record<AuditEvent['door'], string> = {
   desktop: 'The app',
@@ -20,12 +21,15 @@ const doorNames: Record<AuditEvent['door'], string> = {
 
 interface EventDetailProps {
   event: AuditEvent
+  /** The actor's. */
+  name: string
   project: string | null
   onClose: () => void
 }
 
-export function EventDetail({ event, project, onClose }: EventDetailProps) {
+export function EventDetail({ event, name, project, onClose }: EventDetailProps) {
   const { seq, at, action, summary, actor, role, identity, door, changeId, runId, data } = event
+  const archive = useArchive()
   const step = stepOf(event)
   return (
     <aside className="event-detail fill" aria-label="Event">
@@ -52,16 +56,21 @@ export function EventDetail({ event, project, onClose }: EventDetailProps) {
             <Fact label="When" note={at}>
               {new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' })}
             </Fact>
-            <Fact label="Actor">
-              {actor} ({roleNames[role]}) {identity === 'demo' && <Badge label="Demo identity" tone="warn" />}
+            <Fact label="Actor" note={name === actor ? undefined : actor}>
+              {name} ({roleNames[role]}) {identity === 'demo' && <Badge label="Demo identity" tone="warn" />}
             </Fact>
             <Fact label="Through">{doorNames[door]}</Fact>
             {project && <Fact label="Project">{project}</Fact>}
             {changeId && (
               <Fact label="Change">
                 <code>{shortHash(changeId)}</code> ·{' '}
-                <Link onClick={() => showAudit({ changeId })}>Timeline</Link> ·{' '}
-                <Link onClick={() => showChange(changeId)}>Open</Link>
+                <Link onClick={() => showAudit({ changeId })}>Timeline</Link>
+                {!archive && (
+                  <>
+                    {' · '}
+                    <Link onClick={() => showChange(changeId)}>Open</Link>
+                  </>
+                )}
               </Fact>
             )}
             {runId && (

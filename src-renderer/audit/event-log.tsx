@@ -7,8 +7,9 @@ import { Split } from '../components/split.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { VirtualList } from '../components/virtual-list.tsx'
 import { EventDetail } from './event-detail.tsx'
+import type { Names } from './names.ts'
 import { stepOf, toneOf } from './steps.tsx'
-import { clearFilter } from './store.ts'
+import { clearFilter, useArchive } from './store.ts'
 import { useEvents } from './use-events.ts'
 
 const dayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' })
@@ -20,12 +21,13 @@ function dayOf({ at }: AuditEvent): string {
 
 interface EventRowProps {
   event: AuditEvent
+  actor: string
   project: string | null
   withStep: boolean
 }
 
-const EventRow = memo(function EventRow({ event, project, withStep }: EventRowProps) {
-  const { at, action, summary, actor, seq } = event
+const EventRow = memo(function EventRow({ event, actor, project, withStep }: EventRowProps) {
+  const { at, action, summary, seq } = event
   const step = withStep && stepOf(event)
   return (
     <div className="event" data-tone={toneOf(event)}>
@@ -39,7 +41,9 @@ const EventRow = memo(function EventRow({ event, project, withStep }: EventRowPr
         {step && <div className="event-step muted small">{step}</div>}
       </div>
       {project && <span className="event-project clip muted">{project}</span>}
-      <span className="event-actor clip muted">{actor}</span>
+      <span className="event-actor clip muted" title={event.actor}>
+        {actor}
+      </span>
       <span className="event-number mono muted">#{seq}</span>
     </div>
   )
@@ -52,7 +56,8 @@ const NoEvents = ({ narrowed }: { narrowed: boolean }) =>
       title="No event matches"
       action={<Button onClick={clearFilter}>Clear the filter</Button>}
     >
-      A search finds the events in which each of your words begins a word.
+      A search finds the events in which each of your words begins a word, there or in the actor’s name. It
+      passes over punctuation.
     </Empty>
   ) : (
     <Empty icon={ScrollText} title="Nothing here yet">
@@ -66,16 +71,10 @@ interface EventLogProps {
   /** The event to start from, and to show. */
   upTo: number | null
   narrowed: boolean
-  projectName: (id: string) => string
+  names: Names
 }
 
-function Reading({
-  filter,
-  upTo,
-  narrowed,
-  projectName,
-  onCatchUp,
-}: EventLogProps & { onCatchUp: () => void }) {
+function Reading({ filter, upTo, narrowed, names, onCatchUp }: EventLogProps & { onCatchUp: () => void }) {
   const { query, behind, loadOlder, hold } = useEvents(filter, upTo)
   const [selected, setSelected] = useState(upTo)
   const { events = [], next = null } = query.data ?? {}
@@ -85,11 +84,16 @@ function Reading({
   const withSteps = filter.view === 'processing' || (timeline && filter.view !== 'compact')
   const event = selected === null ? undefined : events.find(({ seq }) => seq === selected)
 
-  const projectOf = ({ projectId }: AuditEvent) => (projectId ? projectName(projectId) : null)
+  const projectOf = ({ projectId }: AuditEvent) => (projectId ? names.project(projectId) : null)
   const oneProject = timeline || filter.projectId !== undefined
 
   const detail = event ? (
-    <EventDetail event={event} project={projectOf(event)} onClose={() => setSelected(null)} />
+    <EventDetail
+      event={event}
+      name={names.actorOf(event)}
+      project={projectOf(event)}
+      onClose={() => setSelected(null)}
+    />
   ) : null
   const list = (
     <VirtualList
@@ -105,7 +109,14 @@ function Reading({
         setSelected(seq)
       }}
     >
-      {(row) => <EventRow event={row} project={oneProject ? null : projectOf(row)} withStep={withSteps} />}
+      {(row) => (
+        <EventRow
+          event={row}
+          actor={names.actorOf(row)}
+          project={oneProject ? null : projectOf(row)}
+          withStep={withSteps}
+        />
+      )}
     </VirtualList>
   )
   return (
@@ -125,6 +136,6 @@ function Reading({
 /** Another filter, or catching up, starts a new reading from the top. */
 export function EventLog(props: EventLogProps) {
   const [round, setRound] = useState(0)
-  const key = JSON.stringify([props.filter, props.upTo, round])
+  const key = JSON.stringify([props.filter, props.upTo, round, useArchive()])
   return <Reading key={key} {...props} onCatchUp={() => setRound(round + 1)} />
 }

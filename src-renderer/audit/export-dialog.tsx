@@ -12,6 +12,8 @@ import { Callout } from '../components/states.tsx'
 import { takeFocus } from '../components/take-focus.ts'
 import { filterWords } from './filter-words.ts'
 import { Fingerprint } from './fingerprint.tsx'
+import type { Names } from './names.ts'
+import { useArchive } from './store.ts'
 
 type Format = RequestInput<'desktop.exportAudit'>['format']
 type Exported = NonNullable<RequestOutput<'desktop.exportAudit'>>['result']
@@ -65,12 +67,25 @@ const Done = ({ exported, onClose }: { exported: Exported; onClose: () => void }
   </Dialog>
 )
 
-export function ExportDialog({ filter, onClose }: { filter: AuditFilter; onClose: () => void }) {
-  const words = filterWords(filter)
+export function ExportDialog({
+  filter,
+  names,
+  onClose,
+}: {
+  filter: AuditFilter
+  names: Names
+  onClose: () => void
+}) {
+  const archive = useArchive()
+  const words = filterWords({
+    ...filter,
+    ...(filter.projectId && { projectId: names.project(filter.projectId) }),
+    ...(filter.actor && { actor: names.person(filter.actor) }),
+  })
   const [format, setFormat] = useState<Format>('bundle')
   const [extent, setExtent] = useState<'filter' | 'all'>(words ? 'filter' : 'all')
   const save = useAction(() =>
-    call('desktop.exportAudit', { format, filter: extent === 'filter' ? filter : {} }),
+    call('desktop.exportAudit', { format, archive, filter: extent === 'filter' ? filter : {} }),
   )
   function close() {
     if (save.busy) void call('desktop.cancel', { name: 'audit.export' })
@@ -79,7 +94,7 @@ export function ExportDialog({ filter, onClose }: { filter: AuditFilter; onClose
 
   if (save.data) return <Done exported={save.data.result} onClose={onClose} />
   return (
-    <Dialog title="Export the audit log" onClose={close}>
+    <Dialog title={archive ? 'Export the archive' : 'Export the audit log'} onClose={close}>
       <form
         className="stack"
         onSubmit={(event) => {

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import type { RequestOutput } from '../../src-preload/contract.ts'
 import { Button } from '../components/button.tsx'
+import type { Names } from './names.ts'
 import { clearFilter, type Fields, periods, setPeriod, useFields } from './store.ts'
 
 interface ChoiceProps {
@@ -11,8 +12,6 @@ interface ChoiceProps {
 
 function Choice({ name, label, options }: ChoiceProps) {
   const chosen = useFields((fields) => fields[name])
-  // After a reset, the log may no longer hold what was chosen.
-  const missing = chosen !== '' && !options.some(({ value }) => value === chosen)
   return (
     <select
       className="input"
@@ -22,7 +21,6 @@ function Choice({ name, label, options }: ChoiceProps) {
       onChange={(event) => useFields.setState({ [name]: event.target.value })}
     >
       <option value="">Any {label.toLowerCase()}</option>
-      {missing && <option>{chosen}</option>}
       {options.map(({ value, label: text = value }) => (
         <option key={value} value={value}>
           {text}
@@ -47,11 +45,11 @@ function Day({ name, label }: { name: 'firstDay' | 'lastDay'; label: string }) {
 
 interface FilterBarProps {
   facets: RequestOutput<'audit.facets'> | undefined
-  projectName: (id: string) => string
+  names: Names
   narrowed: boolean
 }
 
-export function FilterBar({ facets, projectName, narrowed }: FilterBarProps) {
+export function FilterBar({ facets, names, narrowed }: FilterBarProps) {
   const { search, period } = useFields()
   const { projects = [], actors = [], actions = [] } = facets ?? {}
   return (
@@ -68,9 +66,13 @@ export function FilterBar({ facets, projectName, narrowed }: FilterBarProps) {
       <Choice
         name="projectId"
         label="Project"
-        options={projects.map(({ id }) => ({ value: id, label: projectName(id) }))}
+        options={projects.map(({ id }) => ({ value: id, label: names.project(id) }))}
       />
-      <Choice name="actor" label="Actor" options={actors.map((value) => ({ value }))} />
+      <Choice
+        name="actor"
+        label="Actor"
+        options={actors.map((value) => ({ value, label: names.person(value) }))}
+      />
       <Choice name="action" label="Action" options={actions.map((value) => ({ value }))} />
       <select
         className="input"

@@ -54,6 +54,28 @@ export function clearFilter(): void {
   dropFocus()
 }
 
+const useLog = create<{ archive: string | undefined; present: string | null }>(() => ({
+  archive: undefined,
+  present: null,
+}))
+
+/** The archive that the pane shows in place of the present log. */
+export const useArchive = () => useLog((log) => log.archive)
+
+export function showArchive(archive: string | undefined): void {
+  useLog.setState({ archive })
+  clearFilter()
+}
+
+/** A filter names one log's people and projects, so it goes when a reset or another gate brings a new log. */
+export function notePresentLog(present: string): void {
+  const before = useLog.getState().present
+  useLog.setState({ present })
+  if (before === null || before === present) return
+  useLog.setState({ archive: undefined })
+  useFields.setState(blank)
+}
+
 export function showEvent(seq: number): void {
   useFields.setState({ ...blank, search: `#${seq}` })
   dropFocus()
@@ -61,7 +83,9 @@ export function showEvent(seq: number): void {
 
 // A timeline that an earlier filter had thinned would mislead.
 useNavigation.subscribe(({ auditFocus }, previous) => {
-  if (auditFocus && auditFocus !== previous.auditFocus) useFields.setState(blank)
+  if (!auditFocus || auditFocus === previous.auditFocus) return
+  useFields.setState(blank)
+  if (previous.pane !== 'audit') useLog.setState({ archive: undefined })
 })
 
 /** A search such as "#120" goes to that event. */

@@ -4,6 +4,7 @@ import type { RequestOutput } from '../../src-preload/contract.ts'
 import { call } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { useQuery } from '../bridge/use-query.ts'
+import { useArchive } from './store.ts'
 
 type Events = RequestOutput<'audit.list'>
 
@@ -14,7 +15,13 @@ const PAGE = 200
  * settles on it, and then holds still so that no row moves under them.
  */
 export function useEvents(filter: AuditFilter, upTo: number | null) {
-  const newest = useQuery('audit.list', { ...filter, before: upTo ? upTo + 1 : undefined, limit: PAGE })
+  const archive = useArchive()
+  const newest = useQuery('audit.list', {
+    ...filter,
+    archive,
+    before: upTo ? upTo + 1 : undefined,
+    limit: PAGE,
+  })
   const [held, setHeld] = useState<Events | null>(null)
   const asked = useRef<Events | null>(null)
   const shown = held ?? newest.data
@@ -23,7 +30,7 @@ export function useEvents(filter: AuditFilter, upTo: number | null) {
     if (!shown?.next || asked.current === shown) return
     asked.current = shown
     setHeld(shown)
-    const older = await call('audit.list', { ...filter, before: shown.next, limit: PAGE })
+    const older = await call('audit.list', { ...filter, archive, before: shown.next, limit: PAGE })
     setHeld({ events: [...shown.events, ...older.events], next: older.next })
   }
 

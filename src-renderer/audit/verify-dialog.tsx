@@ -10,12 +10,13 @@ import { Segmented, TextField } from '../components/fields.tsx'
 import { Callout } from '../components/states.tsx'
 import { filterWords } from './filter-words.ts'
 import { Fingerprint } from './fingerprint.tsx'
-import { showEvent } from './store.ts'
+import { showEvent, useArchive } from './store.ts'
 
-const sources = [
-  { value: 'store', label: 'This store' },
-  { value: 'file', label: 'An exported file' },
-] as const
+const sourcesFor = (archive: string | undefined) =>
+  [
+    { value: 'store', label: archive ? 'This archive' : 'This store' },
+    { value: 'file', label: 'An exported file' },
+  ] as const
 
 interface Verified {
   file?: string
@@ -77,12 +78,13 @@ function Outcome({ file, result, own, onShow }: OutcomeProps) {
 
 export function VerifyDialog({ own, onClose }: { own: string | undefined; onClose: () => void }) {
   const [source, setSource] = useState<'store' | 'file'>('store')
+  const archive = useArchive()
   const [signer, setSigner] = useState('')
   const verify = useAction(async () => {
     const input = { signer: signer.trim() || undefined }
     const verified =
       source === 'store'
-        ? { result: await call('audit.verify', input) }
+        ? { result: await call('audit.verify', { ...input, archive }) }
         : await call('desktop.verifyAuditFile', input)
     return { source, signer, verified }
   })
@@ -113,7 +115,7 @@ export function VerifyDialog({ own, onClose }: { own: string | undefined; onClos
           verify.run()
         }}
       >
-        <Segmented label="What to verify" options={sources} value={source} onChange={setSource} />
+        <Segmented label="What to verify" options={sourcesFor(archive)} value={source} onChange={setSource} />
         <TextField
           label="Pinned signer (optional)"
           mono

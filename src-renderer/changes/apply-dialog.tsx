@@ -15,7 +15,7 @@ import { useCommand } from '../shell/commands.ts'
 import { useLiveRuns } from '../shell/runs.ts'
 import { useRefusal, useSession } from '../shell/session.ts'
 import { useEditRefusal } from './edit.ts'
-import { applyChanges, isOpen, pinned } from './store.ts'
+import { applyChanges, folderFor, isOpen, pinned } from './store.ts'
 
 type Some = [Change, ...Change[]]
 
@@ -44,6 +44,11 @@ export function ApplyDialog({ changes: offered, leftOut = 0, onApplied, ...dialo
     if (first) setChanges([first, ...rest])
   }
   const together = useQuery('gate.checkApply', { changes: changes.map(pinned) }, { on: 'never' })
+  const destination = useQuery(
+    'change.destination',
+    { ids: changes.map(({ id }) => id), path: folderFor(changes[0]) },
+    { on: 'refresh' },
+  )
   const commands = changes.flatMap((change) => change.commands)
   const onlyRecords = changes.every(({ work }) => work)
   const what = changes.length > 1 ? `${changes.length} changes` : 'this change'
@@ -76,6 +81,11 @@ export function ApplyDialog({ changes: offered, leftOut = 0, onApplied, ...dialo
           )}
         </Few>
       </div>
+      {destination.data?.notes.map((note) => (
+        <Callout key={note} tone="warn">
+          {note}
+        </Callout>
+      ))}
       {together.data && together.data.mode !== 'auto_approved' && (
         <Callout tone={modeLabels[together.data.mode].tone}>
           <strong>

@@ -77,6 +77,7 @@ export async function applyChanges(changes: [Change, ...Change[]]): Promise<void
   useChanges.setState({ lastApplied: applied.changes })
   if (applied.changes.some(({ work }) => work))
     toast('Your work is recorded as applied. It was already in the folder.')
+  if (applied.notes.length > 0) toast(applied.notes.join(' '), 'warn')
   const failed = applied.commands.find(({ exitCode }) => exitCode !== 0)
   if (failed)
     toast(

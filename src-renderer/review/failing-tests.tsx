@@ -6,7 +6,7 @@ import { Card } from '../components/page.tsx'
 function stillFailing({ testCheck, changes, tests }: Run): { name: string; message?: string }[] {
   const { failing = [], failures = [], loadErrors = [] } = testCheck ?? {}
   const fixed = changes
-    .filter(({ status }) => status !== 'skipped' && status !== 'rejected')
+    .filter(({ status }) => status !== 'skipped' && status !== 'rejected' && status !== 'undone')
     .flatMap(({ evidence }) => evidence?.verdict.fixed ?? [])
   const unloaded = loadErrors.filter(
     ({ file }) =>

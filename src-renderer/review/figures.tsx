@@ -13,7 +13,7 @@ function Failures({ counts }: { counts: TestCounts }) {
   )
 }
 
-function TestsStat({ tests: { before, after }, end, changes }: Run) {
+function TestsStat({ tests: { before, after, outdated }, end, changes }: Run) {
   if (!before)
     return (
       <Stat label="Failing tests" note={end ? 'No per-test results' : 'Not run yet'}>
@@ -22,11 +22,12 @@ function TestsStat({ tests: { before, after }, end, changes }: Run) {
     )
   const changed = end && changes.length > 0 && after
   const passing = changed ? `${number(before.passed)} → ${number(after.passed)}` : number(before.passed)
+  const since = outdated ? ', before the changes. Not run on them as they are now' : ''
   const unloaded = (after ?? before).loadErrors
   return (
     <Stat
       label="Failing tests"
-      note={`${passing} passing${unloaded ? `, ${count(unloaded, 'error')} outside any test` : ''}`}
+      note={`${passing} passing${unloaded ? `, ${count(unloaded, 'error')} outside any test` : ''}${since}`}
     >
       <Failures counts={before} />
       {changed && (
@@ -41,11 +42,15 @@ function TestsStat({ tests: { before, after }, end, changes }: Run) {
 
 export function Figures({ run }: { run: Run }) {
   const findings = run.findings.filter(({ dismissed }) => !dismissed)
+  const fixed = findings.filter((finding) => finding.fixed).length
   const serious = findings.filter(({ severity }) => severity === 'high' || severity === 'critical')
   return (
     <Stats>
       <TestsStat {...run} />
-      <Stat label="Findings" note={`${number(serious.length)} high or critical`}>
+      <Stat
+        label="Findings"
+        note={`${number(serious.length)} high or critical${fixed > 0 ? `, ${number(fixed)} now fixed` : ''}`}
+      >
         {number(findings.length)}
       </Stat>
       <Stat label="Changes" note={`${run.changes.filter(({ proof }) => proof === 'proven').length} proven`}>

@@ -29,7 +29,7 @@ export function FileView({ project, path, findings, finding }: FileViewProps) {
   const file = useQuery('project.readFile', { path: project.path, file: path })
   const [lines, setLines] = useState<Lines | null>(null)
   const markers = useMemo(
-    () => findings.filter((other) => other.path === path && !other.dismissed),
+    () => findings.filter((other) => other.path === path && !other.dismissed && !other.fixed && !other.gone),
     [findings, path],
   )
   const { addContext } = useTaskDraft(project)

@@ -14,6 +14,7 @@ import { severityLabels } from '../components/labels.ts'
 import { Callout } from '../components/states.tsx'
 import { useDraft } from '../shell/drafts.ts'
 import { useRefusal } from '../shell/session.ts'
+import { FindingState } from './finding-state.tsx'
 import { startRun, useAgentRefusal } from './start.ts'
 import { showSurface } from './store.ts'
 
@@ -59,11 +60,17 @@ export function FindingHeader({ project, finding }: { project: Project; finding:
       </div>
       <p className="row wrap muted small">
         <Badge {...severityLabels[severity]} />
+        <FindingState {...finding} />
         <span>
           {category} · <code>{rule}</code> · reported by {source}
         </span>
       </p>
       <p className="subject-reason prose">{why}</p>
+      {finding.gone && !finding.fixed && (
+        <Callout tone="neutral">
+          Its line has been edited or removed since. Review again to see whether it still holds.
+        </Callout>
+      )}
       {dismissed && (
         <Callout tone="neutral">
           Dismissed by {dismissed.actor}, {ago(dismissed.at)}: {dismissed.reason}

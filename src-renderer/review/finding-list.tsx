@@ -7,6 +7,7 @@ import { fileName } from '../components/format.ts'
 import { severityLabels } from '../components/labels.ts'
 import { Empty } from '../components/states.tsx'
 import { VirtualList } from '../components/virtual-list.tsx'
+import { FindingState } from './finding-state.tsx'
 import { showSurface, useReview } from './store.ts'
 
 const rank: Record<Severity, number> = { critical: 0, high: 1, medium: 2, low: 3 }
@@ -87,7 +88,7 @@ export function FindingList({ run }: { run: Run | undefined }) {
           selected={selected}
           onSelect={({ id }) => showSurface({ kind: 'finding', id })}
         >
-          {({ message, severity, path, line, changeId }) => (
+          {({ message, severity, path, line, ...state }) => (
             <>
               <p className="row-title">{message}</p>
               <p className="row row-badges">
@@ -95,7 +96,7 @@ export function FindingList({ run }: { run: Run | undefined }) {
                 <span className="grow clip muted small" title={path}>
                   {fileName(path)}:{line}
                 </span>
-                {changeId && <Badge label="Has a fix" tone="good" />}
+                <FindingState {...state} />
               </p>
             </>
           )}

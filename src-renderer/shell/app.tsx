@@ -62,7 +62,8 @@ function Screen() {
   // What one actor had open is not left open for the next.
   const identity = useIdentity()
   if (!started) return <Loading label="Opening…" />
-  if (!problem || (known && server?.state === 'unreachable')) return <Workstation key={identity} />
+  if (!problem || (known && server && server.state !== 'signed_out' && problem.code === 'unavailable'))
+    return <Workstation key={identity} />
   if (server) return <TeamSignIn problem={problem.message} />
   if (problem.code === 'unauthenticated') return <SignIn />
   return (

@@ -66,8 +66,19 @@ reader.subscribe(({ data }) => {
   const { me } = useSession.getState()
   // What was read for one actor is not shown to the next, even for a moment.
   if (me && 'me' in data && identityOf(data.me) !== identityOf(me))
-    client.removeQueries({ predicate: ({ queryHash }) => queryHash !== reader.getCurrentQuery().queryHash })
+    client.removeQueries({
+      predicate: ({ queryHash }) =>
+        ![reader, connectionReader].some((each) => each.getCurrentQuery().queryHash === queryHash),
+    })
   useSession.setState(data)
 })
+
+// Apart from the calls above, which hang for as long as a frozen server does.
+const connectionReader = new QueryObserver(client, {
+  queryKey: ['changed', 'connection'],
+  notifyOnChangeProps: ['data'],
+  queryFn: () => call('desktop.connection', {}),
+})
+connectionReader.subscribe(({ data }) => data && useSession.setState({ connection: data }))
 
 export const readSession = () => reader.refetch()

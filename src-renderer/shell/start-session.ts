@@ -1,6 +1,7 @@
-import { onEvent } from '../bridge/call.ts'
+import { call, onEvent } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
 import { client, readAllAgain, refresh } from '../bridge/use-query.ts'
+import { toast } from '../components/toasts.tsx'
 import { restoreDrafts } from './drafts.ts'
 import { showChange } from './navigation.ts'
 import { openProject, reopenProject } from './projects.ts'
@@ -15,6 +16,10 @@ export async function startSession(): Promise<void> {
   // Whatever stops the project from opening here also stops `readSession`, which reports it.
   await Promise.allSettled([readSession(), reopenProject(), restoreDrafts()])
   useSession.setState({ started: true })
+  void call('desktop.takeRecovered', {}).then(
+    (news) => news.length > 0 && toast(news.join('\n'), 'bad'),
+    () => {},
+  )
   const stop = client.getQueryCache().subscribe(({ type }) => {
     if (type !== 'updated' || client.isFetching() > 0) return
     stop()

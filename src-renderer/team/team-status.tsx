@@ -33,7 +33,8 @@ export function TeamStatus() {
 }
 
 export function OutageBanner() {
-  if (useServer()?.state !== 'unreachable') return null
+  const server = useServer()
+  if (server?.state !== 'unreachable') return null
   const action = (
     <Button size="small" onClick={() => showSettings('team')}>
       Team settings
@@ -42,7 +43,7 @@ export function OutageBanner() {
   return (
     <section className="outage-banner" aria-label="Connection">
       <Callout tone="bad" action={action}>
-        The team’s server can’t be reached, so nothing can be approved or applied. Countersign keeps trying.
+        {server.problem} Approving and applying must wait until it is back. Countersign keeps trying.
       </Callout>
     </section>
   )

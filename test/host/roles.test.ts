@@ -13,7 +13,7 @@ const proposers = names(
 )
 const readers = names(`
   gate.preview gate.leases policy.show policy.simulate policy.history actor.list actor.changePassphrase overview.show
-  audit.list audit.facets audit.status audit.verify audit.verifyFile audit.record audit.export
+  audit.list audit.facets audit.archives change.destination audit.status audit.verify audit.verifyFile audit.record audit.export
   project.open project.recent project.forget project.files project.readFile project.checks project.sandbox
   agent.list run.estimate run.wait run.show run.activity run.list run.report change.export change.ask
   settings.show runtime.show audit.download range.verify project.find work.status`)

@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { distinctValues, eventPages, findEvents } from '../../src-main/store/audit/list.ts'
+import { insertActor } from '../../src-main/store/gate/actors.ts'
 import { onBothDatabases, openTestStore, recordAll } from '../support/stores.ts'
 
 const actions = ['tool.called', 'change.decided', 'change.status', 'incident.on']
@@ -63,6 +64,19 @@ onBothDatabases((newPlace) => {
     await fc.assert(property, { seed: 5, numRuns: 60 })
     expect(await distinctValues(store.db, 'actor')).toEqual(['ann', 'bob'])
     expect(await distinctValues(store.db, 'projectId')).toEqual(['p0', 'p1', 'p2', 'p3', 'p4'])
+  })
+
+  test("a search finds a person's events by their name, and punctuation alone finds none", async () => {
+    const store = await openTestStore(await newPlace())
+    const actor = { id: 'u17', name: 'Zoë Marsh', role: 'admin', demo: false, owner: null }
+    await store.write({ actor, door: 'cli' }, ({ db }) => insertActor(db, actor, null, dayAt(1)))
+    await recordAll(store, [{ summary: 'Read a file' }, { summary: 'Wrote a file' }], 'u17')
+    await recordAll(store, [{ summary: 'Wrote marsh.js' }, { summary: 'Wrote a note' }], 'bob')
+    const found = async (search) =>
+      (await findEvents(store, { search }, { order: 'asc', limit: 9 })).map(({ seq }) => seq)
+    expect(await found('zoë marsh')).toEqual([1, 2])
+    expect(await found('wrote mars')).toEqual([2, 3])
+    expect(await found('***')).toEqual([])
   })
 
   test('a search takes words in any order, case or script, and no syntax', async () => {

@@ -39,6 +39,7 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
     ...options,
     session,
     chosenFolders,
+    recovered: service.recovered,
     drafts,
     setBusy: guardClose(options.window, service, drafts),
   }

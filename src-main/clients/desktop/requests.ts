@@ -18,6 +18,8 @@ export interface RequestContext {
   preferences: Preferences
   launchFolder: string | null
   chosenFolders: Set<string>
+  /** What a crash had left open, until the page has been told. */
+  recovered: string[]
   drafts: DraftFile
   setBusy: (busy: boolean) => void
 }
@@ -50,6 +52,8 @@ export const desktopRequests = {
     theme: preferences.current.theme,
     version,
   })),
+
+  'desktop.takeRecovered': request(nothing, async (_, { recovered }) => recovered.splice(0)),
 
   'desktop.switchActor': request(
     z.object({ actor: z.string(), passphrase: z.string().optional() }),

@@ -129,7 +129,7 @@ export function* changeBlocks(record: ChangeRecord): Generator<Block> {
     yield { type: 'callout', tone: 'bad', text: `Exceptions: ${exceptions.join('; ')}.` }
   yield facts({
     Status: statusName(change.status) + (change.stale ? `, and stale: ${change.stale}` : ''),
-    Project: change.project?.name,
+    Project: change.project && `${change.project.name} (${change.project.id.slice(0, 8)})`,
     Reason: change.reason,
     Author: `${change.author.name}, requested by ${change.requester}`,
     Approvers: approversOf(record),

@@ -1,5 +1,6 @@
 import type { AuditEvent, AuditFilter } from '../../core/audit/audit-event.ts'
 import type { Verification } from '../../core/audit/chain.ts'
+import { nameAndId, type Person } from '../../core/audit/people.ts'
 import { count } from '../../core/words.ts'
 import { timeOf } from '../wording.ts'
 import { type Block, eventTable, facts } from './blocks.ts'
@@ -14,6 +15,7 @@ export interface ReportSource {
   verification: Verification
   /** The name of the project that the filter names. */
   projectName: string | null
+  people: Person[]
   /** The events that the filter keeps, oldest first. */
   events: AsyncIterable<AuditEvent[]>
   /** null if the store does not hold it. */
@@ -44,7 +46,10 @@ function scopeOf({ header: { filter }, projectName }: ReportSource): string {
     : ['Only the events that match this filter:', ...parts].join('\n')
 }
 
-async function survey(pages: ReportSource['events']) {
+const named = ({ people }: ReportSource, events: AuditEvent[]): AuditEvent[] =>
+  events.map((event) => ({ ...event, actor: nameAndId(people, event) }))
+
+async function survey(source: ReportSource) {
   const seen = {
     exceptions: new Exceptions(),
     changeIds: new Set<string>(),
@@ -53,8 +58,8 @@ async function survey(pages: ReportSource['events']) {
     first: '',
     last: '',
   }
-  for await (const events of pages)
-    for (const event of events) {
+  for await (const events of source.events)
+    for (const event of named(source, events)) {
       seen.exceptions.see(event)
       // A refused attempt may name a change that never existed.
       if (event.changeId && /^(change|apply|undo)\./.test(event.action)) seen.changeIds.add(event.changeId)
@@ -75,7 +80,7 @@ function* history(title: string, events: AuditEvent[], whenEmpty: string): Gener
 
 export async function* auditReport(source: ReportSource): AsyncGenerator<Block> {
   const { header, verification } = source
-  const { exceptions, changeIds, events, demo, first, last } = await survey(source.events)
+  const { exceptions, changeIds, events, demo, first, last } = await survey(source)
   yield { type: 'title', text: 'Countersign audit report' }
   yield verification.intact
     ? {
@@ -116,7 +121,7 @@ export async function* auditReport(source: ReportSource): AsyncGenerator<Block> 
   }
   for (const id of changeIds) {
     const record = await source.readChange(id)
-    if (record) yield* changeBlocks(record)
+    if (record) yield* changeBlocks({ ...record, timeline: named(source, record.timeline) })
     else
       yield {
         type: 'callout',
@@ -125,8 +130,12 @@ export async function* auditReport(source: ReportSource): AsyncGenerator<Block> 
       }
   }
 
-  yield* history('Policy versions', source.policyEdits, 'The built-in policy has been in force throughout.')
-  yield* history('Role history', source.roleHistory, 'No actor was added, edited or removed.')
+  yield* history(
+    'Policy versions',
+    named(source, source.policyEdits),
+    'The built-in policy has been in force throughout.',
+  )
+  yield* history('Role history', named(source, source.roleHistory), 'No actor was added, edited or removed.')
   yield { type: 'section', text: 'How to check this report' }
   yield {
     type: 'paragraph',

@@ -4,6 +4,7 @@ import type { EventRow } from '../../core/audit/chain.ts'
 import type { Db } from '../schema.ts'
 import type { Store } from '../store.ts'
 import { BLOCK_EVENTS } from './indexes.ts'
+import { listPeople, peopleCalled } from './people.ts'
 import { wordsOf } from './search-terms.ts'
 import { inView } from './views.ts'
 
@@ -50,7 +51,14 @@ const holdsWords = (kind: Source['kind'], words: string[]) =>
 
 export async function findEvents({ db, kind }: Source, filter: AuditFilter, page: Page): Promise<EventRow[]> {
   const { after, before } = await boundsOf(db, filter, page)
-  const words = wordsOf(filter.search ?? '')
+  const sought = wordsOf(filter.search ?? '')
+  // Only words are searched, so a search such as "***" can't be met.
+  if (sought.length === 0 && filter.search?.trim()) return []
+  const people = sought.length > 0 ? await listPeople(db) : []
+  const names = sought
+    .map((word) => ({ word, ids: peopleCalled(people, word, sought) }))
+    .filter(({ ids }) => ids.length > 0)
+  const words = sought.filter((word) => !names.some((name) => name.word === word))
   const given = exactFilters.filter((column) => filter[column] !== undefined)
   // SQLite joins in the order written, so a search leads unless one change or run narrows things more.
   const searchLeads = words.length > 0 && given[0] !== 'changeId' && given[0] !== 'runId'
@@ -68,6 +76,11 @@ export async function findEvents({ db, kind }: Source, filter: AuditFilter, page
     ...(filter.to ? [sql`at <= ${filter.to}`] : []),
     ...(filter.view && filter.view !== 'full' ? [sql.raw(inView[filter.view])] : []),
     ...(words.length > 0 ? [sql`audit_words.rowid = seq`, holdsWords(kind, words)] : []),
+    // Names are not in the index, since they can change.
+    ...names.map(
+      ({ word, ids }) =>
+        sql`(actor in (${sql.join(ids)}) or seq in (select rowid from audit_words where ${holdsWords(kind, [word])}))`,
+    ),
   ]
   const query = sql<EventRow>`select audit_events.* from ${words.length > 0 ? tables : sql`audit_events`}
     where ${sql.join(conditions, sql` and `)} order by ${position} ${sql.raw(page.order)} limit ${page.limit}`

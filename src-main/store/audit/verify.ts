@@ -1,11 +1,13 @@
 import { ChainWalk, checkpointIsSigned, contentHashOf, type Verification } from '../../core/audit/chain.ts'
+import { notedSigners } from '../archives.ts'
 import type { Store } from '../store.ts'
 import { holdsHead } from './chain-rows.ts'
 import { chainPages, refuseIfReset, type Snapshot } from './snapshot.ts'
 
 /** Servers that share a database may each have a key of their own. Elsewhere only this store's key signs. */
-export function usualSigners({ kind, key }: Store): string[] | null {
-  return kind === 'postgres' && !process.env.COUNTERSIGN_SIGNING_KEY ? null : [key.fingerprint]
+export function usualSigners({ kind, key, location }: Store): string[] | null {
+  if (kind === 'sqlite') return [...new Set([key.fingerprint, ...notedSigners(location)])]
+  return process.env.COUNTERSIGN_SIGNING_KEY ? [key.fingerprint] : null
 }
 
 export async function verifyLog(

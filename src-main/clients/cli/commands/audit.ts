@@ -1,6 +1,8 @@
 import { extname, resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import { type AuditAction, auditActions } from '../../../core/audit/audit-event.ts'
+import { nameAndId } from '../../../core/audit/people.ts'
+import { Refusal } from '../../../core/refusal.ts'
 import type { Input, Output } from '../../../host/use-cases.ts'
 import { examples, wholeNumber } from '../options.ts'
 import { type Answer, type GlobalOptions, inSession, print, projectIdOf, type Session } from '../session.ts'
@@ -23,23 +25,33 @@ interface FilterOptions {
   from?: string
   to?: string
   search?: string
+  archive?: string
 }
+
+const archiveOption = () => new Option('--archive <name>', 'read this archive, and not the present log')
 
 const withFilterOptions = (command: Command) =>
   command
     .option('--project <dir>', "only that project's events")
-    .option('--actor <id>', "only that actor's")
+    .option('--actor <id>', "only that actor's, by id or name")
     .addOption(new Option('--action <action>', 'only events of this kind').choices(auditActions))
     .option('--change <id>', "only that change's")
     .option('--from <day>', 'from this day or time, in UTC')
     .option('--to <day>', 'up to this day or time')
     .option('--search <words>', 'only those that hold these words')
+    .addOption(archiveOption())
 
 async function filterOf(
   session: Session,
-  { project, actor, action, change, from, to, search }: FilterOptions,
+  { project, actor: who, action, change, from, to, search, archive }: FilterOptions,
 ) {
-  const changeId = change && (await session.call('change.show', { id: change })).id
+  const changeId = change && (archive ? change : (await session.call('change.show', { id: change })).id)
+  const people = who ? (await session.call('audit.facets', { archive })).people : []
+  const [named, namesake] = people.filter(({ name }) => name.toLowerCase() === who?.toLowerCase())
+  const isId = people.some(({ id }) => id === who)
+  if (named && namesake && !isId)
+    throw new Refusal('invalid', `Both ${named.id} and ${namesake.id} are called ${who}. Give the id.`)
+  const actor = isId ? who : (named?.id ?? who)
   return { projectId: await projectIdOf(session, project), changeId, actor, action, from, to, search }
 }
 
@@ -76,11 +88,13 @@ export function addAuditCommands(program: Command): void {
         const json = await session.call('audit.list', {
           ...(await filterOf(session, options)),
           limit: options.limit,
+          archive: options.archive,
         })
-        const rows = json.events.map(({ seq, at, actor, action, summary }) => [
+        const { people } = await session.call('audit.facets', { archive: options.archive })
+        const rows = json.events.map(({ seq, at, action, summary, ...event }) => [
           String(seq),
           at,
-          actor,
+          nameAndId(people, event),
           action,
           summary,
         ])
@@ -100,6 +114,7 @@ export function addAuditCommands(program: Command): void {
           format: options.format ?? formatOf(options.out),
           out: resolve(options.out),
           filter,
+          archive: options.archive,
         })
         return { json, text: plain(`Wrote ${json.out}\nSigner: ${json.fingerprint}`) }
       }),
@@ -109,16 +124,35 @@ export function addAuditCommands(program: Command): void {
     .command('verify [file]')
     .description('verify the store, or a JSONL export or a bundle')
     .option('--signer <fingerprint>', 'accept only this key')
-    .action(async (file: string | undefined, { signer }: { signer?: string }, command: Command) => {
-      if (!file)
-        return inSession(command, async ({ call }) => verified(await call('audit.verify', { signer })))
-      // Anyone may check a file that they hold, so this needs no store and no actor.
-      const { verifyExportFile } = await import('../../../workstation/audit-files/verify-file.ts')
-      print(
-        verified(await verifyExportFile({ file: resolve(file), signer })),
-        command.optsWithGlobals<GlobalOptions>(),
-      )
-    })
+    .addOption(archiveOption())
+    .action(
+      async (
+        file: string | undefined,
+        { signer, archive }: { signer?: string; archive?: string },
+        command: Command,
+      ) => {
+        if (!file)
+          return inSession(command, async ({ call }) =>
+            verified(await call('audit.verify', { signer, archive })),
+          )
+        // Anyone may check a file that they hold, so this needs no store and no actor.
+        const { verifyExportFile } = await import('../../../workstation/audit-files/verify-file.ts')
+        print(
+          verified(await verifyExportFile({ file: resolve(file), signer })),
+          command.optsWithGlobals<GlobalOptions>(),
+        )
+      },
+    )
+
+  audit
+    .command('archives')
+    .description('list the archives that resets have left, for --archive')
+    .action((_options: object, command: Command) =>
+      inSession(command, async ({ call }) => {
+        const json = await call('audit.archives', {})
+        return { json, text: table(json.map(({ name }) => [name])) || 'The store has never been reset.' }
+      }),
+    )
 
   audit
     .command('accept-loss')
