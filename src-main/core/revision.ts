@@ -35,6 +35,8 @@ export interface Work {
   source: WorkSource
   /** The commit that holds the old code, and what the user calls it, such as "main" or "HEAD". */
   base: { commit: string; name: string }
+  /** Set when the new code is this commit, and not what is in the folder. */
+  commit?: string | undefined
 }
 
 export interface Revision {

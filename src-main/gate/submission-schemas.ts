@@ -24,7 +24,11 @@ export const revisionSchema = z.object({
   git: z.object({ commit: line(100), branch: line(500).nullable() }).nullable(),
   barePatch: z.string().nullable(),
   work: z
-    .object({ source: z.enum(workSources), base: z.object({ commit: line(100), name: line(500) }) })
+    .object({
+      source: z.enum(workSources),
+      base: z.object({ commit: line(100), name: line(500) }),
+      commit: line(100).optional(),
+    })
     .optional(),
   ignored: z.array(path).optional().describe('Files that git ignores, whose other lines are not shown'),
 }) satisfies z.ZodType<EncodedRevision>

@@ -14,7 +14,7 @@ export interface Side {
 
 export const ABSENT = '000000'
 
-async function readBlobs(root: string, sides: Side[]): Promise<Map<string, Uint8Array>> {
+export async function readBlobs(root: string, sides: Side[]): Promise<Map<string, Uint8Array>> {
   const request = sides.map(({ blob }) => `${blob}\n`).join('')
   const sizes = (await runGit(root, ['cat-file', '--batch-check=%(objectsize)'], request))
     .toString()

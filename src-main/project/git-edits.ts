@@ -11,7 +11,7 @@ import { recordsOf, runGit } from './run-git.ts'
 // .gitmodules may tell git to overlook a submodule's new commit.
 const DIFF = ['diff-tree', '-r', '-z', '--raw', '--ignore-submodules=none']
 
-async function changedSides(root: string, flags: string[]): Promise<[Side, Side][]> {
+export async function changedSides(root: string, flags: string[]): Promise<[Side, Side][]> {
   const listing = await runGit(root, [...DIFF, ...flags])
   const records = recordsOf(listing)
   if (!isUtf8(listing)) {

@@ -15,6 +15,8 @@ import { undo } from './changes/undo.ts'
 import { verifyRange } from './changes/verify-range.ts'
 import { proveWork, workStatus } from './changes/work.ts'
 import * as mutants from './mutants/use-cases.ts'
+import { installHook, removeHook } from './hooks/install.ts'
+import { proveForHook } from './hooks/prove.ts'
 import { requestPlan, showPlan } from './plans/use-cases.ts'
 import { checks, setChecks } from './projects/check-settings.ts'
 import { openDemo, tour } from './projects/demo.ts'
@@ -83,6 +85,9 @@ export const workstationUseCases = {
   'mutants.cancel': mutants.cancel,
   'patch.submit': submitPatch,
   'range.verify': verifyRange,
+  'hook.install': installHook,
+  'hook.remove': removeHook,
+  'hook.prove': proveForHook,
   'demo.tour': tour,
   'settings.show': settings.show,
   'settings.set': settings.set,

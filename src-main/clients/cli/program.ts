@@ -6,6 +6,7 @@ import { addApplyCommands } from './commands/apply.ts'
 import { addAuditCommands } from './commands/audit.ts'
 import { addChangeCommands } from './commands/changes.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
+import { addHookCommands } from './commands/hooks.ts'
 import { addIncidentCommand } from './commands/incident.ts'
 import { addLeaseCommands } from './commands/leases.ts'
 import { addModelCommand } from './commands/model.ts'
@@ -61,6 +62,7 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addAgentsCommand(program)
   addModelCommand(program.commandsGroup('Set up:'))
   addProjectCommands(program)
+  addHookCommands(program)
   addDoctorCommand(program)
   return program
 }

@@ -35,7 +35,7 @@ async function refuseMidway(root: string): Promise<void> {
 }
 
 /** The default branch's name, and its copies here and on each remote. */
-async function defaultBranch(root: string): Promise<{ name: string; refs: string[] } | null> {
+export async function defaultBranch(root: string): Promise<{ name: string; refs: string[] } | null> {
   const [listed, configured] = await Promise.all([
     linesFrom(root, ['for-each-ref', '--format=%(refname) %(symref:lstrip=3)', 'refs/heads', 'refs/remotes']),
     linesFrom(root, ['config', 'init.defaultBranch']),

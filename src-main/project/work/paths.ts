@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { firstFew } from '../../core/words.ts'
-import { ABSENT, type Side } from '../git-checkout.ts'
+import type { Side } from '../git-checkout.ts'
+import { absent } from '../git-trees.ts'
 import { gitPrefix } from '../git.ts'
 import { nullIfMissing } from '../missing.ts'
 import { VIRTUALENV_FILE } from '../paths.ts'
@@ -17,8 +18,6 @@ export interface WorkPath {
   /** git's mode for the file in the folder, which heeds core.fileMode. null for an untracked one. */
   folderMode: string | null
 }
-
-const absent = (path: string): Side => ({ path, mode: ABSENT, blob: '' })
 
 async function stagedSince(root: string, commit: string): Promise<WorkPath[]> {
   const flags = [
@@ -105,9 +104,11 @@ export async function workPaths(
 }
 
 /** The tracked files that have changed in the rest of the repository, named from its top. */
-export async function changedOutside(root: string, commit: string): Promise<string[]> {
+export async function changedOutside(root: string, commit: string, tree?: string): Promise<string[]> {
   if ((await gitPrefix(root)) === '') return []
   const rest = ['--', ':/', ':!.']
+  if (tree)
+    return recordsOf(await runGit(root, ['diff-tree', '-r', '-z', '--name-only', commit, tree, ...rest]))
   const status = [
     'status',
     '--porcelain',

@@ -14,6 +14,7 @@ import { firstFew } from '../../core/words.ts'
 import { changeTooLarge, refuseLinkOrSubmodule, refuseTooManyFiles } from '../edit-rules.ts'
 import { type FileState, readExactly } from '../files.ts'
 import { ABSENT, checkOut, permissions, type Side } from '../git-checkout.ts'
+import { changedSides } from '../git-edits.ts'
 import { runGit } from '../run-git.ts'
 import { changedOutside, type WorkPath, workPaths } from './paths.ts'
 
@@ -27,6 +28,7 @@ export interface WorkEdits {
   omitted: string[]
 }
 
+const LINK = '120000'
 const SUBMODULE = '160000'
 
 const naming = (what: string, paths: string[]) => (paths.length > 0 ? [`${what}: ${firstFew(paths)}.`] : [])
@@ -48,13 +50,26 @@ async function inFolder(root: string, { path, index, folderMode }: WorkPath): Pr
   return { ...file, mode: isExecutable(file.mode) ? EXECUTABLE_FILE : REGULAR_FILE }
 }
 
-/** Nothing is written, in the folder or in .git. */
-export async function readWork(root: string, { source, base }: Work): Promise<WorkEdits> {
+/** The paths with `tree` in place of the index. Where only the tree differs, the folder holds the old code. */
+async function withTree(root: string, paths: WorkPath[], base: string, tree: string): Promise<WorkPath[]> {
+  const byPath = new Map(paths.map((entry) => [entry.path, { ...entry, index: entry.base }]))
+  for (const [old, index] of await changedSides(root, ['--relative', base, tree]))
+    byPath.set(old.path, { path: old.path, base: old, folderMode: old.mode, ...byPath.get(old.path), index })
+  // A link or submodule that is not part of the work stays as it is in the folder, on both sides.
+  const isFileOrNone = (mode: string | null) => mode !== LINK && mode !== SUBMODULE
+  return [...byPath.values()].filter(
+    ({ base: old, index, folderMode }) => old !== index || [old.mode, folderMode].every(isFileOrNone),
+  )
+}
+
+/** Nothing is written, in the folder or in .git. `tree` holds the new code, where the folder or the index does not. */
+export async function readWork(root: string, { source, base }: Work, tree?: string): Promise<WorkEdits> {
   const [found, outside] = await Promise.all([
     workPaths(root, base.commit),
-    changedOutside(root, base.commit),
+    changedOutside(root, base.commit, tree),
   ])
-  const staged = source === 'staged'
+  if (tree) found.paths = await withTree(root, found.paths, base.commit, tree)
+  const staged = source === 'staged' || tree !== undefined
   // A submodule is often left at another commit than the staged one, which is no part of what is staged.
   const paths = found.paths.filter(
     ({ base: old, index }) => !(staged && index.mode === SUBMODULE && old.blob === index.blob),

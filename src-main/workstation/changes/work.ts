@@ -61,7 +61,7 @@ function nothingToProve({ source, base, notes }: Base): Refusal {
 }
 
 async function workIn(root: string, base: Base): Promise<Base & WorkEdits> {
-  const work = await readWork(root, base)
+  const work = await readWork(root, base, base.commit)
   const notes = [...base.notes, ...work.omitted]
   if (work.edits.length === 0) throw nothingToProve({ ...base, notes })
   return { ...base, ...work, notes }
@@ -96,26 +96,28 @@ async function earlierProof(context: WorkstationContext, project: Project, work:
   const branch = project.git?.branch
   const onBranch = own.filter(({ git }) => git?.branch === branch)
   const sameBase = onBranch.filter((change) => change.work?.base.commit === work.base.commit)
-  // What is staged is proved beside the rest, often in a hook, and must not cost that its approvals.
-  const alike = (change: Change) => (change.work?.source === 'staged') === (work.source === 'staged')
+  // What is staged or pushed is proved beside the rest, often in a hook, and must not cost that its approvals.
+  const placeOf = (each: Work | null) =>
+    each?.commit ? 'commit' : each?.source === 'staged' ? 'index' : 'folder'
+  const alike = (change: Change) => placeOf(change.work) === placeOf(work)
   const same = own.find((change) => change.digest === digest) ?? sameBase.find(alike)
   if (same || !branch) return same ?? null
   // The base has moved. Work that has become part of it keeps its change, and rebased work gets a new revision.
-  const latest = onBranch.find((change) => change.work?.source === work.source)
+  const latest = onBranch.find((change) => change.work?.source === work.source && alike(change))
   if (!latest) return null
   const { edits } = await revisionOf(context, latest)
   return (await missingFromGit(project.path, work.base.commit, edits)).length > 0 ? latest : null
 }
 
-async function proveInPlace(
+export async function proveInPlace(
   context: WorkstationContext,
   project: Project,
   found: Base & WorkEdits,
   revising?: Change,
 ): Promise<Change> {
   refuseUntrusted(project)
-  const { source, base, edits, toOld, toNew, omitted } = found
-  const work = { source, base }
+  const { source, base, commit, edits, toOld, toNew, omitted } = found
+  const work = { source, base, commit }
   const status = statusOf(found, project.git?.branch ?? null)
   context.emit({ type: 'work', projectPath: project.path, status })
   const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
@@ -149,6 +151,13 @@ async function proveInPlace(
 
 /** Proves a change of work in place again, as that work is now, whether or not it has been committed since. */
 export async function proveAgain(context: WorkstationContext, project: Project, change: Change, work: Work) {
+  if (work.commit)
+    return proveInPlace(
+      context,
+      { ...project, git: change.git },
+      await workIn(project.path, { ...work, notes: [] }),
+      change,
+    )
   const branch = change.git?.branch
   if (branch && branch !== project.git?.branch)
     throw new Refusal(
