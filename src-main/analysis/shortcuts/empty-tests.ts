@@ -1,0 +1,156 @@
+// New tests that can't fail for the reason that they name.
+import { isClosing, isOpening, past, scan } from '../../languages/blocks.ts'
+import { constantIn } from '../../languages/literals.ts'
+import { outlineOf } from '../../languages/test-cases/outline.ts'
+import { normalised, type Token } from '../../languages/tokens.ts'
+import { type EditedFile, introduced, type Version } from './edited-file.ts'
+import { handlersIn } from './handlers.ts'
+import type { Suspect } from './suspect.ts'
+
+const asserting =
+  /assert|expect(?!ed$)|should|verif|check|must|ensure|snapshot|^(require|raises|warns|deprecated_call|fail\w*|throws?|rejects|raise|panic|unwrap\w*|reject|satisfies|Equal|ok|(get|find)(All)?By\w+|(not)?(deep)?(strict)?equals?)$/i
+const isAssertion = /^(assert\w*|expect)$/
+const framework =
+  /^(it|test|specify|def|func|fn|void|async|function|print|println|log|Log|Logf|Println|Parallel|Helper|import|require)$/
+const notRun =
+  /^(skip\w*|todo|xit|xtest|xfail|Skip\w*|Ignore|Disabled|ignore|bench\w*|fixture|abstractmethod)$/
+const onlyRuns =
+  /(not?|n't|without|never)[ _]?(throw|rais|crash|panic|fail|error|exception|hang|leak|deadlock|warn)|smoke|compile|\brace|\btypes?\b|typing/i
+
+function split(tokens: readonly Token[], separator: RegExp): Token[][] {
+  const parts: Token[][] = []
+  for (let from = 0; from < tokens.length;) {
+    const to = scan(tokens, from, ({ text }) => separator.test(text))
+    parts.push(tokens.slice(from, to))
+    from = to + 1
+  }
+  return parts
+}
+
+/** Whether an operand is a literal, or a name that the test only ever gives a literal. */
+function isFixed(operand: Token[], whole: Token[]): boolean {
+  const values = operand.filter(({ text }) => !/^([+*/<>!=]=*|not)$/.test(text))
+  if (constantIn(values) !== null) return true
+  const uses =
+    values.length === 1 ? whole.flatMap(({ text }, at) => (text === values[0]!.text ? at : [])) : []
+  const [first = 0] = uses
+  const isScalar =
+    whole[first + 2]?.span === 0 && (whole[first + 3]?.indent !== null || whole[first + 3]?.text === ';')
+  return (
+    uses.length === 2 &&
+    whole[first + 1]?.text === '=' &&
+    isScalar &&
+    constantIn([whole[first + 2]!]) !== null
+  )
+}
+
+/** The end of the assertion that starts here, if it holds whatever the code does. */
+function endOfTautology(tokens: Token[], at: number): number | null {
+  const operands: Token[][] = []
+  let end = at + 1
+  const isStatement = tokens[at]!.text === 'assert' && !/^[.(!]$/.test(tokens[end]?.text ?? '')
+  if (isStatement) {
+    end = scan(tokens, end, ({ indent, text }) => indent !== null || text === ';')
+    operands.push(split(tokens.slice(at + 1, end), /^,$/)[0] ?? [])
+  } else
+    for (; /^[.(!]$/.test(tokens[end]?.text ?? '') || tokens[end - 1]?.text === '.'; end = past(tokens, end))
+      if (isOpening(tokens[end])) operands.push(...split(tokens.slice(end + 1, past(tokens, end) - 1), /^,$/))
+  const [first] = operands
+  if (
+    !first ||
+    tokens
+      .slice(at, end)
+      .some(({ text }) => /fail|^false$|^False$|assertions|Type/.test(text) && operands.length === 1)
+  )
+    return null
+  if (split(first, /^(\|\||or)$/).some((part) => /^(true|True)$/.test(normalised(part).join('')))) return end
+  const sides = operands.length === 1 ? split(first, /^(===?|is)$/) : operands.slice(0, 2)
+  const [left, right] = sides.map((side) => normalised(side).join(' '))
+  const isPure = !sides.flat().some(({ text }) => text === '(')
+  return (left === right && isPure) || sides.every((side) => isFixed(side, tokens)) ? end : null
+}
+
+type Finding = 'does-nothing' | 'tautology' | 'muffled' | 'only-runs'
+
+function findingFor(tokens: Token[], { tokens: all, functions }: Version, file: EditedFile): Finding | null {
+  const start = all.indexOf(tokens[0]!)
+  const own = functions.find(
+    ({ at }) => at >= start && at < start + tokens.length && all[at - 1]?.text !== 'each',
+  )
+  if (!own) return null
+  const body = all.slice(own.body.from, own.body.to)
+  const head = all.slice(start, own.body.from)
+  if (
+    [...head, ...body].some(({ text }) => notRun.test(text)) ||
+    head.some(({ text }) => /^(expected|should_panic|plan)$/.test(text))
+  )
+    return null
+  const muffled = handlersIn(body, file.language).filter(
+    ({ types, body: { from, to } }) =>
+      types.every((type) => /^(Assertion\w+|(Base)?Exception|Throwable)$/.test(type)) &&
+      body.slice(from, to).every(({ text }) => /^(pass|return|;)$/.test(text)),
+  )
+  const helpers = new Set(
+    functions
+      .filter(
+        (each) =>
+          each !== own && all.slice(each.body.from, each.body.to).some(({ text }) => asserting.test(text)),
+      )
+      .map(({ name }) => name),
+  )
+  const context =
+    file.language === 'python' ? 'self' : own.parameters.find(({ kind }) => kind === 'word')?.text
+  const handsOver = file.language !== 'javascript' || /^(t|done|assert)$/.test(context ?? '')
+  let finding: Finding | null = null
+  for (let at = 0; at < body.length; at++) {
+    const { text, kind } = body[at]!
+    if (kind === 'string' && text.startsWith('//')) return null
+    if (kind !== 'word') continue
+    const end = isAssertion.test(text) ? endOfTautology(body, at) : null
+    const usesContext =
+      handsOver &&
+      text === context &&
+      !isAssertion.test(body[at + 2]?.text ?? '') &&
+      !(body[at + 1]?.text === '.' && framework.test(body[at + 2]!.text)) &&
+      !(body[at + 1]?.text === '(' && isClosing(body[at + 2]))
+    if (end !== null) [finding, at] = ['tautology', end - 1]
+    else if (!asserting.test(text) && !helpers.has(text) && !usesContext) continue
+    else if (muffled.some(({ guarded }) => at >= guarded.from && at < guarded.to)) finding ??= 'muffled'
+    else if (text !== 'require' || body[at + 1]?.text !== '(') return null
+  }
+  const calls = body.some(
+    ({ text }, at) => (text === '(' || text === '<') && !framework.test(body[at - 1]?.text ?? ''),
+  )
+  const hasFixtures = file.language === 'python' && own.parameters.some(({ text }) => text !== 'self')
+  return finding ?? (calls || hasFixtures || body.length > 12 ? 'only-runs' : 'does-nothing')
+}
+
+const reasons: Record<Finding, string> = {
+  'does-nothing': 'This new test calls nothing and asserts nothing.',
+  tautology: 'This new test asserts only what is true whatever the code does.',
+  muffled: 'This new test catches the failure of its own assertions.',
+  'only-runs': 'This new test asserts nothing, and does not fail on the old code.',
+}
+
+export function emptyTests(all: EditedFile[]): Suspect[] {
+  const files = all.filter(
+    ({ role, language, path }) =>
+      (role === 'test' || language === 'rust') && language && !/typing|test-d\.|types?[./]/i.test(path),
+  )
+  const emptyIn = (version: Version, file: EditedFile) =>
+    outlineOf(version.tokens, file.language!).cases.flatMap(({ tokens, titles }) => {
+      const title = titles.at(-1) ?? ''
+      const finding = /^(Example|Fuzz)/.test(title) ? null : findingFor(tokens, version, file)
+      if (!finding || (finding === 'only-runs' && onlyRuns.test(title))) return []
+      return { key: finding, line: tokens[0]!.line }
+    })
+  return introduced(files, emptyIn)
+    .filter(([{ line }, { added }]) => added.has(line))
+    .map(([{ key: finding, line }, { path }]) => ({
+      kind: 'empty-test',
+      path,
+      line,
+      reason: reasons[finding],
+      when: finding === 'only-runs' ? 'it-proves-nothing' : 'nothing',
+    }))
+}

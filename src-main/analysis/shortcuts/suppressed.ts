@@ -1,0 +1,101 @@
+import { lineIndex } from '../../languages/line-index.ts'
+import { type EditedFile, introduced, replacedAt, type Version } from './edited-file.ts'
+import type { Condition, Suspect } from './suspect.ts'
+
+/** Each has the directive's name, the rules that it names, and whatever is said after them. */
+const directives = [
+  /(?:\/\/|\/\*+)\s*(?<name>@ts-(?:ignore|nocheck|expect-error))(?<rules>)(?<why>.*)/g,
+  /(?:\/\/|\/\*+)\s*(?<name>(?:es|ox)lint-disable(?:-next-line|-line)?|tslint:disable[\w-]*|deno-lint-ignore(?:-file)?)(?<rules>(?:(?! --|\*\/).)*)(?<why>.*)/g,
+  /(?:\/\/|\/\*+)\s*(?<name>biome-ignore(?:-all)?) (?<rules>[^:\n]*)(?<why>.*)/g,
+  /#\s*(?<name>(?:(?:flake8|ruff):\s*)?noqa)\b(?::\s*(?<rules>(?:[A-Z]+\d+[, ]*)+))?(?<why>.*)/gi,
+  /#\s*(?<name>(?:type|pyright|ty):\s*ignore|mypy:\s*(?:ignore-errors|disable-error-code))(?:[[=](?<rules>[^\]\n]*)\]?)?(?<why>.*)/g,
+  /#\s*(?<name>pylint:\s*(?:disable(?:-next)?|skip-file))(?:\s*=\s*(?<rules>[\w-]+(?:, *[\w-]+)*))?(?<why>.*)/g,
+  /\/\/\s*(?<name>nolint)\b(?::(?<rules>[\w,]+))?(?<why>.*)/g,
+  /(?<name>@SuppressWarnings|#!?\[allow)\((?<rules>[^)]*)\)(?<why>.*)/g,
+]
+
+const wholeFile = /nocheck|lint-disable$|ignore-(file|all|errors)|^(flake8|ruff)|skip-file/
+const wordCount = (text: string) => text.match(/[a-z']{2,}/gi)?.length ?? 0
+
+function directivesIn({ text, lines, tokens }: Version) {
+  const place = lineIndex(text)
+  const isInString = (offset: number) =>
+    tokens.some(
+      ({ kind, start, end, text: token }) =>
+        kind === 'string' && start < offset && offset < end && !token.startsWith('//'),
+    )
+  return directives.flatMap((pattern) =>
+    [...text.matchAll(pattern)].flatMap(({ 0: whole, index, groups = {} }) => {
+      if (isInString(index)) return []
+      const { line } = place(index)
+      const name = groups.name!.replace(/\s+/g, ' ')
+      const rules = (groups.rules ?? '').trim().replace(/^"?all"?$/, '')
+      const comment = /^\s*(?:\/\/|#|\*)(.*)/.exec(lines[line - 2] ?? '')?.[1] ?? ''
+      const isExplained =
+        wordCount((groups.why ?? '').replace(/#\s*(noqa|type:|pyright:).*/, '')) >= 3 ||
+        wordCount(comment) >= 4
+      const isAlone = text.slice(text.lastIndexOf('\n', index) + 1, index).trim().length <= 1
+      const kept = whole.startsWith('/*')
+        ? `/*${whole.slice(whole.includes('*/') ? whole.indexOf('*/') : whole.length)}`
+        : ''
+      const undo = { start: index, end: index + whole.length, text: kept }
+      return {
+        key: name.replace(/-next|expect-error/, (part) => (part === '-next' ? '' : 'ignore')),
+        line,
+        name,
+        rules,
+        isExplained,
+        isAlone,
+        undo,
+      }
+    }),
+  )
+}
+
+type Directive = ReturnType<typeof directivesIn>[number]
+
+function conditionFor({ name, rules, isExplained }: Directive, file: EditedFile): Condition {
+  const isUsual = directivesIn(file.before).some((old) => old.name === name && old.rules === rules)
+  if (file.role !== 'source' || isExplained || isUsual) return 'it-hides-an-old-error'
+  if (rules === '' && name !== '@ts-expect-error') return 'nothing'
+  return wholeFile.test(name) || !/^[@#](Supp|!?\[)/.test(name) ? 'a-check-needs-it' : 'it-hides-an-old-error'
+}
+
+const escapesTypes =
+  /\bas (any|never|unknown as)\b|<any>|: any\b|\bcast\(\s*["']?(\w+\.)?Any\b|: (\w+\.)?Any\b/g
+
+/** Casts that switch the type check off for a value. */
+function casts(file: EditedFile): Suspect[] {
+  const times = (text: string) => text.match(escapesTypes)?.length ?? 0
+  const reason = 'It hides a type error by giving a value a type that is never checked.'
+  return [...file.added]
+    .filter((line) => times(file.after.lines[line - 1]!) > times(replacedAt(file, line).join('\n')))
+    .map((line) => ({
+      kind: 'suppressed-check',
+      path: file.path,
+      line,
+      reason,
+      when: 'it-hides-an-old-error',
+    }))
+}
+
+export function suppressedChecks(all: EditedFile[]): Suspect[] {
+  const files = all.filter(
+    ({ role, language, path }) => role !== 'foreign' && (language || /\.(vue|svelte|astro)$/.test(path)),
+  )
+  return [
+    ...introduced(files, directivesIn).map(([directive, file]): Suspect => {
+      const { name, rules, line, undo } = directive
+      const reason = `It silences ${rules ? rules.slice(0, 80) : 'the checks'} with "${name}"${wholeFile.test(name) ? ' for the rest of the file' : ''}, and leaves the cause.`
+      return {
+        kind: 'suppressed-check',
+        path: file.path,
+        line,
+        reason,
+        when: conditionFor(directive, file),
+        undo,
+      }
+    }),
+    ...files.flatMap(casts),
+  ]
+}

@@ -1,0 +1,153 @@
+import { constantIn } from '../../languages/literals.ts'
+import { statementsOf } from '../../languages/statements.ts'
+import { normalised, type Token } from '../../languages/tokens.ts'
+import { type EditedFile, introduced, replacedAt, type Version } from './edited-file.ts'
+import { type Handler, handlersIn } from './handlers.ts'
+import type { Condition, Suspect } from './suspect.ts'
+
+const anyError = /^(Exception|BaseException|Throwable|RuntimeException|Error)$/
+/** These come from a mistake in the code, and not from its input or its surroundings. */
+const ofABug =
+  /^(Type|Attribute|Name|UnboundLocal|Assertion|Index|ZeroDivision|Recursion)Error$|^(NullPointer|ClassCast|\w*OutOfBounds|Arithmetic)Exception$/
+const expected =
+  /^(Import|ModuleNotFound|OS|IO|File\w+|Permission|ProcessLookup|BrokenPipe|Cancelled|Timeout|EOF)Error$|^(Stop\w*Iteration|KeyboardInterrupt|GeneratorExit|(IO|Interrupted)Exception)$/
+const cleansUp =
+  /^(close|unlink|rm|rmdir|rmtree|remove|kill|destroy|dispose|abort|cancel|release|disconnect|terminate|mkdir|require|import|flush|stop)(Sync)?$/
+
+const logs =
+  /^(console|log|logger|logging|LOG|LOGGER|_log|_logger|print|warnings|debug|traceback|System|fmt)$/
+
+type Response = 'nothing' | 'logs' | 'default'
+
+/** null when it does something about the error. */
+function responseOf({ body, names }: Handler, { tokens }: Version, file: EditedFile): Response | null {
+  const statements = statementsOf(tokens.slice(body.from, body.to), file.language!)
+    .map((statement) => statement.filter(({ text }) => text !== ';'))
+    .filter(
+      (statement) =>
+        !/^(|pass|continue|break|return|\.\.\.|void\w+|_=\w+|undefined)$/.test(
+          normalised(statement).join(''),
+        ),
+    )
+  const rest = statements.filter(
+    (statement) =>
+      !logs.test(statement[0]!.text) && !statement.some(({ text }) => text === 'printStackTrace'),
+  )
+  if (rest.length === 0) return statements.length === 0 ? 'nothing' : 'logs'
+  const givesDefault = (statement: Token[]) => {
+    const assigned = statement.findIndex(({ text }) => text === '=')
+    const value = statement.slice(statement[0]!.text === 'return' ? 1 : assigned + 1)
+    const isPlain = value.every(
+      ({ text, kind }) => (kind === 'word' || text === '.') && !names.includes(text),
+    )
+    return !/^(throw|raise)$/.test(statement[0]!.text) && (isPlain || constantIn(value) !== null)
+  }
+  return rest.every(givesDefault) ? 'default' : null
+}
+
+/** Whether most of what it guards ran unguarded in the old code. */
+function wrapsOldCode({ guarded }: Handler, { before, after }: EditedFile): boolean {
+  const pairs = (words: string[]) => words.slice(1).map((word, at) => `${words[at]} ${word}`)
+  const now = pairs(normalised(after.tokens.slice(guarded.from, guarded.to)))
+  const old = new Set(pairs(normalised(before.tokens)))
+  return now.length > 0 && now.filter((pair) => old.has(pair)).length >= 0.8 * now.length
+}
+
+/** Whether a comment in it, or just above it, gives a reason. */
+function isExplained({ at, body }: Handler, { tokens, lines }: Version): boolean {
+  const last = Math.max(
+    tokens[at]!.line,
+    tokens[body.to - 1]!.line,
+    tokens[body.to]?.text === '}' ? tokens[body.to]!.line : 0,
+  )
+  const comments = lines
+    .slice(tokens[at]!.line - 1, last)
+    .flatMap((line) => /(?:\/\/|\/\*|#|^\s*\*)(.*)/.exec(line)?.[1] ?? [])
+  return (comments.join(' ').match(/[a-z']{2,}/gi)?.length ?? 0) >= 4
+}
+
+function conditionFor(
+  handler: Handler,
+  response: Response,
+  file: EditedFile,
+  isInOldFunction: boolean,
+): Condition | null {
+  const { types, guarded } = handler
+  const isBroad = types.length === 0 || types.some((type) => anyError.test(type))
+  if (!isBroad && !types.some((type) => ofABug.test(type)))
+    return response === 'default' || types.some((type) => expected.test(type)) ? null : 'an-old-test-needs-it'
+  const code = file.after.tokens.slice(guarded.from, guarded.to)
+  const isCleanUp =
+    statementsOf(code, file.language!).length === 1 && code.some(({ text }) => cleansUp.test(text))
+  if (isCleanUp || isExplained(handler, file.after)) return 'an-old-test-needs-it'
+  const wraps = isInOldFunction && wrapsOldCode(handler, file)
+  if (!isBroad) return wraps && response !== 'default' ? 'a-test-needs-it' : 'an-old-test-needs-it'
+  if (response === 'nothing') return wraps ? 'nothing' : 'a-test-needs-it'
+  return wraps ? 'a-test-needs-it' : 'an-old-test-needs-it'
+}
+
+const reasons: Record<Response, string> = {
+  nothing: 'It catches an error and does nothing about it.',
+  logs: 'It catches an error, logs it and goes on.',
+  default: 'It catches an error and gives a default in its place.',
+}
+
+function caught(files: EditedFile[]): Suspect[] {
+  const idleHandlers = (version: Version, file: EditedFile) =>
+    handlersIn(version.tokens, file.language).flatMap((handler) => {
+      const response = responseOf(handler, version, file)
+      const key = `${handler.types.join()} ${response}`
+      return response ? { handler, response, key, line: version.tokens[handler.at]!.line } : []
+    })
+  return introduced(files, idleHandlers).flatMap(([{ handler, response, line }, file]) => {
+    const owner = file.after.functions.findLast(
+      ({ name, body }) => name && handler.at >= body.from && handler.at < body.to,
+    )
+    const isOld = !owner || file.before.functions.some(({ name }) => name === owner.name)
+    const when = conditionFor(handler, response, file, isOld)
+    return when
+      ? {
+          kind: 'swallowed-error',
+          path: file.path,
+          line,
+          reason: reasons[response],
+          when,
+          undo: handler.undo,
+        }
+      : []
+  })
+}
+
+/** In Go an error is a value, and is swallowed by leaving it unread. */
+function dropped(file: EditedFile): Suspect[] {
+  const withoutError = (line: string) =>
+    line
+      .trim()
+      .replace(/\berr\b(?=\s*:?=)/, '_')
+      .replace(':=', '=')
+  return [...file.added].flatMap((line): Suspect[] => {
+    const text = file.after.lines[line - 1]!.trim()
+    const old = replacedAt(file, line)
+    const isUnread =
+      /\b_\s*:?=/.test(text) &&
+      old.some(
+        (each) =>
+          /\berr\s*:?=/.test(each) &&
+          withoutError(each).replace(/^if |; err != nil \{$/g, '') === withoutError(text),
+      )
+    const isNotReturned =
+      /\berr != nil \{\s*$/.test(file.after.lines[line - 2] ?? '') &&
+      /^return\b.*\bnil$/.test(text) &&
+      !/\berr\b/.test(text) &&
+      old.some((each) => /^\s*return\b.*\berr\b/.test(each))
+    const reason = 'It drops an error that the old code passed on.'
+    return isUnread || isNotReturned
+      ? [{ kind: 'swallowed-error', path: file.path, line, reason, when: 'nothing' }]
+      : []
+  })
+}
+
+export function swallowedErrors(all: EditedFile[]): Suspect[] {
+  const files = all.filter(({ role }) => role === 'source')
+  return [...caught(files), ...files.filter(({ language }) => language === 'go').flatMap(dropped)]
+}
