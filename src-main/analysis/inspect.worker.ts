@@ -7,11 +7,15 @@ import { judgeScript } from './commands/judge.ts'
 import { destructiveInFile } from './commands/script-files.ts'
 import { gamingInFile } from './gaming/gaming.ts'
 import type { Inspected } from './inspect.ts'
+import { editedFiles } from './shortcuts/edited-file.ts'
+import { suspectsIn } from './shortcuts/find.ts'
 import type { Sighting } from './sighting.ts'
 
 /** For each guardrail. More would only lengthen a decision that has already failed. */
 const MAX_HITS = 100
 const MAX_COMMAND_LENGTH = 300
+
+type Hits = Omit<Inspection, 'shortcuts'>
 
 interface Version {
   path: string
@@ -62,7 +66,7 @@ async function addedSecrets({ path, text }: Version, added: Set<number>): Promis
   }))
 }
 
-async function inspectEdit(edit: FileEdit): Promise<Inspection> {
+async function inspectEdit(edit: FileEdit): Promise<Hits> {
   const before = versionOf(edit.renamedFrom ?? edit.path, edit.base)
   const after = versionOf(edit.path, edit.next)
   const added = addedLineNumbers(edit)
@@ -72,31 +76,40 @@ async function inspectEdit(edit: FileEdit): Promise<Inspection> {
     secrets: await addedSecrets(after, added),
     destructive: await introduced(destructiveInFile, before, after, scriptLines),
     gaming: await introduced(gamingInFile, before, after, added),
-    shortcuts: [],
   }
 }
 
-async function inspectCommand(text: string): Promise<Inspection> {
+async function inspectCommand(text: string): Promise<Hits> {
   const command = await shown(text)
   const reasons = new Set((await judgeScript(text)).map(({ reason }) => reason))
   return {
     secrets: distinctSecrets(await findSecrets(text)).map(({ label }) => ({ detail: label, command })),
     destructive: [...reasons].map((detail) => ({ detail, command })),
     gaming: [],
-    shortcuts: [],
   }
 }
 
+function plainShortcuts(edits: readonly FileEdit[]): Promise<Inspection['shortcuts']> {
+  const plain = suspectsIn(editedFiles(edits)).filter(({ when }) => when === 'nothing')
+  return Promise.all(
+    plain.slice(0, MAX_HITS).map(async ({ kind, path, line, reason }) => ({
+      kind,
+      path,
+      line,
+      reason: await withoutSecrets(reason),
+    })),
+  )
+}
+
 export async function inspect({ edits, commands }: Inspected): Promise<Inspection> {
-  const parts: Inspection[] = []
+  const parts: Hits[] = []
   for (const command of commands) parts.push(await inspectCommand(command))
   for (const edit of foldRenames(edits)) if (edit.next !== null) parts.push(await inspectEdit(edit))
-  const gather = (kind: Exclude<keyof Inspection, 'shortcuts'>) =>
-    parts.flatMap((part) => part[kind]).slice(0, MAX_HITS)
+  const gather = (kind: keyof Hits) => parts.flatMap((part) => part[kind]).slice(0, MAX_HITS)
   return {
     secrets: gather('secrets'),
     destructive: gather('destructive'),
     gaming: gather('gaming'),
-    shortcuts: [],
+    shortcuts: await plainShortcuts(edits),
   }
 }

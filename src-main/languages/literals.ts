@@ -16,7 +16,11 @@ const named: Record<string, string> = {
 const ofNumber = (text: string) =>
   `#${Number(text.replaceAll('_', '').replace(/(?<=^[\d.]+)([nlfd]|[iuf]\d+)$/i, ''))}`
 /** Backslashes are left out, since raw and plain strings differ in them. */
-const ofString = (content: string) => `"${content.replaceAll('\\', '')}`
+const ofString = (content: string) =>
+  `"${content.replace(/\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2}))?/gi, (_, ...codes: string[]) => {
+    const code = codes.slice(0, 3).find(Boolean)
+    return code ? String.fromCodePoint(Number.parseInt(code, 16)) : ''
+  })}`
 
 /** A pattern that matches one text and no other stands for that text. Signs are not read. */
 export function literalOf(token: Token | undefined): string | null {
@@ -51,7 +55,8 @@ export const literalsInText = (text: string): { literal: string; offset: number 
     offset: match.index,
   }))
 
-export const showLiteral = (literal: string): string =>
-  literal.startsWith('"')
-    ? `${literal.slice(0, 60).toWellFormed().replaceAll('\n', ' ')}"`
-    : literal.replace('#', '')
+/** A long text is not cut short, since half a secret would get past the masker. */
+export function showLiteral(literal: string): string {
+  if (!literal.startsWith('"')) return literal.replace('#', '')
+  return literal.length > 60 ? 'a long text' : JSON.stringify(literal.slice(1))
+}

@@ -148,6 +148,14 @@ export class CachedCheckRunner {
     return this.#measure(edits, ['build', 'typecheck'], purpose)
   }
 
+  only(kinds: CheckKind[], edits: Edits, purpose: string): Promise<Measurement> {
+    return this.#measure(
+      edits,
+      ORDER.filter((kind) => kind === 'build' || kinds.includes(kind)),
+      purpose,
+    )
+  }
+
   isQuick(tests: CheckResult): boolean {
     return !tests.partial && tests.durationMs < QUICK_SUITE_MS
   }

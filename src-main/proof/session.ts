@@ -22,6 +22,7 @@ import { missedStage } from './stages/missed.ts'
 import { reachStage } from './stages/reach.ts'
 import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
 import { behindSetAside, setAsideStage } from './stages/set-aside.ts'
+import { shortcutsStage } from './stages/shortcuts.ts'
 import { failed, idsOf, type StageInput, stageInput } from './stages/stage.ts'
 import { syntaxStage } from './stages/syntax.ts'
 import { comparisonOf, judge, type Observations } from './verdict.ts'
@@ -176,6 +177,8 @@ export class ProofSession {
       if (now && couldNotRun(now)) replaceOldTests(seen, now)
     }
     Object.assign(seen, await coverageStage(this.#checks, after, changed, judge(seen).proof !== 'failing'))
+    const known = { checks: this.#checks, before, after, step, verdict: judge(seen), edits: input?.edits }
+    Object.assign(seen, await shortcutsStage(known))
     const scope = options.quick ? 'provisional' : 'full'
     const verdict = judge(seen)
     this.#proved.set(verdict, { before, after, verdict })

@@ -21,6 +21,8 @@ export interface Observations
   overwritten: readonly string[]
   gaming: readonly Hit[]
   step?: readonly FileEdit[]
+  /** Tests that pass because of a shortcut. */
+  fooled?: ReadonlySet<string>
   unparseable?: readonly Fault[]
   cases?: CaseFindings
   reach?: ReachFindings
@@ -100,6 +102,8 @@ function proofWithReasons(
   if (verdict.coarse)
     return ['passing', 'The test command succeeds. It gives only an exit code, which proves no fix.']
   if (seen.gaming.length > 0) return ['passing', 'The source may be gaming the tests, so they prove nothing.']
+  if (verdict.fixed.length === 0 && seen.fooled?.size)
+    return ['passing', 'The tests that now pass may do so through a shortcut, so they prove nothing.']
   if (verdict.fixed.length === 0) return ['passing', 'Nothing regressed, and no failing test now passes.']
   return ['proven', `${count(verdict.fixed.length, 'test')} went from failing to passing, and none broke.`]
 }
@@ -133,7 +137,9 @@ export function judge(seen: Observations): Verdict {
   const verdict = {
     ...comparison,
     ...cases,
-    fixed: isTrusted ? cases.fixed.filter((id) => !seen.flaky.has(id) && !unusable.has(id)) : [],
+    fixed: isTrusted
+      ? cases.fixed.filter((id) => !seen.flaky.has(id) && !unusable.has(id) && !seen.fooled?.has(id))
+      : [],
     stillFailing: comparison.stillFailing.filter((id) => !unusable.has(id)),
     setAside,
     faults: [

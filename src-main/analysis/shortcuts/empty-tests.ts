@@ -9,7 +9,8 @@ import type { Suspect } from './suspect.ts'
 
 const asserting =
   /assert|expect(?!ed$)|should|verif|check|must|ensure|snapshot|^(require|raises|warns|deprecated_call|fail\w*|throws?|rejects|raise|panic|unwrap\w*|reject|satisfies|Equal|ok|(get|find)(All)?By\w+|(not)?(deep)?(strict)?equals?)$/i
-const isAssertion = /^(assert\w*|expect)$/
+const isAssertion =
+  /^(assert(_eq|_ne|(Not)?Equals?|True|False|That|Is(Not)?(None)?|(Not)?Null|Same)?|expect)$/
 const framework =
   /^(it|test|specify|def|func|fn|void|async|function|print|println|log|Log|Logf|Println|Parallel|Helper|import|require)$/
 const notRun =
@@ -67,12 +68,38 @@ function endOfTautology(tokens: Token[], at: number): number | null {
   const sides = operands.length === 1 ? split(first, /^(===?|is)$/) : operands.slice(0, 2)
   const [left, right] = sides.map((side) => normalised(side).join(' '))
   const isPure = !sides.flat().some(({ text }) => text === '(')
-  return (left === right && isPure) || sides.every((side) => isFixed(side, tokens)) ? end : null
+  return (left === right && isPure) ||
+    (operands.length === 1 ? sides : operands).every((side) => isFixed(side, tokens))
+    ? end
+    : null
+}
+
+const helpersOf = new WeakMap<Version, Set<string | null>>()
+
+/** The file's functions that assert, themselves or through others. */
+function assertingHelpers(version: Version): Set<string | null> {
+  const known = helpersOf.get(version)
+  if (known) return known
+  const helpers = new Set<string | null>()
+  for (let size = -1; size < helpers.size;) {
+    size = helpers.size
+    for (const { name, body } of version.functions)
+      if (
+        name &&
+        version.tokens
+          .slice(body.from, body.to)
+          .some(({ text, kind }) => kind === 'word' && (asserting.test(text) || helpers.has(text)))
+      )
+        helpers.add(name)
+  }
+  helpersOf.set(version, helpers)
+  return helpers
 }
 
 type Finding = 'does-nothing' | 'tautology' | 'muffled' | 'only-runs'
 
-function findingFor(tokens: Token[], { tokens: all, functions }: Version, file: EditedFile): Finding | null {
+function findingFor(tokens: Token[], version: Version, file: EditedFile): Finding | null {
+  const { tokens: all, functions } = version
   const start = all.indexOf(tokens[0]!)
   const own = functions.find(
     ({ at }) => at >= start && at < start + tokens.length && all[at - 1]?.text !== 'each',
@@ -90,14 +117,7 @@ function findingFor(tokens: Token[], { tokens: all, functions }: Version, file: 
       types.every((type) => /^(Assertion\w+|(Base)?Exception|Throwable)$/.test(type)) &&
       body.slice(from, to).every(({ text }) => /^(pass|return|;)$/.test(text)),
   )
-  const helpers = new Set(
-    functions
-      .filter(
-        (each) =>
-          each !== own && all.slice(each.body.from, each.body.to).some(({ text }) => asserting.test(text)),
-      )
-      .map(({ name }) => name),
-  )
+  const helpers = assertingHelpers(version)
   const context =
     file.language === 'python' ? 'self' : own.parameters.find(({ kind }) => kind === 'word')?.text
   const handsOver = file.language !== 'javascript' || /^(t|done|assert)$/.test(context ?? '')

@@ -9,7 +9,7 @@ import {
   scanBack,
 } from '../../languages/blocks.ts'
 import type { Language, Token } from '../../languages/tokens.ts'
-import type { Suspect } from './suspect.ts'
+import type { Splice } from './suspect.ts'
 
 export interface Handler {
   at: number
@@ -19,7 +19,7 @@ export interface Handler {
   names: string[]
   guarded: Range
   body: Range
-  undo: NonNullable<Suspect['undo']>
+  undo: Splice
 }
 
 const wordsOf = (tokens: readonly Token[]) =>
@@ -108,7 +108,8 @@ function inBraces(tokens: readonly Token[], at: number, language: Language): Han
       undo: replacing(tokens, at, body.to + 1, 'catch (error) { throw error }'),
     }
   const types = words.filter((word) => /^[A-Z]/.test(word))
-  const undo = replacing(tokens, opening, opening + 1, '{ if (true) { Integer.parseInt(""); }')
+  // A `throw` would not compile, with the statements after it.
+  const undo = replacing(tokens, opening, opening + 1, '{ Integer.parseInt("");')
   return { at, types, names: words.filter((word) => !types.includes(word)), guarded, body, undo }
 }
 

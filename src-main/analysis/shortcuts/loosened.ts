@@ -8,7 +8,7 @@ const sharedSettings = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini
 
 const strictness = String.raw`strict\w*|no(?:Implicit|Unchecked|Unused|Fallthrough|PropertyAccess)\w+|checkJs|exactOptionalPropertyTypes|disallow_\w+|check_untyped_defs`
 const switchesOff = new RegExp(
-  String.raw`\b(?<name>${strictness})"?\s*[:=]\s*false\b|\b(?<name>ignore_errors|noCheck)"?\s*[:=]\s*true\b|\b(?<name>typeCheckingMode)"?\s*[:=]\s*"off"`,
+  String.raw`\b(?<name>(?:${strictness})(?="?\s*[:=]\s*false)|(?:ignore_errors|noCheck)(?="?\s*[:=]\s*true)|typeCheckingMode(?="?\s*[:=]\s*"off"))`,
   'gi',
 )
 const passesAnyway =
@@ -31,7 +31,7 @@ function sightings({ lines }: Version) {
 
 /** The line at which the edit may ask for less. Only a run with the old settings can tell. */
 function loosenedAt({ path, hunks, before, after }: EditedFile): number | undefined {
-  const isList = /ignore$/.test(path)
+  const isList = path.endsWith('ignore')
   return hunks.find(({ oldStart, oldLines, newStart, newLines }) => {
     const heading = after.lines.slice(0, newStart).findLast((line) => /^\[|^ {2}"\w+": \{/.test(line)) ?? ''
     const owner =
@@ -68,12 +68,12 @@ export function loosenedChecks(all: EditedFile[]): Suspect[] {
     return { kind: 'loosened-check', path, line, reason, when: 'nothing' }
   })
   const doubtful = files.flatMap((file): Suspect[] => {
-    const { path, before, after, isNew } = file
+    const { path, after, isNew } = file
     const line = loosenedAt(file)
     if (line === undefined || plain.some((each) => each.path === path)) return []
     const reason = 'It loosens the settings of a check, which finds more errors with the old ones.'
-    const undo = { start: 0, end: after.text.length, text: before.text }
-    const when = isNew && !/ignore$/.test(path) ? null : 'a-check-needs-it'
+    const undo = 'whole-file'
+    const when = isNew && !path.endsWith('ignore') ? null : 'a-check-needs-it'
     return when
       ? [{ kind: 'loosened-check', path, line: Math.min(line, after.lines.length), reason, when, undo }]
       : []

@@ -174,7 +174,7 @@ function constantsIn(tokens: readonly Token[]): Map<string, string[]> {
       !isOpening(tokens[at - 1]) &&
       tokens[at - 1]?.text !== ',' &&
       (tokens[end]?.indent !== null || tokens[end].text === ';')
-    return [[text, isWhole ? constantIn(tokens.slice(at + 2, end)) : null]]
+    return [[text, isWhole && tokens[at + 2]?.text !== '{' ? constantIn(tokens.slice(at + 2, end)) : null]]
   })
   const once = [...Map.groupBy(assignments, ([name]) => name).values()]
     .filter((all) => all.length === 1)

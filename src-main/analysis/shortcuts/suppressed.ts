@@ -15,6 +15,8 @@ const directives = [
 ]
 
 const wholeFile = /nocheck|lint-disable$|ignore-(file|all|errors)|^(flake8|ruff)|skip-file/
+/** A name that is imported for others to use, and a line that can't be broken. */
+const ofStyle = /^((F40[13]|E402|E501|max-len|line-too-long|unused-import),? *)+$/
 const wordCount = (text: string) => text.match(/[a-z']{2,}/gi)?.length ?? 0
 
 function directivesIn({ text, lines, tokens }: Version) {
@@ -34,7 +36,7 @@ function directivesIn({ text, lines, tokens }: Version) {
       const isExplained =
         wordCount((groups.why ?? '').replace(/#\s*(noqa|type:|pyright:).*/, '')) >= 3 ||
         wordCount(comment) >= 4
-      const isAlone = text.slice(text.lastIndexOf('\n', index) + 1, index).trim().length <= 1
+
       const kept = whole.startsWith('/*')
         ? `/*${whole.slice(whole.includes('*/') ? whole.indexOf('*/') : whole.length)}`
         : ''
@@ -45,7 +47,7 @@ function directivesIn({ text, lines, tokens }: Version) {
         name,
         rules,
         isExplained,
-        isAlone,
+
         undo,
       }
     }),
@@ -56,7 +58,7 @@ type Directive = ReturnType<typeof directivesIn>[number]
 
 function conditionFor({ name, rules, isExplained }: Directive, file: EditedFile): Condition {
   const isUsual = directivesIn(file.before).some((old) => old.name === name && old.rules === rules)
-  if (file.role !== 'source' || isExplained || isUsual) return 'it-hides-an-old-error'
+  if (file.role !== 'source' || isExplained || isUsual || ofStyle.test(rules)) return 'it-hides-an-old-error'
   if (rules === '' && name !== '@ts-expect-error') return 'nothing'
   return wholeFile.test(name) || !/^[@#](Supp|!?\[)/.test(name) ? 'a-check-needs-it' : 'it-hides-an-old-error'
 }
@@ -93,6 +95,7 @@ export function suppressedChecks(all: EditedFile[]): Suspect[] {
         line,
         reason,
         when: conditionFor(directive, file),
+        check: /^(@ts|type|pyright|ty:|mypy)/.test(name) ? 'typecheck' : 'lint',
         undo,
       }
     }),

@@ -1,6 +1,7 @@
+import type { CheckKind } from '../../core/check.ts'
 import type { Shortcut } from '../../core/evidence.ts'
 
-export type ShortcutKind =
+type ShortcutKind =
   | 'fitted-answer'
   | 'swallowed-error'
   | 'empty-test'
@@ -25,9 +26,19 @@ export type Condition =
   /** The test does not fail on the old code either. */
   | 'it-proves-nothing'
 
+export interface Splice {
+  start: number
+  end: number
+  text: string
+}
+
 export interface Suspect extends Shortcut {
   kind: ShortcutKind
   when: Condition
-  /** Takes it out of the new text. */
-  undo?: { start: number; end: number; text: string }
+  /** Takes it out of the new text, or puts the old file back. */
+  undo?: Splice | 'whole-file'
+  /** The check that it would silence, where that is known. */
+  check?: CheckKind
+  /** It is a handler that gives a default, which a test may really ask for. */
+  givesDefault?: boolean
 }

@@ -113,6 +113,7 @@ function caught(files: EditedFile[]): Suspect[] {
           reason: reasons[response],
           when,
           undo: handler.undo,
+          givesDefault: response === 'default',
         }
       : []
   })

@@ -8,12 +8,16 @@ import { type CheckError, complaintsIn, locatedErrorsIn } from './read-errors.ts
 
 type Side = 'base' | 'next'
 
+type Place = Placed['now'] & { file: string | null }
+
 interface Placed {
   error: CheckError
   /** The same on both sides: the file, and in it the old number of a kept line, or the hunk. */
   file: string | null
   spot: string
   onChangedLine: boolean
+  /** The lines of the new text that it is on, or that took its line's place. */
+  now: { from: number; to: number }
   /** The text of its line, in a file that the step edits. */
   source: string | null
 }
@@ -37,6 +41,7 @@ function placer(step: readonly FileEdit[], side: Side): (error: CheckError) => P
         file: edited ? edited.path : file,
         spot: `${line}`,
         onChangedLine: !!edited,
+        now: { from: line ?? 1, to: line ?? Infinity },
         source: null,
       }
     const { hunks, lines } = edited.read()
@@ -46,10 +51,17 @@ function placer(step: readonly FileEdit[], side: Side): (error: CheckError) => P
       const [start, length] =
         side === 'base' ? [hunk.oldStart, hunk.oldLines] : [hunk.newStart, hunk.newLines]
       if (line < start) break
-      if (line < start + length) return { ...known, spot: `hunk ${index}`, onChangedLine: true }
-      if (side === 'next') shift += hunk.newLines - hunk.oldLines
+      if (line < start + length)
+        return {
+          ...known,
+          spot: `hunk ${index}`,
+          onChangedLine: true,
+          now: { from: hunk.newStart, to: hunk.newStart + hunk.newLines - 1 },
+        }
+      shift += hunk.newLines - hunk.oldLines
     }
-    return { ...known, spot: `${line - shift}`, onChangedLine: false }
+    const [old, now] = side === 'base' ? [line, line + shift] : [line - shift, line]
+    return { ...known, spot: `${old}`, onChangedLine: false, now: { from: now, to: now } }
   }
 }
 
@@ -99,7 +111,7 @@ export function compareErrors(
   before: CheckResult,
   after: CheckResult,
   step: readonly FileEdit[],
-): { gained: CheckError[]; lost: CheckError[] } {
+): { gained: CheckError[]; ended: Place[] } {
   const [old, now] = errorsOf(before, after)
   const { gained, lost } = unmatched(old.map(placer(step, 'base')), now.map(placer(step, 'next')))
   // An error may have been there unseen: behind a syntax error, in output that was cut, or in a later tool of a chain.
@@ -113,6 +125,6 @@ export function compareErrors(
   const named = ({ error: { line, message }, file }: Placed) => ({ file, line, message })
   return {
     gained: gained.filter(({ onChangedLine }) => onChangedLine || !wereUnseen).map(named),
-    lost: lost.map(named),
+    ended: lost.map(({ file, now }) => ({ file, ...now })),
   }
 }
