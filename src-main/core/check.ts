@@ -30,6 +30,12 @@ export interface CheckSettings {
   serial: boolean | null
   /** null: follow the measured baseline. */
   timeLimitSeconds: number | null
+  /** Paths that the sandbox would hide, and shows read-only. */
+  readablePaths: string[]
+  /** What one check may use at once. null: the default. */
+  memoryLimitMb: number | null
+  processLimit: number | null
+  diskLimitMb: number | null
   /** For the mutants that follow a verdict. 0 runs none. null: the suite's time or 10 s, whichever is more. */
   mutantSeconds: number | null
 }

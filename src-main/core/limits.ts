@@ -13,6 +13,10 @@ export const limits = {
   keptOutputBytes: 256 * KB,
   /** A check that prints more than this is stopped. */
   outputBytes: 512 * MB,
+  /** What one check may use, unless its project's settings say otherwise. */
+  checkShareOfMemory: 0.75,
+  checkProcesses: 2048,
+  checkDiskBytes: 50 * 1024 * MB,
   policyBytes: 1 * MB,
 } as const
 

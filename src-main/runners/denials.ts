@@ -49,7 +49,10 @@ async function missingFile(
       if (!isEdited && !(await exists(path)) && (await exists(real)))
         return { cause: 'copy', detail: `The copy does not hold ${real}.` }
     } else if (rule?.access === 'hidden' && rule.path !== path && (await exists(path)))
-      return { cause: 'sandbox', detail: `The sandbox hides ${path}.` }
+      return {
+        cause: 'sandbox',
+        detail: `The sandbox hides ${path}. Add it to the readable paths in the project's check settings.`,
+      }
   }
   return null
 }

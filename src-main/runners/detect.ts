@@ -32,6 +32,10 @@ export async function detectChecks(root: string): Promise<CheckSettings> {
     tearDown: null,
     serial: null,
     timeLimitSeconds: null,
+    readablePaths: [],
+    memoryLimitMb: null,
+    processLimit: null,
+    diskLimitMb: null,
     mutantSeconds: null,
   }
 }

@@ -43,7 +43,7 @@ export async function hiddenTool(
     (path) => path && pathInside(root, path) === null && ruleFor(path, rules)?.access === 'hidden',
   )
   if (!hidden) return null
-  return `The sandbox hides ${hidden}, which the check needs. Put its folder on your PATH to show it, or set COUNTERSIGN_SANDBOX=off.`
+  return `The sandbox hides ${hidden}, which the check needs. Add its folder to the readable paths in the project's check settings.`
 }
 
 /** Only for what the project declares: a mistyped import is a fault in the code. */

@@ -1,7 +1,8 @@
 import type { CheckSettings } from '../core/check.ts'
+import { pathInside } from '../platform/files.ts'
 import { type Environment, mergeEnvironments, minimalEnvironment } from '../sandbox/environment.ts'
 import type { PreparedProject } from '../sandbox/launch.ts'
-import { machineRules, reveal } from '../sandbox/profiles/access.ts'
+import { addedRules, machineRules, reveal } from '../sandbox/profiles/access.ts'
 import { sandboxStatus } from '../sandbox/sandbox.ts'
 import { openCacheFolder } from '../sandbox/scratch.ts'
 import type { RunnerAdapter } from './adapter.ts'
@@ -30,6 +31,10 @@ export async function prepareProject(
     ),
   ])
   const shown = tools.flatMap((tool) => tool.shown ?? [])
-  const rules = [...machine, ...(await reveal(shown, machine))]
+  const forTools = [...machine, ...(await reveal(shown, machine))]
+  const all = [...forTools, ...(await addedRules(root, home, settings.readablePaths, forTools))]
+  // The project is shown as a whole, and at its path a check must find the workspace's files and not the folder's.
+  const holdsHidden = all.some(({ path, access }) => access === 'hidden' && pathInside(root, path) !== null)
+  const rules = holdsHidden ? all : all.filter(({ path }) => pathInside(root, path) === null)
   return { root, settings, sandbox, env, rules, cacheFolder, tools }
 }

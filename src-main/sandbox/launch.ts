@@ -4,6 +4,8 @@ import { delimiter, join } from 'node:path'
 import type { CheckSettings, SandboxKind } from '../core/check.ts'
 import type { CheckOptions, Workspace } from '../core/ports.ts'
 import { type Environment, mergeEnvironments } from './environment.ts'
+import { foldersInMemory } from './limits/disk.ts'
+import { kernelLimitsArgv } from './limits/watch.ts'
 import { treeVariable } from './process-tree.ts'
 import type { Rule } from './profiles/access.ts'
 import { socketRules, standInRules } from './profiles/bubblewrap.ts'
@@ -102,11 +104,18 @@ export async function prepareLaunch(
       : undefined
   if (home) await copyFile(workspace.git.config, join(home.HOME, '.gitconfig'))
   const env = mergeEnvironments(project.env, workspaceEnvironment(project, cwd, temp), home, options.env)
+  const isBubblewrap = project.sandbox === 'bubblewrap'
+  if (isBubblewrap) confine.push(...kernelLimitsArgv(project.settings))
+  const allowance = {
+    settings: project.settings,
+    onDisk: writable.map(({ path }) => path),
+    inMemory: isBubblewrap ? foldersInMemory(rules) : [],
+  }
   return {
     folder,
     cwd,
     env,
-    program: (argv, more) => ({ argv: [...confine, ...argv], cwd, env: { ...env, ...more } }),
+    program: (argv, more) => ({ argv: [...confine, ...argv], cwd, env: { ...env, ...more }, allowance }),
     [Symbol.asyncDispose]: () => removeFolder(folder),
   }
 }

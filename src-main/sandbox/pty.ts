@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { limits } from '../core/limits.ts'
 import type { Environment } from './environment.ts'
+import { type Allowance, watchLimits } from './limits/watch.ts'
 import { spawnOnPipes } from './pipes.ts'
 import { killTree, treeVariable } from './process-tree.ts'
 import { watchForQuestion } from './questions.ts'
@@ -9,10 +10,15 @@ export interface Program {
   argv: string[]
   cwd: string
   env: Environment
+  /** Without it, only time and output are limited. */
+  allowance?: Allowance
 }
 
 /** Why Countersign ended a command. */
-export type Stop = { why: 'cancelled' | 'time' | 'output' } | { why: 'question'; question: string }
+export type Stop =
+  | { why: 'cancelled' | 'time' | 'output' }
+  | { why: 'question'; question: string }
+  | { why: 'limit'; problem: string }
 
 export interface Exit {
   exitCode: number | null
@@ -66,7 +72,7 @@ function endMarkerReader(marker: string): (chunk: string) => { output: string; e
 }
 
 export async function runInPty(
-  { argv, cwd, env }: Program,
+  { argv, cwd, env, allowance }: Program,
   options: { signal: AbortSignal; timeLimitMs: number; pipes?: boolean; onData: (data: string) => void },
 ): Promise<Exit> {
   const spawn = options.pipes ? spawnOnPipes : (await import('node-pty')).spawn
@@ -80,6 +86,7 @@ export async function runInPty(
   const cancel = () => stop({ why: 'cancelled' })
   const timeLimit = setTimeout(() => stop({ why: 'time' }), Math.min(options.timeLimitMs, 2 ** 31 - 1))
   const questions = watchForQuestion((question) => stop({ why: 'question', question }))
+  using _ = watchLimits(pty.pid, allowance, (problem) => stop({ why: 'limit', problem }))
   const read = endMarkerReader(marker)
   let total = 0
 
@@ -112,6 +119,8 @@ export function describeStop(stop: Stop, timeLimitMs: number): string {
       return `It was stopped after ${Math.ceil(timeLimitMs / 1000)} s. Look for something that hangs; a check's time limit is in the project's check settings.`
     case 'output':
       return `It was stopped after printing ${limits.outputBytes / 2 ** 20} MB. Look for a loop that prints.`
+    case 'limit':
+      return stop.problem
     case 'question':
       return `It was stopped because it asked "${stop.question}", and Countersign never answers. Give the command a flag that skips the question.`
   }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import type { CheckRunner, SandboxedProcess } from '../core/ports.ts'
 import { prepareLaunch, type PreparedProject } from './launch.ts'
+import { watchLimits } from './limits/watch.ts'
 import { killTree, treeVariable } from './process-tree.ts'
 import { asArgument } from './pty.ts'
 import { supervise } from './supervise.ts'
@@ -32,7 +33,12 @@ export async function startProcess(
   const kill = () => void (killed ??= child.pid ? killTree(child.pid, program.env[treeVariable]) : undefined)
   options.signal.addEventListener('abort', kill)
   if (options.signal.aborted) kill()
+  const watching = watchLimits(child.pid!, program.allowance, (problem) => {
+    if (child.stderr.readable) child.stderr.push(`\n${problem}\n`)
+    kill()
+  })
   const exited = exit.finally(async () => {
+    watching[Symbol.dispose]()
     options.signal.removeEventListener('abort', kill)
     kill()
     await killed

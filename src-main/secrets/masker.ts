@@ -32,11 +32,24 @@ export interface LearningMasker extends Masker {
   takeAsName(value: string): void
 }
 
-/** How a value is spelled once a program has put it in JSON or in a URL. */
+const SHORTEST_ENCODED = 12
+
+/** In a longer text, base64 spells a value in one of three ways. Its first and last letters depend on the neighbours. */
+function encodings(value: string): string[] {
+  const bytes = Buffer.from(value)
+  if (bytes.length < SHORTEST_ENCODED) return []
+  const inBase64 = [0, 1, 2].map((start) =>
+    bytes.toString('base64', start, bytes.length - ((bytes.length - start) % 3)),
+  )
+  return [bytes.toString('hex'), bytes.toString('base64'), ...inBase64]
+}
+
+/** How a value is spelled once a program has put it in JSON or in a URL, or encoded it. */
 const spellings = (value: string) => [
   value,
   JSON.stringify(value).slice(1, -1),
   encodeURIComponent(value.toWellFormed()),
+  ...encodings(value),
 ]
 
 /**

@@ -19,6 +19,12 @@ const checkNames: Record<CheckKind, string> = {
 }
 const kinds = Object.keys(checkNames) as CheckKind[]
 
+const limitFields = [
+  { name: 'memoryLimitMb', label: 'Memory limit, in MB', placeholder: '¾ of this computer’s' },
+  { name: 'processLimit', label: 'Process limit', placeholder: '2,048' },
+  { name: 'diskLimitMb', label: 'Disk limit, in MB', placeholder: '51,200' },
+] as const
+
 function settingsIn(values: FormData): CheckSettings {
   const list = (name: string) =>
     textIn(values, name)
@@ -39,6 +45,10 @@ function settingsIn(values: FormData): CheckSettings {
     tearDown: optionalText(values, 'tearDown'),
     serial: serial === null ? null : serial === 'true',
     timeLimitSeconds: optionalNumber(values, 'timeLimitSeconds'),
+    readablePaths: list('readablePaths'),
+    memoryLimitMb: optionalNumber(values, 'memoryLimitMb'),
+    processLimit: optionalNumber(values, 'processLimit'),
+    diskLimitMb: optionalNumber(values, 'diskLimitMb'),
     mutantSeconds: optionalNumber(values, 'mutantSeconds'),
   }
 }
@@ -118,6 +128,25 @@ const Fields = ({ settings }: { settings: CheckSettings }) => (
         defaultValue={settings.mutantSeconds ?? ''}
       />
     </div>
+    <div className="fields">
+      {limitFields.map(({ name, ...field }) => (
+        <TextField
+          key={name}
+          name={name}
+          type="number"
+          min={1}
+          defaultValue={settings[name] ?? ''}
+          {...field}
+        />
+      ))}
+    </div>
+    <TextField
+      label="Readable paths"
+      name="readablePaths"
+      mono
+      hint="Of your home, checks see only this project and your toolchains. Add others, such as ~/datasets, with commas between."
+      defaultValue={settings.readablePaths.join(', ')}
+    />
     <Checkbox
       label="Let checks reach the network"
       name="allowNetwork"

@@ -79,7 +79,9 @@ describe('the sandbox', () => {
     expect(await project.run()).toMatchObject({ exitCode: 0, output: expect.not.stringContaining('<') })
   })
 
-  test("hides Countersign's store and the user's credentials, but not toolchains", async ({ skip }) => {
+  test("hides Countersign's store and the user's home, but not toolchains and the paths in the settings", async ({
+    skip,
+  }) => {
     skip(kind === 'none', problem ?? '')
     const hidden = [
       '.ssh/key',
@@ -87,13 +89,33 @@ describe('the sandbox', () => {
       '.config/gh/hosts.yml',
       '.cargo/credentials.toml',
       '.some-new-tool/token',
+      'Documents/tax.txt',
+      'notes.txt',
+      'work/plans.txt',
+      'go/src/other/main.go',
     ]
-    const shown = ['.nvm/alias/default', '.cargo/registry/index']
+    const shown = [
+      '.nvm/alias/default',
+      '.cargo/registry/index',
+      'go/pkg/mod/x',
+      'work/bin/tool',
+      'jdk/lib/x',
+      'data/set',
+    ]
     const userHome = tempFolder(Object.fromEntries([...hidden, ...shown].map((file) => [file, `<${file}>`])))
     mkdirSync(join(userHome, '.cargo/bin'))
     setVariable('HOME', userHome)
-    setVariable('PATH', `${process.env.PATH}:${userHome}/.cargo/bin`)
-    const project = await openProject({}, { test: `cd; cat "$STORE" ${[...hidden, ...shown].join(' ')}` })
+    setVariable(
+      'PATH',
+      [process.env.PATH, ...['.cargo', 'work', 'go', 'jdk'].map((name) => `${userHome}/${name}/bin`)].join(
+        ':',
+      ),
+    )
+    setVariable('GOPATH', undefined)
+    const project = await openProject(
+      {},
+      { readablePaths: ['~/data'], test: `cd; cat "$STORE" ${[...hidden, ...shown].join(' ')}` },
+    )
     writeFiles(project.home, { 'store.db': '<store>' })
     const { output } = await project.run({ env: { STORE: join(project.home, 'store.db') } })
     expect(output.match(/<.*?>/g)).toEqual(shown.map((file) => `<${file}>`))
@@ -107,15 +129,18 @@ describe('the sandbox', () => {
     setVariable('HOME', userHome)
     const socket = join(userHome, 'code/mock.sock')
     const [{ port }] = await Promise.all([serve(), serve(socket)])
-    const project = await openProject({
-      'a.test.js': nodeTest(`${ping}
+    const project = await openProject(
+      {
+        'a.test.js': nodeTest(`${ping}
         test('own server', async () => {
           const server = require('net').createServer((socket) => socket.end('pong')).listen(0).unref()
           assert.equal(await ping(server.address().port), 'pong')
         })
         test('port', () => assert.rejects(ping(${port}, '127.0.0.1')))
         test('socket', () => assert.rejects(ping(${JSON.stringify(socket)})))`),
-    })
+      },
+      { readablePaths: ['~/code'] },
+    )
     expect(await project.run()).toMatchObject({ outcome: 'passed', tests: { length: 3 } })
   })
 
@@ -126,8 +151,33 @@ describe('the sandbox', () => {
     const fresh = await import('../../src-main/sandbox/sandbox.ts')
     expect(await fresh.sandboxStatus()).toEqual({
       kind: 'none',
+      missing: true,
       problem: expect.stringContaining('Install bubblewrap'),
     })
+  })
+})
+
+describe('a check is stopped at its limit', () => {
+  const hold = `node -e "const held = Buffer.alloc(150e6, 1); setTimeout(() => held.length, 60000)"`
+  const write = (file: string) => `head -c 30000000 /dev/urandom > ${file}; sleep 60`
+  test.each([
+    ['of memory', { memoryLimitMb: 100 }, hold, '100 MB of memory'],
+    ['of processes', { processLimit: 10 }, 'for i in $(seq 15); do sleep 60 & done; wait', '10 processes'],
+    ['of disk', { diskLimitMb: 20 }, write('big'), '20 MB of files'],
+    ['of disk, in its temp folder', { diskLimitMb: 20 }, write('"$TMPDIR/big"'), '20 MB of files'],
+    ...(kind === 'bubblewrap'
+      ? [['of disk, where writes vanish', { diskLimitMb: 20 }, write('/tmp/big'), '20 MB of files']]
+      : []),
+  ])('%s', async (_name, limit, command, problem) => {
+    expect(await runProject({}, { test: command, ...limit })).toMatchObject({
+      outcome: 'timed_out',
+      problem: expect.stringContaining(problem),
+    })
+  })
+
+  test('and not below it', async () => {
+    const limits = { memoryLimitMb: 100, processLimit: 10, diskLimitMb: 20 }
+    expect((await runProject({}, { test: 'sleep 1', ...limits })).outcome).toBe('passed')
   })
 })
 

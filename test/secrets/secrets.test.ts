@@ -109,6 +109,13 @@ describe('the masker', () => {
     expect(masked).not.toContain('quoted')
   })
 
+  test.each(['hex', 'base64'] as const)('hides a known value in %s, wherever it starts', async (encoding) => {
+    for (const name of ['A', 'AB', 'ABC']) {
+      const masked = await createMasker([random]).mask(Buffer.from(`${name}=${random}\n`).toString(encoding))
+      expect(masked.replace(/__SECRET_\w{10}__/, '').length).toBeLessThan(14)
+    }
+  })
+
   test.each([
     ['a file', privateKey],
     ['CRLF', privateKey.replaceAll('\n', '\r\n')],

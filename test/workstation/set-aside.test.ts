@@ -82,7 +82,7 @@ test("the agent is told of the project's own failures alone, and their fix is pr
 test('what a failure lacked is named, if it is there for the user', async ({ skip }) => {
   await needsSandbox(skip)
   const home = tempFolder({ '.toolrc': '', 'notes/a': '' })
-  const { project, run } = await openTestService()
+  const { project, run, call } = await openTestService()
   vi.stubEnv('HOME', home)
   vi.stubEnv('SHOP_REGION', 'north')
   const path = await project({
@@ -95,6 +95,8 @@ test('what a failure lacked is named, if it is there for the user', async ({ ski
       own: `fs.readFileSync('${home}/.absent')`,
     }),
   })
+  const { settings } = await call('project.checks', { path })
+  await call('project.setChecks', { path, settings: { ...settings, readablePaths: ['~/notes'] } })
   const { notices, testCheck } = await run('run.review', { path, fix: false })
   expect(notices.filter(({ code }) => code === 'tests_set_aside').map(({ message }) => message)).toEqual([
     expect.stringContaining(`hides ${join(home, '.toolrc')}`),

@@ -4,6 +4,7 @@ import type { ProjectFiles, RunnerAdapter, Selection } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
 import { folderAfter, isUnder, program } from '../shell.ts'
 import { captures } from '../text.ts'
+import { moduleCaches } from './module-caches.ts'
 import { type GoModule, goReader } from './reader.ts'
 
 const isTest = (file: string) => file.endsWith('_test.go')
@@ -82,11 +83,12 @@ export const go: RunnerAdapter = {
   },
 
   toolchain: {
-    variables: ['GOFLAGS', 'GOTOOLCHAIN', 'CGO_ENABLED'],
-    folderVariables: ['GOROOT', 'GOPATH', 'GOMODCACHE'],
-    home: ['.config/go/env'],
+    variables: ['GOFLAGS', 'GOTOOLCHAIN', 'CGO_ENABLED', 'GOPATH'],
+    folderVariables: ['GOROOT', 'GOMODCACHE'],
+    home: ['.config/go/env', 'sdk'],
   },
-  prepare: async ({ cacheFolder, offline }) => ({
+  prepare: async ({ cacheFolder, offline, env }) => ({
+    shown: await moduleCaches(env),
     env: () => ({ GOCACHE: join(cacheFolder, 'go'), ...(offline && { GOPROXY: 'off' }) }),
   }),
 

@@ -76,7 +76,7 @@ export const maven: RunnerAdapter = {
 
   toolchain: {
     folderVariables: ['JAVA_HOME'],
-    home: ['.sdkman', '.jdks', '.jenv', '.m2/repository', '.m2/wrapper', '.m2/toolchains.xml'],
+    home: ['.sdkman', '.jdks', '.jenv', '.m2/repository', '.m2/wrapper', '.m2/toolchains.xml', 'Android/Sdk'],
   },
   async prepare({ sandbox, env }) {
     const repository = await movedRepository()

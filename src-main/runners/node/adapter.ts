@@ -80,8 +80,14 @@ export const node: RunnerAdapter = {
   },
 
   toolchain: {
-    variables: ['NODE_EXTRA_CA_CERTS', 'NVM_DIR', 'VOLTA_HOME', 'FNM_DIR', 'PNPM_HOME'],
-    folderVariables: ['COREPACK_HOME'],
+    folderVariables: [
+      'NODE_EXTRA_CA_CERTS',
+      'NVM_DIR',
+      'VOLTA_HOME',
+      'FNM_DIR',
+      'PNPM_HOME',
+      'COREPACK_HOME',
+    ],
     home: `.nvm .fnm .volta .nodenv .n .deno .node-version .nvmrc .yarn/berry .local/share/yarn/berry .local/share/pnpm .local/share/fnm
       .cache/node/corepack .cache/ms-playwright .cache/puppeteer .cache/Cypress Library/pnpm Library/Caches/ms-playwright`.split(
       /\s+/,

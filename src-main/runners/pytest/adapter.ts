@@ -131,12 +131,11 @@ export const pytest: RunnerAdapter = {
   testParts: { '**/{pyproject.toml,setup.cfg}': sections(/^\[tool[.:]pytest/) },
 
   toolchain: {
-    variables: ['PYENV_VERSION', 'VIRTUAL_ENV', 'CONDA_PREFIX'],
-    folderVariables: ['PYENV_ROOT'],
+    variables: ['PYENV_VERSION'],
+    folderVariables: ['PYENV_ROOT', 'VIRTUAL_ENV', 'CONDA_PREFIX'],
     home: `.pyenv .python-version .virtualenvs .conda/envs .local/share/uv/python .local/share/uv/tools
-      .local/share/virtualenvs .local/share/pipx .local/pipx .local/share/pypoetry Library/Python`.split(
-      /\s+/,
-    ),
+      .local/share/virtualenvs .local/share/pipx .local/pipx .local/share/pypoetry Library/Python
+      miniconda3 anaconda3 miniforge3 mambaforge micromamba/envs`.split(/\s+/),
   },
 
   prepare: pythonSetup,

@@ -1,8 +1,9 @@
 // Finds the virtual environment that a project's own tool made for it, without running that tool.
 import { createHash } from 'node:crypto'
-import { readdir, realpath } from 'node:fs/promises'
+import { glob, readdir, realpath } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import envPaths from 'env-paths'
 import { exists, readText } from '../../platform/files.ts'
 import { readToml } from '../toml.ts'
@@ -58,4 +59,16 @@ export async function outsideVenv(folder: string): Promise<string | null> {
     ? resolve(uv, process.env.UV_PROJECT_ENVIRONMENT ?? '.venv')
     : (await usesPoetry(folder)) && (await poetryEnvironment(folder))
   return found && (await isVenv(found)) ? found : null
+}
+
+/** The folders of packages that were installed in an environment with `pip install -e`, or its like. */
+export async function editablePackages(venv: string): Promise<string[]> {
+  const records = await Array.fromAsync(
+    glob('{lib/*,Lib}/site-packages/*.dist-info/direct_url.json', { cwd: venv }),
+  )
+  const texts = await Promise.all(records.map((record) => readText(join(venv, record))))
+  return texts.flatMap((text) => {
+    const url = /"url":\s*"(file:\/\/\/[^"]+)"/.exec(text ?? '')?.[1]
+    return url && /"editable":\s*true/.test(text ?? '') ? fileURLToPath(url) : []
+  })
 }

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { delimiter, dirname, join } from 'node:path'
+import { pathInside } from '../../platform/files.ts'
 import type { ToolSetup } from '../../sandbox/launch.ts'
 import type { ProjectFacts } from '../adapter.ts'
-import { outsideVenv, poetryEnvironments } from './environments.ts'
+import { editablePackages, outsideVenv, poetryEnvironments } from './environments.ts'
 import { editableFolders, findVenv, installedSourceFolders, sourceFolders, venvPrograms } from './python.ts'
 
 /** Makes `python` the project's own, and has it import the workspace's code. */
@@ -23,11 +24,15 @@ export async function pythonSetup(project: ProjectFacts): Promise<ToolSetup> {
     ...(installedIn ? await installedSourceFolders(root, installedIn) : []),
     ...(mayImportProject ? await editableFolders(root, { ...env, PATH }) : []),
   ]
+  // One that holds the project is its repository, of which the workspace has a copy.
+  const editable = (installedIn ? await editablePackages(installedIn) : []).filter(
+    (folder) => pathInside(folder, root) === null,
+  )
   // A project with none inside it gets one in the workspace when a change alters its dependencies.
   const inWorkspace = (cwd: string) => join(cwd, inside ?? '.venv')
 
   return {
-    shown: [await poetryEnvironments(), outside, python && dirname(dirname(python))].filter(
+    shown: [await poetryEnvironments(), outside, python && dirname(dirname(python)), ...editable].filter(
       (path) => path !== null,
     ),
     path: (cwd) => [join(inWorkspace(cwd), venvPrograms), ...outsidePrograms],

@@ -1,8 +1,8 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { homedir, tmpdir } from 'node:os'
-import { basename, delimiter, dirname, join, sep } from 'node:path'
+import { basename, delimiter, dirname, isAbsolute, join, resolve, sep } from 'node:path'
 import { appFile } from '../../platform/app-files.ts'
-import { pathInside } from '../../platform/files.ts'
+import { exists, pathInside } from '../../platform/files.ts'
 import type { Environment, Toolchain } from '../environment.ts'
 
 /** Everything is readable until a rule says otherwise, and the rule for the deepest path wins. */
@@ -31,10 +31,20 @@ export const ruleFor = (path: string, rules: Rule[]): Rule | undefined =>
 /** Where other programs keep their sockets and scratch files. */
 const sharedFolders = ['/tmp', '/var/tmp', '/run']
 
-// Credentials can be in any dot folder, so all are hidden but these.
+/** Other disks, which under WSL include the Windows home. */
+const mountedFolders = ['/mnt', '/media', '/Volumes']
+
+// Nothing else of the home is shown, but what the runners and the project's settings name.
 const toolchainsInHome = `
   .asdf .tool-versions .rbenv .rvm .nix-profile .config/mise .local/bin .local/lib
   .local/share/mise`
+  .trim()
+  .split(/\s+/)
+
+/** Variables that checks inherit, and that name files which their tools need. */
+const pathVariables = `
+  SSL_CERT_FILE SSL_CERT_DIR LD_LIBRARY_PATH DYLD_LIBRARY_PATH PKG_CONFIG_PATH CC CXX
+  SDKROOT DEVELOPER_DIR ASDF_DIR ASDF_DATA_DIR MISE_DATA_DIR`
   .trim()
   .split(/\s+/)
 
@@ -52,12 +62,28 @@ async function hidden(folders: string[]): Promise<Rule[]> {
   return (await Promise.all(rules)).flat()
 }
 
-/** A toolchain's programs need the libraries beside them, but a dot folder such as `~/.local` holds secrets too. */
-function installation(programs: string, broad: string[]): string[] {
+const partsOfInstallation = ['lib', 'lib64', 'libexec', 'pkg/tool', 'conda-meta', 'pyvenv.cfg']
+
+/**
+ * A toolchain's programs need the libraries beside them. But a dot folder such as `~/.local` holds secrets too,
+ * and what lies beside `~/work/bin` is the user's own.
+ */
+async function installation(programs: string, broad: string[]): Promise<string[]> {
   const parent = dirname(programs)
   const tooBroad =
     broad.includes(parent) || (broad.includes(dirname(parent)) && basename(parent).startsWith('.'))
-  return basename(programs) === 'bin' && !tooBroad ? [parent] : [programs]
+  if (basename(programs) !== 'bin' || tooBroad) return [programs]
+  const parts = await Promise.all(
+    partsOfInstallation.map((part) => exists(join(parent, part)).catch(() => false)),
+  )
+  return parts.includes(true) || parent.includes(`${sep}.`) ? [parent] : [programs]
+}
+
+/** Those that hold no program on PATH, as Homebrew's does on Linux. */
+async function othersHomes(home: string, programs: string[]): Promise<string[]> {
+  const parent = process.platform === 'darwin' ? '/Users' : '/home'
+  const homes = (await readdir(parent).catch(() => [])).map((name) => join(parent, name))
+  return homes.filter((other) => [home, ...programs].every((path) => pathInside(other, path) === null))
 }
 
 /** What the links in a folder of programs lead to: an installation, or else the program alone. */
@@ -91,26 +117,32 @@ export async function machineRules(
   toolchains: Toolchain[],
 ): Promise<Rule[]> {
   const home = (await real(homedir())) ?? homedir()
-  const broad = await hidden([...sharedFolders, tmpdir(), home])
+  const onPath = (env.PATH ?? '').split(delimiter)
+  // Electron needs the files beside it. Node needs none, and may lie in a folder such as Downloads.
+  const runtime = dirname(process.execPath)
+  const programs = process.versions.electron || basename(runtime) === 'bin' ? [...onPath, runtime] : onPath
+  const broad = await hidden([
+    ...sharedFolders,
+    ...mountedFolders,
+    tmpdir(),
+    home,
+    ...(await othersHomes(home, programs)),
+  ])
   const secret = await hidden([countersignHome, ...credentialFolders.map((name) => join(home, name))])
-  const names = await readdir(home).catch(() => [])
-  const ordinary = names.filter((name) => !/^(\.|Library$|snap$)/.test(name))
-  const programs = [...(env.PATH ?? '').split(delimiter), dirname(process.execPath)]
-  const roots = toolchains.flatMap(({ folderVariables = [] }) => folderVariables.map((name) => env[name]))
-  const inHome = [
-    ...ordinary,
-    ...toolchainsInHome,
-    ...toolchains.flatMap((toolchain) => toolchain.home ?? []),
-  ]
+  const variables = [...pathVariables, ...toolchains.flatMap(({ folderVariables = [] }) => folderVariables)]
+  const inHome = [...toolchainsInHome, ...toolchains.flatMap((toolchain) => toolchain.home ?? [])]
   const broadPaths = broad.map(({ path }) => path)
   // The system's own folders hold many links, and none to a hidden place.
   const added = programs.filter((folder) => !/^(\/usr)?\/s?bin$/.test(folder))
-  const linked = await Promise.all(added.map((folder) => linkedPrograms(folder, broadPaths)))
+  const installed = await Promise.all([
+    ...added.map((folder) => linkedPrograms(folder, broadPaths)),
+    ...programs.map((folder) => installation(folder, broadPaths)),
+  ])
   const shown = [
-    ...new Set(linked.flat()),
+    ...new Set(installed.flat()),
     ...inHome.map((name) => join(home, name)),
-    ...programs.flatMap((folder) => installation(folder, broadPaths)),
-    ...roots.filter((root) => root !== undefined),
+    ...variables.flatMap((name) => env[name]?.split(delimiter).filter(isAbsolute) ?? []),
+    process.execPath,
     appFile('.').replace(/[\\/]$/, ''),
     '/run/current-system',
     '/etc/resolv.conf',
@@ -126,4 +158,27 @@ export async function machineRules(
     )),
     ...secret,
   ]
+}
+
+/** A path in a project's settings: absolute, from `~`, or from the project. */
+export const settingPath = (root: string, path: string): string =>
+  resolve(root, path.replace(/^~(?=[\\/]|$)/, homedir))
+
+/** Shows the paths that a project's settings add. Countersign's own data stays hidden whatever they say. */
+export async function addedRules(
+  root: string,
+  countersignHome: string,
+  paths: string[],
+  rules: Rule[],
+): Promise<Rule[]> {
+  const ownData = (await real(countersignHome)) ?? countersignHome
+  const shown = paths.map(async (given): Promise<Rule[]> => {
+    const path = settingPath(root, given)
+    const target = await real(path)
+    if (!target || pathInside(ownData, target) !== null) return []
+    return [...new Set([path, target])]
+      .filter((each) => ruleFor(each, rules)?.access === 'hidden')
+      .map((each) => ({ path: each, access: 'read' }))
+  })
+  return (await Promise.all(shown)).flat()
 }

@@ -1,14 +1,20 @@
+import { realpath } from 'node:fs/promises'
 import { z } from 'zod'
 import { checkKinds, type CheckSettings } from '../../core/check.ts'
 import type { Project } from '../../core/project.ts'
+import { Refusal } from '../../core/refusal.ts'
+import { pathInside } from '../../platform/files.ts'
 import { detectChecks } from '../../runners/detect.ts'
 import { installCommand } from '../../runners/install.ts'
+import { settingPath } from '../../sandbox/profiles/access.ts'
 import { maskText } from '../../secrets/masking.ts'
 import { folderAt, updateFolder } from '../../store/workstation/folders.ts'
 import { folderPath, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { openProject } from './open.ts'
 
 export const shellCommand = z.string().trim().min(1).max(10_000)
+
+const limit = z.int().positive().nullable().default(null)
 
 const settingsSchema = z.strictObject({
   commands: z.partialRecord(z.enum(checkKinds), shellCommand),
@@ -21,6 +27,10 @@ const settingsSchema = z.strictObject({
   tearDown: shellCommand.nullable(),
   serial: z.boolean().nullable(),
   timeLimitSeconds: z.number().positive().max(86_400).nullable(),
+  readablePaths: z.array(z.string().trim().min(1).max(4096)).default([]),
+  memoryLimitMb: limit,
+  processLimit: limit,
+  diskLimitMb: limit,
   mutantSeconds: z.number().min(0).max(86_400).nullable().default(null),
 }) satisfies z.ZodType<CheckSettings>
 
@@ -29,7 +39,7 @@ async function editedSettings(
   project: Project,
 ): Promise<CheckSettings | null> {
   const checks = (await folderAt(store.db, project.path))?.checks
-  return checks ? ({ mutantSeconds: null, ...JSON.parse(checks) } as CheckSettings) : null
+  return checks ? settingsSchema.parse(JSON.parse(checks)) : null
 }
 
 /** The user's own settings, or else the detected ones. */
@@ -47,6 +57,18 @@ async function describeChecks(context: WorkstationContext, project: Project) {
   }
 }
 
+async function refuseUnshowable(
+  { home }: WorkstationContext,
+  project: Project,
+  given: string,
+): Promise<void> {
+  const path = await realpath(settingPath(project.path, given)).catch(() => null)
+  if (!path)
+    throw new Refusal('invalid', `There is nothing at ${given}, so checks can't read it. Check the path.`)
+  if (pathInside(await realpath(home), path) !== null)
+    throw new Refusal('invalid', `${given} holds Countersign's own data, which checks may never read.`)
+}
+
 export const checks = workstationUseCase({
   summary: "Show a project's checks and how they run.",
   attempt: "show a project's checks",
@@ -62,6 +84,9 @@ export const setChecks = workstationUseCase({
   input: z.object({ path: folderPath, settings: settingsSchema.nullable() }),
   async handler({ path, settings }, context) {
     const project = await openProject(context, path)
+    const before = await editedSettings(context, project)
+    for (const added of settings?.readablePaths.filter((each) => !before?.readablePaths.includes(each)) ?? [])
+      await refuseUnshowable(context, project, added)
     const text = settings && JSON.stringify(settings)
     await context.report(
       {
