@@ -161,6 +161,10 @@ export class Service {
     return this.#connection.disconnect(door)
   }
 
+  forgetTeamToken(): Promise<void> {
+    return this.#connection.signOut()
+  }
+
   /** Needs no actor, since without the server there may be none. */
   connection() {
     return this.#connection.status()

@@ -90,6 +90,14 @@ export class Connection {
     this.#use(null)
   }
 
+  /** Forgets the token, and stays connected to the server, which then asks for one. */
+  async signOut(): Promise<void> {
+    if (!this.#link) return
+    const { url } = this.#link
+    this.#use(this.#linkTo(url, null))
+    await this.#parts.keys.set(tokenSlot(url), null)
+  }
+
   /** From now until `close`, what happens on the server is heard of here. */
   follow(): void {
     if (this.#following) return

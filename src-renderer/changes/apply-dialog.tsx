@@ -92,6 +92,7 @@ export function ApplyDialog({ changes: offered, leftOut = 0, onApplied, ...dialo
             {modeLabels[together.data.mode].label}, risk {together.data.score}.
           </strong>{' '}
           {together.data.rationale.join(' ')}
+          {together.data.approvalsNeeded > 0 && ' Each change that needs approval has it.'}
         </Callout>
       )}
       {together.error && (

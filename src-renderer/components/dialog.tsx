@@ -16,7 +16,7 @@ interface DialogProps {
   children?: ReactNode
 }
 
-const DOUBLE_CLICK_MS = 500
+const DOUBLE_PRESS_MS = 500
 
 /** Gives the focus back to where it was, or to the pane's list if that place is gone. */
 function returnFocus(opener: Element | null) {
@@ -28,6 +28,13 @@ function returnFocus(opener: Element | null) {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, description, onClose, wide, onKeyDown, children }: DialogProps) {
   const [opened] = useState(() => ({ at: performance.now(), from: document.activeElement }))
+  const typedIn = useRef(false)
+  // Enter in a field submits its form, and may be the second of the presses that opened this.
+  function ignoreSecondEnter(event: KeyboardEvent) {
+    const second = event.repeat || event.timeStamp < opened.at + DOUBLE_PRESS_MS
+    if (event.key === 'Enter' && event.target instanceof HTMLInputElement && second && !typedIn.current)
+      event.preventDefault()
+  }
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -36,9 +43,11 @@ export function Dialog({ title, description, onClose, wide, onKeyDown, children 
           className="dialog stack"
           data-wide={wide}
           onKeyDown={onKeyDown}
+          onKeyDownCapture={ignoreSecondEnter}
+          onInput={() => (typedIn.current = true)}
           // The second half of the double click that opened it does not close it.
           onPointerDownOutside={(event) =>
-            event.detail.originalEvent.timeStamp < opened.at + DOUBLE_CLICK_MS && event.preventDefault()
+            event.detail.originalEvent.timeStamp < opened.at + DOUBLE_PRESS_MS && event.preventDefault()
           }
           onCloseAutoFocus={() => returnFocus(opened.from)}
           {...(!description && { 'aria-describedby': undefined })}

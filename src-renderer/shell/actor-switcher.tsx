@@ -41,7 +41,7 @@ export function ActorSwitcher() {
   const me = useSession((session) => session.me)
   const [asked, setAsked] = useState<Actor | null>(null)
   const [changingPassphrase, setChangingPassphrase] = useState(false)
-  const real = me?.actor.demo === false && !me.actor.server
+  const real = me?.actor.demo === false
   // A team's server knows no passphrase to unlock with.
   const locks = real && !me.actor.server
   useCommand('lock', () => leave('lock'), locks)
@@ -93,7 +93,11 @@ export function ActorSwitcher() {
           </>
         )}
         {real && (
-          <MenuItem icon={LogOut} onSelect={() => leave('signOut')}>
+          <MenuItem
+            icon={LogOut}
+            detail={actor.server && 'This computer forgets your token'}
+            onSelect={() => leave('signOut')}
+          >
             Sign out
           </MenuItem>
         )}

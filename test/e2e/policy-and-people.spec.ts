@@ -104,13 +104,13 @@ test('the form names the field at fault, and saves only over the version that it
   const { page, button, dialog } = app
   await page.getByRole('tab', { name: 'Rules' }).click()
   await page.getByLabel('Auto-approve below').fill('90')
-  await expect(page.getByRole('alert')).toHaveText(
+  await expect(page.getByRole('main').getByRole('alert')).toHaveText(
     /^“Auto-approve below” \(90\) must not be above “One approval from”/,
   )
   await button('Discard').click()
   await button('Add rule').click()
   await page.keyboard.type('src\\pay')
-  await expect(page.getByRole('alert')).toHaveText(
+  await expect(page.getByRole('main').getByRole('alert')).toHaveText(
     'The glob of rule 1, “src\\pay”, must use / between folders.',
   )
   await app.expectAccessible('policy-fault')

@@ -134,3 +134,12 @@ test('a rejection reaches its requester’s Overview, and stays until it is dism
   await reviewer.button('Dismiss Add a note').click()
   await expect(rejected).toBeHidden()
 })
+
+test('signing out forgets the token', async () => {
+  await reviewer.chooseFromMenu(/^Actor:/, 'Sign out')
+  await expect(reviewer.page.getByRole('heading', { name: 'Connect to your team' })).toBeVisible()
+  expect((await reviewer.request('change.list')).problem?.code).toBe('unauthenticated')
+  await expect
+    .poll(async () => (await reviewer.request('desktop.connection')).value.server.tokenPlace)
+    .toBeNull()
+})

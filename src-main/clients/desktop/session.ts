@@ -69,6 +69,7 @@ export async function openSession(service: Service): Promise<Session> {
       const leaving = actor
       // First, so that a store that can't be written never leaves the window open.
       actor = null
+      await service.forgetTeamToken()
       if (leaving) await service.recordPresence({ actor: leaving, door }, how)
     },
   }

@@ -36,6 +36,24 @@ function requireUnionApproved(changes: ChangeState[], union: Decision): void {
   throw new Refusal('conflict', message)
 }
 
+function decideTogether(
+  changes: ChangeState[],
+  inForce: PolicyInForce,
+  fresh: EvidenceSummary | null = null,
+): Decision {
+  const united = uniteFacts(changes.map(({ facts }) => facts))
+  return decide({ ...united, evidence: fresh ?? united.evidence }, inForce)
+}
+
+/** A change that needed approval, and has all that the union needs, passes no need on to the others. */
+function requireRestApproved(changes: ChangeState[], union: Decision, inForce: PolicyInForce): void {
+  const rest = changes.filter(
+    ({ decision, approvals }) => decision.approvalsNeeded === 0 || approvals.length < union.approvalsNeeded,
+  )
+  if (rest.length === changes.length) requireUnionApproved(changes, union)
+  else if (rest.length > 0) requireRestApproved(rest, decideTogether(rest, inForce), inForce)
+}
+
 /**
  * Refuses unless each change may be applied, in this order, and their union too; gives the union's decision.
  * `fresh` is the proof of the merged tree, where one was made.
@@ -61,21 +79,11 @@ export function decideApply(
     appliedFirst.push(change.id)
   }
   if (fresh) requireNoRegression(changes, fresh)
-  const together = (parts: ChangeState[], evidence: EvidenceSummary | null = null) => {
-    const united = uniteFacts(parts.map(({ facts }) => facts))
-    if (!evidence) return decide(united, inForce)
-    // The proof before an apply tries no mutants, so those of the changes stand.
-    const verdict = { ...evidence.verdict, mutants: united.evidence?.verdict.mutants ?? null }
-    return decide({ ...united, evidence: { ...evidence, verdict } }, inForce)
-  }
-  const union = together(changes, fresh)
-  // A change that needed approval, and has it, passes no need on to the others. A need that the fresh proof adds is everyone's.
-  const rest = changes.filter(
-    ({ decision, approvals }) => decision.approvalsNeeded === 0 || approvals.length < union.approvalsNeeded,
-  )
-  const allOwe = rest.length === changes.length || union.approvalsNeeded > together(changes).approvalsNeeded
-  if (allOwe) requireUnionApproved(changes, union)
-  else if (rest.length > 0) requireUnionApproved(rest, together(rest))
+  const union = decideTogether(changes, inForce, fresh)
+  // A need that only the fresh proof shows is every change's.
+  if (union.approvalsNeeded > decideTogether(changes, inForce).approvalsNeeded)
+    requireUnionApproved(changes, union)
+  else requireRestApproved(changes, union, inForce)
   return union
 }
 
