@@ -2,7 +2,7 @@
 import type { Readable, Writable } from 'node:stream'
 import type { CheckKind, CheckResult, Framework, LoadError, TestResult } from './check.ts'
 import type { CoverageReading, CoverageRequest } from './coverage.ts'
-import type { SetAside, Verdict } from './evidence.ts'
+import type { SetAside, Survivor, Verdict } from './evidence.ts'
 import type { Plan } from './model.ts'
 import type { FileEdit } from './revision.ts'
 import type { Activity, Progress } from './run.ts'
@@ -158,8 +158,10 @@ export interface EditSession {
   currentTests(): CheckResult | null
   /** The edits made since the last `keep` or `discard`, on disk too. */
   openEdits(): Promise<FileEdit[]>
-  /** Runs the checks. The same bytes are not run twice. */
-  trial(): Promise<Trial>
+  /** Runs the checks, and with `mutants` those too. The same bytes are not run twice. */
+  trial(options?: { mutants: boolean }): Promise<Trial>
+  /** Whether a test that passes with the open edits fails once this mutant is put in. */
+  catches(survivor: Survivor): Promise<boolean>
   /** Proves the open edits and sends them to the gate, whatever the proof. They stay in the workspace. */
   keep(draft: Draft): Promise<{ changeId: string; trial: Trial }>
   discard(): Promise<void>

@@ -5,10 +5,13 @@ import type { SetAside } from '../core/evidence.ts'
 import type { Draft, Trial, EditSession, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { FileEdit } from '../core/revision.ts'
+import { weaknessFeedback } from '../core/strength.ts'
 import { titleFor } from '../core/title.ts'
+import { catchesSurvivor } from '../proof/mutants/catches.ts'
 import type { ProveOptions, ProofResult, ProofSession } from '../proof/session.ts'
 import { withoutSetAside } from '../proof/stages/set-aside.ts'
 import { outdoes } from '../proof/verdict.ts'
+import { isOnlyTests } from './edit-guards.ts'
 import type { Fixer } from './fixer.ts'
 import { type Layer, restacked, stepOf, topOf } from './layers.ts'
 import { OpenEdits } from './open-edits.ts'
@@ -58,6 +61,10 @@ export class ChangeStack {
   readonly #proofSession: ProofSession
   readonly #owner: EditSessionOwner
   #tests: CheckResult | null = null
+  /** The last trial whose mutants were run, and the stack that it stood on. */
+  #mutated: { under: Edits; result: ProofResult } | null = null
+  /** The last change, if its author was told what its tests do not see. */
+  #advisedOn: string | null = null
 
   constructor(proofSession: ProofSession, owner: EditSessionOwner, layers: Layer[] = []) {
     this.#proofSession = proofSession
@@ -100,7 +107,9 @@ export class ChangeStack {
       progress: (progress) => owner.progress(progress),
       currentTests: () => this.#tests,
       openEdits: async () => stepBetween(this.top, await open.top()),
-      trial: () => open.checking((top) => this.#trial(top)),
+      trial: (options) =>
+        open.checking((top) => (options?.mutants ? this.#trialWithMutants(top) : this.#trial(top))),
+      catches: (survivor) => open.checking((top) => catchesSurvivor(this.#proofSession, top, survivor)),
       keep: (draft) =>
         open.checking(
           (top) => keep(top, draft),
@@ -120,6 +129,21 @@ export class ChangeStack {
     return trialOf(await this.#prove(this.top, top, { draft: this.layers.length > 0 }))
   }
 
+  async #trialWithMutants(top: Edits): Promise<Trial> {
+    const under = this.top
+    const proved = await this.#prove(under, top, { draft: this.layers.length > 0 })
+    const result = this.#mutatedAs(under, proved) ?? (await this.#proofSession.withMutants(proved))
+    this.#mutated = { under, result }
+    return trialOf(result)
+  }
+
+  #mutatedAs(under: Edits, { treeHash }: ProofResult): ProofResult | null {
+    const known = this.#mutated
+    return known?.result.treeHash === treeHash && stepBetween(known.under, under).length === 0
+      ? known.result
+      : null
+  }
+
   async #fork(): Promise<Workspace> {
     const fork = await this.#proofSession.another()
     await fork.setEdits(this.top)
@@ -135,12 +159,20 @@ export class ChangeStack {
       : moveStep(step, last.top, last.under) === null
   }
 
+  /** Tests that answer the advice on a change belong in that change. */
+  #completesLast(last: Layer, top: Edits): boolean {
+    return last.change.id === this.#advisedOn && stepBetween(last.top, top).every(isOnlyTests)
+  }
+
   async #keep(top: Edits, draft: Draft, author: Author, revises: Change | null) {
     if (stepBetween(this.top, top).length === 0)
       throw new Refusal('invalid', 'There are no open edits to keep.')
-    const trial = await this.#trial(top)
-    const last = this.layers.at(-1)
-    const replaced = last && !revises && this.#correctsLast(last, top, author) ? last : null
+    const tried = await this.#prove(this.top, top, { draft: this.layers.length > 0 })
+    const trial = trialOf(tried)
+    const advice = this.#mutatedAs(this.top, tried)
+    const last = revises ? undefined : this.layers.at(-1)
+    const completed = last && this.#completesLast(last, top) ? last.change : null
+    const replaced = last && (completed || this.#correctsLast(last, top, author)) ? last : null
     const earlier = replaced ? this.layers.slice(0, -1) : [...this.layers]
     const under = topOf(earlier)
     if (replaced && stepBetween(under, top).length === 0) {
@@ -153,8 +185,9 @@ export class ChangeStack {
     // A test that an earlier change has fixed is not what this one was for.
     const { verdict } = alone.proofResult
     verdict.missed = verdict.missed.filter((id) => trial.verdict.stillFailing.includes(id))
+    verdict.mutants = this.#mutatedAs(alone.under, alone.proofResult)?.verdict.mutants ?? null
     const change = await this.#owner.submit({
-      draft,
+      draft: completed ? { ...draft, title: completed.title, reason: completed.reason } : draft,
       author: { ...author, name: draft.authorName ?? author.name },
       edits: stepBetween(alone.under, alone.top),
       dependsOn: alone.dependsOn,
@@ -163,6 +196,7 @@ export class ChangeStack {
     })
     this.layers.splice(earlier.length, 1, { change, under, top })
     this.submitted.set(change.id, alone)
+    this.#advisedOn = advice && weaknessFeedback(advice.verdict) ? change.id : null
     this.#measured(trial)
     // The built-in fixers hold the source in memory, so the stack must not move under them.
     const outdone = author.engine === 'agent' && outdoes(trialOf(alone.proofResult).tests, trial.tests)

@@ -5,6 +5,7 @@ import { hunksOf } from '../core/edits/line-diff.ts'
 import { Refusal } from '../core/refusal.ts'
 import { type FileEdit, REGULAR_FILE } from '../core/revision.ts'
 import { syntaxError } from '../languages/syntax-error.ts'
+import { splitTests } from '../languages/test-cases/embedded.ts'
 import { isTestFile, touchedTests } from '../runners/test-files.ts'
 import { placeholderIn } from './agent/editing/elision.ts'
 import { refuseCredentials, withLf } from './agent/project-view.ts'
@@ -28,6 +29,13 @@ function onlyAddsToTests({ path, base, next }: Edit): boolean {
   // A source file that holds its own tests may change anywhere else.
   return isTestFile(path) ? removing.length === 0 : !touchedTests(keepHunks(edit, removing))
 }
+
+const codeIn = (path: string, bytes: Uint8Array | null) =>
+  splitTests(path, bytes ? textOf(bytes) : '').code.trim()
+
+/** Some languages keep tests in the file that they test. */
+export const isOnlyTests = ({ path, base, next }: Edit): boolean =>
+  isTestFile(path) || codeIn(path, base) === codeIn(path, next)
 
 /** What the edit changes that only a task which opened the file may change, or null. */
 export const protectedTests = (edit: Edit): string | null =>

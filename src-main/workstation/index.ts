@@ -33,6 +33,7 @@ import * as runs from './runs/read.ts'
 import { reply, sendBack } from './runs/reply.ts'
 import { review } from './runs/review.ts'
 import { task } from './runs/task.ts'
+import { writeTest } from './runs/write-test.ts'
 import * as settings from './settings/edit.ts'
 import * as models from './settings/models.ts'
 import * as runtime from './settings/runtime.ts'
@@ -60,6 +61,7 @@ export const workstationUseCases = {
   'run.answer': answer,
   'run.steer': steer,
   'run.reply': reply,
+  'run.writeTest': writeTest,
   'run.cancel': cancel,
   'run.wait': runs.wait,
   'run.show': runs.show,

@@ -32,6 +32,7 @@ export const toneOf = ({ action }: AuditEvent): Tone => tones[action] ?? 'neutra
 const causes: Record<Cause, string> = {
   revision: 'a new revision',
   evidence: 'new evidence',
+  mutants: 'its mutants',
   policy: 'a policy edit',
   roles: 'a change of roles',
   approve: 'an approval',

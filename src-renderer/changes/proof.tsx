@@ -99,7 +99,7 @@ function Measured({ change, evidence, onPlace }: ProofProps & { evidence: Eviden
       ))}
       {verdict.after && <p className="muted small">Tests with this change: {countsText(verdict.after)}.</p>}
       <TestsByCase verdict={verdict} results={results} onWhy={(id) => setExcerpt(failureOf(id))} />
-      <Strength verdict={verdict} onPlace={onPlace} />
+      <Strength change={change} verdict={verdict} onPlace={onPlace} />
       <MutantsRunning changeId={change.id} />
       {checks.map((check, index) => (
         <CheckRow

@@ -1,3 +1,4 @@
+import type { Change } from '../../src-main/core/change.ts'
 import type { Verdict } from '../../src-main/core/evidence.ts'
 import {
   placeText,
@@ -6,11 +7,16 @@ import {
   type WeakSpot,
   type WeakSpotKind,
 } from '../../src-main/core/strength.ts'
+import { call } from '../bridge/call.ts'
+import { Button } from '../components/button.tsx'
 import { Few } from '../components/few.tsx'
 import { number } from '../components/format.ts'
 import type { Tone } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
+import { openDock } from '../dock/store.ts'
+import { useAgentRefusal } from '../review/start.ts'
 import type { OnPlace } from './decision-details.tsx'
+import { isOpen } from './store.ts'
 
 const looks: Record<WeakSpotKind, [Tone, string]> = {
   shortcut: ['bad', 'gets past the checks without doing the work'],
@@ -20,8 +26,29 @@ const looks: Record<WeakSpotKind, [Tone, string]> = {
   unmeasured: ['neutral', 'coverage is not known'],
 }
 
+function WriteTest({ change: { id, digest }, survivor }: { change: Change; survivor: number }) {
+  const refusal = useAgentRefusal()
+  async function write() {
+    await call('run.writeTest', { changeId: id, digest, survivor })
+    openDock('activity')
+  }
+  return (
+    <Button size="small" refusal={refusal} onClick={write}>
+      Write the missing test
+    </Button>
+  )
+}
+
 /** What the tests did not see. */
-export function Strength({ verdict, onPlace }: { verdict: Verdict; onPlace: OnPlace }) {
+export function Strength({
+  change,
+  verdict,
+  onPlace,
+}: {
+  change: Change
+  verdict: Verdict
+  onPlace: OnPlace
+}) {
   const sentences = strengthSentences(verdict)
   const row = (spot: WeakSpot, index: number) => (
     <div key={index} className="test-name weak-spot">
@@ -29,6 +56,9 @@ export function Strength({ verdict, onPlace }: { verdict: Verdict; onPlace: OnPl
         {placeText(spot)}
       </Link>
       {spot.detail && <p>{spot.detail}</p>}
+      {spot.kind === 'unnoticed' && (isOpen(change) || change.status === 'applied') && (
+        <WriteTest change={change} survivor={index + 1} />
+      )}
     </div>
   )
   return (

@@ -3,7 +3,7 @@ import type { Fixer, FixerResult } from '../fixer.ts'
 import { findSuspects, type RepairTerms } from '../repair/repair-fixer.ts'
 import type { Agent, Outcome, ReviewInput, WorkInput } from './api.ts'
 
-const resultOf = ({ end, summary, problem, unread, history }: Outcome): FixerResult => ({
+export const resultOf = ({ end, summary, problem, unread, history }: Outcome): FixerResult => ({
   end,
   remarks: [problem ?? '', summary && `The model says: ${summary}`],
   notice: end === 'failed' && problem ? { code: 'model_failed', message: problem } : null,

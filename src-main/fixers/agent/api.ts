@@ -84,6 +84,8 @@ export interface WorkInput {
   /** Keep everything as one change, at the end. */
   oneChange: boolean
   history?: Json
+  /** Why the open edits are not what was asked for, or null. While it objects, they are not kept. */
+  objection?: () => Promise<string | null>
   onFinding: (finding: Finding) => void
 }
 

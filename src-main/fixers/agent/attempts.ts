@@ -3,6 +3,7 @@ import { type Conversation, Stuck } from './conversation.ts'
 import { escalate } from './escalate.ts'
 import { describeChecks, isFailing } from './failures.ts'
 import { describeTextProtocol } from './model-client/text-calls.ts'
+import { sections } from './prompts.ts'
 import type { ToolContext } from './tool-context.ts'
 import { specsOf } from './tools/tool.ts'
 
@@ -68,13 +69,22 @@ export async function attemptUntilDone(
       continue
     }
     const trial = await drafter.trial()
+    // Edits that leave its tests failing have more pressing feedback.
+    const advice = aim === 'tests' && trial?.verdict.proof !== 'proven' ? null : await drafter.advice()
     const open = (await keepIfSound(context, trial)) ? null : trial
     const state = await conversation.state()
-    const request = nextRequest(context, aim, {
-      open,
-      edited: state !== initial,
-      toldBefore: lastTold !== null,
-    })
+    const objection = await drafter.objection()
+    const request = objection
+      ? await masker.mask(objection)
+      : nextRequest(context, aim, {
+          open,
+          edited: state !== initial,
+          toldBefore: lastTold !== null,
+        })
+    if (request === null && advice) {
+      conversation.say(`Countersign ran the checks, and none broke.\n\n${await masker.mask(advice)}`)
+      continue
+    }
     // The checks take a while, and the requester may have spoken meanwhile.
     if (request === null && modelSession.steering.length > 0) continue
     if (request === null) return words
@@ -90,7 +100,8 @@ export async function attemptUntilDone(
     const measured = `Countersign ran the checks. ${await describeChecks(open, editSession, masker, room)}`
     // Some servers drop the tools without a word, so a model that has made no call may not know of them.
     const reminder = modelSession.callsTools ? '' : `\n\n${describeTextProtocol(specsOf(conversation.tools))}`
-    conversation.say(`${measured}\n\n${request}${reminder}`, request)
+    const next = sections(request, advice && (await masker.mask(advice)))
+    conversation.say(`${measured}\n\n${next}${reminder}`, request)
     lastTold = state
   }
 }

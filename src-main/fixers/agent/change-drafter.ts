@@ -1,7 +1,9 @@
 import { hunksOf } from '../../core/edits/line-diff.ts'
 import type { Plan } from '../../core/model.ts'
 import type { Draft, Trial, EditSession } from '../../core/ports.ts'
+import { weaknessFeedback } from '../../core/strength.ts'
 import { count, firstFew } from '../../core/words.ts'
+import type { WorkInput } from './api.ts'
 import type { FindingLog } from './findings.ts'
 
 export type Description = Pick<Draft, 'title' | 'reason' | 'commands' | 'modelRisk'>
@@ -10,10 +12,13 @@ interface Terms {
   /** Everything is kept as one change, at the end. */
   oneChange: boolean
   plan: Plan | null
+  objection?: WorkInput['objection']
   /** The stronger model, once it has taken over. */
   author: () => string | undefined
 }
 
+/** A mutant that no test can catch would otherwise be asked about for ever. */
+const MOST_ADVICE_ON_A_CHANGE = 2
 const LONGEST_TITLE = 120
 const LONGEST_REASON = 4000
 
@@ -26,6 +31,7 @@ export class ChangeDrafter {
   described: Description | null = null
   readonly keptPaths = new Set<string>()
   kept = 0
+  readonly #advised = new Set<string>()
 
   constructor(editSession: EditSession, findings: FindingLog, terms: Terms) {
     this.#editSession = editSession
@@ -42,8 +48,24 @@ export class ChangeDrafter {
     return (await this.#editSession.openEdits()).length > 0 ? this.#editSession.trial() : null
   }
 
+  async objection(): Promise<string | null> {
+    return (await this.#terms.objection?.()) ?? null
+  }
+
+  /** What the tests do not see of open edits that pass, unless the model has been told so already. Not masked. */
+  async advice(): Promise<string | null> {
+    if (this.#terms.objection || this.#advised.size >= MOST_ADVICE_ON_A_CHANGE) return null
+    const trial = await this.trial()
+    if (!trial || trial.verdict.proof === 'failing') return null
+    const advice = weaknessFeedback((await this.#editSession.trial({ mutants: true })).verdict)
+    if (!advice || this.#advised.has(advice)) return null
+    this.#advised.add(advice)
+    return advice
+  }
+
   /** Keeps whatever is open, with the proof that it really has. */
   async keep(): Promise<void> {
+    if (await this.objection()) return this.#editSession.discard()
     const trial = await this.trial()
     if (!trial) return
     const paths = (await this.#editSession.openEdits()).map(({ path }) => path)
@@ -61,6 +83,7 @@ export class ChangeDrafter {
     this.#findings.close(findingIds)
     for (const path of paths) this.keptPaths.add(path)
     this.described = null
+    this.#advised.clear()
     this.kept += 1
   }
 

@@ -1,5 +1,6 @@
 import type { Plan } from '../../core/model.ts'
 import type { Masker, EditSession } from '../../core/ports.ts'
+import type { WorkInput } from './api.ts'
 import { ChangeDrafter } from './change-drafter.ts'
 import type { FindingLog } from './findings.ts'
 import type { ModelSession } from './model-session.ts'
@@ -21,6 +22,7 @@ interface Terms {
   plan?: Plan | null
   oneChange?: boolean
   openedTests?: string[]
+  objection?: WorkInput['objection']
 }
 
 export function createToolContext(
@@ -28,7 +30,7 @@ export function createToolContext(
   editSession: EditSession,
   terms: Terms,
 ): ToolContext {
-  const { findings, plan = null, oneChange = false, openedTests } = terms
+  const { findings, plan = null, oneChange = false, openedTests, objection } = terms
   const { masker } = modelSession.options
   modelSession.notice = (text) => editSession.note({ kind: 'model', outcome: 'failed', text })
   return {
@@ -40,6 +42,7 @@ export function createToolContext(
     drafter: new ChangeDrafter(editSession, findings, {
       oneChange,
       plan,
+      objection,
       author: () => modelSession.escalatedTo,
     }),
     openedTests: new Set(openedTests),

@@ -118,7 +118,7 @@ class OutsideWork {
         if (!wroteMore || this.result.rounds === MOST_FEEDBACK_ROUNDS) return null
         if ((await editSession.openEdits()).length === 0) return null
         editSession.progress({ phase: 'prove', label: `Proving what ${program.name} wrote` })
-        return proofPrompt(await editSession.trial(), assignment.openedTests)
+        return proofPrompt(await editSession.trial({ mutants: true }), assignment.openedTests)
       })
       if (!feedback) return
       editSession.note({

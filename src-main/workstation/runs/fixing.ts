@@ -125,7 +125,8 @@ function keptBy({ state }: ActiveRun, proofSession: ProofSession, stack: ChangeS
   const isLint = ({ change }: Kept) => Number(change.author.engine === 'lint')
   const kept = state.changes.flatMap((change) => {
     const alone = stack.submitted.get(change.id)
-    const proved = alone && change.status !== 'skipped' && proofSession.groundsOf(alone.proofResult)
+    const isDue = alone && change.status !== 'skipped' && !alone.proofResult.verdict.mutants
+    const proved = isDue && proofSession.groundsOf(alone.proofResult)
     return proved ? { change, proved } : []
   })
   return kept.sort((a, b) => isLint(a) - isLint(b))

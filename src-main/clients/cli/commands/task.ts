@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { collect, examples } from '../options.ts'
+import { collect, examples, positiveNumber } from '../options.ts'
 import { type RunOptions, runToEnd, withRunOptions } from '../run-to-end.ts'
 import { inSession, openToRun } from '../session.ts'
 
@@ -61,5 +61,17 @@ export function addTaskCommands(program: Command): void {
     .addHelpText('after', examples('reply 3fa4c1 "keep the old name as an alias"'))
     .action((changeId: string, text: string, _options: object, command: Command) =>
       inSession(command, (session) => runToEnd(session, () => session.call('run.reply', { changeId, text }))),
+    )
+
+  program
+    .command('write-test')
+    .description('have the agent write a test that catches a mutant which no test noticed')
+    .argument('<id>')
+    .argument('[number]', 'which of the "Unnoticed" lines; by default the first', positiveNumber)
+    .addHelpText('after', examples('write-test 3fa4c1', 'write-test 3fa4c1 2'))
+    .action((changeId: string, survivor: number | undefined, _options: object, command: Command) =>
+      inSession(command, (session) =>
+        runToEnd(session, () => session.call('run.writeTest', { changeId, survivor })),
+      ),
     )
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { limits } from '../../../core/limits.ts'
 import type { Trial } from '../../../core/ports.ts'
 import { describeChecks, isFailing } from '../failures.ts'
+import { clip } from '../tokens.ts'
 import { defineTool, Mistake } from './tool.ts'
 
 function claimsWhatItDidNotFix({ verdict, tests }: Trial, words: string): boolean {
@@ -23,7 +24,7 @@ export const finishChange = defineTool(
   async (description, { editSession, masker, drafter }, room) => {
     const trial = await drafter.trial()
     if (!trial) throw new Mistake('no open edits', 'There are no open edits to finish.')
-    const measured = await describeChecks(trial, editSession, masker, room - 60)
+    const measured = await describeChecks(trial, editSession, masker, (room * 2) / 3 - 60)
     if (claimsWhatItDidNotFix(trial, `${description.title} ${description.reason}`)) {
       throw new Mistake(
         'it fixes no failing test',
@@ -37,8 +38,15 @@ export const finishChange = defineTool(
         `Not finished. Correct your open edits, or call discard_edits. ${measured}`,
       )
     }
+    const objection = await drafter.objection()
+    if (objection)
+      throw new Mistake('not what was asked for', `Not finished. ${await masker.mask(objection)}`)
+    const advice = await drafter.advice()
     if (!drafter.oneChange) await drafter.keep()
     const state = drafter.oneChange ? 'It will be proposed when you end your turn.' : 'Proposed.'
-    return { text: `${state} ${measured}`, detail: trial.verdict.proof }
+    const more = advice
+      ? `\n\n${clip(await masker.mask(advice), room / 3)}\nThen call finish_change again.`
+      : ''
+    return { text: `${state} ${measured}${more}`, detail: trial.verdict.proof }
   },
 )
