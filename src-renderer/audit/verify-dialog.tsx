@@ -8,6 +8,7 @@ import { Dialog } from '../components/dialog.tsx'
 import { Fact, Facts } from '../components/facts.tsx'
 import { Segmented, TextField } from '../components/fields.tsx'
 import { Callout } from '../components/states.tsx'
+import { useRemembered } from '../shell/remembered.ts'
 import { filterWords } from './filter-words.ts'
 import { Fingerprint } from './fingerprint.tsx'
 import { showEvent, useArchive } from './store.ts'
@@ -79,7 +80,7 @@ function Outcome({ file, result, own, onShow }: OutcomeProps) {
 export function VerifyDialog({ own, onClose }: { own: string | undefined; onClose: () => void }) {
   const [source, setSource] = useState<'store' | 'file'>('store')
   const archive = useArchive()
-  const [signer, setSigner] = useState('')
+  const [signer, setSigner] = useRemembered('pinned signer', '')
   const verify = useAction(async () => {
     const input = { signer: signer.trim() || undefined }
     const verified =

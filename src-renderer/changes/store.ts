@@ -6,7 +6,7 @@ import { call } from '../bridge/call.ts'
 import { refresh } from '../bridge/use-query.ts'
 import { toast } from '../components/toasts.tsx'
 import { openDock } from '../dock/store.ts'
-import { showChange } from '../shell/navigation.ts'
+import { showChange, useNavigation } from '../shell/navigation.ts'
 import { noteMoved } from '../shell/second-press.ts'
 import { useSession } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
@@ -63,7 +63,11 @@ export function folderFor(change: Change): string | undefined {
 export async function proposePatchFile(path: string): Promise<void> {
   const file = await call('desktop.openText', { kind: 'Patch', extensions: ['patch', 'diff'] })
   if (!file) return
-  const { id } = await slowCall('change.propose', { path, patch: file.text })
+  const from = useNavigation.getState().pane
+  const { id, title } = await slowCall('change.propose', { path, patch: file.text })
+  // Whoever has gone on to something else is not pulled away from it.
+  if (useNavigation.getState().pane !== from || document.querySelector('[role=dialog], [data-editable]'))
+    return toast(`Proposed: ${title}. It is under Changes.`)
   noteMoved()
   showChange(id)
 }

@@ -1,10 +1,11 @@
 import { FileSearch } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { useMemo } from 'react'
 import type { Project } from '../../src-main/core/project.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { fileName } from '../components/format.ts'
 import { Empty, Loaded } from '../components/states.tsx'
 import { VirtualList } from '../components/virtual-list.tsx'
+import { useRemembered } from '../shell/remembered.ts'
 import { showSurface, useReview } from './store.ts'
 
 const itself = (path: string) => path
@@ -12,7 +13,7 @@ const itself = (path: string) => path
 export function FileList({ project }: { project: Project }) {
   const files = useQuery('project.files', { path: project.path }, { on: 'never' })
   const selected = useReview(({ surface }) => (surface.kind === 'file' ? surface.path : null))
-  const [search, setSearch] = useState('')
+  const [search, setSearch] = useRemembered(`files ${project.path}`, '')
   const shown = useMemo(() => {
     const wanted = search.trim().toLowerCase()
     return wanted ? files.data?.filter((path) => path.toLowerCase().includes(wanted)) : files.data

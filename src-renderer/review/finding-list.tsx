@@ -1,5 +1,4 @@
 import { CircleCheck, ListFilter, ScanSearch } from 'lucide-react'
-import { useState } from 'react'
 import type { Finding, Severity } from '../../src-main/core/finding.ts'
 import type { Run } from '../../src-main/core/run.ts'
 import { Badge } from '../components/badge.tsx'
@@ -7,6 +6,7 @@ import { fileName } from '../components/format.ts'
 import { severityLabels } from '../components/labels.ts'
 import { Empty } from '../components/states.tsx'
 import { VirtualList } from '../components/virtual-list.tsx'
+import { useRemembered } from '../shell/remembered.ts'
 import { FindingState } from './finding-state.tsx'
 import { showSurface, useReview } from './store.ts'
 
@@ -39,8 +39,8 @@ function matching(findings: Finding[], filter: Filter, search: string) {
 
 export function FindingList({ run }: { run: Run | undefined }) {
   const selected = useReview(({ surface }) => (surface.kind === 'finding' ? surface.id : null))
-  const [search, setSearch] = useState('')
-  const [filter, setFilter] = useState<Filter>('All')
+  const [search, setSearch] = useRemembered(`findings ${run?.id}`, '')
+  const [filter, setFilter] = useRemembered<Filter>(`findings shown ${run?.id}`, 'All')
   if (!run?.findings.length) {
     return run?.end === 'done' ? (
       <Empty icon={CircleCheck} title="No findings">

@@ -48,7 +48,9 @@ const chose = () => (movedAt = null)
 
 function onKeyDown(event: KeyboardEvent) {
   if (MODIFIERS.includes(event.key)) return
-  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return void chose()
+  const goesAhead = event.key === 'Enter' && (event.ctrlKey || event.metaKey)
+  // In an editor, it adds a line.
+  if (!goesAhead || (event.target as Element).closest('[data-editable]')) return void chose()
   if (!event.repeat && takePress(event.timeStamp)) return
   event.preventDefault()
   event.stopImmediatePropagation()
