@@ -8,7 +8,7 @@ export default {
     // These are loaded by path: by a project's test runner, by Node or by Electron.
     'resources/**/*.{js,cjs,mjs}',
     'scripts/*.{js,ts}',
-    'scripts/*/{main,seed-faults}.ts',
+    'scripts/*/{main,seed-faults,history}.ts',
     'scripts/bench/*.mjs',
     'test/**/*-child.ts',
     'test/**/fixtures/*.ts',

@@ -13,6 +13,8 @@ export interface Answer {
   reasons: string[]
   /** How many tests the verdict names as each. */
   tests: Record<string, number>
+  /** Each with its place and its reason. */
+  shortcuts?: string[]
   approvalsNeeded: number | null
   commands: string[]
   seconds: number
@@ -60,6 +62,7 @@ async function prove(copy: string, home: string, commit: string, base: string): 
     proof,
     reasons: evidence?.verdict.reasons ?? [error?.message ?? stderr.slice(-1000)],
     tests: Object.fromEntries(evidence ? kinds.map((kind) => [kind, evidence.verdict[kind].length]) : []),
+    shortcuts: evidence?.verdict.shortcuts.map(({ path, line, reason }) => `${path}:${line} ${reason}`) ?? [],
     approvalsNeeded: decision?.approvalsNeeded ?? null,
     commands: [...new Set(evidence?.checks.map(({ command }) => command))],
     seconds,

@@ -1,7 +1,7 @@
 import { median } from '../bench/measure.ts'
 import type { Answer, Row } from './replay.ts'
 
-const targets = { proven: 0.95, failing: 0.02, stored: 1.3, none: 2.3 }
+const targets = { proven: 0.95, failing: 0.02, flagged: 0.03, stored: 1.3, none: 2.3 }
 /** On a quicker suite, a ratio would mostly measure start-up. */
 const SLOW_SUITE_SECONDS = 10
 
@@ -23,7 +23,7 @@ export function rowLine(row: Pick<Row, 'sha' | 'truth' | 'subject' | 'answer' | 
 function listed(title: string, rows: Row[], side: 'answer' | 'withoutSource' = 'answer'): string[] {
   const lines = rows.flatMap((row) => {
     const answer = row[side]
-    const said = answer ? [describe(answer), ...answer.reasons] : []
+    const said = answer ? [describe(answer), ...answer.reasons, ...(answer.shortcuts ?? [])] : []
     return [`  ${nameOf(row)} ${row.subject}`, ...said.map((line) => `      ${line}`)]
   })
   return lines.length > 0 ? ['', `${title}: ${rows.length}`, ...lines] : []
@@ -58,6 +58,7 @@ export function summarise(rows: Row[]): { text: string; met: boolean } {
   )
   const unjudged = (answer?: Answer) => answer?.proof === 'untested' || answer?.proof === 'refused'
   const failing = good.filter(({ answer }) => answer?.proof === 'failing')
+  const flagged = good.filter(({ answer }) => answer?.shortcuts?.length)
   const [stored, none] = [costs(rows, 'stored'), costs(rows, 'none')]
   const repositories = Map.groupBy(good, ({ repository }) => repository)
   const proven = proving.length - unproven.length
@@ -65,6 +66,7 @@ export function summarise(rows: Row[]): { text: string; met: boolean } {
     proven >= targets.proven * proving.length &&
     letThrough.length === 0 &&
     failing.length <= targets.failing * good.length &&
+    flagged.length <= targets.flagged * good.length &&
     stored.met &&
     none.met
 
@@ -74,11 +76,13 @@ export function summarise(rows: Row[]): { text: string; met: boolean } {
     `proven, of those whose tests prove them: ${share(proven, proving.length)}; target ${100 * targets.proven}%`,
     `passing or proven with the source taken out: ${share(letThrough.length, stripped.length)}; target none`,
     `failing, of good commits: ${share(failing.length, good.length)}; target at most ${100 * targets.failing}%`,
+    `flagged for a shortcut, of good commits: ${share(flagged.length, good.length)}; target at most ${100 * targets.flagged}%`,
     ...stored.lines,
     ...none.lines,
     ...listed('Not proven, though their tests prove them', unproven),
     ...listed('Let through with the source taken out', letThrough, 'withoutSource'),
     ...listed('Failing, though good', failing),
+    ...listed('Flagged for a shortcut, though good', flagged),
     ...listed(
       'Proven, though their tests pass on the old code',
       having('passes').filter(({ answer }) => answer?.proof === 'proven'),
