@@ -201,7 +201,7 @@ export class Service {
 
   async #dispatch(name: UseCaseName, input: unknown, caller: Caller): Promise<unknown> {
     // Another process may be killed while this one is open, and its run must not read as going on.
-    if (name === 'run.list' || name === 'run.show' || name === 'store.reset')
+    if (name === 'run.list' || name === 'run.show')
       await (this.#ending ??= endInterruptedRuns(this.#store.db, (its) =>
         contextFor(this.#dependencies, its),
       ).finally(() => (this.#ending = null)))

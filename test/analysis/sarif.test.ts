@@ -1,6 +1,13 @@
+import official from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json' with { type: 'json' }
+import { Ajv } from 'ajv'
+import addFormats from 'ajv-formats'
 import { expect, test } from 'vitest'
+import { sarifOfChange } from '../../src-main/analysis/change-sarif.ts'
 import { toSarif } from '../../src-main/analysis/sarif.ts'
+import { verdictSchema } from '../../src-main/core/evidence-schema.ts'
 import type { Finding } from '../../src-main/core/finding.ts'
+import { tempFolder } from '../support/folders.ts'
+import { openTestService } from '../support/service.ts'
 
 const finding: Finding = {
   id: 'a1',
@@ -59,4 +66,42 @@ test('a finding becomes a result that points at its rule and its place', () => {
   expect(results[2]?.suppressions).toEqual([
     { kind: 'external', status: 'accepted', justification: 'Checked above' },
   ])
+})
+
+test("a review's SARIF, and a change's, fit the official schema", async () => {
+  // It is written in draft 4, and uses nothing whose meaning has changed since.
+  const { $schema: _draft, id: _id, ...schema } = official
+  const validate = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(schema)
+  const problemsOf = (log: object) => (validate(log) ? [] : validate.errors)
+
+  const { call, run } = await openTestService()
+  const path = tempFolder({ 'my app/[é]#.js': 'export const f = (x) => [eval(x), eval(x)]\ndebugger\n' })
+  const { id, findings } = await run('run.review', { path })
+  await call('finding.dismiss', { path, findingId: findings[0].id, reason: 'Ours' })
+  const review = JSON.parse(await call('run.report', { id, format: 'sarif' }))
+  const verdict = verdictSchema.parse({
+    proof: 'passing',
+    reasons: [],
+    fixed: [],
+    regressed: [],
+    vanished: [],
+    stillFailing: [],
+    flaky: [],
+    coarse: false,
+    before: null,
+    after: null,
+    coverage: { changed: 3, run: 1, notRun: [{ path: 'a b.js', from: 2, to: 3 }] },
+    mutants: {
+      tried: 1,
+      caught: 0,
+      survived: [{ path: 'a b.js', line: 1, original: '>', replacement: '>=' }],
+    },
+  })
+  const change = JSON.parse(sarifOfChange({ evidence: { verdict } }))
+
+  expect([review, change].map(({ runs }) => runs[0].results.length)).toEqual([3, 2])
+  for (const log of [review, change, toSarif([], '1'), toSarif([{ ...finding, line: 0, column: 0 }], '1')])
+    expect(problemsOf(log)).toEqual([])
+  review.runs[0].results[0].level = 'fatal'
+  expect(problemsOf(review)).not.toEqual([])
 })

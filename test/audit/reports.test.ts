@@ -104,7 +104,7 @@ test('an export that cannot be written is refused, is not logged, and leaves not
   const folder = tempFolder()
   const refusals = {
     [join(folder, 'no/such.csv')]: 'folder does not exist',
-    [folder]: 'is a folder',
+    [folder]: 'a folder is where a file should be',
     [join(home, 'store.db')]: "store's own files",
     [join(home, 'audit/signing-key.pem')]: "store's own files",
   }

@@ -219,3 +219,18 @@ test('damage to the store is named, and a reset archives it', async () => {
   await expect(page.getByRole('region', { name: 'Runtime' })).toContainText('SQLite')
   await expect(page.getByRole('heading', { name: 'All projects' })).toBeVisible()
 })
+
+test('a filter does not outlive the reset, and the archive opens read-only', async () => {
+  const { page, button } = app
+  await app.goTo('Audit')
+  await expect(page.getByRole('searchbox')).toHaveValue('')
+  await expect(app.row('store.reset')).toContainText('Demo admin')
+  await page.getByLabel('Log or archive').selectOption({ index: 1 })
+  await expect(page.getByRole('region', { name: 'Archive' })).toContainText('read-only')
+  await page.getByRole('searchbox').fill('bounda')
+  await expect(actions()).toHaveText(['change.approved'])
+  await app.row('change.approved').click()
+  await app.expectAccessible('audit-archive')
+  await button('Back to the present log').click()
+  await expect(app.row('store.reset')).toBeVisible()
+})

@@ -4,8 +4,9 @@ import { may } from '../../core/approvals/roles.ts'
 import { refusalCodes } from '../../core/refusal.ts'
 import { version } from '../../core/version.ts'
 import { useCases } from '../../host/use-cases.ts'
+import { namedAnswers } from './answers/answers.ts'
 import { statusOf } from './errors.ts'
-import { answerSchemas, fieldsOf, healthPaths, openApiPaths, type Route, routes } from './routes.ts'
+import { fieldsOf, healthPaths, openApiPaths, type Route, routes } from './routes.ts'
 
 const mediaTypes = { json: 'application/json', events: 'text/event-stream', file: 'application/octet-stream' }
 
@@ -18,8 +19,8 @@ const errorSchema = z.object({
 })
 
 /** Zod points at a recursive part from the schema's own root, which here is a component of the document. */
-function jsonSchema(schema: z.ZodType, component: string, io: 'input' | 'output' = 'input'): object {
-  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io, unrepresentable: 'any' })
+function jsonSchema(schema: z.ZodType, component: string): object {
+  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
   return JSON.parse(JSON.stringify(json).replaceAll('"$ref":"#', `"$ref":"#/components/schemas/${component}`))
 }
 
@@ -29,6 +30,33 @@ const jsonOf = (component: string) => ({
 
 const operationId = ({ method, path }: Pick<Route, 'method' | 'path'>) =>
   method.toLowerCase() + path.replace(/\W+/g, '_')
+
+const answerNames = new Map<z.ZodType, string>(
+  Object.entries(namedAnswers).map(([name, schema]) => [schema, name]),
+)
+for (const route of routes)
+  if (route.returns && !answerNames.has(route.returns))
+    answerNames.set(route.returns, `${operationId(route)}_answer`)
+
+function answerSchemas() {
+  const registry = z.registry<{ id: string }>()
+  for (const [schema, id] of answerNames) registry.add(schema, { id })
+  const { schemas } = z.toJSONSchema(registry, {
+    uri: (id) => `#/components/schemas/${id}`,
+    // A later version may add fields.
+    override({ jsonSchema: part }) {
+      if (part.additionalProperties === false) delete part.additionalProperties
+    },
+  })
+  return Object.entries(schemas).map(([id, { $schema: _dialect, $id: _id, ...schema }]) => [id, schema])
+}
+
+function answerOf({ answer, returns }: Route) {
+  const schema = returns && { $ref: `#/components/schemas/${answerNames.get(returns)}` }
+  if (answer === 'json') return { [mediaTypes.json]: { schema } }
+  // OpenAPI 3.1 has no word for the items of a stream.
+  return { [mediaTypes[answer]]: { schema: { type: 'string' }, ...(schema && { 'x-event-data': schema }) } }
+}
 
 const isInPath = ({ path }: Route, field: string) => path.includes(`/:${field}`)
 
@@ -68,17 +96,23 @@ function operationOf(route: Route) {
     responses: {
       [route.status]: {
         description: 'Done.',
-        content: route.returns ? jsonOf(route.returns) : { [mediaTypes[route.answer]]: {} },
+        content: answerOf(route),
       },
-      ...(route.useCase.startsWith('plan.') && { 202: { description: 'Still queued. Fetch it by its id.' } }),
+      ...(route.useCase.startsWith('plan.') && {
+        202: { description: 'Still queued. Fetch it by its id.', content: answerOf(route) },
+      }),
       ...Object.fromEntries(refusals),
+      500: { description: 'failed', content: jsonOf('Error') },
     },
   }
 }
 
 /** A GET that no use case is behind. */
-function simplePath(path: string, summary: string, more = {}) {
-  const responses = { 200: { description: 'Done.' } }
+function simplePath(path: string, summary: string, answer: z.ZodType, more = {}) {
+  const responses = {
+    200: { description: 'Done.', content: { [mediaTypes.json]: { schema: jsonSchema(answer, '') } } },
+    default: { description: 'Refused.', content: jsonOf('Error') },
+  }
   const get = { operationId: operationId({ method: 'GET', path }), summary, responses, ...more }
   return [path, { get }] as const
 }
@@ -97,17 +131,22 @@ export function openApiDocument() {
     paths: Object.fromEntries([
       ...[...byPath].map(([path, same]) => [path, methods(same)] as const),
       ...healthPaths.map((path) =>
-        simplePath(path, 'Say whether the server can read its store.', { security: [] }),
+        simplePath(
+          path,
+          'Say whether the server can read its store.',
+          z.object({ status: z.literal('ok') }),
+          { security: [] },
+        ),
       ),
-      ...openApiPaths.map((path) => simplePath(path, 'Give this document.')),
+      ...openApiPaths.map((path) =>
+        simplePath(path, 'Give this document.', z.looseObject({ openapi: z.string() })),
+      ),
     ]),
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
       schemas: {
         Error: jsonSchema(errorSchema, 'Error'),
-        ...Object.fromEntries(
-          Object.entries(answerSchemas).map(([name, schema]) => [name, jsonSchema(schema, name, 'output')]),
-        ),
+        ...Object.fromEntries(answerSchemas()),
         ...Object.fromEntries(bodies),
       },
     },

@@ -1,23 +1,9 @@
 import { z } from 'zod'
-import { type Change, statuses } from '../../core/change.ts'
-import { evidenceSchema, evidenceSummarySchema } from '../../core/evidence-schema.ts'
-import { proofs } from '../../core/evidence.ts'
+import type { Change } from '../../core/change.ts'
 import { MB } from '../../core/limits.ts'
 import { sharedUseCases, type UseCaseName, useCases } from '../../host/use-cases.ts'
-
-/** The answers that the OpenAPI document describes. A change has more fields than are promised here. */
-export const answerSchemas = {
-  Change: z.looseObject({
-    id: z.string(),
-    title: z.string(),
-    status: z.enum(statuses),
-    revision: z.int(),
-    digest: z.string(),
-    proof: z.enum(proofs),
-    evidence: evidenceSummarySchema.nullable(),
-  }),
-  Evidence: evidenceSchema.nullable(),
-}
+import { type Answering, answers } from './answers/answers.ts'
+import { changeDecision, changeEvent, changeState } from './answers/change.ts'
 
 export interface Route {
   method: 'GET' | 'POST' | 'PUT'
@@ -29,7 +15,8 @@ export interface Route {
   bodyBytes: number
   status: 200 | 201
   answer: 'json' | 'events' | 'file'
-  returns?: keyof typeof answerSchemas
+  /** The answer, or for a stream the data of each event. null for a file. */
+  returns: z.ZodType | null
   /** What to answer with, where that is not the use case's whole output. */
   shape?: (output: never) => unknown
 }
@@ -37,7 +24,7 @@ export interface Route {
 const route = (
   method: Route['method'],
   path: string,
-  useCase: UseCaseName,
+  useCase: Answering | 'audit.download',
   more: Partial<Route> = {},
 ): Route => ({
   method,
@@ -48,6 +35,7 @@ const route = (
   bodyBytes: useCases[useCase].bodyBytes ?? 2 * MB,
   status: 200,
   answer: 'json',
+  returns: useCase === 'audit.download' ? null : answers[useCase],
   ...more,
 })
 
@@ -78,24 +66,26 @@ const named: Route[] = [
   route('POST', '/api/ai/plan', 'plan.make'),
   route('GET', '/api/ai/plan/:id', 'plan.show'),
   ...[
-    route('POST', '/approvals', 'patch.submit', { status: 201, returns: 'Change' }),
+    route('POST', '/approvals', 'patch.submit', { status: 201 }),
     route('GET', '/approvals/:id/decision', 'change.show', {
       summary: "Show a change's decision, with its status, approvals and comments.",
       shape: decisionOf,
+      returns: changeDecision,
     }),
     route('GET', '/approvals/:id/events', 'change.events', {
       summary: 'Follow what happens to a change, as server-sent events. Last-Event-ID resumes the stream.',
       input: useCases['change.events'].input.omit({ waitSeconds: true }),
       answer: 'events',
+      returns: changeEvent.extend({ change: changeState }),
     }),
   ].flatMap(withAndWithoutApi),
   route('GET', '/api/cr', 'change.list'),
-  route('GET', '/api/cr/:id', 'change.show', { returns: 'Change' }),
+  route('GET', '/api/cr/:id', 'change.show'),
   route('GET', '/api/cr/:id/diff', 'change.diff'),
-  route('GET', '/api/cr/:id/evidence', 'change.evidence', { returns: 'Evidence' }),
-  route('POST', '/api/cr/:id/approve', 'change.approve', { returns: 'Change' }),
-  route('POST', '/api/cr/:id/reject', 'change.reject', { returns: 'Change' }),
-  route('POST', '/api/cr/:id/request-changes', 'change.requestChanges', { returns: 'Change' }),
+  route('GET', '/api/cr/:id/evidence', 'change.evidence'),
+  route('POST', '/api/cr/:id/approve', 'change.approve'),
+  route('POST', '/api/cr/:id/reject', 'change.reject'),
+  route('POST', '/api/cr/:id/request-changes', 'change.requestChanges'),
   route('GET', '/api/audit', 'audit.list'),
   route('POST', '/api/audit/export', 'audit.download', { answer: 'file' }),
   route('GET', '/api/runtime', 'runtime.show'),
@@ -106,7 +96,7 @@ const named: Route[] = [
 ]
 
 /** Only shared use cases have a generic route: the others would act on the server's own folders and settings. */
-const generic = (Object.keys(sharedUseCases) as UseCaseName[]).map((name) =>
+const generic = (Object.keys(sharedUseCases) as Answering[]).map((name) =>
   route('POST', `/api/call/${name}`, name),
 )
 
