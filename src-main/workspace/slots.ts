@@ -46,10 +46,11 @@ async function slotFolders(home: string): Promise<[string, ...string[]]> {
 export async function takeSlot(
   home: string,
   projectRoot: string,
+  series = '',
 ): Promise<{ slot: string; place: Place; free: () => Promise<void> }> {
   const [[slots], top] = await Promise.all([slotFolders(home), topOf(projectRoot)])
   for (let index = 0; ; index++) {
-    const name = `${folderName(projectRoot)}-${index}`
+    const name = `${folderName(projectRoot)}-${series}${index}`
     const lock = await tryLock(home, `workspace-${name}`)
     if (!lock) continue
     const slot = join(slots, name)

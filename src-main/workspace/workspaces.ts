@@ -23,16 +23,20 @@ export interface HeldWorkspace extends Workspace {
   release(): Promise<void>
 }
 
-/** A synced copy of the project that no one else, in any process, uses until it is released. */
+/**
+ * A synced copy of the project that no one else, in any process, uses until it is released. Copies of a
+ * `series` are kept apart from the others, so that its user finds one at the same path each time.
+ */
 export async function acquireWorkspace(
   home: string,
   given: string,
   signal: AbortSignal,
+  series?: string,
 ): Promise<HeldWorkspace> {
   signal.throwIfAborted()
   await mkdir(home, { recursive: true, mode: 0o700 })
   const projectRoot = (await realpath(given).catch(nullIfMissing)) ?? given
-  const { slot, place, free } = await takeSlot(await realpath(home), projectRoot)
+  const { slot, place, free } = await takeSlot(await realpath(home), projectRoot, series)
   const root = resolve(place.copy, place.prefix)
   const gitConfig = join(slot, 'gitconfig')
   let worker: ReturnType<typeof workspaceJobs.borrow> | null = workspaceJobs.borrow()

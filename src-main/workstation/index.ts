@@ -1,5 +1,6 @@
 import { resetStore } from '../audit/reset.ts'
 import { listAgents } from './agents/list.ts'
+import { proveOnStop } from './agents/stop-hook.ts'
 import { download } from './audit-files/download.ts'
 import { exportToFile } from './audit-files/export-file.ts'
 import { verifyFile } from './audit-files/verify-file.ts'
@@ -90,6 +91,7 @@ export const workstationUseCases = {
   'hook.install': installHook,
   'hook.remove': removeHook,
   'hook.prove': proveForHook,
+  'hook.stop': proveOnStop,
   'demo.tour': tour,
   'settings.show': settings.show,
   'settings.set': settings.set,

@@ -137,7 +137,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
                 Add your approval…
               </MenuItem>
             )}
-            {change.author.engine === 'agent' && (
+            {change.author.engine === 'agent' && !change.work && (
               <MenuItem icon={MessageSquare} refusal={refusalOf('revise')} onSelect={() => ask('reply')}>
                 Reply to the agent…
               </MenuItem>

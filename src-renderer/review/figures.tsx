@@ -43,6 +43,7 @@ function TestsStat({ tests: { before, after, outdated }, end, changes }: Run) {
 export function Figures({ run }: { run: Run }) {
   const findings = run.findings.filter(({ dismissed }) => !dismissed)
   const fixed = findings.filter((finding) => finding.fixed).length
+  const outside = run.attempts !== undefined
   const serious = findings.filter(({ severity }) => severity === 'high' || severity === 'critical')
   return (
     <Stats>
@@ -56,8 +57,17 @@ export function Figures({ run }: { run: Run }) {
       <Stat label="Changes" note={`${run.changes.filter(({ proof }) => proof === 'proven').length} proven`}>
         {run.changes.length}
       </Stat>
-      <Stat label="Tokens" note={run.model ? `at ${run.model.host}` : 'No model in use'}>
-        {number(run.usage.inputTokens + run.usage.outputTokens)}
+      <Stat
+        label="Tokens"
+        note={
+          run.model
+            ? `at ${run.model.host}`
+            : outside
+              ? 'An outside agent’s are not counted'
+              : 'No model in use'
+        }
+      >
+        {outside ? '–' : number(run.usage.inputTokens + run.usage.outputTokens)}
       </Stat>
     </Stats>
   )

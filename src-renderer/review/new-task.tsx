@@ -11,6 +11,7 @@ import { Callout } from '../components/states.tsx'
 import { takeFocus } from '../components/take-focus.ts'
 import { onceItChanges } from '../shell/runs.ts'
 import { SandboxWarning } from '../shell/sandbox-warning.tsx'
+import { AgentPicker, chosenAgents } from './agent-picker.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { PathPicker } from './path-picker.tsx'
 import { startRun, useAgentRefusal } from './start.ts'
@@ -20,23 +21,27 @@ export function NewTask({ project }: { project: Project }) {
   const { draft, task, edit, addContext } = useTaskDraft(project)
   const paths = useQuery('project.files', { path: project.path }, { on: 'never' }).data ?? []
   const model = useQuery('settings.show', {}).data?.model
-  const refusal = useAgentRefusal()
+  const agents = chosenAgents(task)
+  const outside = agents.length > 0
+  const refusal = useAgentRefusal({ outside })
   const start = useAction(async () => {
-    onceItChanges(await startRun(call('run.task', { path: project.path, ...task })), draft.saved)
+    const { request, context, openedTests, confirmPlan } = task
+    const input = { request, context, openedTests, agents, confirmPlan: confirmPlan && !outside }
+    onceItChanges(await startRun(call('run.task', { path: project.path, ...input })), draft.saved)
   })
   return (
     <Page
       narrow
       title="New task"
-      description="The agent plans first. Then it works in a workspace, and proposes one proved change."
+      description="An agent works in a workspace, and proposes one proved change."
       actions={draft.value && <Button onClick={() => draft.set(undefined)}>Clear the form</Button>}
     >
-      {model === null && (
+      {model === null && !outside && (
         <NoticeCallout
           project={project}
           notice={{
             code: 'no_model',
-            message: 'A task needs a model, and none is set. A review works without one.',
+            message: 'The built-in agent needs a model, and none is set. An outside agent brings its own.',
           }}
         />
       )}
@@ -56,6 +61,7 @@ export function NewTask({ project }: { project: Project }) {
           value={task.request}
           onChange={({ target }) => edit({ request: target.value })}
         />
+        <AgentPicker choice={task} onChange={edit} />
         <PathPicker
           label="Files to start from"
           hint="For a selection, open a file under Files, and select its lines."
@@ -68,17 +74,19 @@ export function NewTask({ project }: { project: Project }) {
         />
         <PathPicker
           label="Tests that it may edit"
-          hint="The agent may add tests anywhere, but rewrite them only in these files. A rewritten test needs approval, and is never proof."
+          hint={`The agent may add tests anywhere, but ${outside ? 'is asked to restore any that it rewrites outside' : 'rewrite them only in'} these files. A rewritten test needs approval, and is never proof.`}
           paths={paths}
           picked={task.openedTests}
           onPick={(path) => edit({ openedTests: [...new Set([...task.openedTests, path])] })}
           onRemove={(index) => edit({ openedTests: task.openedTests.toSpliced(index, 1) })}
         />
-        <Checkbox
-          label="Show me the plan before any edit is made"
-          checked={task.confirmPlan}
-          onChange={() => edit({ confirmPlan: !task.confirmPlan })}
-        />
+        {!outside && (
+          <Checkbox
+            label="Show me the plan before any edit is made"
+            checked={task.confirmPlan}
+            onChange={() => edit({ confirmPlan: !task.confirmPlan })}
+          />
+        )}
         <SandboxWarning />
         {start.error && <Callout tone="bad">{start.error}</Callout>}
         <div className="row">
@@ -92,7 +100,7 @@ export function NewTask({ project }: { project: Project }) {
           >
             Start task
           </Button>
-          {model && (
+          {model && !outside && (
             <p className="muted small">
               The request, and each file that the agent reads, goes to{' '}
               <strong>{new URL(model.baseUrl).host}</strong> with secrets masked.

@@ -15,6 +15,7 @@ import { Coverage } from './coverage.tsx'
 import { FailingTests } from './failing-tests.tsx'
 import { Figures } from './figures.tsx'
 import { NoticeCallout } from './notices.tsx'
+import { QuestionCard, Ranking } from './outside-agents.tsx'
 import { PlanCard } from './plan.tsx'
 import { showSurface } from './store.ts'
 import { NothingCame, Talk } from './talk.tsx'
@@ -73,6 +74,8 @@ const FilesChanged = ({ run }: { run: Run }) => (
 )
 
 export function Report({ project, run }: { project: Project; run: Run }) {
+  const { attempts = [], questions: [question] = [] } = run
+  const ranked = attempts.length > 1
   return (
     <Page
       narrow
@@ -81,15 +84,20 @@ export function Report({ project, run }: { project: Project; run: Run }) {
       actions={run.end && <Exports run={run} />}
     >
       {run.request && <blockquote className="request prose">{run.request}</blockquote>}
-      {!run.awaitingPlanConfirmation && <Figures run={run} />}
+      {question && <QuestionCard key={question.id} run={run} question={question} />}
+      {ranked ? (
+        <Ranking run={run} attempts={attempts} />
+      ) : (
+        !run.awaitingPlanConfirmation && <Figures run={run} />
+      )}
       {run.notices.map((notice, index) => (
         <NoticeCallout key={index} project={project} notice={notice} />
       ))}
       <NothingCame project={project} run={run} />
-      {run.changes.length > 0 && <FilesChanged run={run} />}
+      {run.changes.length > 0 && !ranked && <FilesChanged run={run} />}
       <FailingTests run={run} />
       {run.plan && <PlanCard run={run} plan={run.plan} />}
-      <Talk run={run} />
+      {!ranked && <Talk run={run} />}
       {(run.checked.length > 0 || run.leftOut.length > 0) && <Coverage run={run} />}
     </Page>
   )

@@ -88,7 +88,7 @@ function RunChanges({ run }: { run: Run | undefined }) {
         selected={selected}
         onSelect={(id) => showSurface({ kind: 'change', id })}
       />
-      <ApplyAll changes={changes} />
+      {(run?.attempts?.length ?? 0) < 2 && <ApplyAll changes={changes} />}
     </>
   )
 }

@@ -16,13 +16,13 @@ export function useRunRefusal(): string | null {
   return useRefusal('run') ?? (incident ? 'Incident mode is on, so no run can start.' : null)
 }
 
-/** Why the agent can't be given a task now. */
-export function useAgentRefusal(): string | null {
+/** Why the agent can't be given a task now. An outside one has a model of its own. */
+export function useAgentRefusal({ outside = false } = {}): string | null {
   const refusal = useRunRefusal()
   const trusted = useSession((session) => session.project?.trusted)
   const settings = useQuery('settings.show', {}).data
   if (refusal) return refusal
-  if (settings?.model === null) return 'This needs a model. Set one in Settings.'
+  if (!outside && settings?.model === null) return 'This needs a model. Set one in Settings.'
   return trusted
     ? null
     : 'A task runs the project’s checks. Trust the project first, from its menu at the top left.'

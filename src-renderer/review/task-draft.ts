@@ -1,14 +1,15 @@
 import type { Project } from '../../src-main/core/project.ts'
 import { useDraft } from '../shell/drafts.ts'
+import type { AgentChoice } from './agent-picker.tsx'
 
-interface Task {
+interface Task extends AgentChoice {
   request: string
   context: { path: string; startLine?: number; endLine?: number }[]
   openedTests: string[]
   confirmPlan: boolean
 }
 
-const blank: Task = { request: '', context: [], openedTests: [], confirmPlan: true }
+const blank: Task = { request: '', context: [], openedTests: [], confirmPlan: true, agents: [], command: '' }
 
 /** A project's task form. It stays filled in until a change comes of it. */
 export function useTaskDraft({ path, name }: Project) {

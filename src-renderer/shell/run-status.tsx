@@ -4,6 +4,7 @@ import type { Run } from '../../src-main/core/run.ts'
 import { call } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
 import { count, duration, number, tokens } from '../components/format.ts'
+import { showRun } from '../review/store.ts'
 import { useCommand } from './commands.ts'
 import { useLiveRuns } from './runs.ts'
 import { useProject } from './session.ts'
@@ -26,12 +27,16 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
   useCommand('cancelRun', cancel)
 
   const { label = 'Starting', done = 0, total, estimateMs } = run.progress ?? {}
+  const [question] = run.questions ?? []
+  const awaited = question
+    ? `${question.agent} asks for permission`
+    : run.awaitingPlanConfirmation && 'The plan awaits your go-ahead'
   return (
     <section className="run-status" aria-label="Run in progress">
-      {run.awaitingPlanConfirmation ? <CirclePause /> : <LoaderCircle className="spin" />}
+      {awaited ? <CirclePause /> : <LoaderCircle className="spin" />}
       <output className="clip grow">
         {elsewhere && `${run.project.name}: `}
-        {run.awaitingPlanConfirmation ? 'The plan awaits your go-ahead' : label}
+        {awaited || label}
         {estimateMs ? ` · about ${duration(estimateMs)}` : ''}
       </output>
       <span className="muted small">
@@ -39,6 +44,11 @@ function Status({ run, elsewhere }: { run: Run; elsewhere: boolean }) {
         <Elapsed since={Date.parse(run.startedAt)} />
         {run.model && ` · ${tokens(run.usage)}`}
       </span>
+      {question && !elsewhere && (
+        <Button size="small" onClick={() => showRun(run)}>
+          Show
+        </Button>
+      )}
       <Button size="small" command="cancelRun" onClick={cancel}>
         Cancel
       </Button>

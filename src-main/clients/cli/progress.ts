@@ -106,6 +106,6 @@ export function follow(session: Session, start: () => Promise<{ id: string }>): 
     const cancel = () => void session.call('run.cancel', { id }).catch(() => undefined)
     if (session.interrupted.aborted) cancel()
     session.interrupted.addEventListener('abort', cancel)
-    return session.call('run.wait', { id })
+    return await session.call('run.wait', { id })
   })
 }

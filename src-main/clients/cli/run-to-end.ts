@@ -54,8 +54,10 @@ function leftToPeople(changes: Change[], applied: Change[]): string[] {
 }
 
 async function applyReady(session: Session, run: Run): Promise<Run> {
-  const ready = readyToApply(run.changes, ({ decision }) => decision.mode === 'auto_approved')
-  const messages = leftToPeople(run.changes, ready)
+  // The changes of several agents are alternatives, with the best first.
+  const changes = run.attempts ? run.changes.slice(0, 1) : run.changes
+  const ready = readyToApply(changes, ({ decision }) => decision.mode === 'auto_approved')
+  const messages = leftToPeople(changes, ready)
   try {
     if (ready.length > 0) await applyTogether(session, ready)
   } catch (error) {

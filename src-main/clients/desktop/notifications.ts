@@ -7,7 +7,7 @@ import { raise } from './window.ts'
 
 const SETTLE_MS = 1500
 
-/** Tells a user who is in another app that a run has ended, or that a change awaits them. */
+/** Tells a user who is in another app that a run has ended or has a question, or that a change awaits them. */
 export function createNotifier(window: BrowserWindow, session: Session, send: (event: WindowEvent) => void) {
   const openedAt = new Date().toISOString()
   const running = new Set<string>()
@@ -38,7 +38,11 @@ export function createNotifier(window: BrowserWindow, session: Session, send: (e
 
   return (event: ServiceEvent) => {
     if (event.type === 'run') {
-      const { id, end, kind, project, summary } = event.run
+      const { id, end, kind, project, summary, questions: [question] = [] } = event.run
+      if (question && !announced.has(question.id)) {
+        announced.add(question.id)
+        notify(`${question.agent} asks for permission`, question.title, { type: 'command', id: 'review' })
+      }
       if (end === null) running.add(id)
       else if (running.delete(id))
         notify(`The ${kind} of ${project.name} has ended`, summary, { type: 'command', id: 'review' })

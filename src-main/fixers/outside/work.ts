@@ -24,7 +24,9 @@ export interface OutsideTerms {
   draft: Omit<Draft, 'reason'>
   seconds: number
   masker: Masker
-  start(workspace: Workspace): Promise<SandboxedProcess>
+  /** For the agent alone. */
+  workspace: Workspace
+  start(): Promise<SandboxedProcess>
   toolUsed(use: ToolUse): Promise<void>
   /** Gives the option that the user chose, or null once `signal` is aborted. */
   ask(question: Question, signal: AbortSignal): Promise<string | null>
@@ -64,11 +66,11 @@ class OutsideWork {
   readonly #workspace: Workspace
   readonly #transcript: Transcript
 
-  constructor(editSession: EditSession, terms: OutsideTerms, workspace: Workspace) {
+  constructor(editSession: EditSession, terms: OutsideTerms) {
     this.#editSession = editSession
     this.#terms = terms
-    this.#workspace = workspace
-    this.#transcript = new Transcript(workspace.root, terms.masker.mask, {
+    this.#workspace = terms.workspace
+    this.#transcript = new Transcript(terms.workspace.root, terms.masker.mask, {
       line: async (line) => editSession.note({ ...line, text: `${terms.program.name}: ${line.text}` }),
       toolUsed: (use) => terms.toolUsed(use),
     })
@@ -101,7 +103,7 @@ class OutsideWork {
     const over = new AbortController()
     using _questions = { [Symbol.dispose]: () => over.abort() }
     const signal = AbortSignal.any([editSession.signal, allowance.signal])
-    await using agent = new AgentConnection(program, await this.#terms.start(this.#workspace), signal, {
+    await using agent = new AgentConnection(program, await this.#terms.start(), signal, {
       update: (update) => this.#transcript.add(update),
       permission: (request) =>
         allowance.paused(() => this.#ask(request, AbortSignal.any([signal, over.signal]))),
@@ -186,7 +188,6 @@ class OutsideWork {
 }
 
 export async function workOutside(editSession: EditSession, terms: OutsideTerms): Promise<OutsideResult> {
-  const workspace = await editSession.fork()
-  await workspace.setEdits(await editSession.workspace.edits())
-  return new OutsideWork(editSession, terms, workspace).carryOut()
+  await terms.workspace.setEdits(await editSession.workspace.edits())
+  return new OutsideWork(editSession, terms).carryOut()
 }

@@ -13,7 +13,7 @@ const ASIDE = '.before-countersign'
 const SHELL_SHEBANG = /^#!.*\b(ba|da|z|k|a)?sh\b.*\n/
 
 /** The key in the clone's own git config that holds the command. So a script that is shared names no path. */
-export const commandKey = (hook: GitHook): string => `countersign.${hook}.command`
+export const commandKey = (hook: string): string => `countersign.${hook}.command`
 
 export const marked = (hook: GitHook, lines: string[]): string =>
   [

@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { z } from 'zod'
+import type { Change } from '../../core/change.ts'
 import { type AgentProgram, type Attempt, rankAttempts } from '../../core/outside-agent.ts'
 import type { Workspace } from '../../core/ports.ts'
 import { count } from '../../core/words.ts'
@@ -8,6 +10,7 @@ import type { OutsideTerms } from '../../fixers/outside/work.ts'
 import { prepareProject } from '../../runners/prepare.ts'
 import { quoted } from '../../runners/shell.ts'
 import { startAgent } from '../../sandbox/agent/start.ts'
+import { acquireWorkspace } from '../../workspace/workspaces.ts'
 import { checkSettingsOf } from '../projects/check-settings.ts'
 import type { ActiveRun, RunOutcome } from '../runs/active-run.ts'
 import { fixing, type FixingOptions } from '../runs/fixing.ts'
@@ -65,12 +68,16 @@ function outsideFixer(
     author: { engine: 'agent', name },
     async fix(editSession) {
       const { workOutside } = await import('../../fixers/outside/work.ts')
+      // Agents file their sessions under the folder's path.
+      const workspace = await acquireWorkspace(context.home, run.project.path, options.signal, 'agent-')
+      await using _held = { [Symbol.asyncDispose]: () => workspace.release() }
       const { end, problem, lastWords, changeId, sessionId, rounds } = await workOutside(editSession, {
         ...job,
         program,
         masker: options.masker,
         seconds: options.timeLimitSeconds ?? (await settingsOf(context)).budget.seconds,
-        async start(workspace) {
+        workspace,
+        async start() {
           const data = { agent: name, command: await options.masker.mask(program.argv.join(' ')) }
           await context.report({ action: 'agent.started', summary: `Started ${name}`, ...run.ids, data })
           return startIn(run, program, workspace, options.signal)
@@ -110,6 +117,19 @@ function distinct(chosen: ChosenAgent[]): ChosenAgent[] {
   })
 }
 
+/** The run's changes once their mutants are in, since those count in the ranking. */
+async function withMutants(run: ActiveRun, signal: AbortSignal): Promise<Change[]> {
+  const { gate, mutants } = run.context
+  const ids = run.state.changes.map(({ id }) => id)
+  run.progress({ phase: 'prove', label: 'Ranking the changes' })
+  signal.throwIfAborted()
+  await Promise.race([
+    Promise.all(ids.flatMap((id) => mutants.pending.get(id)?.ended.promise ?? [])),
+    once(signal, 'abort'),
+  ])
+  return Promise.all(ids.map((id) => gate('change.show', { id })))
+}
+
 /** Gives each agent the same job on the same files, one after another, and ranks what they wrote. */
 export async function attemptWith(
   run: ActiveRun,
@@ -118,6 +138,7 @@ export async function attemptWith(
   options: FixingOptions,
 ): Promise<RunOutcome> {
   const agents = distinct(chosen)
+  run.update({ attempts: [] })
   for (const { program } of agents) {
     const text = `${program.name} talks to its own provider. What it reads in the project goes there, with no secret masked.`
     run.note({ kind: 'step', outcome: 'ok', text })
@@ -129,16 +150,17 @@ export async function attemptWith(
   }
   const [first = { end: 'done', remarks: [] }] = outcomes
   if (agents.length === 1) return first
-  const { changes, notices, checked, tests } = run.state
+  const { notices, checked } = run.state
+  const changes = await withMutants(run, options.signal)
   const attempts = rankAttempts(run.state.attempts ?? [], changes)
   run.update({
     attempts,
     changes: attempts.flatMap(({ changeId }) => changes.filter(({ id }) => id === changeId)),
     notices: [...new Map(notices.map((notice) => [notice.message, notice])).values()],
     checked: [...new Set(checked)],
-    // They are never applied together.
-    tests: { ...tests, after: null },
   })
+  // They are never applied together.
+  run.measured(null)
   const ranking = `Of ${count(agents.length, 'agent')}, ${attempts[0]?.agent} ranks first.`
   return {
     end: changes.length > 0 ? 'done' : first.end,

@@ -112,18 +112,19 @@ async function earlierProof(context: WorkstationContext, project: Project, work:
 export async function proveInPlace(
   context: WorkstationContext,
   project: Project,
-  found: Base & WorkEdits,
+  /** `agent` names the one that wrote it. */
+  found: Base & WorkEdits & { agent?: string },
   revising?: Change,
 ): Promise<Change> {
   refuseUntrusted(project)
-  const { source, base, commit, edits, toOld, toNew, omitted } = found
+  const { source, base, commit, edits, toOld, toNew, omitted, agent } = found
   const work = { source, base, commit }
   const status = statusOf(found, project.git?.branch ?? null)
   context.emit({ type: 'work', projectPath: project.path, status })
   const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
   const { proofResult, onKept } = await proveIfTrusted(
     context,
-    { project, testCommand: null, vouched: true, ownCode: true },
+    { project, testCommand: null, vouched: true, ownCode: !agent },
     toOld,
     toNew,
     toOld,
@@ -137,7 +138,7 @@ export async function proveInPlace(
     title: title?.slice(0, 2000) ?? summaryOf(edits),
     // Whoever approves it should know what it lacks.
     reason: [reason.slice(0, 20_000), ...omitted].join('\n\n'),
-    author: { engine: 'outside', name: context.actor.name },
+    author: agent ? { engine: 'agent', name: agent } : { engine: 'outside', name: context.actor.name },
     edits,
     commands: [],
     dependsOn: [],

@@ -5,6 +5,7 @@ import { examples, readInputText } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { fallsShort, type Required, requireOption } from '../requirement.ts'
 import { inSession, openTrusting, type Session } from '../session.ts'
+import { addStopHooks } from '../stop-hook.ts'
 import { plain } from '../terminal.ts'
 import { verdictText } from '../verdict-text.ts'
 
@@ -72,10 +73,15 @@ export function addHookCommands(program: Command): void {
 
   hooks
     .command('install <name>')
-    .description('install pre-commit, pre-push or the stop hook of an agent, beside any hooks that are there')
+    .description(
+      'install pre-commit, pre-push or the stop hook of claude, codex, cursor, gemini or qwen, beside any hooks that are there',
+    )
     .option('--dir <dir>', dirHelp)
     .addOption(requireOption())
-    .addHelpText('after', examples('hooks install pre-push', 'hooks install pre-commit --require proven'))
+    .addHelpText(
+      'after',
+      examples('hooks install pre-push', 'hooks install pre-commit --require proven', 'hooks install claude'),
+    )
     .action((name: string, options: HookOptions, command: Command) =>
       inSession(command, async (session) => {
         const { path } = await openTrusting(session, await folderOf(session, options.dir))
@@ -106,4 +112,5 @@ export function addHookCommands(program: Command): void {
   const run = hooks.command('run', { hidden: true }).description('what an installed hook runs')
   addGitHook(run, 'pre-commit')
   addGitHook(run, 'pre-push')
+  addStopHooks(run)
 }
