@@ -47,7 +47,10 @@ export async function makeHistory(gate) {
       ),
     ],
   })
-  const evidence = evidenceOf(digestOf(decodeRevision(fix.revision)), 'proven', { sandbox: 'none' })
+  const evidence = evidenceOf(digestOf(decodeRevision(fix.revision)), 'proven', {
+    sandbox: 'none',
+    sandboxOff: true,
+  })
   const unsandboxed = await gate.call('developer', 'gate.submit', { ...fix, evidence })
   await gate.apply(unsandboxed)
 

@@ -26,7 +26,8 @@ async function changesWithIds(
 /** The gate is asked too, since it may have taken a change just as the run was cut off from it. */
 async function changesOf(context: WorkstationContext, { id, changeIds, end }: StoredRun): Promise<Change[]> {
   const cutOff = end === 'failed' || end === 'cancelled'
-  const atGate = cutOff ? (await context.gate('change.list', { runId: id })).toReversed() : []
+  // The outage that ended it may still be going on, and the run must be readable to say so.
+  const atGate = cutOff ? (await context.gate('change.list', { runId: id }).catch(() => [])).toReversed() : []
   return changesWithIds(context, [...changeIds, ...atGate.map((change) => change.id)], atGate)
 }
 
