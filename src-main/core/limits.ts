@@ -17,6 +17,8 @@ export const limits = {
   checkShareOfMemory: 0.75,
   checkProcesses: 2048,
   checkDiskBytes: 50 * 1024 * MB,
+  /** How long an apply's backups are kept. */
+  undoDays: 30,
   policyBytes: 1 * MB,
 } as const
 

@@ -8,6 +8,7 @@ import { withLock } from '../platform/lock.ts'
 import { modeAfter } from './edit-rules.ts'
 import { readExactly } from './files.ts'
 import {
+  BACKUPS_LOCK,
   beginJournal,
   type Journal,
   type JournalFile,
@@ -18,6 +19,7 @@ import {
   readBackup,
   stateOf,
 } from './journal/journal.ts'
+import { pruneBackups } from './journal/prune.ts'
 import { cannotWrite, changedMeanwhile, stage, swap } from './journal/swap.ts'
 import { nullIfMissing } from './missing.ts'
 import { exists, folderGone, foldersAbove } from './paths.ts'
@@ -100,12 +102,14 @@ export async function applyEdits(
         throw new Refusal('conflict', `The apply ${journalId} has already run. Start a new one.`)
       const journal = { ...(await planJournal(journalId, root, real)), branch }
       const contents = real.flatMap(({ base, next }) => [base, next]).filter((bytes) => bytes !== null)
-      await beginJournal(home, journal, contents).catch((error: unknown) =>
-        Promise.reject(cannotWrite(`the backups in ${home}`, error)),
+      await withLock(home, BACKUPS_LOCK, () => beginJournal(home, journal, contents)).catch(
+        (error: unknown) => Promise.reject(cannotWrite(`the backups in ${home}`, error)),
       )
       await carryOut(home, journal)
     }),
   )
+  // The files are written, so this must not fail. What is left is pruned next time.
+  await pruneBackups(home).catch(() => undefined)
 }
 
 /** The edits that take an apply back, merged around whatever the user has done since. The folder is on `branch`. */

@@ -13,6 +13,7 @@ import { Callout, Loaded } from '../components/states.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { showChange } from '../shell/navigation.ts'
 import { ChangeActions } from './change-actions.tsx'
+import { CommandsNotice } from './commands-notice.tsx'
 import { moveEdit, useEdit } from './edit.ts'
 import { ProveButton } from './proof.tsx'
 import type { RevisionProps, Viewed } from './revision-tools.tsx'
@@ -78,14 +79,7 @@ function Warnings({ change }: { change: Change }) {
           project, then pick it up.
         </Callout>
       )}
-      {change.commands.length > 0 && (
-        <Callout tone="warn">
-          Once applied, this runs in your folder. <strong>Commands can’t be undone.</strong>
-          <pre className="commands" tabIndex={0}>
-            {change.commands.map((command) => `$ ${command}`).join('\n')}
-          </pre>
-        </Callout>
-      )}
+      {change.commands.length > 0 && <CommandsNotice change={change} />}
     </>
   )
 }

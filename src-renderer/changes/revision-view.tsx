@@ -1,7 +1,9 @@
 import { FileMinus } from 'lucide-react'
+import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Empty, Loaded } from '../components/states.tsx'
 import { useCommand } from '../shell/commands.ts'
+import { RevealBar, useRevealed } from '../shell/reveal.tsx'
 import { useStillLoading } from '../shell/second-press.ts'
 import { useIdentity } from '../shell/session.ts'
 import { typeIn, useEdit } from './edit.ts'
@@ -15,9 +17,10 @@ export function RevisionView(props: RevisionProps) {
   const { change, viewed, onView } = props
   const draft = useEdit(change)
   const edit = draft.value?.revision === viewed.revision && !viewed.against ? draft.value : undefined
+  const asked = { id: change.id, revision: viewed.revision, against: viewed.against }
   const diff = useQuery(
     'change.diff',
-    { id: change.id, revision: viewed.revision, against: viewed.against },
+    asked,
     // Someone who types through a save keeps their editor while the new revision is read.
     { on: 'never', keepLast: edit !== undefined },
   )
@@ -30,6 +33,7 @@ export function RevisionView(props: RevisionProps) {
     files.findIndex(({ path, renamedFrom }) => viewed.path && [path, renamedFrom].includes(viewed.path)),
   )
   const file = diff.data?.find(({ path }) => path === files[position]?.path)
+  const revealed = useRevealed(JSON.stringify(asked), () => call('change.reveal', asked))
   const identity = useIdentity()
   const keyOf = (path: string) => `${identity} ${change.id} ${viewed.revision} ${path}`
   const edited = edit?.files.find(({ path }) => path === file?.path)
@@ -55,8 +59,9 @@ export function RevisionView(props: RevisionProps) {
                 keyOf={keyOf}
                 onSelect={select}
               />
+              {file.masked && !editing && <RevealBar {...revealed} />}
               <FileDiff
-                file={file}
+                file={(!editing && revealed.value?.files.find(({ path }) => path === file.path)) || file}
                 line={viewed.line}
                 editing={editing}
                 verdict={viewed.revision === change.revision ? change.evidence?.verdict : undefined}

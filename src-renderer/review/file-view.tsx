@@ -2,11 +2,13 @@ import { FileQuestionMark, Paperclip } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import type { Finding } from '../../src-main/core/finding.ts'
 import type { Project } from '../../src-main/core/project.ts'
+import { call } from '../bridge/call.ts'
 import { useQuery } from '../bridge/use-query.ts'
 import { Button } from '../components/button.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { FileEditor } from '../editor/editors.ts'
 import type { Lines } from '../editor/file-editor.tsx'
+import { RevealBar, useRevealed } from '../shell/reveal.tsx'
 import { FindingHeader } from './finding-header.tsx'
 import { showSurface } from './store.ts'
 import { useTaskDraft } from './task-draft.ts'
@@ -27,6 +29,9 @@ interface FileViewProps {
 
 export function FileView({ project, path, findings, finding }: FileViewProps) {
   const file = useQuery('project.readFile', { path: project.path, file: path })
+  const revealed = useRevealed(`${project.path} ${path} ${file.data?.text}`, () =>
+    call('project.readFile', { path: project.path, file: path, reveal: true }),
+  )
   const [lines, setLines] = useState<Lines | null>(null)
   const markers = useMemo(
     () => findings.filter((other) => other.path === path && !other.dismissed && !other.fixed && !other.gone),
@@ -49,6 +54,7 @@ export function FileView({ project, path, findings, finding }: FileViewProps) {
           {lines ? 'Use the selection in a task' : 'Use in a task'}
         </Button>
       </div>
+      {file.data?.masked && <RevealBar {...revealed} />}
       <Loaded query={file}>
         {({ text, hidden }) =>
           text === null ? (
@@ -56,7 +62,13 @@ export function FileView({ project, path, findings, finding }: FileViewProps) {
               {whyNoText[hidden ?? 'missing']}
             </Empty>
           ) : (
-            <FileEditor path={path} text={text} findings={markers} line={finding?.line} onSelect={setLines} />
+            <FileEditor
+              path={path}
+              text={revealed.value?.text ?? text}
+              findings={markers}
+              line={finding?.line}
+              onSelect={setLines}
+            />
           )
         }
       </Loaded>

@@ -9,6 +9,7 @@ import { useSession } from './session.ts'
 
 export function SignIn() {
   const lockedBy = useSession(({ locked, me }) => (locked ? me?.actor : undefined))
+  const why = useSession(({ problem }) => problem?.message)
   const signIn = useAction((values: FormData) =>
     switchActor(lockedBy?.id ?? textIn(values, 'actor').trim(), textIn(values, 'passphrase')),
   )
@@ -30,9 +31,7 @@ export function SignIn() {
         ) : (
           <>
             <h1>Sign in to Countersign</h1>
-            <p className="muted">
-              Real actors are set up here, so what you do is recorded under your own name.
-            </p>
+            <p className="muted">{why} What you do is recorded under your own name.</p>
             <TextField ref={takeFocus} label="Actor id" name="actor" required />
           </>
         )}

@@ -32,9 +32,11 @@ export function commandLine(home: string, folder?: string) {
   }
 }
 
-export async function launch(home: string, folder?: string) {
+export async function launch(home: string, folder?: string, variables: Record<string, string> = {}) {
+  const { args, env } = commandLine(home, folder)
   const electron = await _electron.launch({
-    ...commandLine(home, folder),
+    args,
+    env: { ...env, ...variables },
     colorScheme: null,
     chromiumSandbox: true,
   })

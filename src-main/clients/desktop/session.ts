@@ -29,20 +29,23 @@ export async function openSession(service: Service): Promise<Session> {
   // A team's server may be away, so it is asked at the first call and not here.
   let actor = (await isConnected()) ? null : await signInHere()
 
+  let whyOut: unknown = null
+
   const going = new Map<AbortController, string>()
 
   return {
     async call<Name extends UseCaseName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
       if (!actor && (await isConnected())) actor = await service.signIn({})
       const caller = actor
-      if (!caller) throw new Refusal('unauthenticated', 'Sign in to go on.')
+      if (!caller) throw whyOut ?? new Refusal('unauthenticated', 'Sign in to go on.')
       const control = new AbortController()
       going.set(control, name)
       try {
         return await service.call(name, input, { actor: caller, door, signal: control.signal })
       } catch (error) {
-        // The actor has been removed, as the demo ones are when real ones are set up.
-        if (name === 'actor.me' && isUnauthenticated(error) && actor === caller) actor = null
+        // The actor has been removed, as the demo ones are when real ones are set up, or their token was revoked.
+        if (name === 'actor.me' && isUnauthenticated(error) && actor === caller)
+          [actor, whyOut] = [null, error]
         throw error
       } finally {
         going.delete(control)
@@ -66,6 +69,7 @@ export async function openSession(service: Service): Promise<Session> {
       return (actor = arrived)
     },
     async leave(how) {
+      whyOut = null
       const leaving = actor
       // First, so that a store that can't be written never leaves the window open.
       actor = null

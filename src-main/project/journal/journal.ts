@@ -2,6 +2,7 @@ import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { bytesOf, sha256 } from '../../core/bytes.ts'
 import { parseJson } from '../../core/json.ts'
+import { limits } from '../../core/limits.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { folderName } from '../../platform/lock.ts'
 import { nullIfMissing } from '../missing.ts'
@@ -36,6 +37,9 @@ export interface Journal {
 }
 
 export const projectLock = (root: string): string => `apply-${folderName(root)}`
+
+/** Held from storing a journal's backups until it names them, so that they are not pruned meanwhile. */
+export const BACKUPS_LOCK = 'backups'
 
 /** Journals share a few locks, so that lock files don't pile up. */
 export const journalLock = (id: string): string => `journal-${sha256(id).slice(0, 2)}`
@@ -89,7 +93,7 @@ export async function stateOf(home: string, id: string): Promise<JournalState | 
   return null
 }
 
-async function readJournalFile(file: string): Promise<Journal | null> {
+export async function readJournalFile(file: string): Promise<Journal | null> {
   const text = await readFile(file, 'utf8').catch(nullIfMissing)
   const journal: unknown = parseJson(text ?? '')
   return (journal ?? null) as Journal | null
@@ -120,6 +124,6 @@ export async function readBackup(home: string, path: string, { hash }: Version):
   if (bytes) return bytes
   throw new Refusal(
     'not_found',
-    `The backup of ${path} is missing or damaged (${backupFile(home, hash)}). Restore the file by hand.`,
+    `The backup of ${path} is missing or damaged (${backupFile(home, hash)}). Backups are kept for ${limits.undoDays} days. Restore the file by hand.`,
   )
 }
