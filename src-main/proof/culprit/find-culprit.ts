@@ -3,13 +3,14 @@ import { linesIn } from '../../core/edits/byte-lines.ts'
 import { stepBetween, withStep } from '../../core/edits/edit-stack.ts'
 import { keepHunks } from '../../core/edits/hunks.ts'
 import { foldRenames, hunksOf, isBinaryEdit } from '../../core/edits/line-diff.ts'
-import type { Culprit, LineRange } from '../../core/evidence.ts'
+import type { Culprit, Fault, LineRange } from '../../core/evidence.ts'
 import type { FileEdit } from '../../core/revision.ts'
 import { languageOf } from '../../languages/tokens.ts'
 import { isTestFile } from '../../runners/test-files.ts'
-import { inFiles } from '../cached-check-runner.ts'
+import { inFiles, type Selection } from '../cached-check-runner.ts'
 import type { FollowUpInput } from '../proved.ts'
 import { NotInstalled } from '../stages/dependencies.ts'
+import { syntaxStage } from '../stages/syntax.ts'
 import { smallerFailing } from './minimise.ts'
 import { type Symptom, symptomOf } from './symptom.ts'
 
@@ -43,69 +44,75 @@ const stepOf = (pieces: readonly Piece[]): FileEdit[] =>
 
 class TimeUp extends Error {}
 
-interface Way {
-  build: boolean
-  whole: boolean
-}
+/** Whether a step from the old code shows the failure. */
+type Trial = (step: FileEdit[]) => Promise<boolean>
 
-async function shows(
-  { checks, before, signal, hasTime }: FollowUpInput,
-  symptom: Symptom,
-  pieces: Piece[],
-  way: Way,
-) {
-  const { runner, workspace } = checks.setup
-  const { check, shownBy, timeLimitMs } = symptom
-  if (!hasTime()) throw new TimeUp()
-  try {
-    await checks.load(withStep(before.edits, stepOf(pieces)))
-  } catch (error) {
-    if (error instanceof NotInstalled) return false
-    throw error
+function byRunning(input: FollowUpInput, symptom: Symptom, only: Selection, build: boolean): Trial {
+  const { checks, before, signal } = input
+  const { runner, workspace, times } = checks.setup
+  const { check, timeLimitMs = times.limitsOf(check).totalMs } = symptom
+  return async (step) => {
+    try {
+      await checks.load(withStep(before.edits, step))
+    } catch (error) {
+      if (error instanceof NotInstalled) return false
+      throw error
+    }
+    if (build) await runner.run('build', workspace, { signal })
+    const run = await runner.run(check, workspace, { signal, timeLimitMs, ...(only && { only }) })
+    if (signal.aborted) throw new TimeUp()
+    return symptom.isIn(run, step)
   }
-  if (way.build) await runner.run('build', workspace, { signal })
-  const only = way.whole ? undefined : inFiles(shownBy)
-  const limit = timeLimitMs ?? checks.setup.times.limitsOf(check).totalMs
-  const run = await runner.run(check, workspace, { signal, timeLimitMs: limit, ...(only && { only }) })
-  if (signal.aborted) throw new TimeUp()
-  return symptom.isIn(run)
 }
 
-/** null when the change is one hunk, or no run would show its failure again. */
+/** The cheapest first. Not all of them need show the failure, since tests may need a build or each other. */
+function trialsFor(input: FollowUpInput): Trial[] {
+  const { checks, verdict } = input
+  const unparseable = (faults: Fault[]) => faults.filter(({ kind }) => kind === 'file-unparseable').length
+  if (unparseable(verdict.faults) > 0 && verdict.regressed.length === 0)
+    return [
+      async (step) =>
+        unparseable(await syntaxStage(step, checks.setup.masker)) === unparseable(verdict.faults),
+    ]
+  const symptom = symptomOf(input)
+  if (!symptom) return []
+  const { check, shownBy, cases } = symptom
+  const build = checks.setup.runner.kinds.includes('build') && check !== 'build'
+  const files = inFiles(shownBy)
+  const fewest = files && cases ? { testFiles: [], changedFiles: [], cases } : files
+  return [
+    ...(build ? [byRunning(input, symptom, fewest, false)] : []),
+    ...[...new Set([fewest, files, undefined])].map((only) => byRunning(input, symptom, only, build)),
+  ]
+}
+
+/** null when the change is one hunk, or no run shows its failure again. */
 export async function findCulprit(input: FollowUpInput): Promise<Culprit | null> {
   const pieces = piecesOf(stepBetween(input.before.edits, input.after.edits))
-  const symptom = symptomOf(input)
-  if (pieces.length < 2 || !symptom) return null
-  const build = input.checks.setup.runner.kinds.includes('build') && symptom.check !== 'build'
+  if (pieces.length < 2) return null
   const code = pieces.filter(({ range: { path } }) => languageOf(path) && !isTestFile(path))
-  const asProved = { build, whole: true }
-  const ways = [{ build: false, whole: false }, ...(build ? [{ build, whole: false }] : [])]
-  let runs = 0
-  const fails = (some: Piece[], way: Way) => {
-    input.onProgress(runs++, null)
-    return shows(input, symptom, some, way)
-  }
-
-  /** The likeliest hunks and the cheapest run that show it. The proof has shown that all of them do. */
-  async function start(): Promise<[Piece[], Way]> {
-    if (!build && !inFiles(symptom!.shownBy) && code.length === pieces.length) return [pieces, asProved]
-    for (const way of ways)
-      for (const some of code.length > 0 && code.length < pieces.length ? [code, pieces] : [pieces])
-        if (await fails(some, way)) return [some, way]
-    return [pieces, asProved]
-  }
-
-  let found = pieces
+  const starts = code.length > 0 && code.length < pieces.length ? [code, pieces] : [pieces]
+  let [found, runs] = [pieces, 0]
   const culprit = (smallest: boolean) => ({
     hunks: found.map(({ range }) => range),
     of: pieces.length,
     smallest,
   })
   try {
-    const [some, way] = await start()
-    found = some
-    for await (const fewer of smallerFailing(some, (part) => fails(part, way))) found = fewer
-    return culprit(true)
+    for (const trial of trialsFor(input)) {
+      const fails = (some: Piece[]) => {
+        if (!input.hasTime()) throw new TimeUp()
+        input.onProgress(runs++, null)
+        return trial(stepOf(some))
+      }
+      for (const start of starts) {
+        if (!(await fails(start))) continue
+        found = start
+        for await (const fewer of smallerFailing(start, fails)) found = fewer
+        return culprit(true)
+      }
+    }
+    return null
   } catch (error) {
     if (!(error instanceof TimeUp)) throw error
     return culprit(false)

@@ -1,8 +1,11 @@
 // How a change fails, in a form that can be looked for in a run of some of its hunks. A part of a change often
 // fails in another way, as when it calls what the rest would have added, and that is not the failure in question.
-import { type CheckKind, type CheckResult, testCheckOf } from '../../core/check.ts'
+import { type CheckKind, type CheckResult, testCheckOf, type TestResult } from '../../core/check.ts'
+import { stepBetween } from '../../core/edits/edit-stack.ts'
 import { lostTests } from '../../core/evidence.ts'
+import type { FileEdit } from '../../core/revision.ts'
 import { alignedTo } from '../cases/identity.ts'
+import { compareErrors } from '../errors/compare-errors.ts'
 import type { Proved } from '../proved.ts'
 import { byId, failed, withIds } from '../stages/stage.ts'
 
@@ -10,8 +13,10 @@ export interface Symptom {
   check: CheckKind
   /** The tests or test files that show it. Empty when the whole check must run. */
   shownBy: { file: string | null }[]
+  /** The tests among those, where they may run alone. */
+  cases?: TestResult[]
   timeLimitMs?: number
-  isIn(run: CheckResult): boolean
+  isIn(run: CheckResult, step: readonly FileEdit[]): boolean
 }
 
 /** Without what moves with the other hunks, or from run to run: lines, times, addresses and temporary names. */
@@ -35,6 +40,7 @@ function failingTests({ before, verdict }: Proved, results: CheckResult): Sympto
   return {
     check: 'test',
     shownBy: tests,
+    cases: tests,
     isIn(run) {
       const now = byId(alignedTo(results, run).tests)
       return tests.every(
@@ -79,17 +85,15 @@ function newErrors({ before, after, verdict }: Proved): Symptom | null {
   const check = after.checks.find(({ kind }) =>
     verdict.faults.some((fault) => 'check' in fault && fault.check === kind),
   )
-  if (!check) return null
-  const linesOf = ({ output }: CheckResult) => output.split('\n').map(steady)
-  const earlier = before.checks.find(({ kind }) => kind === check.kind)
-  const old = new Set(earlier ? linesOf(earlier) : [])
-  const fresh = linesOf(check).filter((line) => line !== '' && !old.has(line))
-  const sign = fresh.find((line) => /\berror\b/i.test(line))
-  const isIn = (run: CheckResult) =>
+  const earlier = before.checks.find(({ kind }) => kind === check?.kind)
+  if (!check || !earlier) return null
+  const gainedBy = (run: CheckResult, step: readonly FileEdit[]) =>
+    new Set(compareErrors(earlier, run, step).gained.map(({ file, message }) => `${file} ${steady(message)}`))
+  const errors = gainedBy(check, stepBetween(before.edits, after.edits))
+  const isIn: Symptom['isIn'] = (run, step) =>
     run.outcome === check.outcome &&
-    (sign
-      ? linesOf(run).includes(sign)
-      : earlier?.outcome === 'passed' || fresh.every((line) => linesOf(run).includes(line)))
+    new Set(check.failedSteps).isSubsetOf(new Set(run.failedSteps)) &&
+    errors.isSubsetOf(gainedBy(run, step))
   return { check: check.kind, shownBy: [], isIn }
 }
 
