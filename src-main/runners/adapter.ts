@@ -57,6 +57,8 @@ export interface RunnerAdapter {
   traces?: Traces
   /** Repair's warm harness can stand in for it. */
   harness?: Harness
+  /** A module under resources/runners that keeps it loaded from one mutant to the next. See node/resident.mjs there. */
+  resident?: string
   /** How the language's files reach each other, where their imports alone don't tell. */
   linker?(project: ProjectFiles): Promise<(file: string) => Links>
   /** The `file` that results give for the tests in this file, when that is not the file itself. */

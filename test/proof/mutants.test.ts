@@ -2,14 +2,15 @@ import { expect, test } from 'vitest'
 import { bytesOf, textOf } from '../../src-main/core/bytes.ts'
 import { smallerFailing } from '../../src-main/proof/culprit/minimise.ts'
 import { survivorEdit } from '../../src-main/proof/mutants/survivor.ts'
-import { needs, setVariable } from '../runners/project.ts'
+import { linkPackages, needs, setVariable } from '../runners/project.ts'
 import { openTestService, patchOf } from '../support/service.ts'
 
 /** The budget is far more than any of these needs, so that no result depends on the machine's speed. */
-async function proposed(files, after) {
+async function proposed(files, after, tools: string[] = []) {
   setVariable('COUNTERSIGN_MUTANT_SECONDS', '100')
   const opened = await openTestService()
   const path = await opened.project(files)
+  linkPackages(path, tools)
   const first = await opened.call('change.propose', { path, patch: patchOf(files, after) })
   const last = async () => (await opened.call('mutants.wait', { id: first.id })).evidence.verdict
   return { ...opened, path, first, last }
@@ -148,3 +149,27 @@ test.each([[[0]], [[12]], [[2, 9]], [[0, 6, 7, 12]]])(
     expect(found.at(-1)).toEqual(cause)
   },
 )
+
+test.each([
+  [
+    'vitest',
+    'vitest run',
+    "import { expect, test } from 'vitest'\nimport shop from './shop.js'",
+    'export default',
+  ],
+  ['jest', 'jest', "const shop = require('./shop.js')", 'module.exports ='],
+])('%s stays loaded from one mutant to the next', async (runner, command, header, exports) => {
+  const files = {
+    // Only a run of the whole command fails on the mutant that survives.
+    'package.json': JSON.stringify({ scripts: { test: `${command} && node guard.js` } }),
+    'guard.js': "process.exit(Number(require('fs').readFileSync('shop.js', 'utf8').includes('>=')))\n",
+    'shop.js': `${exports} (total) => 5\n`,
+    'shop.test.js': `${header}\ntest('pays', () => expect(shop(10)).toBe(5))\ntest('is free', () => expect(shop(90)).toBe(0))\n`,
+  }
+  const { last } = await proposed(files, { 'shop.js': `${exports} (total) => (total > 50 ? 0 : 5)\n` }, [
+    runner,
+  ])
+  const verdict = await last()
+  expect(survivors(verdict)).toEqual(['1: > → >='])
+  expect(verdict.mutants).toMatchObject({ tried: 5, caught: 4 })
+})

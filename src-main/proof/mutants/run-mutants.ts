@@ -93,7 +93,7 @@ export async function runMutants(input: FollowUpInput): Promise<Mutants | null> 
 
   const outcomes = new Map<PlacedMutant, Outcome>()
   const scripts = [...new Set(waiting.map(({ source }) => source))].filter(({ path }) => isJavaScript(path))
-  const command = new CommandTrials(input, newResults)
+  await using command = new CommandTrials(input, newResults)
   await using warm = await WarmTrials.open(input, newResults, scripts)
   try {
     while (waiting[0] && input.hasTime()) {

@@ -9,6 +9,7 @@ export const jest: RunnerAdapter = {
   sources: javascript,
   selects: 'cases',
   isolatesFiles: true,
+  resident: 'jest/resident.mjs',
   configFiles: ['**/jest.{config,setup}.*'],
   testParts: { '**/package.json': manifestKeys('jest') },
   // Transforming the sources can take ten times as long as running the tests.

@@ -9,6 +9,7 @@ export const vitest: RunnerAdapter = {
   sources: javascript,
   selects: 'cases',
   isolatesFiles: true,
+  resident: 'vitest/resident.mjs',
   configFiles: ['**/vitest.{config,workspace,setup}.*', '**/vite.config.*'],
   testParts: { '**/package.json': manifestKeys('vitest') },
   traces: {
