@@ -18,6 +18,7 @@ import {
 import { preview } from './preview.ts'
 import { listChanges, showChange, showEvidence, showRevision } from './read.ts'
 import { listLeases, release, settle } from './settle.ts'
+import { checkSign, sign } from './sign.ts'
 import { simulatePolicy } from './simulate.ts'
 import { submit } from './submit.ts'
 import { createToken, revokeToken, showTokens } from './tokens.ts'
@@ -42,6 +43,8 @@ export const gateUseCases = {
   'gate.preview': preview,
   'gate.checkApply': checkApply,
   'gate.lease': lease,
+  'gate.checkSign': checkSign,
+  'gate.sign': sign,
   'gate.settle': settle,
   'gate.leases': listLeases,
   'gate.release': release,

@@ -39,7 +39,7 @@ const applyInput = z.object({
 const undoInput = z.object({ leaseId: key, kind: z.literal('undo'), applyId: key, files })
 
 /** The changes as they stand under the policy and roles now in force. */
-async function changesToApply(
+export async function changesToApply(
   db: Db,
   wanted: z.output<typeof changesAtDigests>,
   { actor }: Context,

@@ -5,7 +5,7 @@ import { line } from './inputs.ts'
 
 const path = z.string().min(1).max(4096)
 const mode = z.int().min(0).max(0o777).default(REGULAR_FILE)
-const base64 = z
+export const base64 = z
   .string()
   .refine((text) => !/[^A-Za-z0-9+/=]/.test(text), 'must be base64')
   .nullable()

@@ -1,3 +1,5 @@
 export { mergeBytes } from '../core/edits/merge.ts'
 export { coverEdit } from '../core/edits/signed-edits.ts'
 export { unifiedDiff } from '../core/edits/unified-diff.ts'
+export { editDigest } from '../core/statement/edit-digest.ts'
+export { isApprovedEdit, withEdit } from '../core/statement/stored-form.ts'

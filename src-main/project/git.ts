@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Scope } from '../core/project.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { FileEdit, GitPosition } from '../core/revision.ts'
+import { withoutStatements } from '../core/statement/trailer.ts'
 import { editsBetween, refuseOutside } from './git-edits.ts'
 import { listUnsorted, nearestWith } from './list.ts'
 import { nullIfMissing } from './missing.ts'
@@ -54,8 +55,8 @@ async function endsOf(root: string, base: string, head: string): Promise<[string
   )
 }
 
-/** What a range's commits come to, taken together. */
-export async function netEdits(
+/** The commits that BASE..HEAD names, and `from`, where they parted. */
+export async function rangeEnds(
   root: string,
   range: string,
   otherwise = 'Run this in a clone of the project.',
@@ -68,6 +69,12 @@ export async function netEdits(
     )
   await requireRepository(root, otherwise)
   const [from, to] = await endsOf(root, base, head || 'HEAD')
+  return { base: await commitOf(root, base), from, to }
+}
+
+/** What a range's commits come to, taken together. */
+export async function netEdits(root: string, range: string, otherwise?: string) {
+  const { from, to } = await rangeEnds(root, range, otherwise)
   return { from, to, edits: await editsBetween(root, from, to) }
 }
 
@@ -99,7 +106,7 @@ export async function commitMessages(root: string, from: string, to: string) {
   ])
   const commits = [...log.toString().matchAll(/\0([^\0]*)\0([^\0]*)\0/g)].map(([, title, body]) => ({
     title: title!,
-    body: body!.trim(),
+    body: withoutStatements(body!).trim(),
   }))
   const reason = commits.length === 1 ? commits[0]!.body : commits.map(({ title }) => `- ${title}`).join('\n')
   return { title: commits[0]?.title || null, reason }

@@ -9,6 +9,8 @@ interface GitCall {
   input?: string | Uint8Array
   env?: Record<string, string>
   signal?: AbortSignal
+  /** Latin-1 gives every byte back. */
+  encoding?: 'utf8' | 'latin1'
   /** Hears what git and the programs that it starts say on stderr. */
   onOutput?: (text: string) => void
 }
@@ -23,22 +25,22 @@ export class GitFailure extends Refusal {
   }
 }
 
-/** Gives stdout without its last line end. */
+/** Gives stdout, and where that is text, without its last line end. */
 export type UserGit = (args: string[], call?: GitCall) => Promise<string>
 
 /** git as the user runs it, with their identity, filters, hooks and signing. So only for a trusted folder. */
 export function userGit(folder: string, environment: Record<string, string>): UserGit {
   const inherited = Object.fromEntries(Object.entries(environment).filter(([name]) => !LOCATING.test(name)))
-  return (args, { input = '', env, signal, onOutput } = {}) =>
+  return (args, { input = '', env, signal, encoding = 'utf8', onOutput } = {}) =>
     new Promise((resolve, reject) => {
       // Windows looks for a program in the working folder first, so that is never the project.
-      const options = { cwd: dirname(process.execPath), env: { ...inherited, ...env }, signal }
+      const options = { cwd: dirname(process.execPath), env: { ...inherited, ...env }, signal, encoding }
       const child = execFile(
         'git',
         ['-C', folder, ...args],
         { ...options, maxBuffer: Infinity, windowsHide: true },
         (error, out, said) => {
-          if (!error) resolve(out.replace(/\n$/, ''))
+          if (!error) resolve(encoding === 'utf8' ? out.replace(/\n$/, '') : out)
           else if (signal?.aborted) reject(signal.reason)
           else if (errorCode(error) === 'ENOENT')
             reject(new Refusal('unavailable', 'git was not found. Install it and try again.'))

@@ -15,6 +15,7 @@ import { submitPatch } from './changes/submit-patch.ts'
 import { undo } from './changes/undo.ts'
 import { verifyRange } from './changes/verify-range.ts'
 import { proveWork, workStatus } from './changes/work.ts'
+import { commitChange } from './commits/commit.ts'
 import { installHook, removeHook } from './hooks/install.ts'
 import { proveForHook } from './hooks/prove.ts'
 import * as mutants from './mutants/use-cases.ts'
@@ -81,6 +82,7 @@ export const workstationUseCases = {
   'change.destination': destination,
   'change.apply': apply,
   'change.undo': undo,
+  'change.commit': commitChange,
   'change.export': exportChange,
   'change.ask': ask,
   'mutants.status': mutants.status,

@@ -19,7 +19,7 @@ const readers = names(`
   settings.show runtime.show audit.download range.verify project.find work.status`)
 const developers = names(`
   change.approve change.prove change.apply change.undo gate.markStale gate.checkApply gate.lease gate.settle
-  hook.install hook.remove hook.prove hook.stop
+  hook.install hook.remove hook.prove change.commit gate.checkSign gate.sign hook.stop
   project.openDemo project.trust project.setChecks project.install finding.dismiss finding.restore
   project.allowUnsandboxed change.reveal
   run.review run.task run.confirmPlan run.answer run.steer run.reply run.writeTest run.cancel mutants.cancel work.prove`)

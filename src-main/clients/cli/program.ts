@@ -5,6 +5,7 @@ import { addAgentsCommand } from './commands/agents.ts'
 import { addApplyCommands } from './commands/apply.ts'
 import { addAuditCommands } from './commands/audit.ts'
 import { addChangeCommands } from './commands/changes.ts'
+import { addCommitCommand } from './commands/commit.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
 import { addHookCommands } from './commands/hooks.ts'
 import { addIncidentCommand } from './commands/incident.ts'
@@ -20,6 +21,7 @@ import { addServerCommands } from './commands/server.ts'
 import { addTaskCommands } from './commands/task.ts'
 import { addTeamCommands } from './commands/team.ts'
 import { addTokenCommands } from './commands/tokens.ts'
+import { addVerifyRangeCommand } from './commands/verify-range.ts'
 import { addVoteCommands } from './commands/votes.ts'
 import { examples } from './options.ts'
 
@@ -46,6 +48,9 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addOpenCommand(program)
   addProveCommand(program.commandsGroup('Prove:'))
   addProposeCommand(program)
+  addCommitCommand(program)
+  addVerifyRangeCommand(program)
+  addHookCommands(program)
   addReviewCommands(program.commandsGroup('Find and fix:'))
   addTaskCommands(program)
   addChangeCommands(program.commandsGroup('Read changes:'))
@@ -62,7 +67,6 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addAgentsCommand(program)
   addModelCommand(program.commandsGroup('Set up:'))
   addProjectCommands(program)
-  addHookCommands(program)
   addDoctorCommand(program)
   return program
 }

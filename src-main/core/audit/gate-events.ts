@@ -96,6 +96,14 @@ export interface GateEventData {
   'change.changes_requested': VoteData
   'change.skipped': VoteData
   'secret.revealed': { revision: number }
+  /** `edits` is the digest of the edits as git stores them, which begin at the commit `base`. */
+  'change.signed': OfRevision & {
+    signer: string
+    edits: string
+    root: string | null
+    base: string
+    parent: string
+  }
   'change.stale': OfRevision & { reason: string }
   'change.status': OfRevision & { from: Status | null; to: Status; cause: Cause; approvals: string[] }
   /** `decision` is the union's, and `evidence` the fresh proof of the merged tree, if one was needed. */

@@ -19,8 +19,8 @@ const isShallow = async (root: string) =>
   (await askGit(root, ['rev-parse', '--is-shallow-repository'])) === 'true'
 
 /** Midway, the folder holds other people's commits that HEAD does not show yet. */
-async function refuseMidway(root: string): Promise<void> {
-  const markers = { MERGE_HEAD: 'merge', 'rebase-merge': 'rebase', 'rebase-apply': 'rebase' }
+export async function refuseMidway(root: string, more: Record<string, string> = {}): Promise<void> {
+  const markers = { MERGE_HEAD: 'merge', 'rebase-merge': 'rebase', 'rebase-apply': 'rebase', ...more }
   const paths = await linesFrom(root, [
     'rev-parse',
     ...Object.keys(markers).flatMap((name) => ['--git-path', name]),
