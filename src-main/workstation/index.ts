@@ -12,6 +12,7 @@ import { propose } from './changes/propose.ts'
 import { prove } from './changes/prove.ts'
 import { revise } from './changes/revise.ts'
 import { submitPatch } from './changes/submit-patch.ts'
+import { identifyWork, submitWork } from './changes/submit-work.ts'
 import { undo } from './changes/undo.ts'
 import { verifyRange } from './changes/verify-range.ts'
 import { proveWork, workStatus } from './changes/work.ts'
@@ -75,6 +76,8 @@ export const workstationUseCases = {
   'finding.restore': restore,
   'work.status': workStatus,
   'work.prove': proveWork,
+  'work.identify': identifyWork,
+  'work.submit': submitWork,
   'change.propose': propose,
   'change.revise': revise,
   'change.prove': prove,

@@ -3,10 +3,11 @@ import { call } from '../bridge/call.ts'
 import { FormDialog } from '../components/dialog.tsx'
 import { Callout } from '../components/states.tsx'
 import { ApplyDialog } from './apply-dialog.tsx'
+import { CommitDialog } from './commit-dialog.tsx'
 import { isOpen, pinned, undoChange } from './store.ts'
 import { type Vote, VoteDialog } from './vote-dialog.tsx'
 
-export type Action = Vote | 'apply' | 'skip' | 'undo'
+export type Action = Vote | 'apply' | 'commit' | 'skip' | 'undo'
 
 interface ActionDialogProps {
   action: Action
@@ -28,6 +29,7 @@ export function whatMoved(seen: Change, now: Change): string | null {
 /** Asks before something is done to a change. */
 export function ActionDialog({ action, change, onDone, ...dialog }: ActionDialogProps) {
   if (action === 'apply') return <ApplyDialog changes={[change]} onApplied={onDone} {...dialog} />
+  if (action === 'commit') return <CommitDialog change={change} {...dialog} />
   if (action === 'skip') {
     return (
       <FormDialog

@@ -1,4 +1,13 @@
-import { Check, Ellipsis, MessageSquare, MessageSquareWarning, Signature, Undo2, X } from 'lucide-react'
+import {
+  Check,
+  Ellipsis,
+  GitCommitHorizontal,
+  MessageSquare,
+  MessageSquareWarning,
+  Signature,
+  Undo2,
+  X,
+} from 'lucide-react'
 import { useEffect, useRef, useState } from 'react'
 import type { Change, ChangeAction } from '../../src-main/core/change.ts'
 import { call } from '../bridge/call.ts'
@@ -9,7 +18,7 @@ import { toast } from '../components/toasts.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { useLiveRuns } from '../shell/runs.ts'
 import { noteMoved, useMovesWith } from '../shell/second-press.ts'
-import { useSession } from '../shell/session.ts'
+import { useRefusal, useSession } from '../shell/session.ts'
 import { type Action, ActionDialog, whatMoved } from './action-dialog.tsx'
 import { ChangeExports } from './change-exports.tsx'
 import { useEditRefusal } from './edit.ts'
@@ -46,6 +55,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
   const draftRefusal = useEditRefusal([change])
   const mine = useSession(({ me }) => change.revisions.some(({ editor }) => editor === me?.actor.id))
   const commented = useComment('approve', change).value !== undefined
+  const roleRefusal = useRefusal('apply')
   const moveOn = useMoveOn(onAdvance)
   useMovesWith(`${change.digest} ${change.status} ${change.proof}`)
 
@@ -66,6 +76,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
   }
 
   const pending = change.status === 'pending'
+  const applied = change.status === 'applied'
   async function goAhead() {
     const refusal = refusalOf(pending ? 'approve' : 'apply')
     if (refusal) return toast(refusal, 'warn')
@@ -108,7 +119,7 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
             </Button>
           )}
           <Button
-            variant={change.status === 'approved' ? 'primary' : 'plain'}
+            variant={change.status === 'approved' && !change.work ? 'primary' : 'plain'}
             icon={Check}
             command="accept"
             refusal={refusalOf('apply')}
@@ -122,6 +133,16 @@ export function ChangeActions({ change, outdated, onAdvance }: ChangeActionsProp
       {change.status === 'applied' && (
         <Button icon={Undo2} refusal={refusalOf('undo')} onClick={() => ask('undo')}>
           Undo
+        </Button>
+      )}
+      {change.git && (applied || (change.work && change.status === 'approved')) && (
+        <Button
+          variant={applied ? 'plain' : 'primary'}
+          icon={GitCommitHorizontal}
+          refusal={applied ? roleRefusal : refusalOf('apply')}
+          onClick={() => ask('commit')}
+        >
+          Commit…
         </Button>
       )}
       <Menu trigger={<Button icon={Ellipsis} label="More actions" />}>

@@ -9,7 +9,10 @@ const project = join(scratch, 'prices')
 let app: App
 
 const git = (...args: string[]) =>
-  execFileSync('git', ['-c', 'user.name=Ann', '-c', 'user.email=ann@example.test', ...args], { cwd: project })
+  execFileSync('git', ['-c', 'user.name=Ann', '-c', 'user.email=ann@example.test', ...args], {
+    cwd: project,
+    encoding: 'utf8',
+  })
 
 const source = (add: string, label: string) =>
   `exports.add = (a, b) => ${add}\nexports.label = (cents) => ${label}\nexports.half = (n) => n / 2\n`
@@ -34,6 +37,9 @@ test.beforeAll(async () => {
     'prices.test.js': tests(['adds', 'add(2, 3)', 5], ['labels', 'label(5)', '5c'], ['halves', 'half(8)', 4]),
   })
   git('init', '-qb', 'main')
+  git('config', 'user.name', 'Ann')
+  git('config', 'user.email', 'ann@example.test')
+  git('config', 'commit.gpgSign', 'false')
   git('add', '.')
   git('commit', '-qm', 'Start')
   git('switch', '-qc', 'cents')
@@ -100,22 +106,32 @@ test('a proof counts its tests, and can be cancelled', async () => {
   writeFiles(project, { 'prices.test.js': original })
 })
 
-test('applying and undoing the work are only recorded', async () => {
+test('the work is recorded, committed with its statement and undone, and no file is written', async () => {
   const { button, change, dialog } = app
-  const files = readTree(project)
+  const sources = () => Object.entries(readTree(project)).filter(([path]) => !path.startsWith('.git'))
+  const files = sources()
   await app.goTo('Changes')
   await button('Approve').click()
   await app.confirm('Approve')
   await button('Record as applied').click()
+  await expect(button('Undo')).toBeVisible()
+  await button('Commit…').click()
+  await dialog.getByLabel('Message (optional)').fill('Spell out cents')
+  await app.expectAccessible('commit')
+  await dialog.getByRole('button', { name: 'Commit', exact: true }).click()
+  await expect(dialog).toBeHidden(afterChecks)
+  expect(git('log', '-1', '--format=%s %(trailers:keyonly)')).toMatch(
+    /^Spell out cents Countersign-Statement/,
+  )
+  expect(git('status', '--short')).toBe('')
   await button('Undo').click()
   await expect(dialog).toContainText('your files stay as they are')
   await app.confirm('Undo')
   await expect(change).toContainText('Undone')
-  expect(readTree(project)).toEqual(files)
+  expect(sources()).toEqual(files)
 })
 
 test('with one thing to prove, the menu starts at once, and what fails says why', async () => {
-  git('commit', '-qam', 'Spell out cents')
   git('switch', '-qC', 'main')
   writeFiles(project, { 'prices.js': source('a * b', '`${cents} cents`'), 'tool.js': 'let let\n' })
   await app.electron.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('proveWork')!.click())

@@ -28,7 +28,9 @@ export async function onTopic(files = {}, { within = '.', opened = undefined } =
   })
   const read = (file: string) => readFileSync(join(top, file), 'utf8')
   const approve = async (change) =>
-    change.status === 'pending' ? service.as('lead')('change.approve', { id: change.id }) : change
+    change.status === 'pending'
+      ? service.as('lead')('change.approve', { id: change.id, digest: change.digest })
+      : change
   const approved = async (source = 'branch', since?: string) =>
     approve(await service.call('work.prove', { projectId, path, source, since }))
   const commitOf = ({ id }, message?: string) => service.call('change.commit', { id, message })

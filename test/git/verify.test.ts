@@ -72,9 +72,7 @@ test('each way of carrying a statement to other content fails', async () => {
   expect(await amended(() => swap('ten\nline 11.\n', 'line 11.\nten\n'))).toBe('a.txt,c.txt,other-edits')
   expect(await amended(() => git(top, 'rm', '-q', 'c.txt'))).toBe('a.txt,other-edits')
   expect(await amended(() => writeFiles(top, { 'd.txt': '' }))).toBe('d.txt')
-  expect(await amended(() => {}, message.replace(/(payload":"[^]{100})(.)/, '$1_'))).toBe(
-    'a.txt,c.txt,damaged',
-  )
+  expect(await amended(() => {}, message.replace(/(\n \S+\n )(\w{4})/, '$1AAAA'))).toBe('a.txt,c.txt,damaged')
   if (process.platform !== 'win32')
     expect(await amended(() => chmodSync(join(top, 'c.txt'), 0o755))).toBe('a.txt,c.txt,other-edits')
   expect(await after(() => commit(top, { 'b.txt': 'other\n' }, message))).toBe('b.txt,repeated')

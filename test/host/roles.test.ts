@@ -9,7 +9,7 @@ const everyone = names(`
   actor.me incident.show change.list change.show change.diff change.evidence change.revision change.skip
   change.events change.wait audit.head gate.findProject plan.show mutants.status mutants.wait`)
 const proposers = names(
-  'gate.submit gate.attachEvidence gate.attachMutants change.propose change.revise demo.tour patch.submit plan.make',
+  'gate.submit gate.attachEvidence gate.attachMutants change.propose change.revise demo.tour patch.submit plan.make work.identify work.submit',
 )
 const readers = names(`
   gate.preview gate.leases policy.show policy.simulate policy.history actor.list actor.changePassphrase overview.show

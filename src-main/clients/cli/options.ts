@@ -4,6 +4,7 @@ import { dirname } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { InvalidArgumentError } from 'commander'
 import { errorCode, messageOf, Refusal } from '../../core/refusal.ts'
+import { plain } from './terminal.ts'
 
 export const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  countersign ${line}`).join('\n')}`
@@ -56,5 +57,16 @@ export async function writeOutput(file: string, text: string): Promise<void> {
     await writeFile(file, text)
   } catch (error) {
     throw new Refusal('invalid', `${file} can't be written (${messageOf(error)}). Choose another file.`)
+  }
+}
+
+/** Says so and returns false if it fails, since what was reported on is still worth printing. */
+export async function writeReport(file: string | undefined, text: () => Promise<string>): Promise<boolean> {
+  try {
+    if (file) await writeOutput(file, await text())
+    return true
+  } catch (error) {
+    console.error(plain(messageOf(error)))
+    return false
   }
 }

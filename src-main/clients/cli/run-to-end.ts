@@ -2,11 +2,11 @@ import type { Command } from 'commander'
 import { isOpen } from '../../core/approvals/change-state.ts'
 import type { Change } from '../../core/change.ts'
 import { atLeast, type Severity } from '../../core/finding.ts'
-import { FailedAfterWriting, messageOf, Refusal } from '../../core/refusal.ts'
+import { FailedAfterWriting, Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
 import { applyTogether, readyToApply } from './applying.ts'
 import { awaitMutants } from './await-mutants.ts'
-import { positiveNumber, writeOutput } from './options.ts'
+import { positiveNumber, writeReport } from './options.ts'
 import { follow } from './progress.ts'
 import { runText } from './run-text.ts'
 import type { Answer, Session } from './session.ts'
@@ -71,17 +71,6 @@ async function applyReady(session: Session, run: Run): Promise<Run> {
   }
 }
 
-/** Says so and returns false if it fails, since the run itself is still worth printing. */
-async function writeReport(session: Session, { id }: Run, format: 'markdown' | 'sarif', file?: string) {
-  try {
-    if (file) await writeOutput(file, await session.call('run.report', { id, format }))
-    return true
-  } catch (error) {
-    console.error(plain(messageOf(error)))
-    return false
-  }
-}
-
 /** Follows a run, and then applies, reports and fails as the options say. */
 export async function runToEnd(
   session: Session,
@@ -93,8 +82,8 @@ export async function runToEnd(
   const stopped = ended.end === 'failed' || ended.end === 'cancelled'
   const run = options.apply && !stopped ? await applyReady(session, ended) : ended
   const written = [
-    await writeReport(session, run, 'markdown', options.report),
-    await writeReport(session, run, 'sarif', options.sarif),
+    await writeReport(options.report, () => session.call('run.report', { id: run.id, format: 'markdown' })),
+    await writeReport(options.sarif, () => session.call('run.report', { id: run.id, format: 'sarif' })),
   ].every(Boolean)
   const { failOn } = options
   const applied = new Set(run.changes.filter(({ status }) => status === 'applied').map(({ id }) => id))

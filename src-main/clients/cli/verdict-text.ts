@@ -53,7 +53,7 @@ function testsSentence({ after, added, fixed, stillFailing }: Verdict): string[]
   return [sentences.join('. ')]
 }
 
-export function decisionRow({ id, status, decision, approvals }: Change): Row {
+export function decisionRow({ id, status, decision, approvals, work }: Change): Row {
   const missing = decision.approvalsNeeded - approvals.length
   const approvers = approvals.map(({ actor }) => actor).join(' and ')
   const needs =
@@ -65,7 +65,7 @@ export function decisionRow({ id, status, decision, approvals }: Change): Row {
           : 'needs no approval'
         : status.replace('_', ' ')
   const text = plain(needs === decision.mode ? needs : `${decision.mode}, ${needs}`)
-  const next = `countersign ${status === 'approved' ? 'apply' : 'show'} ${id}`
+  const next = `countersign ${status === 'approved' ? (work ? 'commit' : 'apply') : 'show'} ${id}`
   const why = decision.mode === 'auto_approved' ? [] : decision.rationale.map((line) => paint('dim', line))
   return ['Decision', modeStyles[decision.mode], [text + gap(' '.repeat(13) + text, next) + next, ...why]]
 }

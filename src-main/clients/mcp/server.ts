@@ -1,6 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { z } from 'zod'
+import { canonicalJson, sha256 } from '../../core/bytes.ts'
 import { version } from '../../core/version.ts'
 import type { Credentials } from '../../gate/identity.ts'
 import type { Service } from '../../host/service.ts'
@@ -8,18 +9,23 @@ import type { UseCaseName } from '../../host/use-cases.ts'
 import { plainly } from '../../use-case/input-problems.ts'
 import type { Caller } from '../../use-case/use-case.ts'
 import { agentSignIn } from './identity.ts'
+import { reportProgress, type Request } from './progress.ts'
+import { Proofs, STILL_PROVING } from './proofs.ts'
 import { strictInput } from './strict-input.ts'
 import { tools } from './tools.ts'
 
-const instructions = `Countersign is the gate that changes to this project pass through. Do not edit the project's files yourself: \
-send a unified diff against them with propose_change, then call wait_for_verdict. If the proof is failing or changes are \
-requested, read get_evidence and the comments, and answer with revise_change. Only people approve and apply.`
+const instructions = `Countersign proves changes to this project by running its tests. Edit the files with your own tools, \
+and call prove_work before you say that you are done. If the proof is failing or strength.nextStep says so, fix the work and \
+call it again; get_evidence has the failures in full. To suggest edits without making them, send a patch with propose_change. \
+Only people approve, apply and sign.`
 
+/** Clients commonly give up on a tool after a minute, unless they hear of its progress. */
+const PROOF_WAIT_SECONDS = 50
 const MUTANTS_WAIT_SECONDS = 30
 
 type Arguments = Record<string, unknown>
 
-/** Serves on stdin and stdout. `folder` is the project of a patch that names none. */
+/** Serves on stdin and stdout. `folder` is the project of a call that names none. */
 export async function startMcp(service: Service, credentials: Credentials, folder: string) {
   // The SDK checks a tool's arguments itself, before the service sees them.
   z.config({ customError: plainly })
@@ -43,8 +49,30 @@ export async function startMcp(service: Service, credentials: Credentials, folde
 
   const preparers: Partial<Record<UseCaseName, typeof asSubmission>> = {
     'patch.submit': asSubmission,
+    'work.submit': async (given) => ({ project: folder, ...given }),
     'change.wait': afterMutants,
     'change.evidence': afterMutants,
+  }
+
+  const proofs = new Proofs()
+
+  async function prove(
+    useCase: UseCaseName,
+    { waitSeconds, ...input }: Arguments,
+    caller: Caller,
+    request: Request,
+  ) {
+    const work =
+      useCase === 'work.submit' ? await service.call('work.identify', input as never, caller) : null
+    const place = sha256(canonicalJson(work ? { ...input, project: work.path } : input))
+    const usual = work && request._meta?.progressToken === undefined ? PROOF_WAIT_SECONDS : undefined
+    const seconds = typeof waitSeconds === 'number' ? waitSeconds : usual
+    const limits = seconds === undefined ? [] : [AbortSignal.timeout(Math.ceil(seconds * 1000))]
+    return proofs.wait(
+      { place, content: work?.digest ?? place },
+      (signal) => service.call(useCase, input as never, { ...caller, signal }),
+      AbortSignal.any([request.signal, ...limits]),
+    )
   }
 
   const server = new McpServer({ name: 'countersign', version }, { instructions })
@@ -54,10 +82,20 @@ export async function startMcp(service: Service, credentials: Credentials, folde
     server.registerTool(
       name,
       { description, inputSchema: input, annotations },
-      async (given: Arguments, { signal }) => {
-        const caller = { actor: await signIn(), door: 'mcp', signal } as const
-        const request = await (preparers[useCase]?.(given, caller) ?? given)
-        const answer = { ...shape((await service.call(useCase, request as never, caller)) as never) }
+      async (given: Arguments, request) => {
+        using _progress = reportProgress(service, request)
+        const caller = { actor: await signIn(), door: 'mcp', signal: request.signal } as const
+        const prepared = await (preparers[useCase]?.(given, caller) ?? given)
+        const output = await (useCase === 'work.submit' || useCase === 'patch.submit'
+          ? prove(useCase, prepared, caller, request)
+          : service.call(useCase, prepared as never, caller))
+        const answer =
+          output === STILL_PROVING
+            ? {
+                status: 'proving',
+                next: `The checks are still running. Call ${name} again with the same arguments.`,
+              }
+            : { ...shape(output as never) }
         return {
           content: [{ type: 'text' as const, text: JSON.stringify(answer) }],
           structuredContent: answer,

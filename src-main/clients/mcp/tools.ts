@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
 import type { Evidence, Verdict } from '../../core/evidence.ts'
 import { feedbackFor, strengthSentences, weakSpots } from '../../core/strength.ts'
@@ -82,19 +82,39 @@ const briefList = (changes: Change[]) => ({
   changes: changes.map((change) => pick(change, 'id', 'title', 'status', 'proof', 'updatedAt')),
 })
 
-const submission = useCases['patch.submit'].input.pick({
-  title: true,
-  patch: true,
-  reason: true,
-  commands: true,
-  project: true,
-})
+const waiting = {
+  waitSeconds: z
+    .number()
+    .min(0)
+    .max(3600)
+    .optional()
+    .describe('Answer with the status "proving" if the checks are still running by then'),
+}
+
+const IF_SLOW =
+  'If the call times out, or answers with the status "proving", the checks go on: call it again with the same arguments to get their result.'
+
+const submission = useCases['patch.submit'].input
+  .pick({
+    title: true,
+    patch: true,
+    reason: true,
+    commands: true,
+    project: true,
+  })
+  .extend(waiting)
 
 export const tools: Record<string, Tool> = {
-  propose_change: tool('patch.submit', briefChange, { input: submission }),
+  prove_work: tool('work.submit', briefChange, {
+    description: `Prove the edits that are in the project's folder, however they were made. The project's tests run in a copy, on the old code and the new, and nothing in the folder is written. Call it when you think you are done, and again after each fix. ${IF_SLOW}`,
+    input: useCases['work.submit'].input.partial({ project: true }).extend(waiting),
+  }),
+  propose_change: tool('patch.submit', briefChange, {
+    description: `Send edits that you have not made in the folder, as a patch. ${useCases['patch.submit'].summary} ${IF_SLOW}`,
+    input: submission,
+  }),
   revise_change: tool('patch.submit', briefChange, {
-    description:
-      'Replace the patch of one of your changes. Send the whole patch, not an addition to the last one. It is proved, decided and approved afresh.',
+    description: `Replace the patch of one of your changes. Send the whole patch, not an addition to the last one. It is proved, decided and approved afresh. ${IF_SLOW}`,
     input: submission.partial({ title: true }).extend({ id: changeId }),
   }),
   get_change: tool('change.show', briefChange),

@@ -6,6 +6,7 @@ import { failuresOf } from '../../core/failures.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Revision } from '../../core/revision.ts'
 import { mailPatch } from '../../project/patch-write.ts'
+import { junitOfChange } from '../../reports/junit.ts'
 import { pullRequestMarkdown } from '../../reports/pull-request.ts'
 import { holdsMarker } from '../../secrets/markers.ts'
 import { diffOf, maskRevision, newMasker } from '../../secrets/masking.ts'
@@ -40,10 +41,11 @@ async function exactPatch(change: Change, { edits, masked }: Revision, maskedDif
 }
 
 export const exportChange = workstationUseCase({
-  summary: 'Export a change as a patch for "git am", as Markdown for a pull request, or as SARIF.',
+  summary:
+    'Export a change as a patch for "git am", as Markdown for a pull request, or as SARIF or JUnit XML.',
   attempt: 'export a change',
   needs: 'export',
-  input: z.object({ id: someId, format: z.enum(['patch', 'markdown', 'sarif']) }),
+  input: z.object({ id: someId, format: z.enum(['patch', 'markdown', 'sarif', 'junit']) }),
   async handler({ id, format }, context) {
     const change = await context.gate('change.show', { id })
     const revision = await revisionToRead(context, change)
@@ -57,6 +59,7 @@ export const exportChange = workstationUseCase({
           failuresOf(await context.gate('change.evidence', { id })),
         ),
       sarif: () => sarifOfChange(change),
+      junit: async () => junitOfChange(change, await context.gate('change.evidence', { id })),
     }
     const text = await writers[format]()
     await context.report({

@@ -60,7 +60,7 @@ function nothingToProve({ source, base, notes }: Base): Refusal {
   return new Refusal('invalid', [`There is nothing to prove: ${why}.`, ...notes, ...next].join(' '))
 }
 
-async function workIn(root: string, base: Base): Promise<Base & WorkEdits> {
+export async function workIn(root: string, base: Base): Promise<Base & WorkEdits> {
   const work = await readWork(root, base, base.commit)
   const notes = [...base.notes, ...work.omitted]
   if (work.edits.length === 0) throw nothingToProve({ ...base, notes })
@@ -122,17 +122,21 @@ export async function proveInPlace(
   const status = statusOf(found, project.git?.branch ?? null)
   context.emit({ type: 'work', projectPath: project.path, status })
   const { title, reason } = await commitMessages(project.path, base.commit, project.git?.commit ?? 'HEAD')
+  const byPerson = context.actor.role !== 'agent'
   const { proofResult, onKept } = await proveIfTrusted(
     context,
-    { project, testCommand: null, vouched: true, ownCode: !agent },
+    { project, testCommand: null, vouched: byPerson, ownCode: byPerson && !agent },
     toOld,
     toNew,
     toOld,
   )
   const { digest } = status
   const revises = revising ?? (await earlierProof(context, project, work, digest))
-  if (proofResult && revises?.digest === digest && !revises.stale)
+  if (proofResult && revises?.digest === digest && !revises.stale) {
+    // A person's proof of the same bytes counts for more than an agent's.
+    if (!byPerson && revises.evidence?.reportedByAgent === false) return revises
     return renewEvidence(context, revises, { proofResult, onKept })
+  }
   return submit(context, {
     project,
     title: title?.slice(0, 2000) ?? summaryOf(edits),

@@ -2,11 +2,11 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js'
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { expect, onTestFinished, test } from 'vitest'
 import { newFilePatch } from '../../support/api.ts'
-import { readTree, tempFolder } from '../../support/folders.ts'
+import { readTree, tempFolder, writeFiles } from '../../support/folders.ts'
 import { breakWhole, fixAdd, maths, mathsWith } from '../../support/maths-project.ts'
 import { skipPostgres } from '../../support/postgres.ts'
 import { cleanEnvironment, programPath, runCommand } from '../../support/processes.ts'
-import { openTestService, patchOf } from '../../support/service.ts'
+import { openTestService, patchOf, repository } from '../../support/service.ts'
 import { startTeam } from '../../support/team-gate.ts'
 
 async function connect(cwd: string, env: Record<string, string>) {
@@ -40,6 +40,7 @@ test('an agent proposes, reads why it failed, is sent back, revises and waits fo
   const path = await project(maths)
   const { client, use } = await connect(path, { COUNTERSIGN_HOME: home })
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+    'prove_work',
     'propose_change',
     'revise_change',
     'get_change',
@@ -82,6 +83,34 @@ test('an agent proposes, reads why it failed, is sent back, revises and waits fo
   )
   expect(readTree(path)).toEqual(maths)
   expect(await events({ action: 'change.proposed' })).toMatchObject([{ role: 'agent', door: 'mcp' }])
+})
+
+test('work in the folder is proved with progress, and a client that gives up loses nothing', async () => {
+  const { home, call, events } = await openTestService()
+  const path = repository(maths)
+  const { client, use } = await connect(path, { COUNTERSIGN_HOME: home })
+  writeFiles(path, { 'maths.js': mathsWith(fixAdd) })
+  expect((await use('prove_work')).error).toContain('countersign trust')
+  await call('project.trust', { path, trusted: true })
+
+  const givingUp = new AbortController()
+  const onprogress = ({ message }) => message === 'Proving 1 changed file' && givingUp.abort('too slow')
+  const options = { signal: givingUp.signal, onprogress, timeout: 120_000 }
+  // A notification that was already on its way is noise to the client.
+  const { onerror } = client
+  client.onerror = undefined
+  await expect(client.callTool({ name: 'prove_work', arguments: {} }, undefined, options)).rejects.toThrow(
+    'too slow',
+  )
+  expect(await use('prove_work', { waitSeconds: 0 })).toMatchObject({ status: 'proving' })
+  client.onerror = onerror
+  const { id, ...proved } = await use('prove_work', { waitSeconds: 110 })
+  expect(proved).toMatchObject({ proof: 'proven', revision: 1, files: [{ path: 'maths.js' }] })
+  const withChange = (await events({ action: 'check.ran' })).filter(({ summary }) =>
+    summary.endsWith('(with the change)'),
+  )
+  expect(withChange).toMatchObject([{ role: 'agent', door: 'mcp' }])
+  await expect(call('change.commit', { id })).rejects.toThrow('Only an agent vouches')
 })
 
 test("it trusts no project by itself, and a person's token gives it no rights", async () => {

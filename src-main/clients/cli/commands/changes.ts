@@ -77,8 +77,12 @@ export function addChangeCommands(program: Command): void {
 
   program
     .command('export <id>')
-    .description('export a change as a patch for "git am", as Markdown for a pull request, or as SARIF')
-    .addOption(new Option('--format <format>').choices(['patch', 'markdown', 'sarif']).default('patch'))
+    .description(
+      'export a change as a patch for "git am", as Markdown for a pull request, or as SARIF or JUnit XML',
+    )
+    .addOption(
+      new Option('--format <format>').choices(['patch', 'markdown', 'sarif', 'junit']).default('patch'),
+    )
     .option('--out <file>', 'by default stdout')
     .addHelpText(
       'after',
@@ -87,7 +91,7 @@ export function addChangeCommands(program: Command): void {
     .action(
       (
         id: string,
-        { format, out }: { format: 'patch' | 'markdown' | 'sarif'; out?: string },
+        { format, out }: { format: 'patch' | 'markdown' | 'sarif' | 'junit'; out?: string },
         command: Command,
       ) =>
         inSession(command, async ({ call }) => {

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { Change } from '../../../core/change.ts'
 import { verdictThenMutants } from '../await-mutants.ts'
-import { examples } from '../options.ts'
+import { examples, writeReport } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { fallsShort, type Required, requireOption } from '../requirement.ts'
 import { inSession, openTrusting, type Session } from '../session.ts'
@@ -13,6 +13,9 @@ interface ProveOptions {
   staged?: boolean
   since?: string
   require?: Required
+  report?: string
+  sarif?: string
+  junit?: string
 }
 
 async function proveWork(
@@ -31,6 +34,15 @@ async function proveChange(session: Session, id: string, folder: string | undefi
   return session.call('change.prove', { id, path: given && resolve(given) })
 }
 
+/** false if one of them could not be written. */
+async function writeReports({ call }: Session, { id }: Change, { report, sarif, junit }: ProveOptions) {
+  const write = (file: string | undefined, format: 'markdown' | 'sarif' | 'junit') =>
+    writeReport(file, () => call('change.export', { id, format }))
+  return [await write(report, 'markdown'), await write(sarif, 'sarif'), await write(junit, 'junit')].every(
+    Boolean,
+  )
+}
+
 export function addProveCommand(program: Command): void {
   program
     .command('prove [id] [dir]')
@@ -43,9 +55,18 @@ export function addProveCommand(program: Command): void {
     .addOption(new Option('--staged', 'only what is staged').conflicts('since'))
     .option('--since <ref>', 'everything since this branch, tag or commit')
     .addOption(requireOption())
+    .option('--report <file>', 'write the verdict as Markdown, for a pull request')
+    .option('--sarif <file>', 'write the weak spots as SARIF')
+    .option('--junit <file>', 'write the verdict and the tests as JUnit XML')
     .addHelpText(
       'after',
-      examples('prove', 'prove --staged --require proven', 'prove --since HEAD~1', 'prove 3fa4c1'),
+      examples(
+        'prove',
+        'prove --staged --require proven',
+        'prove --since HEAD~1',
+        'prove --since origin/main --report proof.md --sarif proof.sarif --junit proof.xml',
+        'prove 3fa4c1',
+      ),
     )
     .action(
       async (id: string | undefined, folder: string | undefined, options: ProveOptions, command: Command) => {
@@ -58,7 +79,13 @@ export function addProveCommand(program: Command): void {
             id === undefined ? proveWork(session, options) : proveChange(session, id, folder ?? options.dir),
           )
           const judged = id === undefined || options.require !== undefined
-          return verdictThenMutants(session, change, (last) => judged && fallsShort(last, options.require))
+          const answer = await verdictThenMutants(
+            session,
+            change,
+            (last) => judged && fallsShort(last, options.require),
+          )
+          const written = await writeReports(session, change, options)
+          return { ...answer, failed: answer.failed || !written }
         })
       },
     )

@@ -69,8 +69,8 @@ function addWorker(program: Command): void {
 function addMcp(program: Command): void {
   program
     .command('mcp [dir]')
-    .description('let an MCP client propose changes to this project, over stdio, in the agent role')
-    .addHelpText('after', examples('trust # so that its patches are proved here', 'mcp'))
+    .description('let an MCP client prove its work and propose changes, over stdio, in the agent role')
+    .addHelpText('after', examples('trust # so that its checks may run here', 'mcp'))
     .action(async (given: string | undefined, _options: object, command: Command) => {
       const folder = await realpath(given ?? '.').catch(() => {
         throw new Refusal('not_found', `There is no folder at ${given}. Check the path.`)
