@@ -64,6 +64,9 @@ async function signable(db: Db, wanted: z.output<typeof pinned>, context: Contex
   return change
 }
 
+const isPointer = (stored: Uint8Array | null, content: Uint8Array | null) =>
+  sameBytes(stored, content && lfsPointer(content))
+
 /** A server signs only what it can work out from the approved bytes. It can't run a workstation's filters. */
 async function approvedFiles(edits: FileEdit[], given: z.output<typeof input>['files'], { door }: Context) {
   const byPath = new Map(given.map((file) => [file.path, file]))
@@ -75,7 +78,8 @@ async function approvedFiles(edits: FileEdit[], given: z.output<typeof input>['f
     const file = { path: edit.path, before: decode(sent.before), after: decode(sent.after) }
     const approved =
       (await editJobs.run('isApprovedEdit', [edit, file])) ||
-      (sent.converted && (door !== 'http' || sameBytes(file.after, edit.next && lfsPointer(edit.next))))
+      (sent.converted &&
+        (door !== 'http' || (isPointer(file.before, edit.base) && isPointer(file.after, edit.next))))
     if (!approved) {
       const why = sent.converted
         ? "git converts it in a way that a team's server can't check"
@@ -153,7 +157,7 @@ export const sign = gateUseCase({
       const change = await signable(tx.db, { id: seen.id, digest: seen.digest }, context)
       const { id, digest: revisionDigest, approvals, votes } = change
       const demoVote = votes.some((vote) => vote.demo && vote.revision === change.revision)
-      const identity = actor.demo || demoVote ? 'demo' : 'real'
+      const identity: 'demo' | 'real' = actor.demo || demoVote ? 'demo' : 'real'
       const statement: Statement = {
         _type: STATEMENT_TYPE,
         subject: subject.length > 0 ? subject : [{ name: id, digest: { sha256: revisionDigest } }],

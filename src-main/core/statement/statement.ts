@@ -46,7 +46,7 @@ const statementSchema = z.object({
 
 export type Statement = z.infer<typeof statementSchema>
 
-const envelopeSchema = z.object({
+export const envelopeSchema = z.object({
   payloadType: z.literal(PAYLOAD_TYPE),
   payload: z.base64(),
   signatures: z.array(z.object({ keyid: z.string(), sig: z.base64() })).min(1),

@@ -1,6 +1,7 @@
 // What each route answers with. The compiler holds these to the use cases' types, and a test to real responses.
 import { z } from 'zod'
 import { evidenceSchema } from '../../../core/evidence-schema.ts'
+import { envelopeSchema } from '../../../core/statement/statement.ts'
 import type { Output, sharedUseCases } from '../../../host/use-cases.ts'
 import {
   amount,
@@ -81,6 +82,7 @@ const schemas = {
   'gate.attachEvidence': change,
   'gate.attachMutants': change,
   'gate.checkApply': decision,
+  'gate.checkSign': z.object({ id: text }),
   'gate.findProject': project.nullable(),
   'gate.lease': z.object({ policyVersion: amount }),
   'gate.leases': z.array(lease),
@@ -88,6 +90,7 @@ const schemas = {
   'gate.preview': decision,
   'gate.release': z.array(change),
   'gate.settle': z.array(change),
+  'gate.sign': z.object({ envelope: envelopeSchema, signer: text, identity: z.enum(['demo', 'real']) }),
   'gate.submit': change,
   'incident.set': incident,
   'incident.show': incident,
