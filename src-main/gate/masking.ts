@@ -19,18 +19,19 @@ export async function maskerFor({ home }: Context, edits: readonly FileEdit[] = 
   return learnEdits(await newMasker(home), edits.filter(isSmall).slice(0, FILES_LEARNED))
 }
 
+async function maskEveryText<Value>(value: Value, masker: Masker): Promise<Value> {
+  if (typeof value === 'string') return (await masker.mask(value)) as Value
+  if (typeof value !== 'object' || value === null) return value
+  const entries: [string, unknown][] = []
+  for (const [key, inner] of Object.entries(value)) entries.push([key, await maskEveryText(inner, masker)])
+  return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as Value
+}
+
 /** A workstation masks its checks' output itself, knowing the project's secrets. An agent can't be relied on to. */
 export async function maskEvidence(evidence: Evidence, masker: Masker, reporter: Actor): Promise<Evidence> {
   if (reporter.role !== 'agent') return evidence
-  const reasons = await Promise.all(evidence.verdict.reasons.map((reason) => masker.mask(reason)))
-  const rewrites = await Promise.all(
-    evidence.verdict.rewrites.map(async (rewrite) => ({ ...rewrite, diff: await masker.mask(rewrite.diff) })),
-  )
   const checks = await Promise.all(evidence.checks.map((check) => maskCheck(masker, check)))
-  const setAside = await Promise.all(
-    evidence.verdict.setAside.map(async (entry) => ({ ...entry, detail: await masker.mask(entry.detail) })),
-  )
-  return { ...evidence, verdict: { ...evidence.verdict, reasons, rewrites, setAside }, checks }
+  return { ...evidence, verdict: await maskEveryText(evidence.verdict, masker), checks }
 }
 
 export const recordReveal = (
