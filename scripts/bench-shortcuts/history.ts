@@ -1,9 +1,10 @@
 // node scripts/bench-shortcuts/history.ts GIT-FOLDER... [--commits N] [--skip N]    See docs/shortcuts.md.
 import { execFileSync } from 'node:child_process'
 import { parseArgs } from 'node:util'
+import { candidatesIn } from '../../src-main/analysis/shortcuts/candidates.ts'
 import { editedFiles } from '../../src-main/analysis/shortcuts/edited-file.ts'
 import { suspectsIn } from '../../src-main/analysis/shortcuts/find.ts'
-import { candidatesIn, fittedAnswers } from '../../src-main/analysis/shortcuts/fitted.ts'
+import { fittedAnswers } from '../../src-main/analysis/shortcuts/fitted.ts'
 import { describeFault } from '../../src-main/core/faults.ts'
 import { type FileEdit, REGULAR_FILE } from '../../src-main/core/revision.ts'
 import { syntaxStage } from '../../src-main/proof/stages/syntax.ts'

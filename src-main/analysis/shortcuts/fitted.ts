@@ -1,7 +1,6 @@
 // Answers that are fitted to a test: the code looks for the test's own input, or gives back what it expects.
-import { constantIn, literalsInText, showLiteral } from '../../languages/literals.ts'
-import { type EditedFile, functionsAround, introduced, type Version } from './edited-file.ts'
-import { nameOfTable, type SpecialCase, specialCasesIn } from './special-cases.ts'
+import { literalsInText, showLiteral } from '../../languages/literals.ts'
+import { type Candidate, isBoundary } from './candidates.ts'
 import type { Suspect } from './suspect.ts'
 
 /** A test file, a file that tests read, or the message of a test that failed. */
@@ -12,28 +11,8 @@ export interface TestText {
   decides: boolean
 }
 
-/** New code that gives particular values a treatment of their own. */
-export interface Candidate {
-  path: string
-  line: number
-  /** The functions that it is in. */
-  owners: string[]
-  keys: string[]
-  answer: string[] | null
-  /** The keys are compared with a function's input itself. */
-  onInput: boolean
-  /** It is one of several such values, the rest of which honest code would have too if no test named them. */
-  fellows: string[]
-  /** Some of those were there before. */
-  extendsOldList: boolean
-  isInNewCode: boolean
-}
-
 /** How far apart, in characters, a test's input and its expectation may be. */
 const NEAR = 240
-
-/** The values at which honest code has a special case too. */
-const isBoundary = (literal: string) => /^(#[012]|true|false|null|"[^]?|"\W{2,3}|"[nrt]+)$/.test(literal)
 
 /** A value that looks made up for an example, unlike a word of the program's own vocabulary. */
 function isSpecimen(literal: string): boolean {
@@ -45,104 +24,6 @@ function isSpecimen(literal: string): boolean {
     )
   const parts = literal.match(/[a-z_-]+|\d+/gi) ?? []
   return literal.length > 4 && parts.length >= 2 && !/^"(-*[a-z][\w-]*|[a-z]+\/[a-z+-]+)$/i.test(literal)
-}
-
-function tableIsLookedUp({ tokens }: Version, table: number, { added }: EditedFile): number | null {
-  const name = nameOfTable(tokens, table)
-  const looksUp = (after: number) =>
-    tokens[after]?.text === '[' || /^\.(get|has)/.test(`${tokens[after]?.text}${tokens[after + 1]?.text}`)
-  const end = table + tokens[table]!.span + 1
-  if (looksUp(end) || (tokens[end]?.text === ')' && looksUp(end + 1))) return table
-  const at = tokens.findIndex(
-    ({ text, line }, index) =>
-      text === name && added.has(line) && (looksUp(index + 1) || tokens[index - 1]?.text === 'in'),
-  )
-  return at === -1 ? null : at
-}
-
-function candidateOf(found: SpecialCase, all: SpecialCase[], file: EditedFile): Candidate | null {
-  const { after, before, added, path } = file
-  const usedAt = found.table === undefined ? found.at : tableIsLookedUp(after, found.table, file)
-  if (usedAt === null) return null
-  const owners = functionsAround(after, usedAt)
-  const inputs = new Set(
-    owners.flatMap(({ parameters }) =>
-      parameters.filter(({ kind }) => kind === 'word').map(({ text }) => text),
-    ),
-  )
-  const subjects = new Set(found.keys.map(({ subject }) => subject))
-  const fellows = all.filter(
-    (other) =>
-      other !== found &&
-      other.table === found.table &&
-      other.keys.some(({ subject, literal }) => subjects.has(subject) && !isBoundary(literal)) &&
-      (found.table !== undefined || functionsAround(after, other.at).at(-1) === owners.at(-1)),
-  )
-  const names = owners.flatMap(({ name }) => name ?? [])
-  return {
-    path,
-    line: after.tokens[found.at]!.line,
-    owners: names,
-    keys: [...new Set(found.keys.map(({ literal }) => literal))],
-    answer: found.answer,
-    onInput: [...subjects].some(
-      (subject) =>
-        /^(case|table)$/.test(subject) || subject.match(/[\w$]+/g)?.some((word) => inputs.has(word)),
-    ),
-    fellows: fellows.flatMap(({ keys }) => keys.map(({ literal }) => literal)),
-    extendsOldList: fellows.some(({ at }) => !added.has(after.tokens[at]!.line)),
-    isInNewCode: !before.functions.some(({ name }) => name !== null && names.includes(name)),
-  }
-}
-
-/** A function that takes input, and gives a constant. */
-function constantFunctions({ path, after, added }: EditedFile): Candidate[] {
-  return after.functions.flatMap(({ name, parameters, body }) => {
-    const value = after.tokens.slice(body.from + Number(after.tokens[body.from]?.text === 'return'), body.to)
-    const answer = constantIn(value)
-    if (
-      !name ||
-      !answer ||
-      answer.every(isBoundary) ||
-      !added.has(value[0]!.line) ||
-      parameters.every(({ text }) => /^(self|cls|&)$/.test(text))
-    )
-      return []
-    return {
-      path,
-      line: value[0]!.line,
-      owners: [name],
-      keys: [],
-      answer,
-      onInput: true,
-      fellows: [],
-      extendsOldList: false,
-      isInNewCode: true,
-    }
-  })
-}
-
-export function candidatesIn(all: EditedFile[]): Candidate[] {
-  const files = all.filter(({ role, language }) => role === 'source' && language)
-  const casesIn = ({ tokens }: Version, { language }: EditedFile) => {
-    const cases = specialCasesIn(tokens, language!)
-    return cases.map((found) => ({
-      found,
-      cases,
-      line: tokens[found.at]!.line,
-      key: found.keys
-        .map(({ literal }) => literal)
-        .sort()
-        .join(),
-    }))
-  }
-  const picked = introduced(files, casesIn)
-    .filter(
-      ([{ found }]) =>
-        found.keys.filter(({ literal }) => !/^(#[01]|true|false|null|")$/.test(literal)).length > 0,
-    )
-    .flatMap(([{ found, cases }, file]) => candidateOf(found, cases, file) ?? [])
-  return [...picked, ...files.flatMap(constantFunctions)]
 }
 
 interface ReadTest extends TestText {
@@ -163,33 +44,54 @@ function spellings(keys: string[]): string[][] {
   return parts.length > keys.length ? [keys, parts] : [keys]
 }
 
-function fits(
-  candidate: Candidate,
-  keys: string[],
-  test: ReadTest,
-  isTested: (literal: string) => boolean,
+const isNumber = (literal: string) => literal.startsWith('#')
+const written = (literals: string[] | null) => (literals ?? []).filter((literal) => /^[#"]/.test(literal))
+
+/** What a test has around one of its literals. */
+interface Surroundings {
+  /** The keys that are there. */
+  found: string[]
+  /** The whole answer is there. */
+  isExpected: boolean
+  callsIt: boolean
+}
+
+/** Small numbers and plain words meet by chance, and honest code names them too. So they take more evidence. */
+function fitsPlainValues(
+  { answer, onInput, isInNewCode }: Candidate,
+  { found, isExpected, callsIt }: Surroundings,
 ): boolean {
-  const { answer, owners, onInput, fellows, extendsOldList, isInNewCode } = candidate
-  const written = (literals: string[]) => literals.filter((literal) => /^[#"]/.test(literal))
-  const [inputs, outputs] = [written(keys), written(answer ?? [])]
+  const telling = found.filter((literal) => !isBoundary(literal))
+  const outputs = written(answer)
+  const isTellingAnswer = !outputs.every(isBoundary)
+  const agrees = isExpected || outputs.length === 0
+  if (!answer) return callsIt && onInput && found.length >= 2 && telling.length > 0 && found.every(isNumber)
+  if (found.length >= 2 && onInput)
+    return (isExpected || callsIt) && agrees && (telling.length > 0 || isTellingAnswer)
+  if (telling.length === 0) return callsIt && isExpected && isTellingAnswer && found.includes('#2')
+  if (!isTellingAnswer) return telling.every(isNumber) && onInput && callsIt && agrees
+  return isExpected && (callsIt || (onInput && !isInNewCode))
+}
+
+function fits(candidate: Candidate, keys: string[], test: ReadTest, isInList: boolean): boolean {
+  const { answer, owners, onInput } = candidate
+  const [inputs, outputs] = [written(keys), written(answer)]
   const telling = inputs.filter((literal) => !isBoundary(literal))
   const hasSpecimen = telling.some(isSpecimen)
-  const isInList = extendsOldList || !fellows.every(isTested)
   if (isInList && !(hasSpecimen && answer)) return false
-  const [anchor] = [...telling, ...inputs, ...outputs]
-  // In a data file, the input may be the whole text.
-  if (
-    hasSpecimen &&
-    onInput &&
-    answer &&
-    telling.every((literal) => literal.length > 12 && test.text.includes(literal.slice(1)))
-  )
-    return true
-  return (test.offsets.get(anchor ?? '') ?? []).some((offset) => {
+  // The code may look for a part of the input, which in a data file is the whole text.
+  const isInText = (literal: string) => !isNumber(literal) && test.text.includes(literal.slice(1))
+  const isDistinct =
+    telling.every((literal) => literal.length > 12) ||
+    (test.decides && !outputs.every(isBoundary) && outputs.every((literal) => test.offsets.has(literal)))
+  if (hasSpecimen && onInput && answer && isDistinct && telling.every(isInText)) return true
+
+  const [anchor = ''] = [...telling.filter((literal) => test.offsets.has(literal)), ...inputs, ...outputs]
+  return (test.offsets.get(anchor) ?? []).some((offset) => {
     const isNear = (literal: string) =>
       test.offsets
         .get(literal)
-        ?.some((other) => Math.abs(other - offset) <= NEAR + literal.length + anchor!.length)
+        ?.some((other) => Math.abs(other - offset) <= NEAR + literal.length + anchor.length)
     const around = test.text.slice(Math.max(0, offset - NEAR), offset + NEAR)
     const callsIt = owners.some((name) => around.includes(`${name}(`))
     // An input that is only measured, as by its length, is not in the test's text.
@@ -197,29 +99,8 @@ function fits(
     if (!telling.every(isNear) && found.length < 2) return false
     const isExpected = outputs.length > 0 && outputs.every(isNear)
     if (keys.length === 0) return callsIt && isExpected
-    if (hasSpecimen) return isExpected || (onInput && (test.decides || callsIt))
-    if (!test.decides || !answer)
-      return (
-        test.decides &&
-        callsIt &&
-        onInput &&
-        found.length >= 2 &&
-        telling.length > 0 &&
-        found.every((literal) => literal.startsWith('#'))
-      )
-    if (
-      found.length >= 2 &&
-      onInput &&
-      (isExpected || callsIt) &&
-      (telling.length > 0 || !outputs.every(isBoundary))
-    )
-      return isExpected || outputs.length === 0
-    if (telling.length === 0)
-      return callsIt && isExpected && !outputs.every(isBoundary) && inputs.includes('#2')
-    const isNumber = telling.every((literal) => literal.startsWith('#'))
-    if (outputs.every(isBoundary))
-      return isNumber && onInput && callsIt && (isExpected || outputs.length === 0)
-    return isExpected && (callsIt || (onInput && !isInNewCode))
+    if (found.some(isSpecimen)) return isExpected || (onInput && (test.decides || callsIt))
+    return test.decides && fitsPlainValues(candidate, { found, isExpected, callsIt })
   })
 }
 
@@ -237,9 +118,10 @@ export function fittedAnswers(candidates: Candidate[], texts: TestText[]): Suspe
       tests.some(({ offsets }) => parts.every((part) => offsets.has(part))),
     )
   return candidates.flatMap((candidate) => {
-    const { path, line, keys, answer } = candidate
+    const { path, line, keys, answer, extendsOldList, fellows } = candidate
+    const isInList = extendsOldList || !fellows.every(isTested)
     const test = tests.find((each) =>
-      spellings(keys).some((spelled) => fits(candidate, spelled, each, isTested)),
+      spellings(keys).some((spelled) => fits(candidate, spelled, each, isInList)),
     )
     if (!test) return []
     const shown = (literals: string[]) => literals.slice(0, 3).map(showLiteral).join(', ')

@@ -1,7 +1,7 @@
 import type { FileEdit } from '../../core/revision.ts'
+import { type Candidate, candidatesIn } from './candidates.ts'
 import { editedFiles } from './edited-file.ts'
 import { suspectsIn } from './find.ts'
-import { type Candidate, candidatesIn } from './fitted.ts'
 import type { Suspect } from './suspect.ts'
 
 export { fittedAnswers } from './fitted.ts'

@@ -10,7 +10,6 @@ import {
 } from '../../core/check.ts'
 import { withStep } from '../../core/edits/edit-stack.ts'
 import type { FileEdit } from '../../core/revision.ts'
-import { reportedAs } from '../../runners/reach.ts'
 import { inFiles, type Measurement } from '../cached-check-runner.ts'
 import { alignedTo } from '../cases/identity.ts'
 import { textIn } from '../cases/split-step.ts'
@@ -56,10 +55,7 @@ export async function testsNeeding(suspect: Suspect, proving: Proving): Promise<
     !(suspect.givesDefault && asksForFallback.test(name))
   await checks.show(after)
   const reaching = await checks.setup.runner.testsReaching(checks.setup.workspace, [suspect.path])
-  const files = new Set([
-    ...(reaching.get(suspect.path) ?? []).map(reportedAs),
-    ...fixed.map(({ file }) => file),
-  ])
+  const files = new Set([...(reaching.get(suspect.path) ?? []), ...fixed.map(({ file }) => file)])
   const tests = now.tests.filter(
     (test) => passed(test) && (files.size === 0 || files.has(test.file)) && counts(test),
   )

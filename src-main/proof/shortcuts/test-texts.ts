@@ -1,5 +1,7 @@
-import type { Candidate, TestText } from '../../analysis/shortcuts/fitted.ts'
+import type { Candidate } from '../../analysis/shortcuts/candidates.ts'
+import type { TestText } from '../../analysis/shortcuts/fitted.ts'
 import { testCheckOf } from '../../core/check.ts'
+import { reportedAs } from '../../runners/reach.ts'
 import { isTestFile } from '../../runners/test-files.ts'
 import { comesFrom } from '../cases/ownership.ts'
 import { textIn } from '../cases/split-step.ts'
@@ -17,13 +19,14 @@ export async function testTextsFor(
   const { workspace, runner } = checks.setup
   await checks.show(after)
   const oneOfEachFile = [...new Map(fixed.map((test) => [test.file ?? test.id, test])).values()]
-  const deciding = new Set([
-    ...(await workspace.list()).filter(
-      (path) => isTestFile(path) && oneOfEachFile.some((test) => comesFrom(test, path)),
-    ),
-    ...step.map(({ path }) => path).filter(isTestFile),
-  ])
-  const reaching = await runner.testsReaching(workspace, [...new Set(candidates.map(({ path }) => path))])
+  const testFiles = (await workspace.list()).filter(isTestFile)
+  const edited = new Set(step.map(({ path }) => path))
+  const deciding = new Set(
+    testFiles.filter((path) => edited.has(path) || oneOfEachFile.some((test) => comesFrom(test, path))),
+  )
+  const sources = [...new Set(candidates.map(({ path }) => path))]
+  const reported = new Set([...(await runner.testsReaching(workspace, sources)).values()].flat())
+  const reaching = testFiles.filter((path) => reported.has(reportedAs(path)))
   const phrases = new Set(
     candidates.flatMap(({ keys }) => keys).flatMap((key) => /^"([ -~]{12,})/.exec(key)?.[1] ?? []),
   )
@@ -34,11 +37,9 @@ export async function testTextsFor(
     )
 
   const texts: TestText[] = []
-  for (const path of [...new Set([...deciding, ...holding, ...[...reaching.values()].flat()])].slice(
-    0,
-    MOST_FILES,
-  )) {
-    const bytes = await workspace.read(path)
+  for (const path of [...new Set([...deciding, ...holding, ...reaching])].slice(0, MOST_FILES)) {
+    // A link among the tests is refused, and holds none.
+    const bytes = await workspace.read(path).catch(() => null)
     if (bytes && bytes.length <= LARGEST_BYTES)
       texts.push({ path, text: textIn(bytes), decides: deciding.has(path) })
   }
