@@ -1,4 +1,5 @@
 // The runners' tests use the real tools. Under CI none may be skipped, so this installs those that are missing.
+import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { onPath, run, say, stop, toolsFolder } from './run.js'
@@ -37,6 +38,9 @@ export function ensureToolchains() {
   // Debian's Gradle is from 2017. Without its dependencies, conda-forge's runs on the Java that is here.
   ensureProgram('gradle', fromConda('--no-deps', 'gradle=9.3.1=h707e725_0'))
   ensureProgram('bun', fromConda('bun'))
+  // Only the tools of the compiler's own version of LLVM can read its profiles.
+  const llvm = /^LLVM version: (\d+)/m.exec(String(execFileSync('rustc', ['-vV'])))?.[1]
+  ensureProgram(`llvm-cov-${llvm}`, fromConda(`llvm-tools-${llvm}`))
   ensureProgram('uv', fromPyPI('uv'))
   ensureProgram('poetry', fromPyPI('poetry'))
 }

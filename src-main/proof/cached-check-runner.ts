@@ -1,7 +1,7 @@
 import { lstat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { canonicalJson } from '../core/bytes.ts'
-import { type CheckKind, type CheckResult, couldNotRun, testCheckOf, type TestResult } from '../core/check.ts'
+import { type CheckKind, type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import type { CoverageReading, CoverageRequest } from '../core/coverage.ts'
 import type { CheckOptions } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
@@ -129,13 +129,12 @@ export class CachedCheckRunner {
   }
 
   /** Adds to a measurement's coverage that of these tests, run without the failing ones beside them. */
-  async tellApart(
+  async addCoverage(
     { edits, treeHash }: Measurement,
     coverage: LineCoverage,
-    cases: TestResult[],
+    only: Selection,
   ): Promise<void> {
     await this.load(edits)
-    const only = { testFiles: [], changedFiles: [], cases }
     const purpose = 'the passing tests alone, to see what they run'
     const run = await this.#run(['build', 'test'], treeHash, purpose, only, {
       ...coverage.request,

@@ -225,20 +225,22 @@ export interface Coverage {
   start(run: CoverageRun): Promise<Measuring>
 }
 
-export interface CoverageRun extends CoverageRequest, Pick<TestRun, 'list'> {
+export interface CoverageRun extends CoverageRequest, Pick<TestRun, 'list' | 'folders'> {
   /** Its variables are those that `instrument` has left. */
   launch: TestRun['launch']
   /** The paths at which the check may see the workspace. */
   roots: string[]
   /** An empty folder of its own, which the check can write to. */
   folder: string
-  /** The test command, with package scripts expanded. */
-  script: string
+  /** The project's own, which outlives the check. */
+  cacheFolder: string
+  /** Runs a shell command in the check's sandbox, unseen, and tells whether it succeeded. */
+  execute: (command: string) => Promise<boolean>
   signal: AbortSignal
 }
 
 /** It must change no test's result, and none of the project's own coverage. */
-export interface Measuring extends Pick<Instrumentation, 'command' | 'env'> {
+export interface Measuring extends Pick<Instrumentation, 'command' | 'env' | 'line'> {
   /** Once the command has ended. It has an entry for every target. */
   read(): Promise<CoverageReading>
 }

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import { delimiter, join } from 'node:path'
-import type { CoverageReading, CoverageRequest } from '../core/coverage.ts'
+import type { CoverageReading } from '../core/coverage.ts'
 import { type Environment, mergeEnvironments } from '../sandbox/environment.ts'
 import type { Launch } from '../sandbox/launch.ts'
 import { lineSplitter, plainText } from '../sandbox/output.ts'
@@ -36,7 +36,7 @@ export async function instrument(
   }: Pick<TestRun, 'selection' | 'list'> & {
     typesApart: boolean
     show: (data: string) => void
-    coverage: CoverageRequest & Pick<CoverageRun, 'roots' | 'signal'>
+    coverage: Omit<CoverageRun, 'launch' | 'folder' | 'folders' | 'list'>
   },
 ): Promise<Instrumented> {
   const started = test.listening.map(async (runner, index) => {
@@ -53,6 +53,7 @@ export async function instrument(
   let printed = 0
   const lines = lineSplitter((line) => {
     for (const { runner } of parts) printed += runner.finishedIn?.(plainText(line)) ?? 0
+    for (const part of measured.parts) part.line?.(line)
     const replacement = parts.map((part) => part.line?.(line)).find((text) => text !== undefined)
     if (byLine) show(replacement ?? `${line}\r\n`)
   })

@@ -31,7 +31,7 @@ function inProject(roots: string[]): (span: Span) => Span {
 export async function measureCoverage(
   test: TestCommand,
   launch: Pick<Launch, 'cwd' | 'env' | 'folder'>,
-  job: Omit<CoverageRun, 'launch' | 'folder' | 'script'>,
+  job: Omit<CoverageRun, 'launch' | 'folder' | 'folders'>,
 ): Promise<{ parts: Measuring[]; read: () => Promise<CoverageReading> }> {
   let left = job.targets
   const parts: Measuring[] = []
@@ -43,7 +43,7 @@ export async function measureCoverage(
     left = left.filter((target) => !targets.includes(target))
     const folder = join(launch.folder, `coverage-${index}`)
     await mkdir(folder)
-    const part = await coverage.start({ ...job, targets, launch, folder, script: test.script })
+    const part = await coverage.start({ ...job, targets, launch, folder, folders: test.folders })
     // The tests can write to the folder, so what is in it may be anything.
     const unreadable = (error: Error) =>
       cannotMeasure(targets, `Its coverage could not be read: ${error.message}`)

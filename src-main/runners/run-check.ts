@@ -4,7 +4,7 @@ import { firstFew } from '../core/words.ts'
 import { type Launch, prepareLaunch, type PreparedProject } from '../sandbox/launch.ts'
 import { recordOutput } from '../sandbox/output.ts'
 import { isListening } from '../sandbox/profiles/ports.ts'
-import { describeStop, type Exit, runInPty } from '../sandbox/pty.ts'
+import { describeStop, type Exit, runInPty, shellArgv } from '../sandbox/pty.ts'
 import { isSwitchedOff } from '../sandbox/sandbox.ts'
 import { supervise } from '../sandbox/supervise.ts'
 import type { Selection } from './adapter.ts'
@@ -27,6 +27,7 @@ type Conclusion = Pick<CheckResult, 'outcome' | 'problem'> & Partial<CheckResult
 
 const DEFAULT_TIME_LIMIT_SECONDS = 15 * 60
 const COUNT_EVERY_MS = 1000
+const TOOL_LIMIT_MS = 120_000
 const TEAR_DOWN_LIMIT_MS = 30_000
 
 const notReady = (problem: string): Conclusion => ({ outcome: 'environment_not_ready', problem })
@@ -134,12 +135,16 @@ export async function runCheck(
   const show = recorded.add
   const roots = [launch.cwd, project.root]
   const { onRead, ...lines } = options.coverage ?? { targets: [] }
+  const execute = async (tool: string) => {
+    const limits = { signal, timeLimitMs: TOOL_LIMIT_MS }
+    return (await runInPty(launch.program(shellArgv(tool)), { ...limits, onData() {} })).exitCode === 0
+  }
   const instrumented =
     test &&
     (await instrument(test, launch, {
       selection,
       show,
-      coverage: { ...lines, roots, signal },
+      coverage: { ...lines, roots, signal, cacheFolder: project.cacheFolder, execute },
       typesApart: 'typecheck' in commands,
       list: () => workspace.list(),
     }))

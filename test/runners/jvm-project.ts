@@ -75,3 +75,23 @@ class RatesTest { @Test void exist() { assertNull(System.getenv("JAVA_TOOL_OPTIO
   @org.junit.Test public void never() {}
 }`,
 }
+
+export const clamp = {
+  path: 'core/src/main/java/shop/Clamp.java',
+  text: `package shop;
+public class Clamp {
+  static final int FLOOR = 0; // loaded
+  public static int up(int n) { // heading
+    if (n < FLOOR) return FLOOR; // partly
+    Runnable later = () -> System.exit(1); // uncalled
+    return Integer.parseInt(
+      new String(n > 9 ? "9" : "1")) // either
+      + n - 1; // passing
+  }
+  static class Unused {
+    int one() { return 1; } // unloaded
+  }
+}`,
+  testPath: 'app/src/test/java/shop/ClampTest.java',
+  test: jupiterTest('class ClampTest { @Test void keeps() { assertEquals(1, Clamp.up(1)); } }'),
+}

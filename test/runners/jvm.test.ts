@@ -6,7 +6,8 @@ import { toolsFolder } from '../../scripts/setup/run.js'
 import { installCommand } from '../../src-main/runners/install.ts'
 import { quickStart } from '../../src-main/runners/jvm/language.ts'
 import { readTree, tempFolder } from '../support/folders.ts'
-import { builds, cart, jupiterTest, sources } from './jvm-project.ts'
+import { measure } from './coverage.ts'
+import { builds, cart, clamp, jupiterTest, sources } from './jvm-project.ts'
 import { needs, openProject, runProject, setVariable, statuses } from './project.ts'
 
 const core = 'core/src/test/java/shop/CartTest.java'
@@ -70,7 +71,14 @@ test.for(['maven', 'gradle'] as const)(
     await project.edit('core/src/main/java/shop/Cart.java', cart('+', 2))
     await project.workspace.write('core/src/main/resources/rates.txt', null)
     await project.edit(old('RowsTest'), 'package shop; public class RowsTest { int n = missing(); }')
-    const edited = await project.run()
+    await project.edit(clamp.path, clamp.text)
+    await project.edit(clamp.testPath, clamp.test)
+    const { check: edited, ran } = await measure(project, clamp.path, clamp.text)
+    expect(ran, edited.output).toEqual({
+      loaded: clamp.testPath,
+      heading: clamp.testPath,
+      passing: clamp.testPath,
+    })
     expect(statuses(edited), edited.output).toEqual({
       [`${core} > CartTest > adds`]: 'passed',
       [`${core} > CartTest > later`]: 'skipped',
@@ -79,6 +87,7 @@ test.for(['maven', 'gradle'] as const)(
       [`${core} > CartTest > Empty > adds`]: 'passed',
       [`${core} > RatesTest > exist`]: 'failed',
       [`${app} > CartTest > limit`]: 'failed',
+      [`${clamp.testPath} > ClampTest > keeps`]: 'passed',
     })
     expect(edited.loadErrors).toEqual([
       { file: old('RowsTest'), message: expect.stringContaining('missing()') },

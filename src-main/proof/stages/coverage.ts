@@ -1,16 +1,18 @@
 // The changed lines that no passing test ran.
-import { type CheckResult, couldNotRun, testCheckOf } from '../../core/check.ts'
+import { type CheckResult, couldNotRun, testCheckOf, type TestResult } from '../../core/check.ts'
 import type { Verdict } from '../../core/evidence.ts'
 import { firstFew } from '../../core/words.ts'
 import { testFileClassifier } from '../../runners/test-files.ts'
-import { type CachedCheckRunner, filesOf, type Measurement } from '../cached-check-runner.ts'
+import { type CachedCheckRunner, filesOf, type Measurement, type Selection } from '../cached-check-runner.ts'
 import type { LineCoverage } from '../coverage/line-coverage.ts'
 import type { ChangedFile } from '../coverage/request.ts'
-import { passed } from './stage.ts'
+import { failed, passed } from './stage.ts'
 
 type Coverage = NonNullable<Verdict['coverage']>
 
 const MOST_NAMED = 5
+const CASES_AT_ONCE = 100
+const MOST_REPEATS = 6
 
 /** Each line, with what is asked of it: null when the file need only load. */
 const questionsOf = ({ lines, loaded }: ChangedFile) =>
@@ -19,6 +21,21 @@ const questionsOf = ({ lines, loaded }: ChangedFile) =>
     ...lines.map((line) => [line, line] as const),
   ])
 
+/** Whole files where all their tests pass, and then single tests. A failing test's subtests would bring it along. */
+function selectionsOf(suspects: TestResult[], tests: CheckResult): Selection[] {
+  const failing = tests.tests.filter(failed)
+  const spoilt = new Set(failing.map(({ file }) => file))
+  const testFiles = filesOf(suspects.filter(({ file }) => !spoilt.has(file)))
+  const single = suspects.filter(
+    ({ id, file }) => spoilt.has(file) && !failing.some((other) => id.startsWith(`${other.id}/`)),
+  )
+  const batches = Map.groupBy(single, (_, index) => Math.floor(index / CASES_AT_ONCE)).values()
+  return [
+    ...(testFiles.length > 0 ? [{ testFiles, changedFiles: [] }] : []),
+    ...batches.map((cases) => ({ testFiles: [], changedFiles: [], cases })),
+  ]
+}
+
 /** Where lines ran only in stretches that also held a failing test, the passing tests of those run again. */
 async function tellApart(
   checks: CachedCheckRunner,
@@ -26,12 +43,16 @@ async function tellApart(
   seen: LineCoverage,
   files: ChangedFile[],
 ) {
-  const suspects = new Set(
-    files.flatMap((file) =>
-      [...questionsOf(file).values()].flatMap((line) => seen.suspects(file.path, line)),
+  const suspects = () => [
+    ...new Set(
+      files.flatMap((file) =>
+        [...questionsOf(file).values()].flatMap((line) => seen.suspects(file.path, line)),
+      ),
     ),
-  )
-  if (suspects.size > 0 && !seen.wasRepeated) await checks.tellApart(after, seen, [...suspects])
+  ]
+  if (seen.wasRepeated) return
+  for (const only of selectionsOf(suspects(), testCheckOf(after.checks)!).slice(0, MOST_REPEATS))
+    if (suspects().length > 0) await checks.addCoverage(after, seen, only)
 }
 
 /** Why lines of this file that were not seen to run may have run, or null. */

@@ -6,6 +6,7 @@ import { program } from '../shell.ts'
 import { captures, sections } from '../text.ts'
 import { readToml } from '../toml.ts'
 import { reportingAll } from './command.ts'
+import { rustCoverage } from './coverage.ts'
 import { findCrates } from './crates.ts'
 import { cargoReader } from './reader.ts'
 
@@ -72,6 +73,8 @@ export const cargo: RunnerAdapter = {
       read: async () => [reader.finish() ?? []].flat(),
     }
   },
+
+  coverage: rustCoverage,
 
   finishedIn: (line) => Number(/^test .* \.\.\. (ok|FAILED|ignored)/.test(line)),
 

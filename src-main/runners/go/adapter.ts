@@ -1,27 +1,15 @@
 import { delimiter, join, posix } from 'node:path'
-import { exists, readText } from '../../platform/files.ts'
-import type { ProjectFiles, RunnerAdapter, Selection } from '../adapter.ts'
+import { exists } from '../../platform/files.ts'
+import type { RunnerAdapter, Selection } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
-import { folderAfter, isUnder, program } from '../shell.ts'
+import { folderAfter, program } from '../shell.ts'
 import { captures } from '../text.ts'
+import { goCoverage } from './coverage.ts'
 import { moduleCaches } from './module-caches.ts'
+import { findModules, moduleOf, packageOf } from './modules.ts'
 import { type GoModule, goReader } from './reader.ts'
 
 const isTest = (file: string) => file.endsWith('_test.go')
-
-const moduleOf = (file: string, modules: GoModule[]) => modules.find(({ folder }) => isUnder(folder, file))
-
-/** The innermost come first. */
-async function findModules({ root, files }: ProjectFiles): Promise<GoModule[]> {
-  const manifests = files.filter((file) => posix.basename(file) === 'go.mod')
-  const modules = manifests.map(async (file) => ({
-    folder: posix.dirname(file),
-    name: /^module\s+"?([^\s"]+)/m.exec((await readText(join(root, file))) ?? '')?.[1] ?? '',
-  }))
-  return (await Promise.all(modules)).sort(
-    (a, b) => b.folder.length - a.folder.length || Number(a.folder === '.') - Number(b.folder === '.'),
-  )
-}
 
 /** Puts the wanted packages of the module that a call runs in, in the place of `./...`. */
 function narrow(command: string, { wanted }: Selection, modules: GoModule[]): string {
@@ -75,9 +63,7 @@ export const go: RunnerAdapter = {
   async linker(project) {
     const modules = await findModules(project)
     return (file) => {
-      const module = moduleOf(file, modules)
-      const inside = posix.relative(module?.folder ?? '.', posix.dirname(file))
-      const own = [`package:${posix.join(module?.name ?? '', inside)}`]
+      const own = [`package:${packageOf(file, modules)}`]
       return { names: own, uses: own }
     }
   },
@@ -110,6 +96,8 @@ export const go: RunnerAdapter = {
       read: async () => [reader.finish() ?? []].flat(),
     }
   },
+
+  coverage: goCoverage,
 
   finishedIn: (line) => Number(/"Action":"(pass|fail|skip)".*"Test":/.test(line)),
 

@@ -24,7 +24,7 @@ function parseEvent(line: string): GoEvent | null {
 }
 
 const statuses: Record<string, RawTest['status']> = { pass: 'passed', fail: 'failed', skip: 'skipped' }
-const routine = /^\s*(=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP)|PASS$)/
+const routine = /^\s*(=== (RUN|PAUSE|CONT|NAME)|--- (PASS|SKIP)|PASS$|coverage: .* of statements in )/
 
 /** Go names a test's file without its folder. */
 const withFolder = (line: string, folder: string) =>

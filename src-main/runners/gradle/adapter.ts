@@ -4,6 +4,7 @@ import { exists } from '../../platform/files.ts'
 import type { RunnerAdapter } from '../adapter.ts'
 import { runnerFile } from '../files.ts'
 import { methodOf, skippedClasses } from '../jvm/cases.ts'
+import { jvmCoverage } from '../jvm/coverage.ts'
 import { jvmEnvironment, jvmLanguage, quickStart } from '../jvm/language.ts'
 import { type BuildTool, checkCommand, installCommand, withArguments } from '../jvm/wrapper.ts'
 import { program } from '../shell.ts'
@@ -86,6 +87,8 @@ export const gradle: RunnerAdapter = {
       },
     }
   },
+
+  coverage: jvmCoverage((option) => ({ env: { COUNTERSIGN_JAVA_AGENT: option } })),
 
   missing: async ({ output }) => [
     ...captures(

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { exists, readText } from '../../platform/files.ts'
 import type { RunnerAdapter } from '../adapter.ts'
+import { jvmCoverage } from '../jvm/coverage.ts'
 import { javaHome, jvmEnvironment, jvmLanguage, missingJava, quickStart } from '../jvm/language.ts'
 import { type BuildTool, checkCommand, installCommand, withArguments } from '../jvm/wrapper.ts'
 import { program } from '../shell.ts'
@@ -126,6 +127,12 @@ export const maven: RunnerAdapter = {
       },
     }
   },
+
+  // These add to the options of the tests' JVM, where `argLine` would replace the project's own.
+  coverage: jvmCoverage((option) => {
+    const flags = ['surefire', 'failsafe'].map((plugin) => ` "-Dmaven.${plugin}.debug='${option}'"`).join('')
+    return { command: (command) => withArguments(tool, command, (args) => flags + args) }
+  }),
 
   finishedIn: (line) => Number(/Tests run: (\d+),.* Time elapsed/.exec(line)?.[1] ?? 0),
 

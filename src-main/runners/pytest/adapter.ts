@@ -7,6 +7,7 @@ import { likelyTestFiles, matchingFiles } from '../files.ts'
 import { type CaseReader, readJunit } from '../junit/read.ts'
 import { folderAfter, program, quoted } from '../shell.ts'
 import { sections } from '../text.ts'
+import { pythonCoverage } from './coverage.ts'
 import { installCommand, missingModules } from './dependencies.ts'
 import { outsideVenv } from './environments.ts'
 import { pythonDependencies } from './installs.ts'
@@ -158,6 +159,8 @@ export const pytest: RunnerAdapter = {
       read: async () => readJunit(await matchingFiles('pytest*.xml', reports), 'pytest', inPlace),
     }
   },
+
+  coverage: pythonCoverage,
 
   finishedIn: (line) =>
     /\[ *\d+%\]\s*$/.test(line) ? (/(?:^| )([.FEsxX]+) *\[ *\d+%\]/.exec(line)?.[1]?.length ?? 1) : 0,
