@@ -154,8 +154,9 @@ function statementFault(code: TokenSource, index: number, exempt: Set<number>): 
   if (first === 'return' && language === 'python')
     return /^return( None)?$/.test(statement) ? null : replaced(code, 'value', [index + 1, end], 'None')
   const isKeyword =
-    /^(if|elif|while|for|switch|return|match|with|func|catch|try|yield|super|synchronized)$/.test(first) ||
-    statement.startsWith('this(')
+    /^(if|elif|while|for|switch|return|match|with|func|catch|try|yield|super|synchronized|let|var|val|const)$/.test(
+      first,
+    ) || statement.startsWith('this(')
   const acts =
     /^(\.|\(|\[|[+*/-]?=|\+\+|--)$/.test(code.at(index + 1)) || /^(break|continue|raise|del)$/.test(first)
   const isValue = language === 'rust' && code.at(end) !== ';'
@@ -165,6 +166,8 @@ function statementFault(code: TokenSource, index: number, exempt: Set<number>): 
     code.until(index, (at) => at >= assigned || code.at(at) === ':') >= assigned
   if (isKeyword || !acts || isValue || !isWhole || declaresName(code, index)) return null
   if (assigned < end && exempt.has(assigned)) return null
+  // A field of the JVM starts out that way.
+  if (language === 'jvm' && /^this\.\w+ *= *(0|false|null)$/.test(statement)) return null
   const skipped = `if ${language === 'jvm' ? '(false)' : 'false'} { ${statement}; }`
   const span: Span = [index, end + Number(code.at(end) === ';' && language !== 'python')]
   const isOnlyOne = /^[:{]$/.test(code.at(index - 1)) && /^(raise|break|continue)$/.test(first)

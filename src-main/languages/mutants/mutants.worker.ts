@@ -7,7 +7,7 @@ import { type Fault, type Mutant, withFault } from './mutant.ts'
 import { takeBacks, type Versions } from './take-back.ts'
 import { TokenSource } from './token-source.ts'
 
-export { fuelPointsIn } from '../javascript/fuel-points.ts'
+export { blocksIn } from '../javascript/fuel-points.ts'
 
 function faultsIn(path: string, text: string, lines: ReadonlySet<number>): Fault[] {
   const language = languageOf(path)

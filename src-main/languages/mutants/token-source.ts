@@ -143,7 +143,7 @@ function exemptAt(code: TokenSource, index: number): Span | null {
   if (
     /^(import|from|use|package|extern|assert|type)$/.test(text) &&
     code.startsStatement(index) &&
-    !/^[=.]$/.test(next)
+    (text === 'from' || !/^[=.]$/.test(next))
   )
     return [index, code.endOfStatement(index)]
   if (/^(raise|throw)$/.test(text)) return [index + 1, code.endOfStatement(index)]
@@ -157,7 +157,9 @@ function exemptAt(code: TokenSource, index: number): Span | null {
   }
   if (!/^(=|:=|:|\+=)$/.test(next) || !namesNoBehaviour(text) || code.startsStatement(index + 2)) return null
   const to = code.until(index + 2, (at) => /^[,;{]$/.test(code.at(at)) || code.startsStatement(at))
-  return tokens.slice(index + 2, to).some((token) => token.kind === 'string' || token.kind === 'number')
+  return tokens
+    .slice(index + 2, to)
+    .some((token) => token.kind === 'string' || token.kind === 'number' || text === 'TYPE_CHECKING')
     ? [index, to]
     : null
 }

@@ -63,7 +63,7 @@ export const takesNoBehaviour = (callee: string): boolean =>
 export const namesNoBehaviour = (name: string): boolean =>
   /^(message|msg|description|help|usage|hint|doc|reason|warning|version|timeout|delay|capacity|stacklevel|uid)s?$/.test(
     wordsOf(name).findLast((word) => word !== '' && !/^(ms|seconds|text)$/.test(word)) ?? '',
-  ) || /^__\w+__$/.test(name)
+  ) || /^(__\w+__|TYPE_CHECKING)$/.test(name)
 
 export const isProse = (text: string): boolean =>
   /\p{L}{2}[,:.!?]? +\S|\S +\p{L}{2}|\p{L}{2}[,:] $/u.test(text)

@@ -1,20 +1,15 @@
 // Tries mutants in repair's warm harness, where a run costs milliseconds.
 import { bytesOf } from '../../core/bytes.ts'
 import type { CheckResult, TestResult } from '../../core/check.ts'
-import { mutantJobs } from '../../languages/mutants/jobs.ts'
 import { type Fault, withFault } from '../../languages/mutants/mutant.ts'
 import type { FollowUpInput } from '../proved.ts'
 import { passed } from '../stages/stage.ts'
-import {
-  HarnessProcess,
-  type HarnessSource,
-  type ProbedStep,
-  type StepResult,
-} from '../warm/harness-process.ts'
+import { HarnessProcess, type ProbedStep, type StepResult } from '../warm/harness-process.ts'
 import { FIRST_RUN, limitsFor } from '../warm/limits.ts'
 import { describeSuite } from '../warm/suite.ts'
 import { type Covering, type Outcome, saysNotCompiled } from './outcome.ts'
 import type { PlacedMutant, Source } from './plan.ts'
+import { type ProbedSource, sightingOf, withProbes } from './probed-sources.ts'
 
 const isSameTest = (real: TestResult, step: ProbedStep) =>
   (real.file ?? step.file) === step.file &&
@@ -26,7 +21,7 @@ export class WarmTrials {
   readonly #input: FollowUpInput
   readonly #results: CheckResult
   readonly #harness: HarnessProcess
-  readonly #sources: HarnessSource[]
+  readonly #sources: ProbedSource[]
   readonly #files: string[]
   /** Each test file's run with no fault. null when the harness did not get through it. */
   readonly #controls = new Map<string, ProbedStep[] | null>()
@@ -36,12 +31,13 @@ export class WarmTrials {
   readonly #isLoaded = new Map<string, boolean>()
   /** A file whose tests caught a mutant of a source is the likeliest to catch its next. */
   readonly #lastCatcher = new Map<string, string>()
+  #onDisk: Fault | null = null
 
   private constructor(
     input: FollowUpInput,
     results: CheckResult,
     harness: HarnessProcess,
-    sources: HarnessSource[],
+    sources: ProbedSource[],
     files: string[],
   ) {
     this.#input = input
@@ -61,9 +57,7 @@ export class WarmTrials {
     const host = { checks: runner, workspace, signal: input.signal }
     const suite = sources.length > 0 ? await describeSuite(host, results) : null
     if (!suite) return null
-    const prepared: HarnessSource[] = []
-    for (const { path, text } of sources)
-      prepared.push({ path, text, fuelPoints: await mutantJobs.run('fuelPointsIn', [path, text]) })
+    const prepared = await withProbes(sources)
     return new WarmTrials(input, results, new HarnessProcess(host, workspace, suite), prepared, suite.files)
   }
 
@@ -74,9 +68,18 @@ export class WarmTrials {
     )
   }
 
-  async #control(file: string): Promise<void> {
+  /** The harness has the text in memory. This is for the tests that start a process. */
+  async #put({ path, text }: Source, fault: Fault | null): Promise<void> {
+    if (fault === this.#onDisk) return
+    this.#onDisk = fault
+    await this.#input.checks.setup.workspace.write(path, bytesOf(fault ? withFault(text, fault) : text))
+  }
+
+  async #control(file: string, source: Source): Promise<void> {
     if (this.#controls.has(file)) return
-    const request = { ...FIRST_RUN, files: [file], tests: null, bail: false, probed: [] }
+    await this.#put(source, null)
+    const probed = this.#sources.map(({ path, probed: text }): [string, string] => [path, text])
+    const request = { ...FIRST_RUN, files: [file], tests: null, bail: false, probed }
     const limitMs = 2 * this.#results.durationMs + FIRST_RUN.stepLimitMs
     const steps = (await this.#harness.run(this.#sources, request, limitMs)) as ProbedStep[] | null
     this.#controls.set(file, steps)
@@ -89,7 +92,6 @@ export class WarmTrials {
 
   /** The first step that fails; null if none does. A hang fails with no id. */
   async #firstFailure(steps: ProbedStep[], source: Source, fault: Fault | null): Promise<StepResult | null> {
-    const { workspace } = this.#input.checks.setup
     const files = [...new Set(steps.map(({ file }) => file))]
     const loads = files.flatMap((file) => this.#controls.get(file)?.[0] ?? [])
     const { limitMs, ...limits } = limitsFor([...steps, ...loads], files.length)
@@ -100,16 +102,11 @@ export class WarmTrials {
       text: fault.written ?? fault.replacement,
     }
     const request = { ...limits, files, tests: steps.map(({ id }) => id), bail: true, ...(edit && { edit }) }
-    // On disk too, for the tests that start a process.
-    if (fault) await workspace.write(source.path, bytesOf(withFault(source.text, fault)))
-    try {
-      const results = await this.#harness.run(this.#sources, request, limitMs)
-      return results
-        ? (results.findLast((result) => !result.passed) ?? null)
-        : { id: '', passed: false, message: '' }
-    } finally {
-      if (fault) await workspace.write(source.path, bytesOf(source.text))
-    }
+    await this.#put(source, fault)
+    const results = await this.#harness.run(this.#sources, request, limitMs)
+    return results
+      ? (results.findLast((result) => !result.passed) ?? null)
+      : { id: '', passed: false, message: '' }
   }
 
   async #remembered(
@@ -121,11 +118,25 @@ export class WarmTrials {
     return known.get(key)!
   }
 
-  /** null when the harness can't be believed, and the real runner must say. */
-  async try(mutant: PlacedMutant, covering: Covering): Promise<Outcome | null> {
-    const { source } = mutant
-    if (!this.#sources.some(({ path }) => path === source.path) || this.#isLoaded.get(source.path) === false)
+  /** null when these steps fail without the mutant too. */
+  async #tryOn(steps: ProbedStep[], mutant: PlacedMutant): Promise<Outcome | null> {
+    const failure = await this.#firstFailure(steps, mutant.source, mutant)
+    if (!failure) return { is: 'survived' }
+    const at = steps.findLastIndex(({ id }) => `${failure.id} › `.startsWith(`${id} › `))
+    const needed = at < 0 ? steps : steps.slice(0, at + 1)
+    const passesWithout = async () => !(await this.#firstFailure(needed, mutant.source, null))
+    if (!(await this.#remembered(this.#passesAlone, String(needed.map(({ id }) => id)), passesWithout)))
       return null
+    if (saysNotCompiled(failure.message)) return { is: 'void' }
+    return { is: 'caught', test: [...this.#steps].find(([, step]) => step === steps[at])?.[0] ?? null }
+  }
+
+  async #try(
+    mutant: PlacedMutant,
+    covering: Covering,
+    sighting: number | undefined,
+  ): Promise<Outcome | null> {
+    const { source } = mutant
     const wanted = covering.files.length > 0 ? covering.files : this.#files
     const first = this.#lastCatcher.get(source.path)
     const files = wanted
@@ -133,30 +144,38 @@ export class WarmTrials {
       .sort((a, b) => Number(b === first) - Number(a === first))
     const ran: ProbedStep[] = []
     for (const file of files) {
-      await this.#control(file)
-      const tests = (covering.tests ?? this.#realTestsIn([file])).filter(
-        ({ id }) => this.#steps.get(id)?.file === file,
+      await this.#control(file, source)
+      const tests = covering.tests ?? this.#realTestsIn([file])
+      const all = [...new Set(tests.flatMap(({ id }) => this.#steps.get(id) ?? []))].filter(
+        (step) => step.file === file,
       )
-      const steps = [...new Set(tests.map(({ id }) => this.#steps.get(id)!))]
-      ran.push(...steps)
-      const failure = steps.length > 0 ? await this.#firstFailure(steps, source, mutant) : null
-      if (!failure) continue
-      const passesWithout = async () => !(await this.#firstFailure(steps, source, null))
-      if (!(await this.#remembered(this.#passesAlone, String(steps.map(({ id }) => id)), passesWithout)))
-        return null
-      if (saysNotCompiled(failure.message)) return { is: 'void' }
-      this.#isLoaded.set(source.path, true)
-      this.#lastCatcher.set(source.path, file)
-      const catcher = tests.findLast(({ id }) =>
-        `${failure.id} › `.startsWith(`${this.#steps.get(id)!.id} › `),
-      )
-      return { is: 'caught', test: catcher?.id ?? null }
+      if (all.length === 0) continue
+      // Where no probe saw a test of the file, it may have run the code in another process.
+      const entering = all.filter(({ seen }) => seen.includes(sighting ?? -1))
+      const isFewer = entering.length > 0 && entering.length < all.length
+      const outcome = (isFewer && (await this.#tryOn(entering, mutant))) || (await this.#tryOn(all, mutant))
+      if (outcome?.is === 'caught') {
+        this.#isLoaded.set(source.path, true)
+        this.#lastCatcher.set(source.path, file)
+      }
+      if (outcome?.is !== 'survived') return outcome
+      ran.push(...all)
     }
     const ranAll = (covering.tests ?? this.#realTestsIn(wanted)).every(({ id }) => this.#steps.has(id))
     if (!ranAll || ran.length === 0) return null
     // Tests that load what a build made pass on any source, even on one that does not parse.
     const noticesCanary = async () => (await this.#firstFailure(ran, source, canary)) !== null
     return (await this.#remembered(this.#isLoaded, source.path, noticesCanary)) ? { is: 'survived' } : null
+  }
+
+  /** null when the harness can't be believed, and the real runner must say. */
+  async try(mutant: PlacedMutant, covering: Covering): Promise<Outcome | null> {
+    const { source } = mutant
+    const probed = this.#sources.find(({ path }) => path === source.path)
+    if (!probed || this.#isLoaded.get(source.path) === false) return null
+    const outcome = await this.#try(mutant, covering, sightingOf(probed, mutant))
+    await this.#put(source, null)
+    return outcome
   }
 
   [Symbol.asyncDispose](): Promise<void> {
