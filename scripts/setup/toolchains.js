@@ -1,8 +1,8 @@
 // The runners' tests use the real tools. Under CI none may be skipped, so this installs those that are missing.
 import { execFileSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { onPath, run, say, stop, toolsFolder } from './run.js'
+import { npm, onPath, run, say, stop, toolsFolder } from './run.js'
 import { ensurePackages } from './system.js'
 
 const fromDebian = { javac: 'default-jdk-headless', mvn: 'maven', go: 'golang-go', cargo: 'cargo' }
@@ -32,6 +32,20 @@ const fromConda =
   (/** @type {string} */ folder) =>
     run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...wanted])
 
+const agents = ['opencode-ai@1.19.5', '@qwen-code/qwen-code@0.24.4', '@anthropic-ai/claude-code@2.1.358']
+
+/** Real coding agents, which go ahead of any that are installed, since each release may behave differently. */
+function ensureAgents() {
+  const folder = join(toolsFolder, 'agents')
+  const done = join(folder, 'installed')
+  if (!existsSync(done) || readFileSync(done, 'utf8') !== agents.join()) {
+    say(`Installing ${agents.join(', ')} into ${folder}`)
+    if (!npm(['install', ...agents], folder)) stop('The agents that the tests need could not be installed.')
+    writeFileSync(done, agents.join())
+  }
+  process.env.PATH = join(folder, 'node_modules/.bin') + delimiter + process.env.PATH
+}
+
 export function ensureToolchains() {
   const packages = Object.entries(fromDebian).flatMap(([program, name]) => (onPath(program) ? [] : [name]))
   if (!ensurePackages(packages)) stop('The toolchains that the tests need could not be installed.')
@@ -43,4 +57,5 @@ export function ensureToolchains() {
   ensureProgram(`llvm-cov-${llvm}`, fromConda(`llvm-tools-${llvm}`))
   ensureProgram('uv', fromPyPI('uv'))
   ensureProgram('poetry', fromPyPI('poetry'))
+  ensureAgents()
 }

@@ -61,6 +61,7 @@ export class ChangeStack {
   readonly #proofSession: ProofSession
   readonly #owner: EditSessionOwner
   #tests: CheckResult | null = null
+  #fullTrials = false
   /** The last trial whose mutants were run, and the stack that it stood on. */
   #mutated: { under: Edits; result: ProofResult } | null = null
   /** The last change, if its author was told what its tests do not see. */
@@ -85,7 +86,11 @@ export class ChangeStack {
   }
 
   /** With `revises`, what is kept becomes a new revision of that change. */
-  sessionFor({ author, openedTests = [] }: Fixer, revises: Change | null = null): EditSession {
+  sessionFor(
+    { author, openedTests = [], fullTrials = false }: Fixer,
+    revises: Change | null = null,
+  ): EditSession {
+    this.#fullTrials = fullTrials
     const { workspace, runner } = this.#proofSession
     const owner = this.#owner
     const note: EditSession['note'] = (activity) => owner.note(activity)
@@ -121,7 +126,10 @@ export class ChangeStack {
   }
 
   #prove(under: Edits, top: Edits, options: ProveOptions = {}): Promise<ProofResult> {
-    return this.#proofSession.prove(under, top, { ...options, quick: this.#proofSession.times.slow })
+    return this.#proofSession.prove(under, top, {
+      ...options,
+      quick: this.#proofSession.times.slow && !this.#fullTrials,
+    })
   }
 
   /** On top of earlier changes a trial is a draft, since a change is proved again alone when it is kept. */

@@ -30,6 +30,8 @@ export interface Fixer {
   readonly author: Author
   /** The existing tests whose lines it may change. */
   readonly openedTests?: readonly string[]
+  /** Its trials run every check, however slow the suite, since it is told of nothing that shows later. */
+  readonly fullTrials?: boolean
   /** false skips its turn. */
   hasWork?(editSession: EditSession): boolean
   fix(editSession: EditSession, leads: Leads): Promise<FixerResult>

@@ -100,7 +100,10 @@ const agents: Record<string, RealAgent> = {
   },
 }
 
-test.for(Object.keys(agents))(
+// Each takes seconds and hundreds of megabytes, so the others run only when they are named.
+const tested = (process.env.TEST_STOP_HOOKS ?? 'claude').split(',')
+
+test.for(tested)(
   "%s's stop hook sends a regression back, and lets the mended work through",
   { timeout: 300_000 },
   async (name, context) => {
@@ -121,7 +124,7 @@ test.for(Object.keys(agents))(
     async function run(program: string, ...words: string[]) {
       const running = promisify(execFile)(program, words, { cwd, env, signal: context.signal })
       running.child.stdin?.end()
-      console.log(await running, told)
+      await running
     }
 
     await run(process.execPath, programPath(), 'hooks', 'install', name)

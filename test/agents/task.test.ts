@@ -11,17 +11,26 @@ import type { Play } from './fixtures/fake-agent.ts'
 
 const request = 'Make add add'
 
-async function setUp(home = {}) {
+/** With no test to run, a task takes a moment. */
+const noTests = { 'maths.js': sums['maths.js'] }
+
+async function setUp(files: Record<string, string> = noTests, home = {}) {
   setVariable('HOME', tempFolder(home))
   const opened = await openTestService()
-  const path = await opened.project(sums)
+  const path = await opened.project(files)
   const agent = (play: Play) => fakeAgent(tempFolder(), play)
   return {
     ...opened,
     path,
     agent,
     task: (plays: Play[], more = {}) =>
-      opened.run('run.task', { path, request, agents: plays.map(agent), ...more }),
+      opened.run('run.task', {
+        path,
+        request,
+        testCommand: 'package.json' in files ? 'node --test' : undefined,
+        agents: plays.map(agent),
+        ...more,
+      }),
     timeline: async ({ id }: Run) =>
       (await opened.call('run.activity', { id })).map(({ text, detail }) => `${text}\n${detail}`).join('\n'),
     /** Starts a task, and gives its run once the agent asks for permission. */
@@ -38,7 +47,7 @@ async function setUp(home = {}) {
 }
 
 test('a failing proof goes back to the agent, and a reply continues its session', async () => {
-  const { task, run, timeline, events, path } = await setUp()
+  const { task, run, timeline, events, path } = await setUp(sums)
   const extra = { '.env': 'A=1\n', '.claude/settings.local.json': '{}\n' }
   const turns = [
     { write: { ...writing(fixAdd, breakWhole).write, ...extra } },
@@ -80,7 +89,7 @@ test('an agent that has lost its session is told of the task again', async () =>
 })
 
 test('several agents start from the same files, and are ranked by proof', async () => {
-  const { task, call } = await setUp()
+  const { task, call } = await setUp(sums)
   const stubborn = [1, 2, 3, 4, 5].map((n) => writing(['Math.trunc(n)', `${n}0`]))
   const { end, attempts, changes, summary } = await task([
     { signedOut: true },
@@ -145,9 +154,9 @@ test('an agent that is missing, signed out or dies gets a plain error', async ()
   expect(await task([{ turns: [{ ...writing(fixAdd), last: 'die' }] }])).toMatchObject({
     end: 'failed',
     summary: expect.stringContaining(
-      'ended with exit code 7 before it was done. Its last output: Out of memory',
+      'ended with exit code 7 before it was done. Its last output: "Out of memory"',
     ),
-    changes: [{ proof: 'proven' }],
+    changes: [{ files: [{ path: 'maths.js' }] }],
   })
 })
 
@@ -158,7 +167,7 @@ test("an agent has its own login and key, and changes nothing of the user's but 
     '.helper/settings.json': '{}',
     '.other/auth.json': 'theirs',
   }
-  const { run, path, agent, timeline, home: data } = await setUp(files)
+  const { run, path, agent, timeline, home: data } = await setUp(noTests, files)
   const { HOME } = process.env
   const edited = { provider: { access: 'new', url: 'http://127.0.0.1/two' }, added: { access: 'x' } }
   const script = `cat ~/.helper/auth.json ${HOME}/.other/auth.json; echo "[$HELPER_KEY|$DEPLOY_KEY]"
@@ -176,7 +185,7 @@ test("an agent has its own login and key, and changes nothing of the user's but 
   })
 
   expect(await timeline(ended)).toContain(`${JSON.stringify(login)}[mine|]`)
-  expect(readTree(path)).toEqual(sums)
+  expect(readTree(path)).toEqual(noTests)
   expect(readTree(HOME)).toEqual({ ...files, '.helper/auth.json': expect.any(String) })
   expect(JSON.parse(readFileSync(join(HOME, '.helper/auth.json'), 'utf8'))).toEqual({
     provider: { ...login.provider, access: 'new' },

@@ -161,11 +161,16 @@ export class AgentConnection implements AsyncDisposable {
         : new Refusal('unavailable', `${name} failed. ${said}`)
     }
     const code = await Promise.race([this.#child.exited, sleep(GRACE_MS, undefined, { ref: false })])
-    const lastLines = stripVTControlCharacters(this.#errorOutput).trim().split('\n').slice(-8).join('\n')
+    const lines = stripVTControlCharacters(this.#errorOutput).split(/\r?\n/)
+    // A stack's frames would crowd out its message.
+    const lastLines = lines
+      .filter((line) => !/^\s*(at |$)/.test(line))
+      .slice(-8)
+      .join('\n')
     const what =
       code === undefined
         ? `broke off (${messageOf(error)})`
         : `ended ${code === null ? 'on a signal' : `with exit code ${code}`} before it was done`
-    return new Refusal('unavailable', `${name} ${what}.${lastLines && ` Its last output: ${lastLines}`}`)
+    return new Refusal('unavailable', `${name} ${what}.${lastLines && ` Its last output: "${lastLines}"`}`)
   }
 }

@@ -79,7 +79,7 @@ export class Transcript {
     this.#refused.add(toolCallId)
   }
 
-  /** Shows what is left, calls that never ended included. */
+  /** Shows what is left, with calls that never ended as failed. */
   endTurn(): Promise<void> {
     this.#showMessage()
     for (const call of this.#calls.values()) this.#showCall(call)
@@ -115,7 +115,7 @@ export class Transcript {
   #showCall(call: ToolCallUpdate): void {
     this.#calls.delete(call.toolCallId)
     const refused = this.#refused.delete(call.toolCallId)
-    const outcome = refused ? 'refused' : call.status === 'failed' ? 'failed' : 'ok'
+    const outcome = refused ? 'refused' : call.status === 'completed' ? 'ok' : 'failed'
     const paths = (call.locations ?? [])
       .slice(0, 20)
       .map(({ path }) => shortened(this.#relative(path), LONGEST_LINE))

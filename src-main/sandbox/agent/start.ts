@@ -1,5 +1,5 @@
 // An outside agent sees what a check sees, and has the network, its own program and a home of its own besides.
-import { mkdir, realpath, stat } from 'node:fs/promises'
+import { lstat, mkdir, realpath, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, isAbsolute, join } from 'node:path'
 import { type AgentProgram, SUPERVISED_VARIABLE } from '../../core/outside-agent.ts'
@@ -23,11 +23,13 @@ const isFile = async (path: string) =>
 async function installationOf(file: string): Promise<string[]> {
   const real = await realpath(file)
   const packages = /^.*?\/node_modules(?=\/)/.exec(real)?.[0]
-  if (packages) return [file, packages]
+  // A link that is shown alone becomes a plain file, which would look for its packages in the wrong place.
+  const named = (await lstat(file)).isSymbolicLink() ? [dirname(file), file] : [file]
+  if (packages) return [...named, packages]
   for (let folder = dirname(real); pathInside(folder, homedir()) === null; folder = dirname(folder))
-    for (const mark of ['package.json', 'pyvenv.cfg'])
-      if (await exists(join(folder, mark))) return [file, folder]
-  return [file]
+    for (const mark of ['package.json', 'node_modules', 'pyproject.toml', 'pyvenv.cfg'])
+      if (await exists(join(folder, mark))) return [...named, folder]
+  return named
 }
 
 async function filesNamed({ argv }: AgentProgram, env: Environment): Promise<string[]> {

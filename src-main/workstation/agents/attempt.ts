@@ -66,6 +66,7 @@ function outsideFixer(
   const { name } = program
   return {
     author: { engine: 'agent', name },
+    fullTrials: true,
     async fix(editSession) {
       const { workOutside } = await import('../../fixers/outside/work.ts')
       // Agents file their sessions under the folder's path.
