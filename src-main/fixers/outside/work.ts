@@ -79,15 +79,16 @@ class OutsideWork {
   /** What it has written is kept however it ends, unless the run was cancelled. */
   async carryOut(): Promise<OutsideResult> {
     const editSession = this.#editSession
-    try {
-      await this.#converse()
-    } catch (error) {
-      editSession.signal.throwIfAborted()
-      if (!(error instanceof Refusal || error instanceof TimeUp)) throw error
-      this.result.end = error instanceof TimeUp ? 'over_budget' : 'failed'
-      this.result.problem = await this.#transcript.clean(error.message, 1500)
+    for (const step of [() => this.#converse(), () => this.#collect()]) {
+      try {
+        await step()
+      } catch (error) {
+        editSession.signal.throwIfAborted()
+        if (!(error instanceof Refusal || error instanceof TimeUp)) throw error
+        this.result.end = error instanceof TimeUp ? 'over_budget' : 'failed'
+        this.result.problem = await this.#transcript.clean(error.message, 1500)
+      }
     }
-    await this.#collect()
     if ((await editSession.openEdits()).length === 0) return this.result
     editSession.progress({ phase: 'prove', label: `Proving what ${this.#terms.program.name} wrote` })
     const reason = sections(this.result.problem, this.result.lastWords)
