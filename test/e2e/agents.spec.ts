@@ -9,22 +9,18 @@ import { afterChecks, launch, removeFolder, scratchFolder } from './launch.ts'
 test('outside agents are picked, ask for permission, and are shown side by side', async () => {
   const scratch = scratchFolder()
   const bin = join(scratch, 'agents/bin')
-  const { HOME, PATH, SHELL } = process.env
   writeFiles(join(scratch, 'sums'), sums)
   writeFiles(bin, { 'play.json': '' })
   writeFiles(bin, {
     opencode: `#!/bin/sh\nexec ${fakeAgent(bin, { turns: [writing(fixAdd, breakWhole)] })}\n`,
   })
   chmodSync(join(bin, 'opencode'), 0o755)
-  // Neither the user's own agents nor their logins may be found.
-  Object.assign(process.env, {
+  // So that no agent or login of the user's own is used.
+  const app = await launch(join(scratch, 'home'), join(scratch, 'sums'), {
     HOME: join(scratch, 'agents'),
-    PATH: bin + delimiter + PATH,
-    SHELL: '/bin/false',
+    PATH: bin + delimiter + process.env.PATH,
+    CI: 'true',
   })
-  const app = await launch(join(scratch, 'home'), join(scratch, 'sums')).finally(() =>
-    Object.assign(process.env, { HOME, PATH, SHELL: SHELL ?? '/bin/sh' }),
-  )
   const { page, button } = app
   try {
     await app.confirm('Trust and run checks')

@@ -24,6 +24,7 @@ export const outsideConversation = z.object({
   agent: z.string(),
   from: z.string(),
   task: z.string(),
+  openedTests: z.array(z.string()),
   sessionId: z.string(),
 })
 
@@ -101,9 +102,13 @@ function outsideFixer(
         remarks: [
           problem ?? (lastWords && proof !== 'failing' ? `${name} says: ${lastWords.slice(0, 300)}` : ''),
         ],
-        conversation: { agent, from, task: job.task, sessionId } satisfies z.input<
-          typeof outsideConversation
-        >,
+        conversation: {
+          agent,
+          from,
+          task: job.task,
+          openedTests: job.assignment.openedTests,
+          sessionId,
+        } satisfies z.input<typeof outsideConversation>,
       }
     },
   }

@@ -47,15 +47,16 @@ async function replyOutside(
   change: Change,
   text: string,
   { project, testCommand }: Located,
-  { agent, from, task, sessionId }: z.output<typeof outsideConversation>,
+  { agent, from, task, openedTests, sessionId }: z.output<typeof outsideConversation>,
 ): Promise<Run> {
   await refuseUnsandboxed(context, project)
   const chosen = await chooseAgent(agent, from)
   // Its sessions are kept under the name that it had in that task.
   chosen.program.name = change.author.name
   return ActiveRun.start(context, project, { kind: 'task', request: text }, async (run, signal) => {
+    run.update({ repliesTo: change.id })
     const masker = await runMasker(context, project, null)
-    const { layers, top, briefing, openedTests } = await startingPoint(context, change, project.path, masker)
+    const { layers, top, briefing } = await startingPoint(context, change, project.path, masker)
     const job = {
       task,
       assignment: { request: `${text}\n\n${briefing}`, context: [], openedTests },

@@ -137,16 +137,12 @@ async function doTask(
   ])
 }
 
+const LONGEST_TITLE = 72
+
 function titleOf(request: string): string {
-  const [line = ''] = request.split(/[\r\n]/)
-  const title =
-    line.length > 72
-      ? `${line
-          .slice(0, 72)
-          .replace(/\s+\S*$/, '')
-          .toWellFormed()}…`
-      : line
-  return title.replaceAll(/\p{Cc}/gu, ' ')
+  const line = request.replace(/[\r\n].*/s, '').replaceAll(/\p{Cc}/gu, ' ')
+  const wholeWords = line.slice(0, LONGEST_TITLE).replace(/\s+\S*$/, '')
+  return line.length > LONGEST_TITLE ? `${wholeWords.toWellFormed()}…` : line
 }
 
 async function startOutside(context: WorkstationContext, project: Project, request: Request) {
