@@ -20,27 +20,30 @@ export function AgentPicker({
 }) {
   const known = useQuery('agent.list', {}, { on: 'never' }).data ?? []
   const { agents, command } = choice
+  const missing = known.filter(({ path }) => !path)
   const toggle = (id: string) =>
     onChange({ agents: agents.includes(id) ? agents.filter((other) => other !== id) : [...agents, id] })
   return (
     <fieldset className="agent-picker stack">
       <legend>Who does it?</legend>
-      <Checkbox
-        label="The built-in agent"
-        hint="With the model in Settings"
-        checked={chosenAgents(choice).length === 0}
-        onChange={() => onChange({ agents: [], command: '' })}
-      />
-      {known.map(({ id, name, path, install }) => (
+      <div className="row wrap">
         <Checkbox
-          key={id}
-          label={name}
-          hint={path ? undefined : `Not installed: ${install}`}
-          disabled={!path && !agents.includes(id)}
-          checked={agents.includes(id)}
-          onChange={() => toggle(id)}
+          label="The built-in agent"
+          checked={chosenAgents(choice).length === 0}
+          onChange={() => onChange({ agents: [], command: '' })}
         />
-      ))}
+        {known
+          .filter(({ id, path }) => path || agents.includes(id))
+          .map(({ id, name }) => (
+            <Checkbox key={id} label={name} checked={agents.includes(id)} onChange={() => toggle(id)} />
+          ))}
+      </div>
+      {missing.length > 0 && (
+        <details className="muted small">
+          <summary>Not installed: {missing.map(({ name }) => name).join(', ')}</summary>
+          <pre className="output">{missing.map(({ install }) => install).join('\n')}</pre>
+        </details>
+      )}
       <TextField
         mono
         label="Another agent’s command"

@@ -49,7 +49,10 @@ export async function launch(home: string, folder?: string, variables: Record<st
   const dialog = page.getByRole('dialog')
 
   async function setTheme(theme: 'light' | 'dark') {
-    await electron.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme)
+    // The inspector can lose its answer when it interrupts a main process that is at work.
+    await expect(() =>
+      electron.evaluate(({ nativeTheme }, source) => void (nativeTheme.themeSource = source), theme),
+    ).toPass({ timeout: 60_000 })
     await page.waitForFunction((wanted) => matchMedia(`(prefers-color-scheme: ${wanted})`).matches, theme)
     await page.evaluate(
       () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
