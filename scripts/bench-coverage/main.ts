@@ -57,7 +57,7 @@ function processorTime(): number {
     .reduce((sum, ticks) => sum + Number(ticks) * 10, 0)
 }
 
-const totals = { same: 0, stricter: 0, laxer: 0, uncounted: 0, unmeasured: 0 }
+const totals = { same: 0, partly: 0, stricter: 0, laxer: 0, uncounted: 0, unmeasured: 0 }
 const times = { plain: { wall: 0, processor: 0 }, measured: { wall: 0, processor: 0 } }
 
 async function measure(request: CoverageRequest): Promise<LineCoverage> {
@@ -102,8 +102,9 @@ for (const commit of commits) {
     for (const line of lines) {
       const [ours, theirs] = [coverage.isRun(path, line), reference ? reference(path, line) : undefined]
       const file = coverage.fileOf(path)
+      const strict = Object.values(coverage.runnersOf(path, line)).flat().length > 0 ? 'partly' : 'stricter'
       const agreement =
-        theirs === undefined ? 'uncounted' : ours === theirs ? 'same' : theirs ? 'stricter' : 'laxer'
+        theirs === undefined ? 'uncounted' : ours === theirs ? 'same' : theirs ? strict : 'laxer'
       const kind = !ours && (!file || file.doubt) ? 'unmeasured' : agreement
       totals[kind]++
       if (kind !== 'same' && (kind !== 'uncounted' || !ours))
@@ -111,10 +112,13 @@ for (const commit of commits) {
     }
 }
 
-const { same, stricter, laxer, uncounted, unmeasured } = totals
-const compared = same + stricter + laxer
+const { same, partly, stricter, laxer, uncounted, unmeasured } = totals
+const compared = same + partly + stricter + laxer
 const percent = (part: number) => `${(part * 100).toFixed(1)}%`
 console.log(`\nAgreed on ${same} of ${compared} changed lines (${percent(same / compared)}).`)
+console.log(
+  `${partly} ran in part, which the reference counts as run (${percent((same + partly) / compared)} with them).`,
+)
 console.log(`${stricter} ran only by the reference, and ${laxer} only by Countersign.`)
 console.log(`The reference does not count ${uncounted} more, and ${unmeasured} were not measured.`)
 for (const clock of Number(values.time) > 0 ? (['wall', 'processor'] as const) : []) {

@@ -31,6 +31,13 @@ export interface Measurement extends Run {
   treeHash: string
 }
 
+interface Repeats {
+  atMost?: number
+  withinMs?: number
+  purpose?: string
+  lines?: CoverageRequest | undefined
+}
+
 export const filesOf = (entries: readonly { file: string | null }[]): string[] => [
   ...new Set(entries.flatMap((entry) => entry.file ?? [])),
 ]
@@ -45,6 +52,8 @@ async function changedSince(time: number, root: string, files: string[]): Promis
 export class CachedCheckRunner {
   /** Tests seen to both pass and fail on the same bytes, other than through a change's fault. */
   readonly flaky = new Set<string>()
+  /** Measuring coverage was seen to fail a test, so it is no longer done. */
+  isDisturbed = false
   readonly setup: CheckSetup
   readonly stored: StoredResults
   #loaded: Edits | null = null
@@ -107,8 +116,9 @@ export class CachedCheckRunner {
     const treeHash = await this.load(edits)
     const key = canonicalJson([this.setup.dependencies.resultsKey(treeHash), kinds, only ?? null])
     const known = this.#results.get(key)
-    const isEnough = known && (!lines || known.coverage?.answers(lines))
-    const results = isEnough ? known : await this.#run(kinds, treeHash, purpose, only, lines)
+    const wanted = this.isDisturbed ? undefined : lines
+    const isEnough = this.isDisturbed ? !known?.coverage : !wanted || known?.coverage?.answers(wanted)
+    const results = known && isEnough ? known : await this.#run(kinds, treeHash, purpose, only, wanted)
     this.#results.set(key, results)
     return { edits, treeHash, ...results }
   }
@@ -163,7 +173,7 @@ export class CachedCheckRunner {
   async again(
     first: Measurement,
     only: Selection,
-    { atMost = 1, withinMs = 0, purpose = 'again, to spot flaky tests' } = {},
+    { atMost = 1, withinMs = 0, purpose = 'again, to spot flaky tests', lines }: Repeats = {},
   ): Promise<CheckResult[]> {
     const earlier = testCheckOf(first.checks)
     const deadline = Date.now() + withinMs
@@ -175,9 +185,11 @@ export class CachedCheckRunner {
         first.treeHash,
         purpose,
         this.isQuick(earlier) ? undefined : only,
+        lines,
       )
       runs.push(alignedTo(earlier, testCheckOf(checks)!))
     }
+    if (!lines) first.coverage?.plainRepeats.push(...runs)
     return runs
   }
 }

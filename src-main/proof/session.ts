@@ -11,6 +11,7 @@ import { type CachedCheckRunner, filesOf, type Measurement, type Selection } fro
 import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
 import { narrowTo } from './compare-tests.ts'
+import { isDisturbed } from './coverage/disturbance.ts'
 import { type ChangedFile, changedCodeIn, requestFor } from './coverage/request.ts'
 import { followUp, type FollowUpOptions } from './follow-up.ts'
 import type { FollowUp, Proved } from './proved.ts'
@@ -175,6 +176,10 @@ export class ProofSession {
       // A service that went down since the baseline is not the change's doing.
       const [now] = await this.#checks.again(before, undefined)
       if (now && couldNotRun(now)) replaceOldTests(seen, now)
+    }
+    if (await isDisturbed(this.#checks, after, judge(seen).regressed)) {
+      this.#checks.isDisturbed = true
+      return this.#prove(under, top, options)
     }
     Object.assign(seen, await coverageStage(this.#checks, after, changed, judge(seen).proof !== 'failing'))
     const known = { checks: this.#checks, before, after, step, verdict: judge(seen), edits: input?.edits }

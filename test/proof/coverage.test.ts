@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { rangeText } from '../../src-main/core/strength.ts'
-import { counts, projectWith, shouts, testFile, text } from './proposals.ts'
+import { counts, fixWords, projectWith, shouts, testFile, text, verdictOn } from './proposals.ts'
 
 test('lines count only where a passing test ran them, also in a process that it starts', async () => {
   const starts = `test('starts', async () => {
@@ -35,4 +35,16 @@ export const unused = () => 3
     { path: 'text.js', from: 4, to: 4, tests: ['text.test.js > counts words'] },
   ])
   expect(unmeasured).toMatchObject([{ path: 'job.rb' }])
+})
+
+test('a test that only measuring breaks is not held against the change', async () => {
+  const looks =
+    "test('looks', () => assert.equal(process.env.NODE_OPTIONS?.match(/preload/)?.[0], undefined))"
+  const verdict = await verdictOn({ ...text, 'text.test.js': testFile(counts, looks) }, fixWords)
+  expect(verdict).toMatchObject({
+    proof: 'passing',
+    flaky: [],
+    coverage: null,
+    unmeasured: [{ path: 'text.js' }],
+  })
 })

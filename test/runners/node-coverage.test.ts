@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { measure } from './coverage.ts'
-import { openProject, scripts } from './project.ts'
+import { needs, openProject, scripts } from './project.ts'
 
 const body = (type: string) => `const floor${type} = 0 // loaded
-function clamp(n${type}) { // heading
+function clamp(n${type}, _ = n && n) { // heading
   const text = 'é😀'
   if (n < floor) { // guard
     return floor // never
@@ -63,4 +63,13 @@ test.for(runners)('$command: each line is put down to the passing test that ran 
   expect(check.tests.map(({ status }) => status)).toEqual(['failed', 'passed'])
   expect(doubt).toBeUndefined()
   expect(ran).toEqual({ loaded: testFile, heading: 'clamps', guard: 'clamps', passing: 'clamps' })
+})
+
+test('bun test: whole lines are measured, for the run as a whole', async ({ skip }) => {
+  needs({ skip }, 'Bun', 'bun --version')
+  const tests = `${imported}import { test } from 'bun:test'\ntest('clamps', () => assert.equal(clamp(1), 1))`
+  const project = await openProject({ 'sum.ts': typed, 'sum.test.ts': tests }, { test: 'bun test' })
+  const { ran, doubt } = await measure(project, 'sum.ts', typed)
+  expect(doubt).toMatch(/the function on line 13/)
+  expect(Object.keys(ran)).toEqual(['loaded', 'heading', 'guard', 'partly', 'passing'])
 })

@@ -150,7 +150,7 @@ export function unitsOf(tree: SyntaxTree): Unit[] {
   const place = lineIndex(tree.text)
   const unitOf = new Map<Node | null | undefined, Unit | undefined>()
   const units: Unit[] = []
-  const isParameter = new Set<Node | null | undefined>()
+  const inHeading = new Set<Node | null | undefined>()
   for (const node of runningNodes(tree)) {
     const outer = unitOf.get(node.parent)
     const isTop = node.parent?.type === 'Program' && /^(Import|Export|Class)|^TS/.test(node.type)
@@ -165,10 +165,10 @@ export function unitsOf(tree: SyntaxTree): Unit[] {
     if (isTransparent(node)) continue
     for (const [, offset] of piecesOf(node, tree)) unit.lines.add(place(offset).line)
     // Code that names or exports a function is mapped to its heading, and runs without it.
-    const isHeading = isFunction(node) || (parent && isFunction(parent) && !isBody) || isParameter.has(parent)
-    if (isHeading && !isFunction(node)) isParameter.add(node)
+    const isInHeading = !isOwn && ((parent && isFunction(parent) && !isBody) || inHeading.has(parent))
+    if (isInHeading) inHeading.add(node)
     const isCatch = node.type === 'CatchClause' || parent?.type === 'CatchClause'
-    if (isHeading || isCatch) continue
+    if (isFunction(node) || isInHeading || isCatch) continue
     unit.offsets.push(node.start)
     // What holds a unit has run if that has. Tools often leave a keyword out of a source map.
     if (isOwn) outer?.offsets.push(node.start)

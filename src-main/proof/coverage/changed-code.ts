@@ -28,6 +28,17 @@ function difference(old: Atom[], now: Atom[]): [Atom[], Atom[], number] {
   return [old.slice(start, old.length - end), now.slice(start, now.length - end), start]
 }
 
+function dropsImports(gone: Atom[], come: Atom[]): boolean {
+  const had = new Set(gone.map(({ text }) => text))
+  const isImport = (atom: Atom) => atom.role === 'import'
+  return (
+    gone.some(isImport) &&
+    gone.length > come.length &&
+    [...gone, ...come].filter(runs).every(isImport) &&
+    come.every(({ text }) => had.has(text))
+  )
+}
+
 function atomsByLines({ atoms }: Version): (from: number, count: number) => Atom[] {
   const byLine = Map.groupBy(atoms, ({ line }) => line)
   return (from, count) => Array.from({ length: count }, (_, index) => byLine.get(from + index) ?? []).flat()
@@ -64,6 +75,7 @@ export function changedCode(path: string, before: Version, after: Version, hunks
   for (const { oldStart, oldLines, newStart, newLines } of hunks) {
     const written = newAtoms(newStart, newLines)
     const [gone, come, start] = difference(oldAtoms(oldStart, oldLines), written)
+    if (dropsImports(gone, come)) continue
     changesCode ||= [...gone, ...come].some(runs)
     const first = gone.find(({ role }) => role === 'code')
     const beside = written.slice(0, start).findLast(runs) ?? written.slice(start).find(runs)

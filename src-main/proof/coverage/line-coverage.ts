@@ -65,6 +65,8 @@ export class LineCoverage {
   readonly request: CoverageRequest
   /** The files that turned out not to be measured. */
   readonly unsure = new Set<string>()
+  /** Later runs of the same bytes, without measuring. */
+  readonly plainRepeats: CheckResult[] = []
   readonly #files: CoverageReading['files']
   readonly #runs: { files: CoverageReading['files']; spans: JudgedSpan[] }[] = []
 

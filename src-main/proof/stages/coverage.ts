@@ -110,12 +110,15 @@ export async function coverageStage(
   const ended = tests && !couldNotRun(tests) && tests.outcome !== 'timed_out'
   const seen = ended ? after.coverage : undefined
   if (seen && mayRepeat) await tellApart(checks, after, seen, files)
+  const whyNotMeasured = ended
+    ? 'A test fails while coverage is measured, and passes otherwise.'
+    : 'The tests did not run to their end.'
   const coverage: Coverage = { changed: 0, run: 0, notRun: [], runBy: [] }
   const unmeasured: Verdict['unmeasured'] = []
   for (const file of files) {
     const { path, problem } = file
     if (problem || !seen || !tests) {
-      unmeasured.push({ path, reason: problem ?? 'The tests did not run to their end.' })
+      unmeasured.push({ path, reason: problem ?? whyNotMeasured })
       continue
     }
     const { run, notRun } = linesOf(file, seen)

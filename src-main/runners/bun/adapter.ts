@@ -6,6 +6,7 @@ import { likelyTestFiles, matchingFiles, runnerFile } from '../files.ts'
 import { javascript } from '../node/adapter.ts'
 import { program, quoted } from '../shell.ts'
 import { escapeRegExp, sections } from '../text.ts'
+import { bunCoverage } from './coverage.ts'
 import { readRun } from './reader.ts'
 
 const shim = runnerFile('bun/bin')
@@ -44,6 +45,8 @@ export const bun: RunnerAdapter = {
   testParts: { '**/bunfig.toml': sections(/^\[test\b/) },
   traces: { modules: 'bun:test' },
   toolchain: { folderVariables: ['BUN_INSTALL'], home: ['.bun'] },
+
+  coverage: bunCoverage,
 
   async instrument({ launch: { cwd }, reports, selection }) {
     if (selection) await writeSelection(reports, cwd, selection)
