@@ -62,7 +62,11 @@ export function EditTools({ change, viewed, onView, file }: RevisionProps & { fi
     <>
       {onShow && (
         <span className="grow clip small">
-          {edit.files.length > 1 ? `${count(edit.files.length, 'file')} edited.` : 'Saving proves it again.'}
+          {edit.files.length > 1
+            ? `${count(edit.files.length, 'file')} edited.`
+            : refusal
+              ? 'Not saved.'
+              : 'Saving proves it again.'}
         </span>
       )}
       {edit && !onShow && (

@@ -31,7 +31,9 @@ export const useChanges = create<ChangesState>(() => ({
 }))
 
 useSession.subscribe((session, previous) => {
-  if (session.project?.path !== previous.project?.path) useChanges.setState({ lastApplied: null })
+  const sameActor = session.me?.actor.id === previous.me?.actor.id
+  if (!sameActor || session.project?.path !== previous.project?.path)
+    useChanges.setState({ lastApplied: null })
 })
 
 export function setLayout(layout: ChangesState['layout']): void {

@@ -105,6 +105,13 @@ test('a dialog still asks what it asked once someone else has acted, and the gat
   expect((await app.request('incident.set', { enabled: false, seenAt: null })).problem?.code).toBe('conflict')
   await app.confirm('Cancel')
   await as('lead', 'incident.set', { enabled: false })
+
+  await app.change.getByRole('button', { name: 'Skip to Ask' }).focus()
+  await button('Approve').click()
+  const { id, digest } = (await as('developer', 'change.list')).find(({ title }) => title === 'third')
+  await as('developer', 'change.revise', { id, digest, files: [{ path: 'third.txt', text: 'bye\n' }] })
+  await expect(button('Approve')).toHaveAccessibleDescription(/Revision 2 has arrived/)
+  await app.confirm('Cancel')
 })
 
 test('edits of two files are saved together, and what is typed during the save stays open', async () => {
