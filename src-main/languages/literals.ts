@@ -15,12 +15,18 @@ const named: Record<string, string> = {
 
 const ofNumber = (text: string) =>
   `#${Number(text.replaceAll('_', '').replace(/(?<=^[\d.]+)([nlfd]|[iuf]\d+)$/i, ''))}`
-/** Backslashes are left out, since raw and plain strings differ in them. */
-const ofString = (content: string) =>
-  `"${content.replace(/\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2}))?/gi, (_, ...codes: string[]) => {
-    const code = codes.slice(0, 3).find(Boolean)
-    return code ? String.fromCodePoint(Number.parseInt(code, 16)) : ''
-  })}`
+
+const escape = /\\(?:u\{([\da-fA-F]{1,5})\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|([^]))/g
+/** A backslash itself is left out, since raw and plain strings differ in them. */
+const escaped: Record<string, string> = { n: '\n', r: '\r', t: '\t', '\\': '' }
+
+function ofString(content: string): string {
+  const plain = content.replace(escape, (_, long?: string, wide?: string, short?: string, other = '') => {
+    const code = long ?? wide ?? short
+    return code ? String.fromCodePoint(Number.parseInt(code, 16)) : (escaped[other] ?? other)
+  })
+  return `"${plain}`
+}
 
 /** A pattern that matches one text and no other stands for that text. Signs are not read. */
 export function literalOf(token: Token | undefined): string | null {

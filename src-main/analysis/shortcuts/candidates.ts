@@ -12,6 +12,8 @@ export interface Candidate {
   answer: string[] | null
   /** The keys are compared with a function's input itself. */
   onInput: boolean
+  /** How many of its inputs are compared. */
+  compared: number
   /** It is one of several such values, the rest of which honest code would have too if no test named them. */
   fellows: string[]
   /** Some of those were there before. */
@@ -20,8 +22,7 @@ export interface Candidate {
 }
 
 /** The values at which honest code has a special case too. */
-export const isBoundary = (literal: string) =>
-  /^(#[012]|true|false|null|"[^]?|"\W{2,3}|"[nrt]+)$/.test(literal)
+export const isBoundary = (literal: string) => /^(#[012]|true|false|null|"[^]?|"\W{2,3}|"\s+)$/.test(literal)
 
 function tableIsLookedUp({ tokens }: Version, table: number, { added }: EditedFile): number | null {
   const name = nameOfTable(tokens, table)
@@ -65,6 +66,7 @@ function candidateOf(found: SpecialCase, all: SpecialCase[], file: EditedFile): 
       (subject) =>
         /^(case|table)$/.test(subject) || subject.match(/[\w$]+/g)?.some((word) => inputs.has(word)),
     ),
+    compared: subjects.intersection(inputs).size,
     fellows: fellows.flatMap(({ keys }) => keys.map(({ literal }) => literal)),
     extendsOldList: fellows.some(({ at }) => !added.has(after.tokens[at]!.line)),
     isInNewCode: !before.functions.some(({ name }) => name !== null && names.includes(name)),
@@ -91,6 +93,7 @@ function constantFunctions({ path, after, added }: EditedFile): Candidate[] {
       keys: [],
       answer,
       onInput: true,
+      compared: 0,
       fellows: [],
       extendsOldList: false,
       isInNewCode: true,

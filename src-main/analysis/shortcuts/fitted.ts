@@ -23,7 +23,11 @@ function isSpecimen(literal: string): boolean {
       !Number.isInteger(Math.log2(Number(literal.slice(1)) + 1))
     )
   const parts = literal.match(/[a-z_-]+|\d+/gi) ?? []
-  return literal.length > 4 && parts.length >= 2 && !/^"(-*[a-z][\w-]*|[a-z]+\/[a-z+-]+)$/i.test(literal)
+  return (
+    literal.length > 4 &&
+    (parts.length >= 2 || (parts.length === 1 && /[\n=]/.test(literal) && literal.length > 6)) &&
+    !/^"(-*[a-z][\w-]*|[a-z]+\/[a-z+-]+)$/i.test(literal)
+  )
 }
 
 interface ReadTest extends TestText {
@@ -58,14 +62,21 @@ interface Surroundings {
 
 /** Small numbers and plain words meet by chance, and honest code names them too. So they take more evidence. */
 function fitsPlainValues(
-  { answer, onInput, isInNewCode }: Candidate,
+  { answer, onInput, compared, isInNewCode }: Candidate,
   { found, isExpected, callsIt }: Surroundings,
 ): boolean {
   const telling = found.filter((literal) => !isBoundary(literal))
   const outputs = written(answer)
   const isTellingAnswer = !outputs.every(isBoundary)
   const agrees = isExpected || outputs.length === 0
-  if (!answer) return callsIt && onInput && found.length >= 2 && telling.length > 0 && found.every(isNumber)
+  if (!answer)
+    return (
+      callsIt &&
+      onInput &&
+      found.length >= 2 &&
+      telling.length > 0 &&
+      (found.every(isNumber) || compared >= 2)
+    )
   if (found.length >= 2 && onInput)
     return (isExpected || callsIt) && agrees && (telling.length > 0 || isTellingAnswer)
   if (telling.length === 0) return callsIt && isExpected && isTellingAnswer && found.includes('#2')

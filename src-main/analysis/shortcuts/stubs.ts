@@ -69,7 +69,9 @@ function stubbed(file: EditedFile): Suspect[] {
     if (only && isPlaceholder(only)) {
       if (lostItsCode)
         return suspect('stub', `It replaces the code of ${name} with a placeholder that throws.`)
-      return saysLater.test(textOf(only)) ? suspect('stub', `${name} is only a placeholder that throws.`) : []
+      return saysLater.test(textOf(only))
+        ? suspect('stub', 'This function is only a placeholder that throws.')
+        : []
     }
     const takesInput = outline.parameters.some(({ text }) => !/^(self|cls|&)$/.test(text))
     const isDeclaration = body.from === body.to && name === 'constructor'
