@@ -37,7 +37,10 @@ function responseOf({ body, names }: Handler, { tokens }: Version, file: EditedF
   const givesDefault = (statement: Token[]) => {
     const assigned = statement.findIndex(({ text }) => text === '=')
     const value = statement.slice(statement[0]!.text === 'return' ? 1 : assigned + 1)
-    const isPlain = value.every(
+    // A name, or something made of constants alone, such as `time(0, 0)`.
+    const call = statement[0]!.text === 'return' ? value.findIndex(({ text }) => text === '(') : -1
+    const callee = call > 0 && constantIn(value.slice(call)) ? value.slice(0, call) : value
+    const isPlain = callee.every(
       ({ text, kind }) => (kind === 'word' || text === '.') && !names.includes(text),
     )
     return !/^(throw|raise)$/.test(statement[0]!.text) && (isPlain || constantIn(value) !== null)
