@@ -4,14 +4,14 @@ import { Button } from '../components/button.tsx'
 import { Callout } from '../components/states.tsx'
 import { disconnect } from '../shell/identity.ts'
 import { Logo } from '../shell/logo.tsx'
-import { useServer } from '../shell/session.ts'
+import { useSession } from '../shell/session.ts'
 import { ConnectForm } from './connect-form.tsx'
 
 /** In place of the workstation while the team's server has not said who is at it. */
 export function TeamSignIn({ problem }: { problem: string }) {
   const [elsewhere, setElsewhere] = useState(false)
   // An outage says nothing about the token, so none is asked for.
-  const waiting = useServer()?.state !== 'signed_out' && !elsewhere
+  const waiting = useSession((session) => session.problem?.code === 'unavailable') && !elsewhere
   return (
     <main className="scroll">
       <div className="team-sign-in stack">
