@@ -107,7 +107,7 @@ export async function dispatch(
     if (!isWorthLogging(error)) throw error
     const { needs, attempt } = useCaseNamed(name)
     // A window reads again after every event, so logging each read that an outage fails would never end.
-    const failedRead = link !== null && error.code === 'unavailable' && needs === 'read'
+    const failedRead = error.code === 'unavailable' && needs === 'read'
     if (!failedRead) await logRefusal(contextFor(dependencies, caller), { name, attempt }, input, error)
     throw error
   }

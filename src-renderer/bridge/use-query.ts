@@ -76,9 +76,15 @@ async function readAgain(query: CachedQuery) {
   if (due.has(query)) return
   due.add(query)
   await Promise.allSettled([query.promise])
-  await new Promise((resolve) => setTimeout(resolve, query.state.dataUpdatedAt + REST_MS - Date.now()))
+  const { dataUpdatedAt, errorUpdatedAt, error } = query.state
+  // A delay far below zero wraps round to one of weeks.
+  const restMs = Math.max(0, Math.max(dataUpdatedAt, errorUpdatedAt) + REST_MS - Date.now())
+  await new Promise((resolve) => setTimeout(resolve, restMs))
   due.delete(query)
-  if (holds === 0) await client.refetchQueries({ type: 'active', predicate: (other) => other === query })
+  // These refusals are logged, which would set off the next read for ever.
+  const refused = dataUpdatedAt === 0 && ['forbidden', 'conflict'].includes(problemOf(error).code)
+  if (holds === 0 && !refused)
+    await client.refetchQueries({ type: 'active', predicate: (other) => other === query })
 }
 
 export function readAllAgain(...triggers: QueryOptions['on'][]) {

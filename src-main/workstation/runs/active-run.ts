@@ -2,21 +2,19 @@ import type { Change } from '../../core/change.ts'
 import type { TestCounts } from '../../core/check.ts'
 import type { Finding } from '../../core/finding.ts'
 import type { Project } from '../../core/project.ts'
-import { messageOf, Refusal } from '../../core/refusal.ts'
+import { Refusal } from '../../core/refusal.ts'
 import type { Activity, Notice, Progress, Run, RunEnd } from '../../core/run.ts'
-import { traced } from '../../core/tracing.ts'
 import type { Agent } from '../../fixers/agent/api.ts'
-import { explainFailure } from '../../platform/explain-failure.ts'
 import { maskText } from '../../secrets/masking.ts'
 import { saveActivities, saveRun, type StoredRun } from '../../store/workstation/runs.ts'
 import type { WorkstationContext } from '../context.ts'
-import { refuseDuringIncident, stoppable } from '../stoppable.ts'
+import { refuseDuringIncident } from '../stoppable.ts'
 import { inHand } from '../under-way.ts'
+import { attempt, type Work } from './attempt.ts'
 import { FindingPlaces, withDismissals } from './finding-places.ts'
 import { newRun } from './new-run.ts'
 import { stands } from './standing.ts'
 import { lastingSummary, summariseRun } from './summary.ts'
-import { withTraceExport } from './traces.ts'
 
 const PUBLISH_EVERY_MS = 100
 const SAVE_EVERY_MS = 250
@@ -26,8 +24,6 @@ export interface RunOutcome {
   end: RunEnd
   remarks: string[]
 }
-
-type Work = (run: ActiveRun, signal: AbortSignal) => Promise<RunOutcome>
 
 /** A run in this process: its state as it grows, and the means to steer and stop it. */
 export class ActiveRun {
@@ -196,26 +192,8 @@ export class ActiveRun {
     this.context.emit({ type: 'run', run: this.state })
   }
 
-  async #attempt(work: Work): Promise<RunOutcome> {
-    return stoppable(
-      this.context,
-      async (signal): Promise<RunOutcome> => {
-        const name = this.state.kind
-        const failed = (error: unknown): RunOutcome => ({
-          end: 'failed',
-          remarks: [explainFailure(error, `finish the ${name}`, this.context.home).message],
-        })
-        const ending = await withTraceExport(this.context, () =>
-          traced(name, { 'countersign.run.id': this.state.id }, () => work(this, signal)),
-        ).catch(failed)
-        return signal.aborted ? { end: 'cancelled', remarks: [messageOf(signal.reason)] } : ending
-      },
-      this.project,
-    ).catch((error: unknown) => ({ end: 'cancelled', remarks: [messageOf(error)] }))
-  }
-
   async #carryOut(work: Work): Promise<void> {
-    const { end, remarks } = await this.#attempt(work)
+    const { end, remarks } = await attempt(this, work)
     this.#ending = true
     clearTimeout(this.#saving)
     const mask = (text: string) => maskText(this.context.home, text)
