@@ -4,10 +4,11 @@ import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import type { Change } from '../../src-main/core/change.ts'
+import { openService } from '../../src-main/host/service.ts'
 import { cleanEnvironment, programPath, runCommand } from '../../test/support/processes.ts'
 import { checkOut, type Commit, ensureCopy, git, listCommits } from '../bench-replay/copy.ts'
 import { openJournal } from '../bench-replay/journal.ts'
-import { changedRanges, runStryker } from './stryker.ts'
+import { changedRanges, runnerIn, runStryker } from './stryker.ts'
 import { missedLines, type Row, summarise } from './summary.ts'
 import { timedNode } from './timed.ts'
 
@@ -40,9 +41,21 @@ const rows = journalOf(values.run)
 const earlier = values['stryker-from'] ? journalOf(values['stryker-from']).records : []
 const leftOut = openJournal<{ sha: string; why: string }>(join(out, 'left-out.jsonl'))
 
+const homeFor = (copy: string) => join(out, 'homes', basename(copy))
+
+/** Stryker runs no linter and no build, so the only check here is the bare runner too. */
+async function setChecks(copy: string): Promise<void> {
+  const service = await openService({ home: homeFor(copy) })
+  const caller = { actor: await service.signIn({}), door: 'cli' } as const
+  const { detected } = await service.call('project.checks', { path: copy }, caller)
+  const settings = { ...detected, commands: { test: runnerIn(copy) } }
+  await service.call('project.setChecks', { path: copy, settings }, caller)
+  await service.close()
+}
+
 async function prove(copy: string, { parent }: Commit): Promise<Row['ours'] | null> {
   const env = {
-    COUNTERSIGN_HOME: join(out, 'homes', basename(copy)),
+    COUNTERSIGN_HOME: homeFor(copy),
     COUNTERSIGN_MUTANT_SECONDS: values.seconds,
   }
   const args = [programPath(), 'prove', '--dir', copy, '--since', parent]
@@ -63,6 +76,7 @@ async function compare(copy: string, commit: Commit): Promise<Row | string> {
   if (mutants.length === 0)
     return `Stryker tried no mutant. ${'output' in rest ? String(rest.output).slice(-1500) : ''}`
   checkOut(copy, sha)
+  await setChecks(copy)
   const ours = await prove(copy, commit)
   return ours
     ? { repository: basename(copy), sha, stryker: { cost, mutants }, ours }

@@ -49,10 +49,15 @@ export function changedRanges(copy: string, { sha, parent }: Commit): string[] {
     })
 }
 
-/** It goes inside the copy's node_modules, from where it finds the project's own runner. */
-function install(copy: string) {
+export function runnerIn(copy: string): string {
   const testRunner = ['vitest', 'jest', 'mocha'].find((name) => existsSync(join(copy, 'node_modules', name)))
   if (!testRunner) throw new Error(`${copy} has none of Vitest, Jest and Mocha installed.`)
+  return testRunner
+}
+
+/** It goes inside the copy's node_modules, from where it finds the project's own runner. */
+function install(copy: string) {
+  const testRunner = runnerIn(copy)
   const folder = join(copy, 'node_modules/.stryker')
   const packages = ['core', `${testRunner}-runner`].map((name) => `@stryker-mutator/${name}@${VERSION}`)
   const program = join(folder, 'node_modules/@stryker-mutator/core/bin/stryker.js')
