@@ -121,6 +121,8 @@ export const mutantSchema = z.object({
     .describe("The whole of it, by UTF-16 offsets in the new file's text. The two above may be cut short"),
 })
 
+const stopped = z.boolean().optional().describe('It was stopped before its time ran out')
+
 export const mutantsSchema = z.object({
   tried: amount.describe('Mutants that compiled, and were either caught or not'),
   caught: amount,
@@ -130,6 +132,7 @@ export const mutantsSchema = z.object({
     .default([])
     .describe('Each line on which one was caught, and the test that failed, where one is named'),
   untried: amount.default(0).describe('Left out when the time ran out'),
+  stopped,
 })
 
 export const shortcutSchema = z.object({
@@ -143,6 +146,7 @@ export const culpritSchema = z.object({
   hunks: z.array(lineRangeSchema).describe('By their lines in the new code'),
   of: amount.describe('How many hunks the change has'),
   smallest: z.boolean().describe('false when the time ran out, so fewer may do'),
+  stopped,
 })
 
 export const verdictSchema = z.object({

@@ -93,11 +93,14 @@ export function coverageSentence({ coverage, proof }: Verdict): string | null {
   return `Passing tests run ${run.toLocaleString('en-US')} of ${lines}.`
 }
 
+const endOf = ({ stopped }: { stopped?: boolean | undefined }) =>
+  stopped ? 'It was stopped' : 'The time ran out'
+
 export function mutantsSentence({ mutants }: Verdict): string | null {
   if (!mutants || mutants.tried + mutants.untried === 0) return null
   const { tried, caught, untried } = mutants
-  if (tried === 0) return `The time ran out before any of ${count(untried, 'mutant')} was tried.`
-  const rest = untried > 0 ? ` The time ran out with ${untried.toLocaleString('en-US')} untried.` : ''
+  if (tried === 0) return `${endOf(mutants)} before any of ${count(untried, 'mutant')} was tried.`
+  const rest = untried > 0 ? ` ${endOf(mutants)} with ${untried.toLocaleString('en-US')} untried.` : ''
   return `Tests caught ${caught} of ${count(tried, 'mutant')}.${rest}`
 }
 
@@ -105,7 +108,7 @@ export function culpritSentence({ culprit }: Verdict): string | null {
   if (!culprit) return null
   const { hunks, of, smallest } = culprit
   const enough = `${hunks.length} of its ${of} hunks ${hunks.length === 1 ? 'is' : 'are'} enough to make it fail.`
-  return smallest ? enough : `${enough} The time ran out, so fewer may do.`
+  return smallest ? enough : `${enough} ${endOf(culprit)}, so fewer may do.`
 }
 
 /** The figures behind the weak spots. */

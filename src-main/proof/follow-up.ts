@@ -32,9 +32,10 @@ export async function followUp(
     const hasTime = () => !signal.aborted && performance.now() < lastStart
     const input = { ...proved, checks, signal, hasTime, onProgress }
     try {
-      return verdict.proof === 'failing'
-        ? { mutants: null, culprit: await findCulprit(input) }
-        : { mutants: await runMutants(input), culprit: null }
+      const culprit = verdict.proof === 'failing' ? await findCulprit(input) : null
+      const mutants = verdict.proof === 'failing' ? null : await runMutants(input)
+      const ending = signal.aborted && !timeUp.signal.aborted ? { stopped: true } : {}
+      return { mutants: mutants && { ...mutants, ...ending }, culprit: culprit && { ...culprit, ...ending } }
     } finally {
       clearTimeout(timer)
       await checks.load(after.edits)

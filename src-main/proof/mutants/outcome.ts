@@ -14,13 +14,15 @@ export interface Covering {
   tests: TestResult[] | null
 }
 
-const compileError =
-  /\b(SyntaxError|IndentationError|TS\d{4}|COMPILATION ERROR|Transform failed|Parse failure)\b|error\[E\d+\]|Couldn't compile/
+const compilerSays = /\b(TS\d{4}|COMPILATION ERROR|Transform failed)\b|error\[E\d+\]|Couldn't compile/
+/** Code may also throw a SyntaxError of its own, as a parser does. These come from reading the code. */
+const interpreterSays =
+  /File ".*", line \d+\n(.*\n){1,3}(E +)?(Syntax|Indentation|Tab)Error|SyntaxError: (Unexpected (?!.*JSON)|.*(export named|already been declared))/
 
 const crash = /^\s+at .+:\d+|^Traceback |^E {3}\w|^panic: |^fatal error: |overflowed its stack/m
 
 export const saysNotCompiled = (message = ''): boolean =>
-  compileError.test(message) && !/JSON|Invalid regular expression/.test(message)
+  compilerSays.test(message) || interpreterSays.test(message)
 
 /** The code compiled, and then threw while a test file loaded. */
 export const crashedLoading = ({ loadErrors }: Pick<CheckResult, 'loadErrors'>): boolean =>

@@ -94,12 +94,13 @@ export async function runMutants(input: FollowUpInput): Promise<Mutants | null> 
   const outcomes = new Map<PlacedMutant, Outcome>()
   const scripts = [...new Set(waiting.map(({ source }) => source))].filter(({ path }) => isJavaScript(path))
   await using command = new CommandTrials(input, newResults)
-  await using warm = await WarmTrials.open(input, newResults, scripts)
+  const coverings = new Map(waiting.map((mutant) => [mutant, coveringOf(input, newResults, mutant)]))
+  await using warm = await WarmTrials.open(input, newResults, scripts, [...coverings.values()])
   try {
     while (waiting[0] && input.hasTime()) {
       input.onProgress(outcomes.size, outcomes.size + waiting.length)
       const [mutant] = waiting
-      const covering = coveringOf(input, newResults, mutant)
+      const covering = coverings.get(mutant)!
       let outcome = await warm?.try(mutant, covering)
       if (!outcome) {
         outcome = await command.try(mutant, covering)

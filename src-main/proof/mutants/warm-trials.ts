@@ -52,11 +52,16 @@ export class WarmTrials {
     input: FollowUpInput,
     results: CheckResult,
     sources: Source[],
+    coverings: Covering[],
   ): Promise<WarmTrials | null> {
     const { runner, workspace } = input.checks.setup
     const host = { checks: runner, workspace, signal: input.signal }
-    const suite = sources.length > 0 ? await describeSuite(host, results) : null
-    if (!suite) return null
+    const whole = sources.length > 0 ? await describeSuite(host, results) : null
+    if (!whole) return null
+    // The harness starts by loading every file that it is told of.
+    const isNeeded = (file: string) =>
+      coverings.some(({ files }) => files.length === 0 || files.includes(file))
+    const suite = { ...whole, files: whole.files.filter(isNeeded) }
     const prepared = await withProbes(sources)
     return new WarmTrials(input, results, new HarnessProcess(host, workspace, suite), prepared, suite.files)
   }

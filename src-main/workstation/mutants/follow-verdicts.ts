@@ -85,10 +85,14 @@ async function runAll(context: WorkstationContext, setting: Setting, jobs: Job[]
 export function followVerdicts(given: WorkstationContext, setting: Setting, kept: readonly Kept[]): void {
   const { project, testCommand, ownCode, budgetMs } = setting
   const context = { ...given, signal: given.closing }
-  const worthIt = kept.filter(
-    ({ change, proved }) =>
-      budgetMs > 0 && change.proof !== 'untested' && change.evidence?.treeHash === proved.after.treeHash,
-  )
+  // An agent's last check may have tried them all already.
+  const isOwed = ({ change }: Kept) => change.evidence?.verdict.mutants?.untried !== 0
+  const worthIt = kept
+    .filter(isOwed)
+    .filter(
+      ({ change, proved }) =>
+        budgetMs > 0 && change.proof !== 'untested' && change.evidence?.treeHash === proved.after.treeHash,
+    )
   if (worthIt.length === 0) return
   const jobs = worthIt.map((each) => enqueue(context, setting, each))
   const run = (signal: AbortSignal) =>
