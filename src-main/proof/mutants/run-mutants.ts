@@ -6,7 +6,7 @@ import { withFault } from '../../languages/mutants/mutant.ts'
 import { filesOf } from '../cached-check-runner.ts'
 import { textIn } from '../cases/split-step.ts'
 import type { FollowUpInput } from '../proved.ts'
-import { passed, stageInput } from '../stages/stage.ts'
+import { passed, stageInput, withIds } from '../stages/stage.ts'
 import { CommandTrials } from './command-trials.ts'
 import type { Covering, Outcome } from './outcome.ts'
 import { inTurns, lineKey, mutantsOfStep, type PlacedMutant } from './plan.ts'
@@ -96,17 +96,24 @@ export async function runMutants(input: FollowUpInput): Promise<Mutants | null> 
   await using command = new CommandTrials(input, newResults)
   const coverings = new Map(waiting.map((mutant) => [mutant, coveringOf(input, newResults, mutant)]))
   await using warm = await WarmTrials.open(input, newResults, scripts, [...coverings.values()])
+  // The test files that came with the change, and then those that caught a mutant. The last runs first.
+  const likeliest = edits.split.testFiles.map(({ path }) => path)
   try {
     while (waiting[0] && input.hasTime()) {
       input.onProgress(outcomes.size, outcomes.size + waiting.length)
       const [mutant] = waiting
-      const covering = coverings.get(mutant)!
+      const { files, tests } = coverings.get(mutant)!
+      const covering = {
+        tests,
+        files: files.toSorted((a, b) => likeliest.lastIndexOf(b) - likeliest.lastIndexOf(a)),
+      }
       let outcome = await warm?.try(mutant, covering)
       if (!outcome) {
         outcome = await command.try(mutant, covering)
         if (warm) await checks.load(after.edits)
       }
       outcomes.set(mutant, outcome)
+      if (outcome.is === 'caught') likeliest.push(...filesOf(withIds(newResults, [outcome.test ?? ''])))
       const onItsLine = (other: PlacedMutant) => lineKey(other) === lineKey(mutant)
       const survivors = [...outcomes].filter(([other, { is }]) => is === 'survived' && onItsLine(other))
       waiting = waiting

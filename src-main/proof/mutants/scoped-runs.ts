@@ -23,7 +23,8 @@ export interface Scope {
   resident: boolean
 }
 
-export const keyOf = ({ cases, ...rest }: Scope): string => JSON.stringify([rest, cases && idsOf(cases)])
+export const keyOf = ({ files, cases, ...rest }: Scope): string =>
+  JSON.stringify([files.toSorted(), cases && idsOf(cases), rest])
 
 export class ScopedRuns {
   readonly #input: FollowUpInput

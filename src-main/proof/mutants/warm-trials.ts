@@ -29,8 +29,6 @@ export class WarmTrials {
   readonly #steps = new Map<string, ProbedStep>()
   readonly #passesAlone = new Map<string, boolean>()
   readonly #isLoaded = new Map<string, boolean>()
-  /** A file whose tests caught a mutant of a source is the likeliest to catch its next. */
-  readonly #lastCatcher = new Map<string, string>()
   #onDisk: Fault | null = null
 
   private constructor(
@@ -136,6 +134,14 @@ export class WarmTrials {
     return { is: 'caught', test: [...this.#steps].find(([, step]) => step === steps[at])?.[0] ?? null }
   }
 
+  #mayReach(steps: ProbedStep[], file: string, sighting: number | undefined): ProbedStep[] {
+    if (sighting === undefined) return steps
+    const entering = steps.filter(({ seen }) => seen.includes(sighting))
+    const whileLoading = this.#controls.get(file)?.[0]?.seen.length
+    // A test that no probe saw may have run the code in another process.
+    return entering.length > 0 ? entering : steps.filter(({ seen }) => seen.length === whileLoading)
+  }
+
   async #try(
     mutant: PlacedMutant,
     covering: Covering,
@@ -143,10 +149,7 @@ export class WarmTrials {
   ): Promise<Outcome | null> {
     const { source } = mutant
     const wanted = covering.files.length > 0 ? covering.files : this.#files
-    const first = this.#lastCatcher.get(source.path)
-    const files = wanted
-      .filter((file) => this.#files.includes(file))
-      .sort((a, b) => Number(b === first) - Number(a === first))
+    const files = wanted.filter((file) => this.#files.includes(file))
     const ran: ProbedStep[] = []
     for (const file of files) {
       await this.#control(file, source)
@@ -154,15 +157,11 @@ export class WarmTrials {
       const all = [...new Set(tests.flatMap(({ id }) => this.#steps.get(id) ?? []))].filter(
         (step) => step.file === file,
       )
-      if (all.length === 0) continue
-      // Where no probe saw a test of the file, it may have run the code in another process.
-      const entering = all.filter(({ seen }) => seen.includes(sighting ?? -1))
-      const isFewer = entering.length > 0 && entering.length < all.length
-      const outcome = (isFewer && (await this.#tryOn(entering, mutant))) || (await this.#tryOn(all, mutant))
-      if (outcome?.is === 'caught') {
-        this.#isLoaded.set(source.path, true)
-        this.#lastCatcher.set(source.path, file)
-      }
+      const some = this.#mayReach(all, file, sighting)
+      if (some.length === 0) continue
+      const outcome =
+        (some.length < all.length && (await this.#tryOn(some, mutant))) || (await this.#tryOn(all, mutant))
+      if (outcome?.is === 'caught') this.#isLoaded.set(source.path, true)
       if (outcome?.is !== 'survived') return outcome
       ran.push(...all)
     }
