@@ -26,7 +26,8 @@ function Row({ change }: { change: Change }) {
       <p className="row-title">{title}</p>
       <p className="clip muted small">
         {elsewhere && `${project?.name ?? 'No project'} · `}
-        {files.length === 1 ? fileName(files[0]!.path) : count(files.length, 'file')} · {originOf(change)} ·{' '}
+        {files.length === 1 ? fileName(files[0]!.path) : count(files.length, 'file')} ·{' '}
+        {change.author.engine === 'agent' && !change.work ? change.author.name : originOf(change)} ·{' '}
         {ago(updatedAt)}
       </p>
       <p className="row row-badges">

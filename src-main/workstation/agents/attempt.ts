@@ -73,6 +73,7 @@ function outsideFixer(
       // Agents file their sessions under the folder's path.
       const workspace = await acquireWorkspace(context.home, run.project.path, options.signal, 'agent-')
       await using _held = { [Symbol.asyncDispose]: () => workspace.release() }
+      run.update({ filesScanned: (await workspace.list()).length })
       const { end, problem, lastWords, changeId, sessionId, rounds } = await workOutside(editSession, {
         ...job,
         program,
