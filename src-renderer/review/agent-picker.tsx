@@ -40,7 +40,7 @@ export function AgentPicker({
       </div>
       {missing.length > 0 && (
         <details className="muted small">
-          <summary>Not installed: {missing.map(({ name }) => name).join(', ')}</summary>
+          <summary>Not set up yet: {missing.map(({ name }) => name).join(', ')}</summary>
           <pre className="output">{missing.map(({ install }) => install).join('\n')}</pre>
         </details>
       )}

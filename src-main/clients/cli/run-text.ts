@@ -46,7 +46,8 @@ function planText({ plan }: Run): string[] {
 }
 
 function changesText({ attempts = [], changes }: Run): string[] {
-  if (attempts.length < 2) return section('Changes', changes.length > 0 ? [changeTable(changes)] : [])
+  if (changes.length === 0) return []
+  if (attempts.length < 2) return section('Changes', [changeTable(changes)])
   const rows = [
     ['', ...attempts.map(({ agent }, index) => `${index + 1}. ${agent}`)],
     ['Change', ...attempts.map(({ changeId }) => changeId ?? '')],

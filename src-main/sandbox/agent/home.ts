@@ -1,9 +1,8 @@
 // The agent could write to this folder in earlier runs, so no link that it left there is ever followed.
 import { lstat, mkdir, readFile, realpath, rm, symlink, writeFile } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { pathInside } from '../../platform/files.ts'
-import { type Rule, shallowFirst } from '../profiles/access.ts'
+import type { Rule } from '../profiles/access.ts'
+import { shownOfHome } from '../scratch-home.ts'
 import { keepRenewedLogin, type Settings } from './settings.ts'
 
 /** Makes real folders down to `path`, and removes whatever is at it. */
@@ -20,18 +19,6 @@ async function clearWay(home: string, path: string): Promise<string> {
   return join(home, path)
 }
 
-/** Links to the toolchains that `rules` show of the user's home, which look for themselves under HOME. */
-async function linkToolchains(home: string, rules: Rule[]): Promise<void> {
-  const real = await realpath(homedir()).catch(homedir)
-  const linked: string[] = []
-  for (const { path, access } of shallowFirst(rules)) {
-    const inside = access === 'read' && pathInside(real, path)
-    if (!inside || linked.some((above) => pathInside(above, path) !== null)) continue
-    await symlink(path, await clearWay(home, inside))
-    linked.push(path)
-  }
-}
-
 /** Fills the home in which an agent keeps its sessions from one run to the next. */
 export async function furnishHome(
   home: string,
@@ -39,7 +26,8 @@ export async function furnishHome(
   rules: Rule[],
   gitConfig: string,
 ): Promise<void> {
-  await linkToolchains(home, rules)
+  // Toolchains look for themselves under HOME.
+  for (const { path, inside } of await shownOfHome(rules)) await symlink(path, await clearWay(home, inside))
   const git = { path: '.gitconfig', bytes: await readFile(gitConfig) }
   for (const { path, source } of settings.folders) await symlink(source, await clearWay(home, path))
   for (const { path, bytes } of [git, ...settings.files])

@@ -11,11 +11,7 @@ export function addAgentsCommand(program: Command): void {
     .action((_options: object, command: Command) =>
       inSession(command, async ({ call }) => {
         const agents = await call('agent.list', {})
-        const rows = agents.map(({ id, name, path, install }) => [
-          id,
-          name,
-          path ?? `not installed: ${install}`,
-        ])
+        const rows = agents.map(({ id, name, path, install }) => [id, name, path ?? `needs "${install}"`])
         return { json: agents, text: table(rows) }
       }),
     )
