@@ -99,7 +99,7 @@ test('an outage shows and passes, loses no comment, and a window can disconnect 
   await reviewer.chooseFromMenu('More actions', 'Reject')
   await reviewer.dialog.getByLabel('Comment').fill('We keep notes in the wiki.')
   await server.stop()
-  await expect(author.page.getByRole('region', { name: 'Connection' })).toContainText('can’t be reached')
+  await expect(author.page.getByRole('region', { name: 'Connection' })).toContainText("can't be reached")
   await author.expectAccessible('team-outage')
   await author.button('Team settings').click()
   await author.button('Disconnect').click()

@@ -63,7 +63,7 @@ test("the system's refusals are put plainly, and a fault's details go to a file"
 
 test("connecting to some other program's server says so", async () => {
   const other = createServer((_request, response) => response.end('{"ok":true}')).listen(0, '127.0.0.1')
-  onTestFinished(() => void other.close().closeAllConnections())
+  onTestFinished(() => other.close().closeAllConnections())
   await once(other, 'listening')
   const { service } = await openTestService()
   const url = `http://127.0.0.1:${other.address().port}`

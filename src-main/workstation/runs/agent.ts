@@ -91,7 +91,9 @@ export async function agentOf(
       waiting.add(sent)
       recount()
       await run.save()
-      return () => void (needs.signal.aborted || waiting.delete(sent))
+      return () => {
+        if (!needs.signal.aborted) waiting.delete(sent)
+      }
     },
   })
   run.agent = agent
