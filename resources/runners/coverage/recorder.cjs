@@ -11,8 +11,8 @@ const { parse, stringify } = JSON
 const clock = process.hrtime.bigint
 const now = () => Number(clock() / 1000n) / 1000
 
-/** Telling one test from the next takes a reading. Beyond this much time, several tests share one. */
-const FREE_MS = 25
+/** Telling one test from the next takes a reading. Beyond the first few and this share, several tests get one. */
+const FREE_READINGS = 20
 const SHARE_OF_TIME = 0.04
 
 const { COUNTERSIGN_COVERAGE: folder, COUNTERSIGN_COVERAGE_OWNER: owner } = process.env
@@ -84,7 +84,7 @@ function readThroughNode() {
   const isOwn = (name) => name.startsWith(`coverage-${process.pid}-`) && name.endsWith(`-${threadId}.json`)
   const file = path.join(projectsFolder, readdirSync(projectsFolder).filter(isOwn).sort().at(-1))
   const { result } = parse(readFileSync(file, 'utf8'))
-  renameSync(file, file.replace(/\.json$/, `${1000 + readings++}.json`))
+  renameSync(file, file.replace(/\.json$/, `${1000 + readings}.json`))
   return result
 }
 
@@ -92,6 +92,7 @@ function read() {
   const before = now()
   record(projectsFolder ? readThroughNode() : ask('Profiler.takePreciseCoverage').result)
   spentMs += now() - before
+  readings++
 }
 
 function count() {
@@ -138,7 +139,7 @@ function start(hint = () => ({})) {
 /** From now on these tests are running, each a `{ file, name }`. With none, it is set-up that the tests share. */
 function during(tests) {
   if (!started || (tests.length === 0 && running.length === 0)) return
-  const isCheap = spentMs < FREE_MS + SHARE_OF_TIME * (now() - born) || pending.size === 0
+  const isCheap = readings < FREE_READINGS || spentMs < SHARE_OF_TIME * (now() - born) || pending.size === 0
   running = tests
   if (!riding && (job.everyTest || (isCheap && !projectsFolder))) read()
   else for (const test of tests) pending.add(test)
