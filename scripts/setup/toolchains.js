@@ -52,6 +52,8 @@ export function ensureToolchains() {
   // Debian's Gradle is from 2017. Without its dependencies, conda-forge's runs on the Java that is here.
   ensureProgram('gradle', fromConda('--no-deps', 'gradle=9.3.1=h707e725_0'))
   ensureProgram('bun', fromConda('bun'))
+  ensureProgram('actionlint', fromConda('actionlint'))
+  ensureProgram('in-toto-verify', fromPyPI('in-toto'))
   // Only the tools of the compiler's own version of LLVM can read its profiles.
   const llvm = /^LLVM version: (\d+)/m.exec(String(execFileSync('rustc', ['-vV'])))?.[1]
   ensureProgram(`llvm-cov-${llvm}`, fromConda(`llvm-tools-${llvm}`))

@@ -94,7 +94,7 @@ posix(
     writeFiles(top, { 'maths.js': mathsWith(fixAdd) })
     expect(run('push', 'origin', 'topic')).toMatchObject({
       status: 1,
-      stdout: expect.stringMatching(/^Failing: Break/),
+      stdout: expect.stringMatching(/Regressed .*truncates/),
     })
 
     await commitOf(await approve(await call('work.prove', { projectId })))

@@ -91,6 +91,16 @@ test('each way of carrying a statement to other content fails', async () => {
   await expect(verify({ signer: '' })).rejects.toThrow('64 hexadecimal digits')
 })
 
+test('work that was proved against an older commit does not sign the reversal of a later one', async () => {
+  const { top, swap, approved, commitOf, verify } = await onTopic()
+  swap('line 2.', 'a fix')
+  commit(top)
+  git(top, 'branch', '-f', 'main')
+  writeFiles(top, { 'a.txt': numbered.replace('line 20.', 'twenty') })
+  const made = await commitOf(await approved('since', 'HEAD~'))
+  expect((await verify(made)).uncovered).toMatchObject([{ path: 'a.txt' }])
+})
+
 test('an edit is bound to its place, even among lines that look alike', () => {
   const body = (name: string, guard = '') =>
     `function ${name}() {\n  a()\n  b()\n  c()\n  d()\n${guard}  e()\n  f()\n  g()\n  h()\n}\n`

@@ -61,7 +61,8 @@ export async function installGitHook(root: string, git: UserGit, hook: GitHook, 
   return {
     files: inLefthook ? [script, lefthook] : [script],
     notes: [
-      husky && 'You may commit that script: it does nothing in a clone where this hook is not installed.',
+      husky &&
+        'Commit that script by itself, or it is part of your next proof. It does nothing in a clone where this hook is not installed.',
       lefthook &&
         !inLefthook &&
         `${basename(lefthook)} is left as it is, so install this hook again after "lefthook install".`,

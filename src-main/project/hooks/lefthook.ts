@@ -11,7 +11,8 @@ const jobFor = (hook: GitHook) =>
   marked(hook, [
     `${hook}:`,
     '  commands:',
-    '    countersign:',
+    // Commands run in the order of their names, and this one should see what formatters leave.
+    '    zz-countersign:',
     `      run: if ${wanted(hook)}; then eval "$countersign"; fi`,
     ...(hook === 'pre-push' ? ['      use_stdin: true'] : []),
   ])

@@ -37,6 +37,21 @@ export async function signsStep(
   return (await editJobs.run('editDigest', [edits])) === statement.predicate.edits.digest
 }
 
+/** Whether the statement's files keep, at `end`, all that was done to them from `start` to `middle`. */
+export async function liesBetween(
+  top: string,
+  statement: Statement,
+  [start, middle, end]: [string, string, string],
+): Promise<boolean> {
+  const [earlier, atEnd] = await Promise.all([differences(top, start, middle), versionsAt(top, end)])
+  for (const path of filesOf(statement).flatMap((file) => [file.path, file.from ?? []].flat())) {
+    const [step, result] = [earlier.get(path), atEnd(path)]
+    if (step && !sameVersion(step[1], result) && !(await mergesTo(top, [...step, result], result)))
+      return false
+  }
+  return true
+}
+
 /** The files that are not byte for byte as they were signed. After a rebase that alone is no fault. */
 export async function differingFiles(top: string, statement: Statement, commit: string): Promise<string[]> {
   const versionOf = await versionsAt(top, commit)

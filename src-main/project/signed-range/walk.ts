@@ -5,7 +5,7 @@ import type { Side } from '../git-checkout.ts'
 import { differences, firstCommits, isAncestor, sameVersion } from '../git-trees.ts'
 import { askGit, runGit } from '../run-git.ts'
 import { type Commit, readCommits } from './commits.ts'
-import { differingFiles, editedInMerge, signsStep } from './matching.ts'
+import { differingFiles, editedInMerge, liesBetween, signsStep } from './matching.ts'
 
 /** How many commits one statement may span, unless they reach back to the base. */
 const LONGEST_SPAN = 100
@@ -70,9 +70,6 @@ async function startOf(
   const { git } = statement.predicate
   const signs = (start: string) => signsStep(top, statement, start, id)
   if (parents.length === 1 && (await signs(parents[0]!))) return parents[0]!
-  // In the very place where it was signed, it may reach back beyond the range.
-  const unmoved = parents.length === 1 && parents[0] === git.parent
-  if (unmoved && (await isAncestor(top, git.base, id)) && (await signs(git.base))) return git.base
   const forkOf = (commit: string) => askGit(top, ['merge-base', base, commit])
   const fork = await forkOf(id)
   const listed = await runGit(top, [
@@ -87,7 +84,9 @@ async function startOf(
     // From an older start, the edits would also undo whatever the base has brought in since.
     if ((await signs(start)) && (await forkOf(start)) === fork) return start
   }
-  return null
+  // The range may begin in the middle of what was signed.
+  const reachesBack = fork && (await isAncestor(top, git.base, id)) && (await signs(git.base))
+  return reachesBack && (await liesBetween(top, statement, [git.base, fork, id])) ? git.base : null
 }
 
 /** Takes the statement's files off the state's unsigned ones, or says why it does not count. */

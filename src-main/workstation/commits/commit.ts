@@ -29,6 +29,16 @@ import { projectMasker } from '../projects/secrets.ts'
 import { terminalOf } from '../projects/terminal.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 
+/** A hook may run Countersign, which must find the same store. Keys and tokens stay behind. */
+async function environmentForHooks(home: string): Promise<Record<string, string>> {
+  const { COUNTERSIGN_SANDBOX } = process.env
+  return {
+    ...(await userEnvironment()),
+    COUNTERSIGN_HOME: home,
+    ...(COUNTERSIGN_SANDBOX && { COUNTERSIGN_SANDBOX }),
+  }
+}
+
 /** The title of work that has commits is the subject of one of them, which is no name for another. */
 function defaultMessage({ title, reason, work }: Change, { base, head, files, steps }: CommitPlan): string {
   // A project that writes "fix: …" most likely has a hook that insists on it.
@@ -183,7 +193,7 @@ export const commitChange = workstationUseCase({
     // Hooks and filters are the folder's own code.
     refuseUntrusted(project)
     const [top, prefix] = await Promise.all([topOf(project.path), gitPrefix(project.path)])
-    const repository = { top, prefix, git: userGit(top, await userEnvironment()) }
+    const repository = { top, prefix, git: userGit(top, await environmentForHooks(context.home)) }
     const work = () => commitIn(context, repository, project, change, message)
     const made = await withLock(context.home, `commit-${folderName(top)}`, work, context.signal)
     return { ...made, change: await context.gate('change.show', { id: change.id }).catch(() => change) }
