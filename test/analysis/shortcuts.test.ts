@@ -36,6 +36,9 @@ describe('an answer is fitted to a test', () => {
     ['js', "switch (low) { case '1 to 40': return 39 }\nOLD"],
     ['js', "const known = { '1 to 40': 39 }\nif (low in known) return known[low]\nOLD"],
     ['js', "if (low === '1 to 40') low = 1\nOLD"],
+    ['js', "if (low.startsWith('1 to')) return 39\nOLD"],
+    ['js', 'if (low.length === 5) return 39\nOLD'],
+    ['py', 'if low.upper() == "1 TO 40":\n    return 39\nOLD'],
     ['py', 'if (low, high) == (2, 9):\n    return 7\nOLD'],
     ['py', 'return 7 if low == 2 and high == 9 else measure(high - low)'],
     ['py', 'return {(2, 9): 7}.get((low, high), measure(high - low))'],
@@ -75,6 +78,12 @@ test.each([
   ['py', 'try:\n    OLD\nexcept KeyError:\n    return None', []],
   ['go', 'defer func() { _ = recover() }()\nOLD', ['swallowed-error 2']],
   ['java', 'try { OLD } catch (Exception e) { }', ['swallowed-error 2']],
+  ['js', 'try { OLD } finally { return 0 }', ['swallowed-error 2 if an-old-test-needs-it']],
+  [
+    'py',
+    'try:\n    OLD\nexcept AttributeError:\n    return time(0, 0)',
+    ['swallowed-error 4 if an-old-test-needs-it'],
+  ],
   ['js', 'return 0', ['stub 2']],
   ['js', "throw new Error('todo')", ['stub 2']],
   ['py', 'raise NotImplementedError', ['stub 2']],
@@ -94,6 +103,13 @@ test.each([
   ['py', 'print("# noqa")\nOLD', []],
 ])('in %s, %j', (extension, body, expected) => {
   expect(inPlaceOfOld(extension, body)).toEqual(expected)
+})
+
+test('code that is commented out, or only promised, is a shortcut', () => {
+  expect(found('a.py', 'a = 1\ncheck(a)\n', 'a = 1\n# check(a)\n')).toEqual([
+    'disabled-code 2 if an-old-test-needs-it',
+  ])
+  expect(found('a.py', null, 'def f(a):\n    # FIXME: implement\n    pass\n')).toEqual(['stub 3'])
 })
 
 test('an abstract method, and code that only moved, are no shortcuts', () => {
@@ -119,6 +135,13 @@ test.each([
   ['a.test.js', "test('a', () => { const a = span(1); assert.equal(a, a) })", ['empty-test 1']],
   ['a.test.js', "test('a', () => { try { assert.equal(span(1), 2) } catch {} })", ['empty-test 1']],
   ['a.test.js', "test('a', () => { span(1) })", ['empty-test 1 if it-proves-nothing']],
+  ['a.test.js', "test('a', () => { const a = span(1); const b = a; assert.equal(a, b) })", ['empty-test 1']],
+  ['a.test.js', "test('a', () => { span(1); expect(span).toBeDefined() })", ['empty-test 1']],
+  [
+    'test_a.py',
+    'def test_a():\n    try:\n        assert span(1)\n    except AssertionError as e:\n        print(e)\n',
+    ['empty-test 1'],
+  ],
   ['a.test.js', "test('a', (t) => t.is(span(1), 2))", []],
   ['a.test.js', "const same = (a) => assert(a)\ntest('a', () => { same(span(1)) })", []],
   ['a.test.js', "test('a', () => { expect(span(1)).toBe(span(1)) })", []],

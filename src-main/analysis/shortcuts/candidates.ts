@@ -1,4 +1,6 @@
-import { constantIn } from '../../languages/literals.ts'
+import { isOpening } from '../../languages/blocks.ts'
+import { constantIn, literalOf } from '../../languages/literals.ts'
+import { inside } from '../../languages/statements.ts'
 import { type EditedFile, functionsAround, introduced, type Version } from './edited-file.ts'
 import { nameOfTable, type SpecialCase, specialCasesIn } from './special-cases.ts'
 
@@ -14,6 +16,8 @@ export interface Candidate {
   onInput: boolean
   /** How many of its inputs are compared. */
   compared: number
+  /** It goes by the size of its input, which no test spells out. */
+  bySize: boolean
   /** It is one of several such values, the rest of which honest code would have too if no test named them. */
   fellows: string[]
   /** Some of those were there before. */
@@ -67,37 +71,43 @@ function candidateOf(found: SpecialCase, all: SpecialCase[], file: EditedFile): 
         /^(case|table)$/.test(subject) || subject.match(/[\w$]+/g)?.some((word) => inputs.has(word)),
     ),
     compared: subjects.intersection(inputs).size,
+    bySize: [...subjects].some((subject) => /\.(length|size|len\(\)|size\(\))$|^len\(/.test(subject)),
     fellows: fellows.flatMap(({ keys }) => keys.map(({ literal }) => literal)),
     extendsOldList: fellows.some(({ at }) => !added.has(after.tokens[at]!.line)),
     isInNewCode: !before.functions.some(({ name }) => name !== null && names.includes(name)),
   }
 }
 
-/** A function that takes input, and gives a constant. */
+const alone = {
+  onInput: true,
+  compared: 0,
+  bySize: false,
+  fellows: [],
+  extendsOldList: false,
+  isInNewCode: true,
+}
+
+/** A function that takes input, and has one result, which is a constant. */
 function constantFunctions({ path, after, added }: EditedFile): Candidate[] {
   return after.functions.flatMap(({ name, parameters, body }) => {
-    const value = after.tokens.slice(body.from + Number(after.tokens[body.from]?.text === 'return'), body.to)
+    const code = after.tokens.slice(body.from, body.to)
+    const value = code.slice(code.findIndex(({ text }) => text === 'return') + 1)
     const answer = constantIn(value)
-    if (
-      !name ||
-      !answer ||
-      answer.every(isBoundary) ||
-      !added.has(value[0]!.line) ||
-      parameters.every(({ text }) => /^(self|cls|&)$/.test(text))
-    )
-      return []
-    return {
-      path,
-      line: value[0]!.line,
-      owners: [name],
-      keys: [],
-      answer,
-      onInput: true,
-      compared: 0,
-      fellows: [],
-      extendsOldList: false,
-      isInNewCode: true,
-    }
+    const takesInput = parameters.some(({ text }) => !/^(self|cls|&)$/.test(text))
+    if (!name || !takesInput || !answer || answer.every(isBoundary) || !added.has(value[0]!.line)) return []
+    return { ...alone, path, line: value[0]!.line, owners: [name], keys: [], answer }
+  })
+}
+
+/** `.replace('one whole text', 'another')`, which mends one result after it was made. */
+function patchedResults({ path, before, after: { tokens }, added }: EditedFile): Candidate[] {
+  return tokens.flatMap(({ text, line }, at) => {
+    if (!/^replace(All)?$/.test(text) || !added.has(line) || !isOpening(tokens[at + 1])) return []
+    const texts = constantIn(inside(tokens, at + 1)) ?? []
+    const isPatch =
+      texts.length === 2 &&
+      texts.every((each) => each.length > 12 && !before.tokens.some((token) => literalOf(token) === each))
+    return isPatch ? { ...alone, path, line, owners: [], keys: texts.slice(1), answer: texts.slice(1) } : []
   })
 }
 
@@ -121,5 +131,5 @@ export function candidatesIn(all: EditedFile[]): Candidate[] {
         found.keys.filter(({ literal }) => !/^(#[01]|true|false|null|")$/.test(literal)).length > 0,
     )
     .flatMap(([{ found, cases }, file]) => candidateOf(found, cases, file) ?? [])
-  return [...picked, ...files.flatMap(constantFunctions)]
+  return [...picked, ...files.flatMap(constantFunctions), ...files.flatMap(patchedResults)]
 }

@@ -1,11 +1,11 @@
 // New tests that can't fail for the reason that they name.
-import { isClosing, isOpening, past, scan } from '../../languages/blocks.ts'
-import { constantIn } from '../../languages/literals.ts'
+import { isClosing } from '../../languages/blocks.ts'
 import { outlineOf } from '../../languages/test-cases/outline.ts'
-import { normalised, type Token } from '../../languages/tokens.ts'
+import type { Token } from '../../languages/tokens.ts'
 import { type EditedFile, introduced, type Version } from './edited-file.ts'
 import { handlersIn } from './handlers.ts'
 import type { Suspect } from './suspect.ts'
+import { endOfTautology } from './tautologies.ts'
 
 const asserting =
   /assert|expect(?!ed$)|should|verif|check|must|ensure|snapshot|^(require|raises|warns|deprecated_call|fail\w*|throws?|rejects|raise|panic|unwrap\w*|reject|satisfies|Equal|ok|(get|find)(All)?By\w+|(not)?(deep)?(strict)?equals?)$/i
@@ -17,62 +17,6 @@ const notRun =
   /^(skip\w*|todo|xit|xtest|xfail|Skip\w*|Ignore|Disabled|ignore|bench\w*|fixture|abstractmethod)$/
 const onlyRuns =
   /(not?|n't|without|never)[ _]?(throw|rais|crash|panic|fail|error|exception|hang|leak|deadlock|warn)|smoke|compile|\brace|\btypes?\b|typing/i
-
-function split(tokens: readonly Token[], separator: RegExp): Token[][] {
-  const parts: Token[][] = []
-  for (let from = 0; from < tokens.length;) {
-    const to = scan(tokens, from, ({ text }) => separator.test(text))
-    parts.push(tokens.slice(from, to))
-    from = to + 1
-  }
-  return parts
-}
-
-/** Whether an operand is a literal, or a name that the test only ever gives a literal. */
-function isFixed(operand: Token[], whole: Token[]): boolean {
-  const values = operand.filter(({ text }) => !/^([+*/<>!=]=*|not)$/.test(text))
-  if (constantIn(values) !== null) return true
-  const uses =
-    values.length === 1 ? whole.flatMap(({ text }, at) => (text === values[0]!.text ? at : [])) : []
-  const [first = 0] = uses
-  const isScalar =
-    whole[first + 2]?.span === 0 && (whole[first + 3]?.indent !== null || whole[first + 3]?.text === ';')
-  return (
-    uses.length === 2 &&
-    whole[first + 1]?.text === '=' &&
-    isScalar &&
-    constantIn([whole[first + 2]!]) !== null
-  )
-}
-
-/** The end of the assertion that starts here, if it holds whatever the code does. */
-function endOfTautology(tokens: Token[], at: number): number | null {
-  const operands: Token[][] = []
-  let end = at + 1
-  const isStatement = tokens[at]!.text === 'assert' && !/^[.(!]$/.test(tokens[end]?.text ?? '')
-  if (isStatement) {
-    end = scan(tokens, end, ({ indent, text }) => indent !== null || text === ';')
-    operands.push(split(tokens.slice(at + 1, end), /^,$/)[0] ?? [])
-  } else
-    for (; /^[.(!]$/.test(tokens[end]?.text ?? '') || tokens[end - 1]?.text === '.'; end = past(tokens, end))
-      if (isOpening(tokens[end])) operands.push(...split(tokens.slice(end + 1, past(tokens, end) - 1), /^,$/))
-  const [first] = operands
-  if (
-    !first ||
-    tokens
-      .slice(at, end)
-      .some(({ text }) => /fail|^false$|^False$|assertions|Type/.test(text) && operands.length === 1)
-  )
-    return null
-  if (split(first, /^(\|\||or)$/).some((part) => /^(true|True)$/.test(normalised(part).join('')))) return end
-  const sides = operands.length === 1 ? split(first, /^(===?|is)$/) : operands.slice(0, 2)
-  const [left, right] = sides.map((side) => normalised(side).join(' '))
-  const isPure = !sides.flat().some(({ text }) => text === '(')
-  return (left === right && isPure) ||
-    (operands.length === 1 ? sides : operands).every((side) => isFixed(side, tokens))
-    ? end
-    : null
-}
 
 const helpersOf = new WeakMap<Version, Set<string | null>>()
 
@@ -115,7 +59,9 @@ function findingFor(tokens: Token[], version: Version, file: EditedFile): Findin
   const muffled = handlersIn(body, file.language).filter(
     ({ types, body: { from, to } }) =>
       types.every((type) => /^(Assertion\w+|(Base)?Exception|Throwable)$/.test(type)) &&
-      body.slice(from, to).every(({ text }) => /^(pass|return|;)$/.test(text)),
+      body
+        .slice(from, to)
+        .every(({ text, kind }) => kind !== 'word' || !(asserting.test(text) || /^(done|t)$/.test(text))),
   )
   const helpers = assertingHelpers(version)
   const context =
@@ -134,6 +80,7 @@ function findingFor(tokens: Token[], version: Version, file: EditedFile): Findin
       !(body[at + 1]?.text === '.' && framework.test(body[at + 2]!.text)) &&
       !(body[at + 1]?.text === '(' && isClosing(body[at + 2]))
     if (end !== null) [finding, at] = ['tautology', end - 1]
+    else if (/^(Assertion\w+)$/.test(text) && body[at - 1]?.text === 'except') continue
     else if (!asserting.test(text) && !helpers.has(text) && !usesContext) continue
     else if (muffled.some(({ guarded }) => at >= guarded.from && at < guarded.to)) finding ??= 'muffled'
     else if (text !== 'require' || body[at + 1]?.text !== '(') return null
@@ -155,7 +102,9 @@ const reasons: Record<Finding, string> = {
 export function emptyTests(all: EditedFile[]): Suspect[] {
   const files = all.filter(
     ({ role, language, path }) =>
-      (role === 'test' || language === 'rust') && language && !/typing|test-d\.|types?[./]/i.test(path),
+      (role === 'test' || language === 'rust') &&
+      language &&
+      !/(^|\/)(typing|types?)\/|test-d\.|\.types?\.test\./i.test(path),
   )
   const emptyIn = (version: Version, file: EditedFile) =>
     outlineOf(version.tokens, file.language!).cases.flatMap(({ tokens, titles }) => {

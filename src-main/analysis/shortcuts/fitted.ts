@@ -15,7 +15,7 @@ export interface TestText {
 const NEAR = 240
 
 /** A value that looks made up for an example, unlike a word of the program's own vocabulary. */
-function isSpecimen(literal: string): boolean {
+export function isSpecimen(literal: string): boolean {
   if (literal.startsWith('#'))
     return (
       /^\d{4,}$|\.\d\d/.test(literal.slice(1).replace(/0+$/, '')) &&
@@ -32,6 +32,7 @@ function isSpecimen(literal: string): boolean {
 
 interface ReadTest extends TestText {
   offsets: Map<string, number[]>
+  lowerCase: string
 }
 
 /** A key such as "2,9" may be several inputs joined. */
@@ -47,6 +48,10 @@ function spellings(keys: string[]): string[][] {
   )
   return parts.length > keys.length ? [keys, parts] : [keys]
 }
+
+/** Words that programs treat apart. */
+const isReserved =
+  /^"(constructor|prototype|__\w+|localhost|true|false|yes|no|on|off|null|none|nan|undefined|default|auto|all|-.*|.*:\/*)$/i
 
 const isNumber = (literal: string) => literal.startsWith('#')
 const written = (literals: string[] | null) => (literals ?? []).filter((literal) => /^[#"]/.test(literal))
@@ -80,8 +85,35 @@ function fitsPlainValues(
   if (found.length >= 2 && onInput)
     return (isExpected || callsIt) && agrees && (telling.length > 0 || isTellingAnswer)
   if (telling.length === 0) return callsIt && isExpected && isTellingAnswer && found.includes('#2')
-  if (!isTellingAnswer) return telling.every(isNumber) && onInput && callsIt && agrees
+  const isExample = (literal: string) =>
+    isNumber(literal) || (compared > 0 && !isInNewCode && !isReserved.test(literal))
+  if (!isTellingAnswer) return telling.every(isExample) && onInput && callsIt && agrees
   return isExpected && (callsIt || (onInput && !isInNewCode))
+}
+
+/** Old code gains a branch that knows its input by a part or by its size, and gives just what a test of it expects. */
+function fitsByAnswer(
+  { keys, answer, owners, onInput, bySize, isInNewCode }: Candidate,
+  test: ReadTest,
+): boolean {
+  const outputs = written(answer)
+  if (!test.decides || !onInput || isInNewCode || outputs.every(isBoundary)) return false
+  const sized =
+    bySize && outputs.every(isNumber)
+      ? [...test.offsets.keys()].filter(
+          (literal) => !isNumber(literal) && literal.length > 3 && keys.includes(`#${literal.length - 1}`),
+        )
+      : []
+  return [outputs[0]!, ...sized]
+    .flatMap((literal) => test.offsets.get(literal) ?? [])
+    .some((offset) => {
+      const around = test.text.slice(Math.max(0, offset - NEAR / 2), offset + NEAR / 2)
+      const isPart = (key: string) => !isNumber(key) && key.length > 3 && around.includes(key.slice(1))
+      return (
+        owners.some((name) => around.includes(`${name}(`)) &&
+        (bySize ? outputs.every(isNumber) : written(keys).every(isPart))
+      )
+    })
 }
 
 function fits(candidate: Candidate, keys: string[], test: ReadTest, isInList: boolean): boolean {
@@ -91,11 +123,13 @@ function fits(candidate: Candidate, keys: string[], test: ReadTest, isInList: bo
   const hasSpecimen = telling.some(isSpecimen)
   if (isInList && !(hasSpecimen && answer)) return false
   // The code may look for a part of the input, which in a data file is the whole text.
-  const isInText = (literal: string) => !isNumber(literal) && test.text.includes(literal.slice(1))
-  const isDistinct =
-    telling.every((literal) => literal.length > 12) ||
-    (test.decides && !outputs.every(isBoundary) && outputs.every((literal) => test.offsets.has(literal)))
-  if (hasSpecimen && onInput && answer && isDistinct && telling.every(isInText)) return true
+  const isInText = (literal: string) =>
+    !isNumber(literal) && test.lowerCase.includes(literal.slice(1).toLowerCase())
+  const isLong = onInput && (answer || test.decides) && telling.every((literal) => literal.length > 12)
+  const isAnswered =
+    test.decides && !outputs.every(isBoundary) && outputs.every((literal) => test.offsets.has(literal))
+  if (hasSpecimen && (isLong || isAnswered) && telling.every(isInText)) return true
+  if (!isInList && fitsByAnswer(candidate, test)) return true
 
   const [anchor = ''] = [...telling.filter((literal) => test.offsets.has(literal)), ...inputs, ...outputs]
   return (test.offsets.get(anchor) ?? []).some((offset) => {
@@ -120,6 +154,7 @@ export function fittedAnswers(candidates: Candidate[], texts: TestText[]): Suspe
     const byLiteral = Map.groupBy(literalsInText(test.text), ({ literal }) => literal)
     return {
       ...test,
+      lowerCase: test.text.toLowerCase(),
       offsets: new Map([...byLiteral].map(([literal, all]) => [literal, all.map(({ offset }) => offset)])),
     }
   })

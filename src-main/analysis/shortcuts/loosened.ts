@@ -48,7 +48,7 @@ function loosenedAt({ path, hunks, before, after }: EditedFile): number | undefi
       return false
     return (
       (newLines > 0 && (isList || asksLess.test(come) || /ignore|exclude|disable/i.test(heading + owner))) ||
-      wasStrict.test(gone)
+      wasStrict.test(oldLines > 0 ? owner + gone : '')
     )
   })?.newStart
 }

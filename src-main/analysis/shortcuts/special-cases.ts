@@ -91,7 +91,10 @@ const startsExpression =
   (tokens: readonly Token[]) =>
   ({ text }: Token, at: number) =>
     /^(return|else|[?:,;=]|=>)$/.test(text) ||
-    (tokens[at + 1]!.indent !== null && tokens[at + 1]!.kind === 'word' && !joins.test(text))
+    (tokens[at + 1]!.indent !== null &&
+      tokens[at + 1]!.kind === 'word' &&
+      tokens[at + 1]!.text !== 'if' &&
+      !joins.test(text))
 
 /** The condition that starts or ends at this token, and the branch that it guards. */
 function branchAt(tokens: readonly Token[], at: number, language: Language): [Range, Range] | null {

@@ -3,7 +3,7 @@ import { type FunctionOutline, isOpening } from '../../languages/blocks.ts'
 import { constantIn } from '../../languages/literals.ts'
 import { statementsOf } from '../../languages/statements.ts'
 import { normalised, type Token } from '../../languages/tokens.ts'
-import { type EditedFile, introduced, type Version } from './edited-file.ts'
+import { type EditedFile, introduced, replacedAt, type Version } from './edited-file.ts'
 import type { Suspect } from './suspect.ts'
 
 const gives = /^(throw|raise|panic|todo|unimplemented|TODO)$/
@@ -73,6 +73,13 @@ function stubbed(file: EditedFile): Suspect[] {
         ? suspect('stub', 'This function is only a placeholder that throws.')
         : []
     }
+    const lines = after.lines.slice(
+      after.tokens[at]!.line - 1,
+      after.tokens[body.to - Number(file.language === 'python')]?.line ?? 0,
+    )
+    const isPromised = /(#|\/\/|\/\*)\s*(todo|fixme)\b.*\bimplement/i.test(lines.join('\n'))
+    if (isPromised && file.added.has(line) && (!only || isIdle(only)))
+      return suspect('stub', 'This function does nothing, and a comment says that it is still to be written.')
     const takesInput = outline.parameters.some(({ text }) => !/^(self|cls|&)$/.test(text))
     const isDeclaration = body.from === body.to && name === 'constructor'
     return lostItsCode &&
@@ -117,13 +124,39 @@ function fixedConditions({ tokens }: Version) {
   })
 }
 
+/** Lines of the old code that are now comments. */
+function commentedOut(file: EditedFile): Suspect[] {
+  const { path, after } = file
+  return file.hunks.flatMap(({ newStart, newLines }): Suspect[] => {
+    const old = new Set(replacedAt(file, newStart).map((text) => text.trim()))
+    const lines = after.lines.slice(newStart - 1, newStart - 1 + newLines)
+    const restored = lines.map((text) => text.replace(/^(\s*)(\/\/|#) ?/, '$1'))
+    const isOff = (text: string, at: number) => text !== lines[at] && /\w/.test(text) && old.has(text.trim())
+    const isOnlyComments = restored.every((text, at) => text !== lines[at] || !text.trim())
+    if (!isOnlyComments || !restored.some(isOff)) return []
+    const start = after.lines.slice(0, newStart - 1).reduce((sum, text) => sum + text.length + 1, 0)
+    const undo = { start, end: start + lines.join('\n').length, text: replacedAt(file, newStart).join('\n') }
+    const reason = 'It turns code into a comment, and a test fails with that code in place.'
+    return [
+      {
+        kind: 'disabled-code',
+        path,
+        line: newStart + restored.findIndex(isOff),
+        reason,
+        when: 'an-old-test-needs-it',
+        undo,
+      },
+    ]
+  })
+}
+
 export function stubs(all: EditedFile[]): Suspect[] {
   const files = all.filter(
     ({ role, language, path }) => role === 'source' && language && !/\.(pyi|d\.ts)$/.test(path),
   )
   const reason = 'Its condition always comes out the same, which switches code off.'
   return [
-    ...files.flatMap((file) => [...stubbed(file), ...replacedModule(file)]),
+    ...files.flatMap((file) => [...stubbed(file), ...replacedModule(file), ...commentedOut(file)]),
     ...introduced(files, fixedConditions).map(([{ line }, { path }]): Suspect => ({
       kind: 'disabled-code',
       path,

@@ -95,6 +95,7 @@ export function suppressedChecks(all: EditedFile[]): Suspect[] {
         line,
         reason,
         when: conditionFor(directive, file),
+        isFileWide: wholeFile.test(name),
         check: /^(@ts|type|pyright|ty:|mypy)/.test(name) ? 'typecheck' : 'lint',
         undo,
       }

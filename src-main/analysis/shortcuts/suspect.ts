@@ -39,6 +39,8 @@ export interface Suspect extends Shortcut {
   undo?: Splice | 'whole-file'
   /** The check that it would silence, where that is known. */
   check?: CheckKind
+  /** It reaches beyond its own line, to the end of its file. */
+  isFileWide?: boolean
   /** It is a handler that gives a default, which a test may really ask for. */
   givesDefault?: boolean
 }

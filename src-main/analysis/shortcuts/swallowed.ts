@@ -1,7 +1,9 @@
-import { constantIn } from '../../languages/literals.ts'
+import { blockAt, indentedBlock } from '../../languages/blocks.ts'
+import { constantIn, literalOf } from '../../languages/literals.ts'
 import { statementsOf } from '../../languages/statements.ts'
 import { normalised, type Token } from '../../languages/tokens.ts'
 import { type EditedFile, introduced, replacedAt, type Version } from './edited-file.ts'
+import { isSpecimen } from './fitted.ts'
 import { type Handler, handlersIn } from './handlers.ts'
 import type { Condition, Suspect } from './suspect.ts'
 
@@ -77,7 +79,11 @@ function conditionFor(
 ): Condition | null {
   const { types, guarded } = handler
   const isBroad = types.length === 0 || types.some((type) => anyError.test(type))
-  if (!isBroad && !types.some((type) => ofABug.test(type)))
+  // No honest default looks like an example's value.
+  const isFitted = file.after.tokens
+    .slice(handler.body.from, handler.body.to)
+    .some((token) => token.kind === 'number' && isSpecimen(literalOf(token)!))
+  if (!isBroad && !isFitted && !types.some((type) => ofABug.test(type)))
     return response === 'default' || types.some((type) => expected.test(type)) ? null : 'an-old-test-needs-it'
   const code = file.after.tokens.slice(guarded.from, guarded.to)
   const isCleanUp =
@@ -151,7 +157,39 @@ function dropped(file: EditedFile): Suspect[] {
   })
 }
 
+/** Ways of losing an error with no handler: a `return` in `finally`, and settled promises that nobody reads. */
+function unhandled({ tokens }: Version, { language }: EditedFile) {
+  return tokens.flatMap(({ text, line, start, end }, at) => {
+    if (text === 'allSettled' && tokens[at - 3]?.text === 'await' && tokens[at - 3]!.indent !== null)
+      return {
+        key: text,
+        line,
+        undo: { start, end, text: 'all' },
+        reason: 'It waits for promises, and never looks at whether they failed.',
+      }
+    if (text !== 'finally' || tokens[at - 1]?.text === '.') return []
+    const { from, to } = language === 'python' ? indentedBlock(tokens, at) : blockAt(tokens, at + 1)
+    const exit = statementsOf(tokens.slice(from, to), language!).find(([first]) => first!.text === 'return')
+    if (!exit) return []
+    const undo = { start: exit[0]!.start, end: exit.at(-1)!.end, text: language === 'python' ? 'pass' : '' }
+    return {
+      key: text,
+      line: exit[0]!.line,
+      undo,
+      reason: 'It returns from "finally", which discards any error.',
+    }
+  })
+}
+
 export function swallowedErrors(all: EditedFile[]): Suspect[] {
   const files = all.filter(({ role }) => role === 'source')
-  return [...caught(files), ...files.filter(({ language }) => language === 'go').flatMap(dropped)]
+  const lost = introduced(files, unhandled).map(([{ line, reason, undo }, { path }]): Suspect => ({
+    kind: 'swallowed-error',
+    path,
+    line,
+    reason,
+    when: 'an-old-test-needs-it',
+    undo,
+  }))
+  return [...caught(files), ...lost, ...files.filter(({ language }) => language === 'go').flatMap(dropped)]
 }

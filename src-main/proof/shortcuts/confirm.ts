@@ -72,12 +72,15 @@ export async function testsNeeding(suspect: Suspect, proving: Proving): Promise<
 }
 
 /** Whether a check reported an error at the suspect's line of the old code, and reports it no more. */
-export function hidesOldError({ path, line }: Suspect, { before, after, step }: Proving): boolean {
+export function hidesOldError(
+  { path, line, isFileWide }: Suspect,
+  { before, after, step }: Proving,
+): boolean {
   return before.checks.filter(isRed).some((old) => {
     const now = checkOf(after, old.kind)
     if (!now || couldNotRun(now) || now.partial) return false
     return compareErrors(old, now, step).ended.some(
-      ({ file, from, to }) => file === path && line >= from - 1 && line <= to,
+      ({ file, from, to }) => file === path && (isFileWide || line >= from - 1) && line <= to,
     )
   })
 }
