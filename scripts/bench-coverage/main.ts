@@ -48,7 +48,7 @@ function editsOf({ sha, parent }: Commit): FileEdit[] {
   )
 }
 
-/** Of this process and of those that it has waited for, in ms. Only Linux tells. */
+/** Of this process and of those that it has waited for, in ms. Only Linux tells, and a sandbox hides its own. */
 function processorTime(): number {
   const fields = existsSync('/proc/self/stat') ? readFileSync('/proc/self/stat', 'utf8').split(') ')[1]! : ''
   return fields

@@ -60,7 +60,8 @@ export function withLooseLines(target: CoverageTarget, given: number[][], isLoad
       continue
     }
     const [before, after] = [tokens.slice(around.from, at), tokens.slice(at, around.to + 1)]
-    const sameStatement = before.slice(before.findLastIndex(endsStatement) + 1)
+    const isLabel = /^(case|default)$/.test(tokens[at]!.text)
+    const sameStatement = isLabel ? [] : before.slice(before.findLastIndex(endsStatement) + 1)
     const near = sameStatement.findLast(isPlaced) ?? after.find(isPlaced) ?? before.findLast(isPlaced)
     if (near) parts[firstOn.get(near.line)!]!.push(line)
     else parts.push([line])

@@ -73,6 +73,12 @@ func Clamp( // heading
 		return floor // never
 	}
 	if "é" != "" && n > 99 { return 99 } // partly
+	switch {
+	case n == 1: // taken
+		n += 0
+	case n == 2: // untaken
+		n++
+	}
 	return n // passing
 }
 
@@ -89,7 +95,14 @@ func Twice(n int) int { return n * 2 } // failing
   const { ran, doubt, check } = await measure(project, 'sums/sums.go', source, warmGo())
   expect(statuses(check)).toEqual({ 'bad > TestIt': 'failed', 'good > TestIt': 'passed' })
   expect([doubt, ...check.loadErrors]).toEqual([undefined])
-  expect(ran).toEqual({ loaded: 'good', heading: 'good', parameter: 'good', guard: 'good', passing: 'good' })
+  expect(ran).toEqual({
+    loaded: 'good',
+    heading: 'good',
+    parameter: 'good',
+    guard: 'good',
+    taken: 'good',
+    passing: 'good',
+  })
 })
 
 test('cargo: regions give the lines that ran', async ({ skip }) => {

@@ -75,7 +75,7 @@ export const goCoverage: Coverage = {
       env: {
         COUNTERSIGN_GO_COVERAGE: folder,
         COUNTERSIGN_GO_PACKAGES: [...new Set(placed.map(({ inPackage }) => inPackage))].join(),
-        COUNTERSIGN_GO_EXEC: runnerFile('go/profile'),
+        COUNTERSIGN_GO_SCRIPTS: runnerFile('go'),
       },
       async read() {
         const paths = await matchingFiles('*.profile', folder)
