@@ -52,7 +52,14 @@ test.for([
       return { run: JSON.parse(stdout), stderr }
     }
 
-    const { run, stderr } = await countersign('task', 'Make add add', '--agent', id)
+    const { run, stderr } = await countersign(
+      'task',
+      'Make add add',
+      '--agent',
+      id,
+      '--test-command',
+      'node --test',
+    )
     expect(run).toMatchObject({
       end: 'done',
       attempts: [{ agent: name, rounds: 1 }],

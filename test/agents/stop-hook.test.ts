@@ -61,6 +61,8 @@ test("the user's own settings stay as they wrote them", async () => {
 
 test('work goes back three times at most, and never twice as it is', async () => {
   const { path, call, events } = await setUp()
+  const { settings } = await call('project.checks', { path })
+  await call('project.setChecks', { path, settings: { ...settings, commands: { test: 'node --test' } } })
   const stop = (source: string, session = 'a') => {
     writeFiles(path, { 'maths.js': source })
     return call('hook.stop', { path, agent: 'claude', session })
