@@ -1,3 +1,4 @@
+import { delimiter } from 'node:path'
 import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
 import type { Project } from '../../core/project.ts'
@@ -29,11 +30,13 @@ import { projectMasker } from '../projects/secrets.ts'
 import { terminalOf } from '../projects/terminal.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 
-/** A hook may run Countersign, which must find the same store. Keys and tokens stay behind. */
+/** A hook finds what it would under `git commit`, and the same store if it runs Countersign. Keys and tokens stay behind. */
 async function environmentForHooks(home: string): Promise<Record<string, string>> {
-  const { COUNTERSIGN_SANDBOX } = process.env
+  const { PATH, COUNTERSIGN_SANDBOX } = process.env
+  const environment = await userEnvironment()
   return {
-    ...(await userEnvironment()),
+    ...environment,
+    PATH: [environment.PATH, PATH].filter(Boolean).join(delimiter),
     COUNTERSIGN_HOME: home,
     ...(COUNTERSIGN_SANDBOX && { COUNTERSIGN_SANDBOX }),
   }
