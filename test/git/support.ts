@@ -12,7 +12,7 @@ export function writeHook(root: string, path: string, script: string) {
 }
 
 /** A repository on the branch `topic`. It has no checks, so a proof takes no time and needs an approval. */
-export async function onTopic(files = {}, { within = '.', opened = undefined } = {}) {
+export async function onTopic(files = {}, opened?) {
   const service = opened ?? (await openTestService())
   const top = repository({ 'a.txt': numbered, 'b.txt': 'b\n', ...files })
   const settings = {
@@ -23,7 +23,7 @@ export async function onTopic(files = {}, { within = '.', opened = undefined } =
   for (const setting of Object.entries(settings)) git(top, 'config', ...setting)
   git(top, 'switch', '-qc', 'topic')
   const { id: projectId, path } = await service.call('project.trust', {
-    path: join(top, within),
+    path: top,
     trusted: true,
   })
   const read = (file: string) => readFileSync(join(top, file), 'utf8')

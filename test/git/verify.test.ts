@@ -162,7 +162,7 @@ test.skipIf(skipPostgres)('on a team the server signs, and only the approved edi
   const call = (name, input) => service.call(name, input, { actor, door: 'cli' })
   const { top, swap, approved, commitOf, verify } = await onTopic(
     {},
-    { opened: { call, as: (id) => team.api(id).call } },
+    { call, as: (id) => (name, input) => team.api(id).call(name, input) },
   )
   swap('line 10.', 'ten')
   const change = await approved()

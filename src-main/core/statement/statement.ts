@@ -1,7 +1,7 @@
 // An in-toto statement in a DSSE envelope: https://github.com/in-toto/attestation/tree/main/spec/v1
 import { z } from 'zod'
 import { fingerprintOf, isSigned } from '../../../resources/verifier/format.mjs'
-import type { SigningKey } from '../audit/chain.ts'
+import type { SigningKey } from '../../core/audit/chain.ts'
 
 export const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1'
 export const PREDICATE_TYPE = 'urn:countersign:approval:v1'

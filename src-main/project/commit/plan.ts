@@ -12,7 +12,7 @@ import { type Repository, type StoredSides, storedSides } from './stored-version
 /** How far back to look for the start of work that is already committed. */
 const COMMITS_SEARCHED = 50
 
-export interface PlannedFile extends StoredSides {
+interface PlannedFile extends StoredSides {
   before: Side
   after: Side
 }
