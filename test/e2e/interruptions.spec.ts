@@ -41,10 +41,7 @@ async function pressTwice(between: () => Promise<void>) {
   await between()
   await press(first + 0.15)
   await expect(app.page.getByRole('region', { name: 'Messages' })).toContainText('so it was not taken')
-  await app.page
-    .getByRole('button', { name: 'Dismiss message', includeHidden: true })
-    .last()
-    .dispatchEvent('click')
+  await app.button('Dismiss message').evaluateAll((all) => all.forEach((each) => each.click()))
 }
 
 test.describe.configure({ mode: 'serial' })
