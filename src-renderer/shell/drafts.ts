@@ -30,7 +30,10 @@ export function useDraft<Value>(name: string, loss: string, { secret = false } =
     const draft = next === undefined ? null : { loss, value: secret ? undefined : next }
     void call('desktop.setDraft', { key, draft })
   }
-  return { value, read, set, saved: () => void (read() === value && set(undefined)) }
+  function saved() {
+    if (read() === value) set(undefined)
+  }
+  return { value, read, set, saved }
 }
 
 /** Whether the current actor has a draft of any of these names. */
