@@ -34,7 +34,7 @@ async function setUp(files: Record<string, string> = noTests, home = {}) {
     timeline: async ({ id }: Run) =>
       (await opened.call('run.activity', { id })).map(({ text, detail }) => `${text}\n${detail}`).join('\n'),
     /** Starts a task, and gives its run once the agent asks for permission. */
-    async untilAsked(play: Play) {
+    untilAsked: async (play: Play) => {
       const asked = new Promise<Run>((done) =>
         opened.service.subscribe(
           (event) => event.type === 'run' && event.run.questions?.length && done(event.run),
