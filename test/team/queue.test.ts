@@ -65,7 +65,7 @@ describe.skipIf(skipPostgres || skipRedis)('plans on Redis', () => {
     const fetchedBy = async (actor: string) => (await api(actor).get(`/api/ai/plan/${id}`)).status
     expect([await fetchedBy('developer'), await fetchedBy('agent')]).toEqual([202, 404])
     await redis.stop()
-    expect(await ask()).toMatch(/^503 Cannot connect to redis:/)
+    expect(await ask()).toMatch(/^503 The server can't use its queue\. [^:]*$/)
     expect((await api('developer').get('/api/cr')).status).toBe(200)
   })
 })
