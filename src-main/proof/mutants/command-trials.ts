@@ -106,11 +106,15 @@ export class CommandTrials {
 
   /** Tests that load what the build made pass on any source, even on one that does not parse. */
   async #isReadDirectly(source: Source, scope: Scope): Promise<boolean> {
-    if (!this.#readDirectly.has(source.path)) {
-      const run = await this.#runs.run(source, `)${source.text}`, scope)
-      const isNoticed =
+    const notices = async (some: Scope) => {
+      const run = await this.#runs.run(source, `)${source.text}`, some)
+      return (
         !run || this.#catchersIn(run).length > 0 || run.loadErrors.length > this.#results.loadErrors.length
-      this.#readDirectly.set(source.path, isNoticed)
+      )
+    }
+    if (!this.#readDirectly.has(source.path)) {
+      const oneFile = scope.files.length > 1 && { ...scope, files: scope.files.slice(0, 1), cases: null }
+      this.#readDirectly.set(source.path, (oneFile && (await notices(oneFile))) || (await notices(scope)))
     }
     return this.#readDirectly.get(source.path)!
   }
