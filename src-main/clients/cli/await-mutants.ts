@@ -9,7 +9,9 @@ import { decisionRow, verdictText } from './verdict-text.ts'
 /** The changes once their mutants are in. Ctrl+C stops those, and keeps what they have found. */
 export async function awaitMutants(session: Session, changes: readonly Change[]): Promise<Change[]> {
   const { service, actor, interrupted } = session
-  const cancel = () => changes.map(({ id }) => session.call('mutants.cancel', { id }).catch(() => undefined))
+  const cancel = () => {
+    for (const { id } of changes) void session.call('mutants.cancel', { id }).catch(() => undefined)
+  }
   if (interrupted.aborted) cancel()
   interrupted.addEventListener('abort', cancel)
   // Without the session's signal, since an interrupted wait would miss the last results.

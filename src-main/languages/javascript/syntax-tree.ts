@@ -17,7 +17,7 @@ export interface SyntaxTree {
   error: string | null
   /** False when an error left nothing to read. */
   parsed: boolean
-  source(node: Node): string
+  source: (node: Node) => string
 }
 
 export function* ancestors(node: Node): Generator<Node> {
