@@ -193,8 +193,10 @@ export class TeamLink {
   }
 
   #away(problem: string, inDoubt: boolean): never {
+    const isNews = problem !== this.problem
     this.#problem = problem
-    this.#become('unreachable')
+    this.#state = 'unreachable'
+    if (isNews) this.#onChange()
     throw new ServerAway(problem, inDoubt)
   }
 
