@@ -44,7 +44,8 @@ test("the environment's key is withheld from another origin than its own, until 
     await startModelServer(() => ({ text: 'OK' })),
     await startModelServer(() => ({ text: 'OK' })),
   ]
-  onTestFinished(async () => void (await Promise.all([own.close(), other.close(), vi.unstubAllEnvs()])))
+  for (const server of [own, other]) onTestFinished(() => server.close())
+  onTestFinished(() => void vi.unstubAllEnvs())
   vi.stubEnv('COUNTERSIGN_API_KEY', apiKey)
   const { call, home } = await openTestService()
   await call('settings.set', { model: { ...model, baseUrl: own.baseUrl } })
