@@ -8,12 +8,12 @@ const { threadId } = require('node:worker_threads')
 // Tests may replace any of these.
 const { appendFileSync, readFileSync, readdirSync, renameSync } = fs
 const { parse, stringify } = JSON
-const clock = process.hrtime.bigint
+const clock = process.hrtime.bigint.bind(process.hrtime)
 const now = () => Number(clock() / 1000n) / 1000
 
 /** Telling one test from the next takes a reading. Beyond the first few and this share, several tests get one. */
-const FREE_READINGS = 20
-const SHARE_OF_TIME = 0.04
+const FREE_READINGS = 10
+const SHARE_OF_TIME = 0.02
 
 const { COUNTERSIGN_COVERAGE: folder, COUNTERSIGN_COVERAGE_OWNER: owner } = process.env
 const projectsFolder = process.env.NODE_V8_COVERAGE

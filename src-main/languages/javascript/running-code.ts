@@ -77,10 +77,10 @@ function labelOf(node: Node): string {
 }
 
 /** Each word or line of a text that may cover several lines, with its offset. */
-function piecesOf(node: Node, { source }: SyntaxTree): [string, number][] {
+function piecesOf(node: Node, tree: SyntaxTree): [string, number][] {
   if (node.type !== 'JSXText' && node.type !== 'TemplateElement') return [[labelOf(node), node.start]]
   const pattern = node.type === 'JSXText' ? /\S+/g : /[^\r\n]+|\n/g
-  return [...source(node).matchAll(pattern)].map(({ 0: text, index }) => [text, node.start + index])
+  return [...tree.source(node).matchAll(pattern)].map(({ 0: text, index }) => [text, node.start + index])
 }
 
 const isLeaf = (node: Node) =>
