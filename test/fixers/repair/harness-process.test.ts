@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { describeSuite } from '../../../src-main/fixers/repair/testers/suite.ts'
+import { describeSuite } from '../../../src-main/proof/warm/suite.ts'
 import { HarnessProcess } from '../../../src-main/proof/warm/harness-process.ts'
 import { tempFolder } from '../../support/folders.ts'
 import { openEditSession } from './edit-session.ts'

@@ -50,7 +50,7 @@ export function statementsIn(node: Node | null | undefined): readonly Node[] {
     : []
 }
 
-export const isLoop = (node: Node): boolean => /^(For\w*|While|DoWhile)Statement$/.test(node.type)
+const isLoop = (node: Node): boolean => /^(For\w*|While|DoWhile)Statement$/.test(node.type)
 
 /** The whole body of an `if` or a loop, written without braces. */
 export function isBareBody(node: Node): boolean {
