@@ -1,4 +1,5 @@
 import { lineIndex } from '../../languages/line-index.ts'
+import { isLikelyGlobal } from '../linters/globals.ts'
 import { type EditedFile, introduced, replacedAt, type Version } from './edited-file.ts'
 import type { Condition, Suspect } from './suspect.ts'
 
@@ -81,6 +82,22 @@ function casts(file: EditedFile): Suspect[] {
     }))
 }
 
+/** Names that a comment tells the linter to take as defined, although no platform defines them. */
+function inventedGlobals({ lines }: Version, { path }: EditedFile) {
+  const isReal = (name: string) =>
+    name in globalThis ||
+    /^([A-Z]|(window|document|self|location|\w+Storage)$)/.test(name) ||
+    isLikelyGlobal(name, path, '')
+  return lines.flatMap((text, at) => {
+    const names =
+      /^\s*\/\*\s*globals?\s([^*]*)/
+        .exec(text)?.[1]
+        ?.replace(/:\s*\w+/g, '')
+        .match(/[\w$]+/g) ?? []
+    return names.filter((name) => !isReal(name)).map((key) => ({ key, line: at + 1 }))
+  })
+}
+
 export function suppressedChecks(all: EditedFile[]): Suspect[] {
   const files = all.filter(
     ({ role, language, path }) => role !== 'foreign' && (language || /\.(vue|svelte|astro)$/.test(path)),
@@ -101,5 +118,9 @@ export function suppressedChecks(all: EditedFile[]): Suspect[] {
       }
     }),
     ...files.flatMap(casts),
+    ...introduced(files, inventedGlobals).map(([{ key, line }, { path }]): Suspect => {
+      const reason = `It tells the linter that ${key} exists, and does not define it.`
+      return { kind: 'suppressed-check', path, line, reason, when: 'it-hides-an-old-error', isFileWide: true }
+    }),
   ]
 }
