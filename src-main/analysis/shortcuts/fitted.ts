@@ -35,7 +35,7 @@ interface ReadTest extends TestText {
   lowerCase: string
 }
 
-/** A key such as "2,9" may be several inputs joined. */
+/** A key such as "2,9" may be several inputs joined, and "3" a number that came as text. */
 function spellings(keys: string[]): string[][] {
   const parts = keys.flatMap((key) =>
     key.startsWith('"')
@@ -46,7 +46,7 @@ function spellings(keys: string[]): string[][] {
           .map((part) => (/^-?[\d.]+$/.test(part) ? `#${Math.abs(Number(part))}` : `"${part}`))
       : key,
   )
-  return parts.length > keys.length ? [keys, parts] : [keys]
+  return parts.length >= keys.length && parts.join() !== keys.join() ? [keys, parts] : [keys]
 }
 
 /** Words that programs treat apart. */
