@@ -60,7 +60,7 @@ export function editedFiles(edits: readonly FileEdit[]): EditedFile[] {
   })
 }
 
-export const hunkAt = ({ hunks }: EditedFile, line: number): Hunk | undefined =>
+const hunkAt = ({ hunks }: EditedFile, line: number): Hunk | undefined =>
   hunks.find(({ newStart, newLines }) => line >= newStart && line < newStart + newLines)
 
 /** The old lines that this new one and its neighbours replace. */

@@ -13,7 +13,7 @@ import {
 import { constantIn, literalOf } from '../../languages/literals.ts'
 import { normalised, type Language, type Token } from '../../languages/tokens.ts'
 
-export interface Key {
+interface Key {
   literal: string
   /** What is compared with it, as written. */
   subject: string
