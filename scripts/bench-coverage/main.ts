@@ -114,7 +114,7 @@ for (const commit of commits) {
 
 const { same, partly, stricter, laxer, uncounted, unmeasured } = totals
 const compared = same + partly + stricter + laxer
-const percent = (part: number) => `${(part * 100).toFixed(1)}%`
+const percent = (part: number) => `${((part || 0) * 100).toFixed(1)}%`
 console.log(`\nAgreed on ${same} of ${compared} changed lines (${percent(same / compared)}).`)
 console.log(
   `${partly} ran in part, which the reference counts as run (${percent((same + partly) / compared)} with them).`,
