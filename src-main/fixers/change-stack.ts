@@ -37,6 +37,10 @@ export interface EditSessionOwner extends Pick<EditSession, 'signal' | 'note' | 
 
 const sharesFile = (a: Edits, b: Edits) => a.some((edit) => b.some((other) => other.path === edit.path))
 
+/** An agent may mend one place and get another wrong, in a line that then no passing test runs. */
+const isSound = ({ proof, author, evidence }: Change) =>
+  proof === 'proven' && (author.engine !== 'agent' || !evidence?.verdict.coverage?.notRun.length)
+
 function trialOf({ verdict, checks }: ProofResult): Trial {
   return {
     verdict,
@@ -158,9 +162,9 @@ export class ChangeStack {
     return fork
   }
 
-  /** A second try at the lines of a change that proved nothing replaces it, and does not depend on it. */
+  /** A second try at the lines of a change that is not sound replaces it, and does not depend on it. */
   #correctsLast(last: Layer, top: Edits, author: Author): boolean {
-    if (last.change.proof === 'proven' || last.change.author.engine !== author.engine) return false
+    if (isSound(last.change) || last.change.author.engine !== author.engine) return false
     const step = stepBetween(last.top, top)
     return last.change.proof === 'failing'
       ? sharesFile(step, stepOf(last))
@@ -199,7 +203,7 @@ export class ChangeStack {
       author: { ...author, name: draft.authorName ?? author.name },
       edits: stepBetween(alone.under, alone.top),
       dependsOn: alone.dependsOn,
-      proofResult: alone.proofResult,
+      proofResult: await this.#proofSession.forEvidence(alone.proofResult),
       revises: replaced?.change ?? revises,
     })
     this.layers.splice(earlier.length, 1, { change, under, top })

@@ -5,7 +5,7 @@ import type { Evidence } from '../core/evidence.ts'
 import { limits } from '../core/limits.ts'
 import type { Masker } from '../core/ports.ts'
 import { type FileEdit, hashOf, type Revision } from '../core/revision.ts'
-import { learnEdits, maskCheck, maskEdits, newMasker } from '../secrets/masking.ts'
+import { learnEdits, maskCheck, maskEdits, maskEveryText, newMasker } from '../secrets/masking.ts'
 import type { Context } from '../use-case/use-case.ts'
 import { recordOn } from './record.ts'
 
@@ -17,14 +17,6 @@ const isSmall = ({ base, next }: FileEdit) =>
 /** For what people write: a title or a comment may quote a secret from the `edits` that it is about. */
 export async function maskerFor({ home }: Context, edits: readonly FileEdit[] = []): Promise<Masker> {
   return learnEdits(await newMasker(home), edits.filter(isSmall).slice(0, FILES_LEARNED))
-}
-
-async function maskEveryText<Value>(value: Value, masker: Masker): Promise<Value> {
-  if (typeof value === 'string') return (await masker.mask(value)) as Value
-  if (typeof value !== 'object' || value === null) return value
-  const entries: [string, unknown][] = []
-  for (const [key, inner] of Object.entries(value)) entries.push([key, await maskEveryText(inner, masker)])
-  return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as Value
 }
 
 /** A workstation masks its checks' output itself, knowing the project's secrets. An agent can't be relied on to. */

@@ -7,6 +7,7 @@ import { describeFault } from '../core/faults.ts'
 import type { CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isRunnerConfig, isTestFile } from '../runners/test-files.ts'
+import { maskTestNames } from '../secrets/masking.ts'
 import { type CachedCheckRunner, filesOf, type Measurement, type Selection } from './cached-check-runner.ts'
 import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
@@ -129,8 +130,15 @@ export class ProofSession {
     return this.#proved.get(verdict) ?? null
   }
 
-  followUp(proved: Proved, options: FollowUpOptions): Promise<FollowUp | null> {
-    return followUp(this.#checks, proved, options)
+  /** A result of `prove`, fit to be stored and shown. */
+  forEvidence(result: ProofResult): Promise<ProofResult> {
+    const oldChecks = this.groundsOf(result)?.before.checks ?? []
+    return maskTestNames(result, [...oldChecks, ...result.checks], this.#checks.setup.masker)
+  }
+
+  async followUp(proved: Proved, options: FollowUpOptions): Promise<FollowUp | null> {
+    const found = await followUp(this.#checks, proved, options)
+    return maskTestNames(found, proved.after.checks, this.#checks.setup.masker)
   }
 
   /** A result of `prove` with its mutants, or if it is failing its culprit, as far as the budget allows. */

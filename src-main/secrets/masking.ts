@@ -98,3 +98,24 @@ export async function maskCheck(masker: Masker, check: CheckResult): Promise<Che
     loadErrors: await Promise.all(check.loadErrors.map(withMessage)),
   }
 }
+
+export async function maskEveryText<Value>(value: Value, masker: Masker): Promise<Value> {
+  if (typeof value === 'string') return (await masker.mask(value)) as Value
+  if (typeof value !== 'object' || value === null) return value
+  const entries: [string, unknown][] = []
+  for (const [key, inner] of Object.entries(value)) entries.push([key, await maskEveryText(inner, masker)])
+  return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as Value
+}
+
+/**
+ * A test's name may hold a secret, as when one is its parameter. Runners select tests by name, so names are
+ * masked only in what is handed on. `checks` hold the names that `results` may quote.
+ */
+export async function maskTestNames<Results>(
+  results: Results,
+  checks: readonly CheckResult[],
+  masker: Masker,
+): Promise<Results> {
+  const names = checks.flatMap(({ tests }) => tests.map(({ id }) => id)).join('\n')
+  return (await masker.mask(names)) === names ? results : maskEveryText(results, masker)
+}

@@ -155,3 +155,20 @@ test("a server's users are not told where its store is, up or down", async () =>
     message: expect.not.stringContaining('127.0'),
   })
 })
+
+test("a secret in a test's name is masked in the evidence", async () => {
+  const { call, project } = await openTestService()
+  const named = {
+    ...files,
+    'package.json': JSON.stringify({ scripts: { test: 'node --test' } }),
+    'size.js': 'exports.size = 1\n',
+    'size.test.js': `const token = require('node:fs').readFileSync('a.js', 'utf8').split("'")[1]
+require('node:test')(\`accepts \${token}\`, () => require('node:assert').equal(require('./size.js').size, 2))\n`,
+  }
+  const patch = patchOf(named, { 'size.js': 'exports.size = 2\n' })
+  const change = await call('change.propose', { path: await project(named), patch })
+  expect(change.evidence.verdict.fixed).toEqual([expect.stringContaining('accepts __SECRET_')])
+  expect(JSON.stringify([change, await call('change.evidence', { id: change.id })])).not.toContain(
+    githubToken,
+  )
+})

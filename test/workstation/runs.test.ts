@@ -127,6 +127,7 @@ test('a wrong first fix goes back to the model, and only the right one is propos
   const script = [edit(['a - b', 'a * b']), edit(fixHalf), 'Fixed.', edit(['a * b', 'a + b']), 'Fixed now.']
   const { result, call, path, server } = await review(script)
   expect(promptOf(server.requests[3])).toMatch(/6 !== 5/)
+  expect(result.changes).toMatchObject([{ revision: 2, decision: { mode: 'auto_approved' } }])
   await call('change.apply', { changes: result.changes.map(({ id }) => ({ id })) })
   expect(readFileSync(join(path, 'maths.js'), 'utf8')).toBe(mathsWith(fixAdd, fixHalf))
 })

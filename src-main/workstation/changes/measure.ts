@@ -42,7 +42,7 @@ export async function proveIfTrusted(
         const proved = session.groundsOf(proofResult)
         const setting = { project, testCommand, ownCode, budgetMs: session.times.mutantsMs }
         return {
-          proofResult,
+          proofResult: await session.forEvidence(proofResult),
           onKept: (change) => followVerdicts(context, setting, proved ? [{ change, proved }] : []),
         }
       },

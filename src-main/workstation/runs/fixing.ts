@@ -115,7 +115,7 @@ async function proveTogether(run: ActiveRun, proofSession: ProofSession, stack: 
         ? await proofSession.prove(alone.under, alone.top)
         : { ...alone.proofResult, scope: 'batch' as const, checks: together.checks }
     alone.proofResult = proofResult
-    const evidence = { ...proofResult, digest: change.digest }
+    const evidence = { ...(await proofSession.forEvidence(proofResult)), digest: change.digest }
     await run.addChange(await run.context.gate('gate.attachEvidence', { id: change.id, evidence }))
   }
 }

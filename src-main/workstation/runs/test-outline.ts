@@ -1,6 +1,7 @@
 import type { CheckResult } from '../../core/check.ts'
 import type { Masker } from '../../core/ports.ts'
 import type { TestOutline } from '../../core/run.ts'
+import { maskTestNames } from '../../secrets/masking.ts'
 
 // A run is sent whole at each of its steps.
 const MOST_MESSAGES = 30
@@ -8,7 +9,11 @@ const LONGEST_MESSAGE = 1500
 
 export async function outlineOf(check: CheckResult, masker: Masker): Promise<TestOutline> {
   const { command, outcome, sandbox } = check
-  const failed = check.tests.filter(({ status }) => status === 'failed')
+  const failed = await maskTestNames(
+    check.tests.filter(({ status }) => status === 'failed'),
+    [check],
+    masker,
+  )
   // Masked again, since a stored baseline may be older than what this run knows to be secret. Masked before
   // it is cut, since half a secret is no longer known as one.
   async function brief(text = '') {
