@@ -92,7 +92,8 @@ for (const folder of positionals) {
   for (const commit of commits) {
     if (own().length >= Number(values.commits)) break
     const isKnown = [...rows.records, ...leftOut.records].some(({ sha }) => sha === commit.sha)
-    if (isKnown || !/^(fix|feat)\b/i.test(commit.subject) || changedRanges(copy, commit).length === 0) continue
+    if (isKnown || !/^(fix|feat)\b/i.test(commit.subject) || changedRanges(copy, commit).length === 0)
+      continue
     const name = `${commit.sha.slice(0, 7)} ${commit.subject}`
     const row = await compare(copy, commit)
     if (typeof row === 'string')

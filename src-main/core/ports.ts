@@ -65,6 +65,8 @@ export interface CheckOptions {
   onStart?: () => void
   /** Called every second with the number of tests that have ended, where the runner tells. */
   onFinished?: (count: number) => void
+  /** Called whenever the check is seen to have started another process. */
+  onNewProcess?: () => void
   timeLimitMs?: number
   /** Added to the check's environment. `NODE_OPTIONS` is appended to. */
   env?: Record<string, string>

@@ -41,6 +41,9 @@ export interface CheckRequest {
   coverage?: CheckOptions['coverage']
 }
 
+/** A compiler may print nothing while it starts one process after another. So may a script that waits for ever. */
+const SILENCES_WHILE_BUSY = 6
+
 /** Runs one check on the workspace as it is. The result is masked and logged. */
 export async function runAndRecord(
   setup: CheckSetup,
@@ -49,6 +52,7 @@ export async function runAndRecord(
   const { totalMs, silenceMs } = setup.times.limitsOf(kind)
   const silence = new AbortController()
   let timer: NodeJS.Timeout | undefined
+  let heardAt = 0
   const total = only ? (only.cases?.length ?? null) : setup.times.testCount
   const progress = (done: number) =>
     setup.onProgress?.({ kind, purpose, done, total: kind === 'test' ? total : null })
@@ -62,10 +66,15 @@ export async function runAndRecord(
       ...(setup.onProgress && { onFinished: progress }),
       onStart() {
         if (silenceMs !== null) timer = setTimeout(() => silence.abort(), silenceMs)
+        heardAt = performance.now()
         setup.onStart(kind, purpose)
         progress(0)
       },
+      onNewProcess() {
+        if (performance.now() - heardAt < (silenceMs ?? 0) * SILENCES_WHILE_BUSY) timer?.refresh()
+      },
       onOutput(data) {
+        heardAt = performance.now()
         timer?.refresh()
         setup.onOutput(data)
       },

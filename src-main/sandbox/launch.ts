@@ -73,7 +73,7 @@ async function makeTempFolder(temp: string, { tools, cacheFolder }: PreparedProj
 export async function prepareLaunch(
   project: PreparedProject,
   workspace: Workspace,
-  options: Pick<CheckOptions, 'env' | 'writable' | 'inFolder'>,
+  options: Pick<CheckOptions, 'env' | 'writable' | 'inFolder' | 'onNewProcess'>,
 ): Promise<Launch> {
   const cwd = options.inFolder ? project.root : await realpath(workspace.root)
   const shown =
@@ -110,6 +110,7 @@ export async function prepareLaunch(
     settings: project.settings,
     onDisk: writable.map(({ path }) => path),
     inMemory: isBubblewrap ? foldersInMemory(rules) : [],
+    onNewProcess: options.onNewProcess,
   }
   return {
     folder,

@@ -17,6 +17,7 @@ export interface Allowance {
   onDisk: string[]
   /** Those whose files are kept in memory. */
   inMemory: string[]
+  onNewProcess?: (() => void) | undefined
 }
 
 const defaultMemoryMb = () =>
@@ -37,7 +38,7 @@ const stoppedFor = (what: string) =>
 
 async function watch(
   pid: number,
-  { settings, onDisk, inMemory }: Allowance,
+  { settings, onDisk, inMemory, onNewProcess }: Allowance,
   signal: AbortSignal,
 ): Promise<string> {
   const memoryMb = settings.memoryLimitMb ?? defaultMemoryMb()
@@ -45,9 +46,12 @@ async function watch(
   const diskMb = settings.diskLimitMb ?? limits.checkDiskBytes / MB
   const startedMs = Date.now()
   const freeAtStart = await Promise.all(onDisk.map(freeBytes))
+  let known = new Set<number>()
   for (;;) {
     await sleep(LOOK_EVERY_MS, null, { signal })
     const tree = await processesUnder(pid, LOOK_EVERY_MS / 2).catch(() => [])
+    if (tree.some((each) => !known.has(each.pid))) onNewProcess?.()
+    known = new Set(tree.map((each) => each.pid))
     if (tree.length > processes) return stoppedFor(`running more than ${processes} processes at once`)
     const filesInMemory = await bytesInMemory(tree, inMemory)
     const memory = tree.reduce((total, { memoryBytes }) => total + memoryBytes, filesInMemory)

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { describeSuite } from '../../../src-main/proof/warm/suite.ts'
 import { HarnessProcess } from '../../../src-main/proof/warm/harness-process.ts'
+import { describeSuite } from '../../../src-main/proof/warm/suite.ts'
 import { tempFolder } from '../../support/folders.ts'
 import { openEditSession } from './edit-session.ts'
 
