@@ -108,6 +108,9 @@ test('several agents start from the same files, and are ranked by proof', async 
   ])
   expect(summary).toMatch(/\(3\) ranks first\. .* is not signed in/)
   expect(JSON.stringify(await call('change.diff', { id: changes[1].id }))).toContain('=> 40')
+  await expect(call('change.apply', { changes: changes.map(({ id }) => ({ id })) })).rejects.toThrow(
+    'are alternatives',
+  )
 })
 
 test('a request for permission waits for the requester, and the answer is logged', async () => {

@@ -18,6 +18,7 @@ import { commandsOf, inOrder, revisionOf } from './current-edits.ts'
 import { otherBranchNotes } from './destination.ts'
 import { locate, type Located } from './locate.ts'
 import { proveIfTrusted } from './measure.ts'
+import { refuseRivals } from './rivals.ts'
 import { settleUnreported } from './settle.ts'
 import { beforeWriting, writeUnderLease } from './write.ts'
 
@@ -159,6 +160,7 @@ async function applyChanges(input: z.output<typeof applyInput>, context: Worksta
     })),
   )
   const changes = inOrder(asked.map(({ change }) => change))
+  await refuseRivals(context, changes)
   const digestAskedFor = (change: Change) =>
     asked.find((entry) => entry.change === change)?.digest ?? change.digest
   const { policyVersion } = await context.gate('gate.checkApply', {
