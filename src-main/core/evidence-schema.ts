@@ -108,7 +108,7 @@ export const coverageSchema = z.object({
     ),
 })
 
-export const unmeasuredSchema = z.object({ path: z.string(), reason: z.string() })
+const unmeasuredSchema = z.object({ path: z.string(), reason: z.string() })
 
 export const mutantSchema = z.object({
   path: z.string(),

@@ -11,7 +11,6 @@ export type TestRewrite = z.infer<typeof schemas.rewriteSchema>
 export type SetAside = z.infer<typeof schemas.setAsideSchema>
 export type LineRange = z.infer<typeof schemas.lineRangeSchema>
 export type Coverage = z.infer<typeof schemas.coverageSchema>
-export type Unmeasured = z.infer<typeof schemas.unmeasuredSchema>
 export type Mutants = z.infer<typeof schemas.mutantsSchema>
 export type Survivor = z.infer<typeof schemas.mutantSchema>
 export type Shortcut = z.infer<typeof schemas.shortcutSchema>

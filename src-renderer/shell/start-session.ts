@@ -6,9 +6,10 @@ import { restoreDrafts } from './drafts.ts'
 import { showChange } from './navigation.ts'
 import { openProject, reopenProject } from './projects.ts'
 import { readSession, useSession } from './session.ts'
+import { trustAnswered } from './trust-question.ts'
 
 export async function startSession(): Promise<void> {
-  onEvent('open', ({ path }) => void attempt(() => openProject(path)))
+  onEvent('open', ({ path }) => void attempt(() => trustAnswered().then(() => openProject(path))))
   onEvent('showChange', ({ id }) => showChange(id))
   // Files change in other apps, and "5 min ago" ages.
   window.addEventListener('focus', refresh)

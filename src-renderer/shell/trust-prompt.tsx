@@ -6,11 +6,14 @@ import { Callout } from '../components/states.tsx'
 import { setTrust } from './projects.ts'
 import { SandboxWarning } from './sandbox-warning.tsx'
 import { useRefusal } from './session.ts'
+import { useTrustQuestion } from './trust-question.ts'
 
 export function TrustPrompt({ project }: { project: Project }) {
   const [putOff, setPutOff] = useState(false)
   const refusal = useRefusal('run')
-  if (putOff || refusal) return null
+  const asking = !putOff && !refusal
+  useTrustQuestion(asking)
+  if (!asking) return null
   return (
     <Dialog
       title={`Trust ${project.name}?`}

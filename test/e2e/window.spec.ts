@@ -9,13 +9,15 @@ import { afterChecks, type App, commandLine, launch, removeFolder, scratchFolder
 
 const scratch = scratchFolder()
 const home = join(scratch, 'home')
-const [first, second, dropped] = ['first é', 'second', 'dropped'].map((name) => join(scratch, name))
+const [first, second, third, dropped] = ['first é', 'second', 'third', 'dropped'].map((name) =>
+  join(scratch, name),
+)
 const markup = '<img src=x onerror="window.ran=1"><b id="injected">bold</b>'
 let app: App
 
 test.describe.configure({ mode: 'serial' })
 test.beforeAll(async () => {
-  for (const folder of [first, second, dropped]) writeFiles(folder, { 'index.js': 'export {}\n' })
+  for (const folder of [first, second, third, dropped]) writeFiles(folder, { 'index.js': 'export {}\n' })
   app = await launch(home, first)
 })
 test.afterAll(async () => {
@@ -125,9 +127,14 @@ test('the palette, the menus and the help come from one table of commands', asyn
 
 test('a second launch and a drop each open their folder in this window', async () => {
   const { page, electron, dialog } = app
-  const { args, env } = commandLine(home, second)
-  await promisify(execFile)(await electron.evaluate(() => process.execPath), args, { env })
-  await expect(dialog).toContainText('Trust second?')
+  const program = await electron.evaluate(() => process.execPath)
+  for (const folder of [second, third]) {
+    const { args, env } = commandLine(home, folder)
+    await promisify(execFile)(program, args, { env })
+    await expect(dialog).toContainText('Trust second?')
+  }
+  await app.button('Read only').click()
+  await expect(dialog).toContainText('Trust third?')
   await app.confirm('Read only')
 
   const devtools = await page.context().newCDPSession(page)

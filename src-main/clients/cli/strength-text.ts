@@ -31,7 +31,7 @@ function spotRows(verdict: Verdict, shown: number, kinds: WeakSpotKind[]): Row[]
 }
 
 /** What is known as soon as the checks have run. */
-export const coverageRows = (verdict: Verdict, shown: number): Row[] => [
+const coverageRows = (verdict: Verdict, shown: number): Row[] => [
   ...spotRows(verdict, shown, ['shortcut']),
   ['Coverage', 'reset', said(coverageSentence(verdict))],
   ...spotRows(verdict, shown, ['not-run', 'unmeasured']),

@@ -26,7 +26,7 @@ export const isUnmeasured = (facts: Facts): boolean =>
 export const missedTests = ({ evidence, byAgent }: Facts): string[] =>
   byAgent ? (evidence?.verdict.missed ?? []) : []
 
-export const ranUnsandboxed = ({ evidence }: Facts): boolean =>
+const ranUnsandboxed = ({ evidence }: Facts): boolean =>
   evidence?.checks.some(({ sandbox, sandboxOff }) => sandbox === 'none' && !sandboxOff) ?? false
 
 export function shortcutGuardrail(facts: Facts): Guardrail {
