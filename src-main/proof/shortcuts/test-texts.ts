@@ -1,9 +1,9 @@
 import type { Candidate } from '../../analysis/shortcuts/candidates.ts'
 import type { TestText } from '../../analysis/shortcuts/fitted.ts'
-import { testCheckOf } from '../../core/check.ts'
+import { testCheckOf, type TestResult } from '../../core/check.ts'
 import { reportedAs } from '../../runners/reach.ts'
 import { isTestFile } from '../../runners/test-files.ts'
-import { comesFrom } from '../cases/ownership.ts'
+import { comesFrom, stemOfName } from '../cases/ownership.ts'
 import { textIn } from '../cases/split-step.ts'
 import type { Proving } from './proving.ts'
 
@@ -40,8 +40,17 @@ export async function testTextsFor(
   for (const path of [...new Set([...deciding, ...holding, ...reaching])].slice(0, MOST_FILES)) {
     // A link among the tests is refused, and holds none.
     const bytes = await workspace.read(path).catch(() => null)
-    if (bytes && bytes.length <= LARGEST_BYTES)
-      texts.push({ path, text: textIn(bytes), decides: deciding.has(path) })
+    if (!bytes || bytes.length > LARGEST_BYTES) continue
+    const text = textIn(bytes)
+    // A result may name a whole package, and then the test's name tells its file.
+    const holds = ({ file, name }: TestResult) =>
+      file === path ||
+      text.includes(
+        stemOfName(name)
+          .split(/ > |[#.]/)
+          .at(-1)!,
+      )
+    texts.push({ path, text, decides: edited.has(path) || (deciding.has(path) && fixed.some(holds)) })
   }
   const ids = new Set(fixed.map(({ id }) => id))
   const failures = (testCheckOf(before.checks)?.tests ?? []).filter(
