@@ -1,6 +1,6 @@
 import { useEffect } from 'react'
 
-let answered: Promise<void> | null = null
+let answered = Promise.resolve()
 
 /** Marks the question of trust as being on screen, for as long as `asking` holds. */
 export function useTrustQuestion(asking: boolean): void {
@@ -13,4 +13,4 @@ export function useTrustQuestion(asking: boolean): void {
 }
 
 /** A folder from outside waits for this, so that an answer meant for one folder is never given for another. */
-export const trustAnswered = async (): Promise<void> => void (await answered)
+export const trustAnswered = (): Promise<void> => answered

@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { describe, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { mutantsOf } from '../../src-main/languages/mutants/mutants.worker.ts'
 import { splitTests } from '../../src-main/languages/test-cases/embedded.ts'
 import { doctestCases, readTestSource } from '../../src-main/languages/test-cases/read-cases.ts'

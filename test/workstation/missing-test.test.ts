@@ -22,8 +22,12 @@ const finish = (title) => tool('finish_change', { title, reason: 'It was the wro
 
 test('a missing test is kept only if it passes on the code and catches the mutant', async () => {
   const { call, run, project, server } = await serviceWithModel([
-    ...[addTest('an old hand', 90, true), 'Done.', 'Done.'],
-    ...[addTest('just of age', 18, true), finish('Test it'), 'Done.'],
+    addTest('an old hand', 90, true),
+    'Done.',
+    'Done.',
+    addTest('just of age', 18, true),
+    finish('Test it'),
+    'Done.',
   ])
   const path = await project(files)
   const { id } = await call('change.propose', {
