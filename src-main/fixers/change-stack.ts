@@ -1,6 +1,6 @@
 import type { Author, Change } from '../core/change.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
-import { moveStep, stepBetween, withStep } from '../core/edits/edit-stack.ts'
+import { moveStep, stepBetween } from '../core/edits/edit-stack.ts'
 import type { SetAside } from '../core/evidence.ts'
 import type { Draft, Trial, EditSession, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
@@ -13,7 +13,8 @@ import { withoutSetAside } from '../proof/stages/set-aside.ts'
 import { outdoes } from '../proof/verdict.ts'
 import { isOnlyTests } from './edit-guards.ts'
 import type { Fixer } from './fixer.ts'
-import { type Layer, restacked, stepOf, topOf } from './layers.ts'
+import { isolate } from './isolate.ts'
+import { type Layer, restacked, sharesFile, stepOf, topOf } from './layers.ts'
 import { OpenEdits } from './open-edits.ts'
 
 type Edits = readonly FileEdit[]
@@ -34,8 +35,6 @@ export interface EditSessionOwner extends Pick<EditSession, 'signal' | 'note' | 
   /** The tests with every change so far. */
   measured(tests: CheckResult | null): void
 }
-
-const sharesFile = (a: Edits, b: Edits) => a.some((edit) => b.some((other) => other.path === edit.path))
 
 /** An agent may mend one place and get another wrong, in a line that then no passing test runs. */
 const isSound = ({ proof, author, evidence }: Change) =>
@@ -193,7 +192,7 @@ export class ChangeStack {
       this.#measured(trial)
       return { changeId: replaced.change.id, trial }
     }
-    const alone = await this.#isolate(earlier, top)
+    const alone = await isolate((...step) => this.#prove(...step), earlier, top)
     // A test that an earlier change has fixed is not what this one was for.
     const { verdict } = alone.proofResult
     verdict.missed = verdict.missed.filter((id) => trial.verdict.stillFailing.includes(id))
@@ -236,38 +235,5 @@ export class ChangeStack {
   #measured({ tests }: Trial): void {
     this.#tests = tests
     this.#owner.measured(tests)
-  }
-
-  /** The newest step on top of the fewest earlier changes with which it proves as much as it does on all. */
-  async #isolate(earlier: Layer[], top: Edits) {
-    const under = topOf(earlier)
-    const step = stepBetween(under, top)
-    const onAll = await this.#prove(under, top, { draft: true })
-    const nearby = earlier.filter((layer) => sharesFile(stepOf(layer), step))
-    const needed = new Set(nearby.flatMap((layer) => [layer.change.id, ...layer.change.dependsOn]))
-    const withTheirOwn = earlier.filter((layer) => needed.has(layer.change.id))
-    for (const some of withTheirOwn.length > 0 ? [[], withTheirOwn] : [[]]) {
-      const fewer = some.length < earlier.length ? restacked(some) : null
-      const smaller = fewer && topOf(fewer)
-      const moved = smaller && moveStep(step, under, smaller)
-      if (!smaller || !moved?.length) continue
-      const proofResult = await this.#prove(smaller, withStep(smaller, moved), {
-        alsoFixed: onAll.verdict.fixed,
-      })
-      if (proofResult.verdict.proof !== onAll.verdict.proof && proofResult.verdict.proof !== 'proven')
-        continue
-      return {
-        under: smaller,
-        top: withStep(smaller, moved),
-        dependsOn: some.map(({ change }) => change.id),
-        proofResult,
-      }
-    }
-    return {
-      under,
-      top,
-      dependsOn: earlier.map(({ change }) => change.id),
-      proofResult: await this.#prove(under, top),
-    }
   }
 }

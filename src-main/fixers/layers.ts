@@ -27,3 +27,6 @@ export function restacked(layers: readonly Layer[]): Layer[] | null {
   }
   return stack
 }
+
+export const sharesFile = (a: Edits, b: Edits): boolean =>
+  a.some((edit) => b.some((other) => other.path === edit.path))

@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { inspectRevision } from '../analysis/inspect.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { stepBetween } from '../core/edits/edit-stack.ts'
@@ -11,36 +10,29 @@ import { maskTestNames } from '../secrets/masking.ts'
 import { type CachedCheckRunner, filesOf, type Measurement, type Selection } from './cached-check-runner.ts'
 import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
+import { compareByCase, type RepeatOptions, replaceOldTests } from './compare-by-case.ts'
 import { narrowTo } from './compare-tests.ts'
 import { isDisturbed } from './coverage/disturbance.ts'
 import { type ChangedFile, changedCodeIn, requestFor } from './coverage/request.ts'
 import { followUp, type FollowUpOptions } from './follow-up.ts'
 import type { FollowUp, Proved } from './proved.ts'
 import { freshBaseline, stillFails, storedBaseline } from './stages/baseline.ts'
-import { casesStage, newTestsOf } from './stages/cases.ts'
 import { coverageStage } from './stages/coverage.ts'
 import { NotInstalled } from './stages/dependencies.ts'
-import { missedStage } from './stages/missed.ts'
-import { reachStage } from './stages/reach.ts'
-import { repeatFixes, repeatRegressions } from './stages/repeats.ts'
 import { behindSetAside, setAsideStage } from './stages/set-aside.ts'
 import { shortcutsStage } from './stages/shortcuts.ts'
-import { failed, idsOf, type StageInput, stageInput } from './stages/stage.ts'
+import { failed, stageInput } from './stages/stage.ts'
 import { syntaxStage } from './stages/syntax.ts'
-import { comparisonOf, judge, type Observations } from './verdict.ts'
+import { judge, type Observations } from './verdict.ts'
 
 type Edits = readonly FileEdit[]
 
 /** Evidence that is not yet tied to a revision. */
 export type ProofResult = Omit<Evidence, 'digest'>
 
-export interface ProveOptions {
+export interface ProveOptions extends RepeatOptions {
   /** Runs only the failing and related tests. */
   quick?: boolean
-  /** The result will not be evidence, so the tests that it fixes are not repeated. */
-  draft?: boolean
-  /** Tests that passed in another run with the same step, which stands for their repeat. */
-  alsoFixed?: readonly string[]
 }
 
 /** A page with examples in it may be run as a test. */
@@ -179,7 +171,7 @@ export class ProofSession {
       seen.behindSetAside = await behindSetAside(this.#checks, seen.setAside, after, step)
     }
     const input = stageInput(this.#checks, { ...before, checks: [...seen.before] }, after, step)
-    if (input) await this.#runStages(input, seen, options)
+    if (input) await compareByCase(input, seen, this.#confirmed, options)
     else if (afterTests && couldNotRun(afterTests) && judge(seen).proof === 'failing') {
       // A service that went down since the baseline is not the change's doing.
       const [now] = await this.#checks.again(before, undefined)
@@ -240,33 +232,4 @@ export class ProofSession {
       changedFiles: step.map((edit) => edit.path),
     }
   }
-
-  /** Each stage adds what it finds to `seen`. Comparing thousands of tests takes a while, so other work gets turns. */
-  async #runStages(
-    input: StageInput,
-    seen: Observations,
-    { draft, alsoFixed = [] }: ProveOptions,
-  ): Promise<void> {
-    await nextTurn()
-    replaceOldTests(seen, input.oldResults)
-    seen.newTests = new Set(idsOf(newTestsOf(input)))
-    seen.reach = await reachStage(input)
-    const stopped = await repeatRegressions(input, comparisonOf(seen).regressed)
-    if (stopped) return replaceOldTests(seen, stopped)
-    await nextTurn()
-    const comparison = comparisonOf(seen)
-    const canProve = comparison.regressed.length + judge(seen).faults.length + seen.gaming.length === 0
-    await nextTurn()
-    seen.missed = await missedStage(input, comparison)
-    seen.cases = await casesStage(input, comparison, canProve)
-    await nextTurn()
-    if (draft || judge(seen).proof !== 'proven') return
-    const seenOnce = comparison.fixed.filter((id) => !alsoFixed.includes(id) && !this.#confirmed.has(id))
-    await repeatFixes(input, seenOnce)
-    for (const id of seenOnce) this.#confirmed.add(id)
-  }
-}
-
-function replaceOldTests(seen: Observations, tests: CheckResult): void {
-  seen.before = seen.before.map((check) => (check.kind === 'test' ? tests : check))
 }
