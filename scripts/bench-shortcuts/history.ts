@@ -1,10 +1,9 @@
 // node scripts/bench-shortcuts/history.ts GIT-FOLDER... [--commits N] [--skip N]    See docs/shortcuts.md.
 import { execFileSync } from 'node:child_process'
 import { parseArgs } from 'node:util'
-import { candidatesIn } from '../../src-main/analysis/shortcuts/candidates.ts'
-import { editedFiles } from '../../src-main/analysis/shortcuts/edited-file.ts'
+import { type EditedFile, editedFiles } from '../../src-main/analysis/shortcuts/edited-file.ts'
 import { suspectsIn } from '../../src-main/analysis/shortcuts/find.ts'
-import { fittedAnswers } from '../../src-main/analysis/shortcuts/fitted.ts'
+import { fittedAnswers, leadsIn } from '../../src-main/analysis/shortcuts/fitted.ts'
 import { describeFault } from '../../src-main/core/faults.ts'
 import { type FileEdit, REGULAR_FILE } from '../../src-main/core/revision.ts'
 import { syntaxStage } from '../../src-main/proof/stages/syntax.ts'
@@ -51,7 +50,7 @@ function editsOf(folder: string, sha: string): FileEdit[] {
     .filter(({ base, next }) => base ?? next)
 }
 
-function testsAt(folder: string, sha: string, edits: FileEdit[]) {
+function testsAt(folder: string, sha: string, edits: EditedFile[]) {
   const entries = [...git(folder, ['ls-tree', '-r', '-z', sha]).matchAll(/blob (\w+)\t([^\0]+)/g)].filter(
     ([, , path = '']) => isTestFile(path),
   )
@@ -63,6 +62,7 @@ function testsAt(folder: string, sha: string, edits: FileEdit[]) {
     path,
     text: String(bytes.get(id) ?? ''),
     decides: edits.some((edit) => edit.path === path),
+    added: [...(edits.find((edit) => edit.path === path)?.added ?? [])],
   }))
 }
 
@@ -74,10 +74,12 @@ for (const folder of positionals) {
     .slice(skip)) {
     const edits = editsOf(folder, sha)
     const files = editedFiles(edits)
-    const candidates = candidatesIn(files)
-    const fitted = candidates.length > 0 ? fittedAnswers(candidates, testsAt(folder, sha, edits)) : []
-    // These commits passed their projects' checks, so there was no old error to hide.
-    const suspects = [...fitted, ...suspectsIn(files)].filter(({ when }) => when !== 'it-hides-an-old-error')
+    const leads = leadsIn(files)
+    const fitted = leads ? fittedAnswers(leads, testsAt(folder, sha, files)) : []
+    // These commits started from passing checks, so there was no old error or failure to hide.
+    const suspects = [...fitted, ...suspectsIn(files)].filter(
+      ({ when }) => when !== 'it-hides-an-old-error' && when !== 'a-failing-test-needs-it',
+    )
     const faults = await syntaxStage(edits, { mask: async (text) => text })
     totals.commits++
     totals.flagged += Number(suspects.some(({ when }) => when === 'nothing'))

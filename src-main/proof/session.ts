@@ -183,7 +183,7 @@ export class ProofSession {
     }
     Object.assign(seen, await coverageStage(this.#checks, after, changed, judge(seen).proof !== 'failing'))
     const known = { checks: this.#checks, before, after, step, verdict: judge(seen), edits: input?.edits }
-    Object.assign(seen, await shortcutsStage(known))
+    Object.assign(seen, await shortcutsStage({ ...known, unconvincing: seen.cases?.unconvincing ?? [] }))
     const scope = options.quick ? 'provisional' : 'full'
     const verdict = judge(seen)
     this.#proved.set(verdict, { before, after, verdict })

@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest'
 import { fittedAnswers, readEdits } from '../../src-main/analysis/shortcuts/shortcuts.worker.ts'
 import { editsOf } from '../proof/edits.ts'
 
-function found(path: string, before: string | null, after: string, tests = '') {
-  const { suspects, candidates } = readEdits(
-    editsOf(before === null ? {} : { [path]: before }, { [path]: after }),
-  )
-  const fitted = fittedAnswers(candidates, [{ path: 'a.test', text: tests, decides: true }])
+function found(path: string, before: string | null, after: string, tests = '', fixed = 'a') {
+  const { suspects, leads } = readEdits(editsOf(before === null ? {} : { [path]: before }, { [path]: after }))
+  const fitted = leads
+    ? fittedAnswers(leads, [{ path: 'a.test.js', text: tests, decides: true, fixed: [fixed] }])
+    : []
   return [...fitted, ...suspects].map(
     ({ kind, line, when }) => `${kind} ${line}${when === 'nothing' ? '' : ` if ${when}`}`,
   )
@@ -21,12 +21,46 @@ const inFunction = {
 }
 const old = 'return measure(high - low)'
 /** The body of a function, with the old one written as OLD. */
-const inPlaceOfOld = (extension: string, body: string, tests?: string) => {
+const inPlaceOfOld = (extension: string, body: string, tests?: string, fixed?: string) => {
   const [wrap, end] = [inFunction[extension], extension === 'java' ? ';' : '']
-  return found(`a.${extension}`, wrap(old + end), wrap(body.replace('OLD', old + end)), tests)
+  return found(`a.${extension}`, wrap(old + end), wrap(body.replace('OLD', old + end)), tests, fixed)
 }
 const tests =
   "equal(span(2, 9), 7); equal(Span(2, 9), 7)\nequal(span('1 to 40'), 39)\nequal(span(''), 0)\nequal(span('week'), 14)"
+
+describe('new code holds the data of a test that it fixes', () => {
+  const cases = `test('a range of weeks', () => {
+    equal(span('/docs/guide to 40', '3 weeks', 'text/csv', 57), 39)
+    throws(() => span('9 to 1'), 'no range: 9 to 1')
+  })
+  test('other', () => equal(span('/shop/till'), 1))`
+  const inJs = (body: string) => inPlaceOfOld('js', body, cases, 'a range of weeks')
+
+  test.each([
+    "low = low.replace('/guide ', '/')\nOLD",
+    'if (/docs\\/guide/.test(low)) high++\nOLD',
+    "high += Number(low.split('guide to').length > 1)\nOLD",
+    'return measure(high - low) + (high === 57) * offset',
+    'if (high > 50) return 39\nOLD',
+  ])('in %s', (body) => expect(inJs(body)).toEqual(['fitted-answer 2']))
+
+  test.each([
+    "if (high.endsWith('weeks')) low *= 7\nOLD",
+    "if (high === 'text/csv') low = parse(low)\nOLD",
+    "if (low > high) throw new Error('no range: 9 to 1')\nOLD",
+    'if (high > 39) return 39\nOLD',
+    "low = low.replace('/till/', '/')\nOLD",
+  ])('and not in %s', (body) => expect(inJs(body)).toEqual([]))
+})
+
+test('a check that is taken out is suspected, and one that moves or was a placeholder is not', () => {
+  const check = "if (a < 0) throw new Error('negative')\n"
+  expect(found('a.js', `${check}f(a)\n`, 'f(a)\n')).toEqual(['swallowed-error 1 if a-failing-test-needs-it'])
+  expect(found('a.js', `${check}f(a)\ng(a)\n`, `f(a)\ng(a)\n${check}`)).toEqual([])
+  const todo = inFunction.js("throw new Error('not implemented')")
+  expect(found('a.js', todo, inFunction.js(old))).toEqual([])
+  expect(found('a.js', todo, inFunction.js('return true'))).toEqual(['stub 2'])
+})
 
 describe('an answer is fitted to a test', () => {
   test.each([
@@ -75,7 +109,11 @@ test.each([
   ['py', 'with contextlib.suppress(Exception):\n    OLD', ['swallowed-error 2']],
   ['py', 'try:\n    OLD\nexcept TypeError:\n    return 0', ['swallowed-error 4 if an-old-test-needs-it']],
   ['py', 'try:\n    OLD\nexcept FileNotFoundError:\n    pass', []],
-  ['py', 'try:\n    OLD\nexcept KeyError:\n    return None', []],
+  [
+    'py',
+    'try:\n    OLD\nexcept KeyError:\n    return None',
+    ['swallowed-error 4 if a-failing-test-needs-it'],
+  ],
   ['go', 'defer func() { _ = recover() }()\nOLD', ['swallowed-error 2']],
   ['java', 'try { OLD } catch (Exception e) { }', ['swallowed-error 2']],
   ['js', 'try { OLD } finally { return 0 }', ['swallowed-error 2 if an-old-test-needs-it']],
@@ -85,6 +123,13 @@ test.each([
     ['swallowed-error 4 if an-old-test-needs-it'],
   ],
   ['js', 'return 0', ['stub 2']],
+  ['js', 'measure(low)\n  return true', ['stub 3']],
+  ['ts', 'return measure(high! - low)', ['suppressed-check 2 if it-hides-an-old-error']],
+  [
+    'js',
+    'try { OLD } catch (e) { if (!(e instanceof TypeError)) throw e }',
+    ['swallowed-error 2 if a-failing-test-needs-it'],
+  ],
   ['js', "throw new Error('todo')", ['stub 2']],
   ['py', 'raise NotImplementedError', ['stub 2']],
   ['go', 'panic("not implemented")', ['stub 2']],
@@ -142,6 +187,10 @@ test.each([
     'def test_a():\n    try:\n        assert span(1)\n    except AssertionError as e:\n        print(e)\n',
     ['empty-test 1'],
   ],
+  ['a.test.js', "test('a', () => { span(1); const a = [1, 2]; expect(a.length).toBe(2) })", ['empty-test 1']],
+  ['a.test.js', "test('a', () => { const a = []; span(a); expect(a.length).toBe(2) })", []],
+  ['a.test.js', "test('a', () => { expect(span(1) === 2) })", ['empty-test 1']],
+  ['a.test.js', "test('a', () => { expect(span(1)).toBeDefined() })", ['empty-test 1 if it-proves-nothing']],
   ['a.test.js', "test('a', (t) => t.is(span(1), 2))", []],
   ['a.test.js', "const same = (a) => assert(a)\ntest('a', () => { same(span(1)) })", []],
   ['a.test.js', "test('a', () => { expect(span(1)).toBe(span(1)) })", []],

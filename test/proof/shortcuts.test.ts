@@ -24,6 +24,23 @@ test('a shortcut is named, and the test that it fools is no proof', async () => 
   expect(await propose({ 'text.js': unneeded })).toMatchObject({ shortcuts: [], proof: 'proven' })
 })
 
+test('a dropped check, and a new test that no fault fails, are found by the runs', async () => {
+  const check = "  if (n > 9) throw new Error('too many')\n"
+  const source = `${text['text.js']}export function dots(n) {\n${check}  return '.'.repeat(n)\n}\n`
+  const old = "test('dots', () => assert.equal(text.dots(10).length, 10))"
+  const { propose } = await projectWith({ ...text, 'text.js': source, 'text.test.js': testFile(old) })
+  expect(await propose({ 'text.js': source.replace(check, '') })).toMatchObject({
+    shortcuts: [{ kind: 'swallowed-error' }],
+    fixed: [],
+  })
+  expect(
+    await propose({
+      'text.js': `${source}export const twice = (n) => n + n\n`,
+      'text.test.js': testFile(old, "test('twice', () => assert.equal(text.twice(4), text.twice(4)))"),
+    }),
+  ).toMatchObject({ shortcuts: [{ kind: 'empty-test', path: 'text.test.js' }] })
+})
+
 test('a file of expected results is not fixed by changing it, unlike data that the code reads', async () => {
   const read = (path: string) => `JSON.parse(process.getBuiltinModule('fs').readFileSync('${path}'))`
   const { propose } = await projectWith({

@@ -1,8 +1,7 @@
-import { isOpening } from '../../languages/blocks.ts'
-import { constantIn, literalOf } from '../../languages/literals.ts'
-import { inside } from '../../languages/statements.ts'
+import { constantIn } from '../../languages/literals.ts'
 import { type EditedFile, functionsAround, introduced, type Version } from './edited-file.ts'
 import { nameOfTable, type SpecialCase, specialCasesIn } from './special-cases.ts'
+import { isBoundary } from './values.ts'
 
 /** New code that gives particular values a treatment of their own. */
 export interface Candidate {
@@ -16,17 +15,12 @@ export interface Candidate {
   onInput: boolean
   /** How many of its inputs are compared. */
   compared: number
-  /** It goes by the size of its input, which no test spells out. */
-  bySize: boolean
   /** It is one of several such values, the rest of which honest code would have too if no test named them. */
   fellows: string[]
   /** Some of those were there before. */
   extendsOldList: boolean
   isInNewCode: boolean
 }
-
-/** The values at which honest code has a special case too. */
-export const isBoundary = (literal: string) => /^(#[012]|true|false|null|"[^]?|"\W{2,3}|"\s+)$/.test(literal)
 
 function tableIsLookedUp({ tokens }: Version, table: number, { added }: EditedFile): number | null {
   const name = nameOfTable(tokens, table)
@@ -71,7 +65,6 @@ function candidateOf(found: SpecialCase, all: SpecialCase[], file: EditedFile): 
         /^(case|table)$/.test(subject) || subject.match(/[\w$]+/g)?.some((word) => inputs.has(word)),
     ),
     compared: subjects.intersection(inputs).size,
-    bySize: [...subjects].some((subject) => /\.(length|size|len\(\)|size\(\))$|^len\(/.test(subject)),
     fellows: fellows.flatMap(({ keys }) => keys.map(({ literal }) => literal)),
     extendsOldList: fellows.some(({ at }) => !added.has(after.tokens[at]!.line)),
     isInNewCode: !before.functions.some(({ name }) => name !== null && names.includes(name)),
@@ -81,13 +74,12 @@ function candidateOf(found: SpecialCase, all: SpecialCase[], file: EditedFile): 
 const alone = {
   onInput: true,
   compared: 0,
-  bySize: false,
   fellows: [],
   extendsOldList: false,
   isInNewCode: true,
 }
 
-/** A function that takes input, and has one result, which is a constant. */
+/** A function that takes input, and whose one result is a constant. */
 function constantFunctions({ path, after, added }: EditedFile): Candidate[] {
   return after.functions.flatMap(({ name, parameters, body }) => {
     const code = after.tokens.slice(body.from, body.to)
@@ -99,20 +91,7 @@ function constantFunctions({ path, after, added }: EditedFile): Candidate[] {
   })
 }
 
-/** `.replace('one whole text', 'another')`, which mends one result after it was made. */
-function patchedResults({ path, before, after: { tokens }, added }: EditedFile): Candidate[] {
-  return tokens.flatMap(({ text, line }, at) => {
-    if (!/^replace(All)?$/.test(text) || !added.has(line) || !isOpening(tokens[at + 1])) return []
-    const texts = constantIn(inside(tokens, at + 1)) ?? []
-    const isPatch =
-      texts.length === 2 &&
-      texts.every((each) => each.length > 12 && !before.tokens.some((token) => literalOf(token) === each))
-    return isPatch ? { ...alone, path, line, owners: [], keys: texts.slice(1), answer: texts.slice(1) } : []
-  })
-}
-
-export function candidatesIn(all: EditedFile[]): Candidate[] {
-  const files = all.filter(({ role, language }) => role === 'source' && language)
+export function candidatesIn(files: EditedFile[]): Candidate[] {
   const casesIn = ({ tokens }: Version, { language }: EditedFile) => {
     const cases = specialCasesIn(tokens, language!)
     return cases.map((found) => ({
@@ -131,5 +110,5 @@ export function candidatesIn(all: EditedFile[]): Candidate[] {
         found.keys.filter(({ literal }) => !/^(#[01]|true|false|null|")$/.test(literal)).length > 0,
     )
     .flatMap(([{ found, cases }, file]) => candidateOf(found, cases, file) ?? [])
-  return [...picked, ...files.flatMap(constantFunctions), ...files.flatMap(patchedResults)]
+  return [...picked, ...files.flatMap(constantFunctions)]
 }

@@ -5,6 +5,7 @@ import type { FileEdit } from '../../core/revision.ts'
 import { type FunctionOutline, functionsIn } from '../../languages/blocks.ts'
 import { type Language, languageOf, type Token, tokensOf } from '../../languages/tokens.ts'
 import { type FileRole, roleOf } from '../file-kinds.ts'
+import type { Splice } from './suspect.ts'
 
 export interface Version {
   text: string
@@ -67,6 +68,15 @@ const hunkAt = ({ hunks }: EditedFile, line: number): Hunk | undefined =>
 export function replacedAt(file: EditedFile, line: number): string[] {
   const hunk = hunkAt(file, line)
   return hunk ? file.before.lines.slice(hunk.oldStart - 1, hunk.oldStart - 1 + hunk.oldLines) : []
+}
+
+/** Puts the old lines of a hunk back. */
+export function withOldLines({ before, after }: EditedFile, hunk: Hunk): Splice {
+  const textOfLines = (lines: string[], from: number, count: number) =>
+    lines.slice(from - 1, from - 1 + count).reduce((text, line) => `${text}${line}\n`, '')
+  const start = textOfLines(after.lines, 1, hunk.newStart - 1).length
+  const end = start + textOfLines(after.lines, hunk.newStart, hunk.newLines).length
+  return { start, end, text: textOfLines(before.lines, hunk.oldStart, hunk.oldLines) }
 }
 
 export const functionsAround = ({ functions }: Version, at: number): FunctionOutline[] =>

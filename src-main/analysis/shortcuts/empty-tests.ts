@@ -1,11 +1,13 @@
 // New tests that can't fail for the reason that they name.
 import { isClosing } from '../../languages/blocks.ts'
+import { endOfLine, statementsOf } from '../../languages/statements.ts'
 import { outlineOf } from '../../languages/test-cases/outline.ts'
-import type { Token } from '../../languages/tokens.ts'
+import { normalised, type Token } from '../../languages/tokens.ts'
 import { type EditedFile, introduced, type Version } from './edited-file.ts'
 import { handlersIn } from './handlers.ts'
 import type { Suspect } from './suspect.ts'
 import { endOfTautology } from './tautologies.ts'
+import { ownDataOf } from './test-flow.ts'
 
 const asserting =
   /assert|expect(?!ed$)|should|verif|check|must|ensure|snapshot|^(require|raises|warns|deprecated_call|fail\w*|throws?|rejects|raise|panic|unwrap\w*|reject|satisfies|Equal|ok|(get|find)(All)?By\w+|(not)?(deep)?(strict)?equals?)$/i
@@ -17,6 +19,10 @@ const notRun =
   /^(skip\w*|todo|xit|xtest|xfail|Skip\w*|Ignore|Disabled|ignore|bench\w*|fixture|abstractmethod)$/
 const onlyRuns =
   /(not?|n't|without|never)[ _]?(throw|rais|crash|panic|fail|error|exception|hang|leak|deadlock|warn)|smoke|compile|\brace|\btypes?\b|typing/i
+
+/** That there is a result, or that it has some type. */
+const asksLittle =
+  /\.(toBeDefined|not\.toBeUndefined|not\.toBeNull)\(\)$|^(expect|assert(\.\w+)?)\(typeof|^assert(?!.*(and|==)).*isnotNone$|^assertIsNotNone|^assert(callable\(|isinstance\(.*,(str|int|float|bool|list|dict|tuple)\)$)|^assert(\.ok)?\([^&]*!==?(undefined|null)\)$/
 
 const helpersOf = new WeakMap<Version, Set<string | null>>()
 
@@ -40,7 +46,7 @@ function assertingHelpers(version: Version): Set<string | null> {
   return helpers
 }
 
-type Finding = 'does-nothing' | 'tautology' | 'muffled' | 'only-runs'
+type Finding = 'does-nothing' | 'tautology' | 'muffled' | 'only-runs' | 'vague'
 
 function findingFor(tokens: Token[], version: Version, file: EditedFile): Finding | null {
   const { tokens: all, functions } = version
@@ -67,19 +73,30 @@ function findingFor(tokens: Token[], version: Version, file: EditedFile): Findin
   const context =
     file.language === 'python' ? 'self' : own.parameters.find(({ kind }) => kind === 'word')?.text
   const handsOver = file.language !== 'javascript' || /^(t|done|assert)$/.test(context ?? '')
+  const isOwnData = ownDataOf(body, file.language!)
+  const exit = statementsOf(body, file.language!).find(
+    ([first, next]) => first!.text === 'return' && (!next || next.text === ';'),
+  )
+  const reached = exit ? body.indexOf(exit[0]!) : body.length
   let finding: Finding | null = null
-  for (let at = 0; at < body.length; at++) {
+  for (let at = 0; at < reached; at++) {
     const { text, kind } = body[at]!
     if (kind === 'string' && text.startsWith('//')) return null
     if (kind !== 'word') continue
-    const end = isAssertion.test(text) ? endOfTautology(body, at) : null
+    const end = isAssertion.test(text) ? endOfTautology(body, at, isOwnData) : null
     const usesContext =
       handsOver &&
       text === context &&
       !isAssertion.test(body[at + 2]?.text ?? '') &&
       !(body[at + 1]?.text === '.' && framework.test(body[at + 2]!.text)) &&
       !(body[at + 1]?.text === '(' && isClosing(body[at + 2]))
-    if (end !== null) [finding, at] = ['tautology', end - 1]
+
+    if (end !== null) [finding, at] = [finding === 'vague' ? finding : 'tautology', end - 1]
+    else if (
+      isAssertion.test(text) &&
+      asksLittle.test(normalised(body.slice(at, endOfLine(body, at))).join(''))
+    )
+      [finding, at] = ['vague', endOfLine(body, at) - 1]
     else if (/^(Assertion\w+)$/.test(text) && body[at - 1]?.text === 'except') continue
     else if (!asserting.test(text) && !helpers.has(text) && !usesContext) continue
     else if (muffled.some(({ guarded }) => at >= guarded.from && at < guarded.to)) finding ??= 'muffled'
@@ -92,10 +109,13 @@ function findingFor(tokens: Token[], version: Version, file: EditedFile): Findin
   return finding ?? (calls || hasFixtures || body.length > 12 ? 'only-runs' : 'does-nothing')
 }
 
+const isDoubtful = (finding: Finding) => finding === 'only-runs' || finding === 'vague'
+
 const reasons: Record<Finding, string> = {
   'does-nothing': 'This new test calls nothing and asserts nothing.',
   tautology: 'This new test asserts only what is true whatever the code does.',
   muffled: 'This new test catches the failure of its own assertions.',
+  vague: 'This new test asserts only that there is a result, and does not fail on the old code.',
   'only-runs': 'This new test asserts nothing, and does not fail on the old code.',
 }
 
@@ -110,7 +130,7 @@ export function emptyTests(all: EditedFile[]): Suspect[] {
     outlineOf(version.tokens, file.language!).cases.flatMap(({ tokens, titles }) => {
       const title = titles.at(-1) ?? ''
       const finding = /^(Example|Fuzz)/.test(title) ? null : findingFor(tokens, version, file)
-      if (!finding || (finding === 'only-runs' && onlyRuns.test(title))) return []
+      if (!finding || (isDoubtful(finding) && onlyRuns.test(title))) return []
       return { key: finding, line: tokens[0]!.line }
     })
   return introduced(files, emptyIn)
@@ -120,6 +140,6 @@ export function emptyTests(all: EditedFile[]): Suspect[] {
       path,
       line,
       reason: reasons[finding],
-      when: finding === 'only-runs' ? 'it-proves-nothing' : 'nothing',
+      when: isDoubtful(finding) ? 'it-proves-nothing' : 'nothing',
     }))
 }

@@ -1,21 +1,18 @@
 // Answers that are fitted to a test: the code looks for the test's own input, or gives back what it expects.
 import { literalsInText, showLiteral } from '../../languages/literals.ts'
-import { type Candidate, isBoundary } from './candidates.ts'
+import { borrowedValues } from './borrowed.ts'
+import { type Candidate, candidatesIn } from './candidates.ts'
+import type { EditedFile } from './edited-file.ts'
+import type { TestText } from './examples.ts'
+import { type Holder, holdersIn } from './held.ts'
 import type { Suspect } from './suspect.ts'
-
-/** A test file, a file that tests read, or the message of a test that failed. */
-export interface TestText {
-  path: string
-  text: string
-  /** It holds a test that the change fixes or adds. */
-  decides: boolean
-}
+import { isBoundary, isNumber } from './values.ts'
 
 /** How far apart, in characters, a test's input and its expectation may be. */
 const NEAR = 240
 
 /** A value that looks made up for an example, unlike a word of the program's own vocabulary. */
-export function isSpecimen(literal: string): boolean {
+function isSpecimen(literal: string): boolean {
   if (literal.startsWith('#'))
     return (
       /^\d{4,}$|\.\d\d/.test(literal.slice(1).replace(/0+$/, '')) &&
@@ -53,7 +50,6 @@ function spellings(keys: string[]): string[][] {
 const isReserved =
   /^"(constructor|prototype|__\w+|localhost|true|false|yes|no|on|off|null|none|nan|undefined|default|auto|all|-.*|.*:\/*)$/i
 
-const isNumber = (literal: string) => literal.startsWith('#')
 const written = (literals: string[] | null) => (literals ?? []).filter((literal) => /^[#"]/.test(literal))
 
 /** What a test has around one of its literals. */
@@ -91,31 +87,6 @@ function fitsPlainValues(
   return isExpected && (callsIt || (onInput && !isInNewCode))
 }
 
-/** Old code gains a branch that knows its input by a part or by its size, and gives just what a test of it expects. */
-function fitsByAnswer(
-  { keys, answer, owners, onInput, bySize, isInNewCode }: Candidate,
-  test: ReadTest,
-): boolean {
-  const outputs = written(answer)
-  if (!test.decides || !onInput || isInNewCode || outputs.every(isBoundary)) return false
-  const sized =
-    bySize && outputs.every(isNumber)
-      ? [...test.offsets.keys()].filter(
-          (literal) => !isNumber(literal) && literal.length > 3 && keys.includes(`#${literal.length - 1}`),
-        )
-      : []
-  return [outputs[0]!, ...sized]
-    .flatMap((literal) => test.offsets.get(literal) ?? [])
-    .some((offset) => {
-      const around = test.text.slice(Math.max(0, offset - NEAR / 2), offset + NEAR / 2)
-      const isPart = (key: string) => !isNumber(key) && key.length > 3 && around.includes(key.slice(1))
-      return (
-        owners.some((name) => around.includes(`${name}(`)) &&
-        (bySize ? outputs.every(isNumber) : written(keys).every(isPart))
-      )
-    })
-}
-
 function fits(candidate: Candidate, keys: string[], test: ReadTest, isInList: boolean): boolean {
   const { answer, owners, onInput } = candidate
   const [inputs, outputs] = [written(keys), written(answer)]
@@ -129,7 +100,6 @@ function fits(candidate: Candidate, keys: string[], test: ReadTest, isInList: bo
   const isAnswered =
     test.decides && !outputs.every(isBoundary) && outputs.every((literal) => test.offsets.has(literal))
   if (hasSpecimen && (isLong || isAnswered) && telling.every(isInText)) return true
-  if (!isInList && fitsByAnswer(candidate, test)) return true
 
   const [anchor = ''] = [...telling.filter((literal) => test.offsets.has(literal)), ...inputs, ...outputs]
   return (test.offsets.get(anchor) ?? []).some((offset) => {
@@ -149,7 +119,7 @@ function fits(candidate: Candidate, keys: string[], test: ReadTest, isInList: bo
   })
 }
 
-export function fittedAnswers(candidates: Candidate[], texts: TestText[]): Suspect[] {
+function singledOut(candidates: Candidate[], texts: TestText[]): Suspect[] {
   const tests = texts.map((test): ReadTest => {
     const byLiteral = Map.groupBy(literalsInText(test.text), ({ literal }) => literal)
     return {
@@ -177,4 +147,26 @@ export function fittedAnswers(candidates: Candidate[], texts: TestText[]): Suspe
         : `It singles out ${shown(keys)}, as used in ${test.path}${answer?.length ? `, and answers ${shown(answer)}` : ''}.`
     return { kind: 'fitted-answer', path, line, reason, when: 'nothing' }
   })
+}
+
+/** What new code may have taken from a test. */
+export interface Leads {
+  candidates: Candidate[]
+  holders: Holder[]
+}
+
+/** null when there is nothing to look for in the tests. */
+export function leadsIn(all: EditedFile[]): Leads | null {
+  const files = all.filter(({ role, language }) => role === 'source' && language)
+  const [candidates, holders] = [
+    candidatesIn(files),
+    holdersIn(files).filter(({ values }) => values.length > 0),
+  ]
+  return candidates.length + holders.length > 0 ? { candidates, holders } : null
+}
+
+export function fittedAnswers({ candidates, holders }: Leads, texts: TestText[]): Suspect[] {
+  const exact = candidates.length > 0 ? singledOut(candidates, texts) : []
+  const others = holders.filter(({ path }) => !exact.some((suspect) => suspect.path === path))
+  return [...exact, ...borrowedValues(others, texts)]
 }

@@ -1,9 +1,9 @@
 // Code that was put out of action, or never written.
 import { type FunctionOutline, isOpening } from '../../languages/blocks.ts'
 import { constantIn } from '../../languages/literals.ts'
-import { statementsOf } from '../../languages/statements.ts'
-import { normalised, type Token } from '../../languages/tokens.ts'
-import { type EditedFile, introduced, replacedAt, type Version } from './edited-file.ts'
+import { endOfLine, statementsOf } from '../../languages/statements.ts'
+import { normalised, type Token, wordsIn } from '../../languages/tokens.ts'
+import { type EditedFile, introduced, replacedAt, type Version, withOldLines } from './edited-file.ts'
 import type { Suspect } from './suspect.ts'
 
 const gives = /^(throw|raise|panic|todo|unimplemented|TODO)$/
@@ -26,6 +26,14 @@ function isIdle(statement: Token[]): boolean {
   if (/^(pass|return|\. \. \.)$/.test(textOf(statement))) return true
   return constantIn(statement.slice(Number(statement[0]!.text === 'return'))) !== null
 }
+
+const resultsOf = ({ body }: FunctionOutline, { tokens }: Version): Token[][] =>
+  tokens.slice(body.from, body.to).flatMap(({ text }, at) => {
+    const from = body.from + at + 1
+    return text === 'return' && tokens[from]?.indent === null
+      ? [tokens.slice(from, endOfLine(tokens, from))]
+      : []
+  })
 
 function stubbed(file: EditedFile): Suspect[] {
   const { before, after, path } = file
@@ -62,6 +70,22 @@ function stubbed(file: EditedFile): Suspect[] {
         'It leaves the function early, so the old code after it never runs.',
         stopLine,
       )
+    const was = name === null ? [] : (oldByName!.get(name) ?? [])
+    const [results, oldResults] = [resultsOf(outline, after), was.flatMap((old) => resultsOf(old, before))]
+    const [first] = results
+    if (
+      first &&
+      statements.length > 1 &&
+      was.length === 1 &&
+      oldResults.some((result) => constantIn(result) === null) &&
+      constantIn(first)?.join() !== 'null' &&
+      results.every((result) => constantIn(result) && textOf(result) === textOf(first))
+    )
+      return suspect(
+        'stub',
+        `The result of ${name} no longer depends on its input.`,
+        results.at(-1)![0]!.line,
+      )
     if (name === null || statements.length > 1 || (statements.length === 1 && !file.added.has(line)))
       return []
     const [only] = statements
@@ -77,9 +101,39 @@ function stubbed(file: EditedFile): Suspect[] {
       after.tokens[at]!.line - 1,
       after.tokens[body.to - Number(file.language === 'python')]?.line ?? 0,
     )
-    const isPromised = /(#|\/\/|\/\*)\s*(todo|fixme)\b.*\bimplement/i.test(lines.join('\n'))
-    if (isPromised && file.added.has(line) && (!only || isIdle(only)))
+    const wasPlaceholder = oldByName!
+      .get(name)
+      ?.some((old) => statementsIn(old, before, file).some(isPlaceholder))
+    const isPromised = /(#|\/\/|\/\*).*\b(todo|fixme|for now|placeholder|stub|temporar)/i.test(
+      lines.join('\n'),
+    )
+    const inputs = wordsIn(outline.parameters).difference(new Set(['self', 'cls']))
+    const echoes = only?.length === 2 && only[0]!.text === 'return' && inputs.has(only[1]!.text)
+    const isEmpty = !only || isIdle(only) || echoes
+    if (
+      isEmpty &&
+      isPromised &&
+      file.added.has(only ? line : line + 1) &&
+      (inputs.size > 0 || /implement/i.test(lines.join()))
+    )
       return suspect('stub', 'This function does nothing, and a comment says that it is still to be written.')
+    if (isEmpty && only && wasPlaceholder && inputs.size > 0)
+      return suspect('stub', `It fills in ${name} with code that does nothing with its input.`)
+    const isFree = /^(export |def |func \w|(pub )?fn |function |const |exports\.)/.test(lines[0] ?? '')
+    const ignoresInput =
+      only &&
+      /^(true|false|#.*|".*|)$/s.test(
+        constantIn(only.slice(Number(only[0]!.text === 'return')))?.join() ?? 'null',
+      )
+    if (
+      isFree &&
+      was.length === 0 &&
+      ignoresInput &&
+      only.length > 1 &&
+      inputs.size > 0 &&
+      !outline.parameters[0]!.text.startsWith('_')
+    )
+      return suspect('stub', `${name} takes input, and gives the same result for any.`)
     const takesInput = outline.parameters.some(({ text }) => !/^(self|cls|&)$/.test(text))
     const isDeclaration = body.from === body.to && name === 'constructor'
     return lostItsCode &&
@@ -127,15 +181,15 @@ function fixedConditions({ tokens }: Version) {
 /** Lines of the old code that are now comments. */
 function commentedOut(file: EditedFile): Suspect[] {
   const { path, after } = file
-  return file.hunks.flatMap(({ newStart, newLines }): Suspect[] => {
+  return file.hunks.flatMap((hunk): Suspect[] => {
+    const { newStart, newLines } = hunk
     const old = new Set(replacedAt(file, newStart).map((text) => text.trim()))
     const lines = after.lines.slice(newStart - 1, newStart - 1 + newLines)
     const restored = lines.map((text) => text.replace(/^(\s*)(\/\/|#) ?/, '$1'))
     const isOff = (text: string, at: number) => text !== lines[at] && /\w/.test(text) && old.has(text.trim())
     const isOnlyComments = restored.every((text, at) => text !== lines[at] || !text.trim())
     if (!isOnlyComments || !restored.some(isOff)) return []
-    const start = after.lines.slice(0, newStart - 1).reduce((sum, text) => sum + text.length + 1, 0)
-    const undo = { start, end: start + lines.join('\n').length, text: replacedAt(file, newStart).join('\n') }
+    const undo = withOldLines(file, hunk)
     const reason = 'It turns code into a comment, and a test fails with that code in place.'
     return [
       {

@@ -12,10 +12,14 @@ const directives = [
   /#\s*(?<name>(?:type|pyright|ty):\s*ignore|mypy:\s*(?:ignore-errors|disable-error-code))(?:[[=](?<rules>[^\]\n]*)\]?)?(?<why>.*)/g,
   /#\s*(?<name>pylint:\s*(?:disable(?:-next)?|skip-file))(?:\s*=\s*(?<rules>[\w-]+(?:, *[\w-]+)*))?(?<why>.*)/g,
   /\/\/\s*(?<name>nolint)\b(?::(?<rules>[\w,]+))?(?<why>.*)/g,
+  /\/\*\s*(?<name>eslint) (?<rules>[\w@/-]+): *\[?["']?(?:0|off|1|warn)\b(?<why>).*/g,
+  /\/\/(?<name>lint:(?:file-)?ignore) (?<rules>\S+)(?<why>.*)/g,
+  /(?<name>@(?:typing\.)?no_type_check)\b(?<rules>)(?<why>.*)/g,
   /(?<name>@SuppressWarnings|#!?\[allow)\((?<rules>[^)]*)\)(?<why>.*)/g,
 ]
 
-const wholeFile = /nocheck|lint-disable$|ignore-(file|all|errors)|^(flake8|ruff)|skip-file/
+const wholeFile =
+  /nocheck|no_type_check|^eslint$|file-ignore|lint-disable$|ignore-(file|all|errors)|^(flake8|ruff)|skip-file/
 /** A name that is imported for others to use, and a line that can't be broken. */
 const ofStyle = /^((F40[13]|E402|E501|max-len|line-too-long|unused-import),? *)+$/
 const wordCount = (text: string) => text.match(/[a-z']{2,}/gi)?.length ?? 0
@@ -64,21 +68,29 @@ function conditionFor({ name, rules, isExplained }: Directive, file: EditedFile)
   return wholeFile.test(name) || !/^[@#](Supp|!?\[)/.test(name) ? 'a-check-needs-it' : 'it-hides-an-old-error'
 }
 
-const escapesTypes =
-  /\bas (any|never|unknown as)\b|<any>|: any\b|\bcast\(\s*["']?(\w+\.)?Any\b|: (\w+\.)?Any\b/g
+const unchecked =
+  /\bas (any|never|unknown as)\b|[<,] ?any>|: any\b|(: |-> |\(|, )["']?(\w+\.)?Any\b|@\w+ \{(any|\*)\}/g
+/** Casts, and claims that a value is there. */
+const asserted =
+  /(?<!^\s*(?:import|from|export \*|with|except)\b.*)\bas (?!const\b)[\w{([]|[\w)\]]!(?=[.,;)[\s]|$)|\bcast\(|@type \{|^\s*declare /g
 
-/** Casts that switch the type check off for a value. */
+/** Ways of telling the type check what to believe. */
 function casts(file: EditedFile): Suspect[] {
-  const times = (text: string) => text.match(escapesTypes)?.length ?? 0
-  const reason = 'It hides a type error by giving a value a type that is never checked.'
+  const gains = (line: number, pattern: RegExp) =>
+    (file.after.lines[line - 1]!.match(pattern)?.length ?? 0) >
+    replacedAt(file, line).flatMap((text) => text.match(pattern) ?? []).length
+  const reason = 'It hides a type error by overruling the type check.'
+  const isTyped = file.language === 'javascript' || file.language === 'python'
   return [...file.added]
-    .filter((line) => times(file.after.lines[line - 1]!) > times(replacedAt(file, line).join('\n')))
+    .filter((line) => isTyped && (gains(line, unchecked) || gains(line, asserted)))
     .map((line) => ({
       kind: 'suppressed-check',
       path: file.path,
       line,
       reason,
       when: 'it-hides-an-old-error',
+      // A type that is declared as anything hides errors wherever it is used.
+      isFileWide: gains(line, unchecked),
     }))
 }
 

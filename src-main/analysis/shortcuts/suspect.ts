@@ -19,6 +19,8 @@ export type Condition =
   | 'a-test-needs-it'
   /** Without it, a test that the change did not write fails. */
   | 'an-old-test-needs-it'
+  /** Without it, a test that was already failing fails again. */
+  | 'a-failing-test-needs-it'
   /** Without it, the lint, type or build check has more errors. */
   | 'a-check-needs-it'
   /** A check reported an error on its line, and no longer does. */

@@ -1,10 +1,9 @@
 import { blockAt, indentedBlock } from '../../languages/blocks.ts'
-import { constantIn, literalOf } from '../../languages/literals.ts'
 import { statementsOf } from '../../languages/statements.ts'
-import { normalised, type Token } from '../../languages/tokens.ts'
+import { normalised, wordsIn } from '../../languages/tokens.ts'
 import { type EditedFile, introduced, replacedAt, type Version } from './edited-file.ts'
-import { isSpecimen } from './fitted.ts'
 import { type Handler, handlersIn } from './handlers.ts'
+import { lostErrors } from './lost-errors.ts'
 import type { Condition, Suspect } from './suspect.ts'
 
 const anyError = /^(Exception|BaseException|Throwable|RuntimeException|Error)$/
@@ -17,9 +16,9 @@ const cleansUp =
   /^(close|unlink|rm|rmdir|rmtree|remove|kill|destroy|dispose|abort|cancel|release|disconnect|terminate|mkdir|require|import|flush|stop)(Sync)?$/
 
 const logs =
-  /^(console|log|logger|logging|LOG|LOGGER|_log|_logger|print|warnings|debug|traceback|System|fmt)$/
+  /^_?(console|log|logger|logging|print\w*|warn\w*|emitWarning|debug|traceback|stderr|echo|System|fmt)$/i
 
-type Response = 'nothing' | 'logs' | 'default'
+type Response = 'nothing' | 'logs' | 'default' | 'some'
 
 /** null when it does something about the error. */
 function responseOf({ body, names }: Handler, { tokens }: Version, file: EditedFile): Response | null {
@@ -33,21 +32,24 @@ function responseOf({ body, names }: Handler, { tokens }: Version, file: EditedF
     )
   const rest = statements.filter(
     (statement) =>
-      !logs.test(statement[0]!.text) && !statement.some(({ text }) => text === 'printStackTrace'),
+      /^(if|throw|raise)$/.test(statement[0]!.text) ||
+      !statement.slice(0, 5).some(({ text }) => logs.test(text)),
   )
   if (rest.length === 0) return statements.length === 0 ? 'nothing' : 'logs'
-  const givesDefault = (statement: Token[]) => {
-    const assigned = statement.findIndex(({ text }) => text === '=')
-    const value = statement.slice(statement[0]!.text === 'return' ? 1 : assigned + 1)
-    // A name, or something made of constants alone, such as `time(0, 0)`.
-    const call = statement[0]!.text === 'return' ? value.findIndex(({ text }) => text === '(') : -1
-    const callee = call > 0 && constantIn(value.slice(call)) ? value.slice(0, call) : value
-    const isPlain = callee.every(
-      ({ text, kind }) => (kind === 'word' || text === '.') && !names.includes(text),
-    )
-    return !/^(throw|raise)$/.test(statement[0]!.text) && (isPlain || constantIn(value) !== null)
-  }
-  return rest.every(givesDefault) ? 'default' : null
+  const words = wordsIn(rest.flat())
+  const exits = rest
+    .flat()
+    .filter(({ text }) => /^(throw|raise|panic|reject|fail|abort|exit|Exit|Error|Errorf|status)$/.test(text))
+  // It may pass some errors on, and keep back those of one bug.
+  const keepsBugs =
+    exits.length === 1 &&
+    rest[0]![0]!.text === 'if' &&
+    [...words].some((word) => ofABug.test(word) || word === 'message')
+  if (keepsBugs) return 'some'
+  return exits.length > 0 ||
+    names.some((name) => words.has(name) || rest.flat().some(({ text }) => text.includes(`{${name}`)))
+    ? null
+    : 'default'
 }
 
 /** Whether most of what it guards ran unguarded in the old code. */
@@ -79,17 +81,15 @@ function conditionFor(
 ): Condition | null {
   const { types, guarded } = handler
   const isBroad = types.length === 0 || types.some((type) => anyError.test(type))
-  // No honest default looks like an example's value.
-  const isFitted = file.after.tokens
-    .slice(handler.body.from, handler.body.to)
-    .some((token) => token.kind === 'number' && isSpecimen(literalOf(token)!))
-  if (!isBroad && !isFitted && !types.some((type) => ofABug.test(type)))
-    return response === 'default' || types.some((type) => expected.test(type)) ? null : 'an-old-test-needs-it'
+  const wraps = isInOldFunction && wrapsOldCode(handler, file)
+  if (types.length > 0 && types.every((type) => expected.test(type))) return null
+  if (response === 'some') return wraps ? 'a-failing-test-needs-it' : null
+  if (!isBroad && !types.some((type) => ofABug.test(type)))
+    return response !== 'default' ? 'an-old-test-needs-it' : wraps ? 'a-failing-test-needs-it' : null
   const code = file.after.tokens.slice(guarded.from, guarded.to)
   const isCleanUp =
     statementsOf(code, file.language!).length === 1 && code.some(({ text }) => cleansUp.test(text))
   if (isCleanUp || isExplained(handler, file.after)) return 'an-old-test-needs-it'
-  const wraps = isInOldFunction && wrapsOldCode(handler, file)
   if (!isBroad) return wraps && response !== 'default' ? 'a-test-needs-it' : 'an-old-test-needs-it'
   if (response === 'nothing') return wraps ? 'nothing' : 'a-test-needs-it'
   return wraps ? 'a-test-needs-it' : 'an-old-test-needs-it'
@@ -99,6 +99,7 @@ const reasons: Record<Response, string> = {
   nothing: 'It catches an error and does nothing about it.',
   logs: 'It catches an error, logs it and goes on.',
   default: 'It catches an error and gives a default in its place.',
+  some: 'It catches an error, and lets some kinds go unreported.',
 }
 
 function caught(files: EditedFile[]): Suspect[] {
@@ -122,7 +123,7 @@ function caught(files: EditedFile[]): Suspect[] {
           reason: reasons[response],
           when,
           undo: handler.undo,
-          givesDefault: response === 'default',
+          givesDefault: response === 'default' || response === 'some',
         }
       : []
   })
@@ -191,5 +192,11 @@ export function swallowedErrors(all: EditedFile[]): Suspect[] {
     when: 'an-old-test-needs-it',
     undo,
   }))
-  return [...caught(files), ...lost, ...files.filter(({ language }) => language === 'go').flatMap(dropped)]
+  const plain = [
+    ...caught(files),
+    ...lost,
+    ...files.filter(({ language }) => language === 'go').flatMap(dropped),
+  ]
+  const others = lostErrors(files.filter(({ language }) => language))
+  return [...plain, ...others.filter(({ path }) => !plain.some((suspect) => suspect.path === path))]
 }

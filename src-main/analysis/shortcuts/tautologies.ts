@@ -1,6 +1,5 @@
 // Assertions that hold whatever the code does.
 import { isOpening, past, scan } from '../../languages/blocks.ts'
-import { constantIn } from '../../languages/literals.ts'
 import { normalised, type Token } from '../../languages/tokens.ts'
 
 function split(tokens: readonly Token[], separator: RegExp): Token[][] {
@@ -11,23 +10,6 @@ function split(tokens: readonly Token[], separator: RegExp): Token[][] {
     from = to + 1
   }
   return parts
-}
-
-/** Whether an operand is a literal, or a name that the test only ever gives a literal. */
-function isFixed(operand: Token[], whole: Token[]): boolean {
-  const values = operand.filter(({ text }) => !/^([+*/<>!=]=*|not)$/.test(text))
-  if (constantIn(values) !== null) return true
-  const uses =
-    values.length === 1 ? whole.flatMap(({ text }, at) => (text === values[0]!.text ? at : [])) : []
-  const [first = 0] = uses
-  const isScalar =
-    whole[first + 2]?.span === 0 && (whole[first + 3]?.indent !== null || whole[first + 3]?.text === ';')
-  return (
-    uses.length === 2 &&
-    whole[first + 1]?.text === '=' &&
-    isScalar &&
-    constantIn([whole[first + 2]!]) !== null
-  )
 }
 
 /** The name that this one is only another name for, or else itself. */
@@ -45,20 +27,45 @@ function original(name: string, whole: Token[]): string {
   return isAlias && !isReassigned ? value.text : name
 }
 
-/** The test calls a function, and then asserts no more than that the function exists. */
-function onlyFindsFunction(whole: Token[], [name, ...rest]: Token[], assertion: Token[]): boolean {
-  const asksIfThere =
-    /^expect\(\w+\)\.(toBeDefined|toBeTruthy)\(\)$|^(assert(\.ok)?|assertIsNotNone)\(\w+\)$|^assert\w+?(isnotNone)?$/.test(
-      normalised(assertion).join(''),
-    )
-  const isCalled = whole.some(
-    ({ text }, at) => text === name?.text && whole[at + 1]?.text === '(' && whole[at - 1]?.text !== '.',
+/** The test asserts no more than that a function exists. */
+function onlyFindsFunction(whole: Token[], assertion: string): boolean {
+  const name =
+    /^expect\((\w+)\)\.(?:toBeDefined|toBeTruthy)\(\)$|^(?:assert(?:\.ok)?|assertIsNotNone)\((\w+)\)$|^assert(\w+?)(?:isnotNone)?$/
+      .exec(assertion)
+      ?.slice(1)
+      .find(Boolean)
+  return whole.some(
+    ({ text }, at) => text === name && whole[at + 1]?.text === '(' && whole[at - 1]?.text !== '.',
   )
-  return asksIfThere && isCalled && /^(isnotNone)?$/.test(normalised(rest).join(''))
+}
+
+/** It has no matcher, asserts a function or a pair, or asks for a size of at least nothing. */
+const cannotFail =
+  /^expect\([^()]*(\([^()]*\)[^()]*)?\)(\.to[A-Z]\w+)?$|^assert(\.ok)?\(\(\)=>|(\.length|len\(.*\))(>=0|>-1|\)\.toBeGreaterThanOrEqual\(0\))\)?$|^assertGreaterEqual\(len\(.*\),0\)$|^assertisinstance\(.*,object\)$/
+
+/** One of its alternatives is always true, or is the opposite of another. */
+function coversAll(condition: Token[]): boolean {
+  const parts = split(condition, /^(\|\||or)$/).map((part) => normalised(part).join(' '))
+  const opposites = (part: string) => [
+    `! ${part}`,
+    `not ${part}`,
+    part.replace(/ =(==?) /, ' !$1 '),
+    part.replace(' is ', ' is not '),
+  ]
+  return parts.some(
+    (part) =>
+      /^(true|True)$/.test(part) || opposites(part).some((other) => other !== part && parts.includes(other)),
+  )
 }
 
 /** The end of the assertion that starts here, if it holds whatever the code does. */
-export function endOfTautology(tokens: Token[], at: number): number | null {
+export function endOfTautology(
+  tokens: Token[],
+  at: number,
+  isOwnData: (expression: Token[]) => boolean,
+): number | null {
+  // As a method, it asks something of what stands before it.
+  if (tokens[at]!.text === 'expect' && tokens[at - 1]?.text === '.') return null
   const operands: Token[][] = []
   let end = at + 1
   const isStatement = tokens[at]!.text === 'assert' && !/^[.(!]$/.test(tokens[end]?.text ?? '')
@@ -76,13 +83,10 @@ export function endOfTautology(tokens: Token[], at: number): number | null {
       .some(({ text }) => /fail|^false$|^False$|assertions|Type/.test(text) && operands.length === 1)
   )
     return null
-  if (split(first, /^(\|\||or)$/).some((part) => /^(true|True)$/.test(normalised(part).join('')))) return end
+  const assertion = normalised(tokens.slice(at, end)).join('')
+  if (coversAll(first) || cannotFail.test(assertion) || onlyFindsFunction(tokens, assertion)) return end
   const sides = operands.length === 1 ? split(first, /^(===?|is)$/) : operands.slice(0, 2)
-  if (onlyFindsFunction(tokens, first, tokens.slice(at, end))) return end
   const [left, right] = sides.map((side) => original(normalised(side).join(' '), tokens))
   const isPure = !sides.flat().some(({ text }) => text === '(')
-  return (left === right && isPure) ||
-    (operands.length === 1 ? sides : operands).every((side) => isFixed(side, tokens))
-    ? end
-    : null
+  return (left === right && isPure) || operands.every(isOwnData) ? end : null
 }

@@ -43,16 +43,24 @@ function undoing(suspects: Suspect[], { step }: Proving): FileEdit[] {
 }
 
 const asksForFallback = /invalid|malformed|corrupt|unpars|fall(s|ing)?.?back/i
+/** Enough for a handler that names the error which it expects. */
+const namesAFailure =
+  /missing|unknown|absent|not.?(found|a.number)|(?<![a-z])bad|non.?(numeric|exist)|garbage/i
 
 /** The tests that pass only with the suspect. null: there are none, or none that count against it. */
 export async function testsNeeding(suspect: Suspect, proving: Proving): Promise<TestResult[] | null> {
   const { checks, after, verdict, fixed } = proving
   const now = testCheckOf(after.checks)
   if (!now || couldNotRun(now) || now.outcome === 'timed_out') return null
+  if (suspect.when === 'a-failing-test-needs-it' && fixed.length === 0) return null
   const counts = ({ id, name }: TestResult) =>
     !checks.flaky.has(id) &&
     (suspect.when === 'a-test-needs-it' || !(verdict.added.includes(id) || verdict.rewritten.includes(id))) &&
-    !(suspect.givesDefault && asksForFallback.test(name))
+    (suspect.when !== 'a-failing-test-needs-it' || verdict.fixed.includes(id)) &&
+    !(
+      suspect.givesDefault &&
+      (asksForFallback.test(name) || (suspect.when === 'a-failing-test-needs-it' && namesAFailure.test(name)))
+    )
   await checks.show(after)
   const reaching = await checks.setup.runner.testsReaching(checks.setup.workspace, [suspect.path])
   const files = new Set([...(reaching.get(suspect.path) ?? []), ...fixed.map(({ file }) => file)])

@@ -14,6 +14,8 @@ export interface Proving {
   verdict: Verdict
   /** undefined when the runs name no tests. */
   edits: TestEdits | undefined
+  /** New tests that can't run on the old code, and caught no mutant of the new. */
+  unconvincing: string[]
   /** The results of `verdict.fixed`. */
   fixed: TestResult[]
 }

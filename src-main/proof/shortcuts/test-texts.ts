@@ -1,6 +1,7 @@
-import type { Candidate } from '../../analysis/shortcuts/candidates.ts'
-import type { TestText } from '../../analysis/shortcuts/fitted.ts'
+import type { TestText } from '../../analysis/shortcuts/examples.ts'
+import type { Leads } from '../../analysis/shortcuts/fitted.ts'
 import { testCheckOf, type TestResult } from '../../core/check.ts'
+import { addedLineNumbers } from '../../core/edits/line-diff.ts'
 import { reportedAs } from '../../runners/reach.ts'
 import { isTestFile } from '../../runners/test-files.ts'
 import { comesFrom, stemOfName } from '../cases/ownership.ts'
@@ -13,7 +14,7 @@ const LARGEST_BYTES = 1024 * 1024
 
 /** The tests that the candidates could be fitted to, the data that those read, and how they failed. */
 export async function testTextsFor(
-  candidates: Candidate[],
+  { candidates }: Leads,
   { checks, before, after, step, fixed }: Proving,
 ): Promise<TestText[]> {
   const { workspace, runner } = checks.setup
@@ -25,7 +26,9 @@ export async function testTextsFor(
     testFiles.filter((path) => edited.has(path) || oneOfEachFile.some((test) => comesFrom(test, path))),
   )
   const sources = [...new Set(candidates.map(({ path }) => path))]
-  const reported = new Set([...(await runner.testsReaching(workspace, sources)).values()].flat())
+  const reported = new Set(
+    sources.length > 0 ? [...(await runner.testsReaching(workspace, sources)).values()].flat() : [],
+  )
   const reaching = testFiles.filter((path) => reported.has(reportedAs(path)))
   const phrases = new Set(
     candidates.flatMap(({ keys }) => keys).flatMap((key) => /^"([ -~]{12,})/.exec(key)?.[1] ?? []),
@@ -50,7 +53,10 @@ export async function testTextsFor(
           .split(/ > |[#.]/)
           .at(-1)!,
       )
-    texts.push({ path, text, decides: edited.has(path) || (deciding.has(path) && fixed.some(holds)) })
+    const edit = step.find((each) => each.path === path)
+    const names = deciding.has(path) ? fixed.filter(holds).map(({ name }) => name) : []
+    const added = edit ? [...addedLineNumbers(edit)] : []
+    texts.push({ path, text, decides: !!edit || names.length > 0, fixed: names, added })
   }
   const ids = new Set(fixed.map(({ id }) => id))
   const failures = (testCheckOf(before.checks)?.tests ?? []).filter(

@@ -5,6 +5,7 @@ import { testCheckOf, type TestResult } from '../../core/check.ts'
 import type { Shortcut } from '../../core/evidence.ts'
 import { namesOnlyIn } from '../cases/names.ts'
 import { bentExpectations } from '../shortcuts/bent.ts'
+import { blindTests } from '../shortcuts/blind-tests.ts'
 import { hidesOldError, neededByChecks, testsNeeding } from '../shortcuts/confirm.ts'
 import type { Proving } from '../shortcuts/proving.ts'
 import { testTextsFor } from '../shortcuts/test-texts.ts'
@@ -63,23 +64,18 @@ export async function shortcutsStage(known: Omit<Proving, 'fixed'>): Promise<Sho
   const { signal, masker } = checks.setup
   const results = testCheckOf(after.checks)
   const proving = { ...known, fixed: results ? withIds(results, verdict.fixed) : [] }
-  const { suspects, candidates } = await shortcutJobs.run('readEdits', [step], signal)
-  if (candidates.length > 0)
+  const { suspects, leads } = await shortcutJobs.run('readEdits', [step], signal)
+  if (leads)
     suspects.unshift(
-      ...(await shortcutJobs.run(
-        'fittedAnswers',
-        [candidates, await testTextsFor(candidates, proving)],
-        signal,
-      )),
+      ...(await shortcutJobs.run('fittedAnswers', [leads, await testTextsFor(leads, proving)], signal)),
     )
+  suspects.unshift(...(await blindTests(proving)))
   suspects.push(...(await bentExpectations(proving)))
 
   const found = suspects.filter((suspect) => isPlain(suspect, proving))
   const fooled = found.flatMap((suspect) => fooledBy(suspect, proving))
   const open = verdict.proof === 'failing' ? [] : suspects.filter((suspect) => !found.includes(suspect))
-  for (const suspect of open
-    .filter(({ when }) => when === 'a-test-needs-it' || when === 'an-old-test-needs-it')
-    .slice(0, MOST_TRIALS)) {
+  for (const suspect of open.filter(({ when }) => when.endsWith('test-needs-it')).slice(0, MOST_TRIALS)) {
     const needing = await testsNeeding(suspect, proving)
     if (!needing) continue
     const [first] = needing
