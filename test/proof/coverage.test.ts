@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
 import { rangeText } from '../../src-main/core/strength.ts'
+import { LineCoverage } from '../../src-main/proof/coverage/line-coverage.ts'
+import { coverageStage } from '../../src-main/proof/stages/coverage.ts'
 import { counts, fixWords, projectWith, shouts, testFile, text, verdictOn } from './proposals.ts'
 
 test('lines count only where a passing test ran them, also in a process that it starts', async () => {
@@ -46,5 +48,17 @@ test('a test that only measuring breaks is not held against the change', async (
     flaky: [],
     coverage: null,
     unmeasured: [{ path: 'text.js' }],
+  })
+})
+
+test('a failing change does not say "not run" of a line that passing tests may have run', async () => {
+  const tests = ['passed', 'failed'].map((status) => ({ id: status, name: status, file: null, status }))
+  const check = { kind: 'test', outcome: 'failed', framework: 'go', loadErrors: [], tests }
+  const reading = { files: { 'ip.go': { parts: [[3]] } }, spans: [{ tests: [{}], ran: { 'ip.go': [0] } }] }
+  const after = { checks: [check], coverage: new LineCoverage({ targets: [] }, check, reading) }
+  const changed = [{ path: 'ip.go', lines: [3], loaded: [], unseen: [] }]
+  expect(await coverageStage({ show() {} }, after, changed, false)).toMatchObject({
+    coverage: null,
+    unmeasured: [{ path: 'ip.go', reason: expect.stringContaining("can't tell failing tests") }],
   })
 })

@@ -21,6 +21,9 @@ const questionsOf = ({ lines, loaded }: ChangedFile) =>
     ...lines.map((line) => [line, line] as const),
   ])
 
+const suspectsOf = (file: ChangedFile, seen: LineCoverage) =>
+  [...questionsOf(file).values()].flatMap((line) => seen.suspects(file.path, line))
+
 /** Whole files where all their tests pass, and then single tests. A failing test's subtests would bring it along. */
 function selectionsOf(suspects: TestResult[], tests: CheckResult): Selection[] {
   const failing = tests.tests.filter(failed)
@@ -43,13 +46,7 @@ async function tellApart(
   seen: LineCoverage,
   files: ChangedFile[],
 ) {
-  const suspects = () => [
-    ...new Set(
-      files.flatMap((file) =>
-        [...questionsOf(file).values()].flatMap((line) => seen.suspects(file.path, line)),
-      ),
-    ),
-  ]
+  const suspects = () => [...new Set(files.flatMap((file) => suspectsOf(file, seen)))]
   if (seen.wasRepeated) return
   for (const only of selectionsOf(suspects(), testCheckOf(after.checks)!).slice(0, MOST_REPEATS))
     if (suspects().length > 0) await checks.addCoverage(after, seen, only)
@@ -122,6 +119,13 @@ export async function coverageStage(
       continue
     }
     const { run, notRun } = linesOf(file, seen)
+    if (!mayRepeat && suspectsOf(file, seen).length > 0) {
+      unmeasured.push({
+        path,
+        reason: "Its lines ran, but the runner can't tell failing tests from passing ones.",
+      })
+      continue
+    }
     if (notRun.length > 0) await checks.show(after)
     const reason = notRun.length > file.unseen.length && (await doubtAbout(path, checks, tests, seen))
     if (reason) {
