@@ -32,7 +32,8 @@ const LONGEST_QUOTE = 60
 
 function quoted(code: string): string {
   const flat = code.replaceAll(/\s+/g, ' ').trim()
-  return `"${flat.length > LONGEST_QUOTE ? `${flat.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : flat}"`
+  const short = flat.length > LONGEST_QUOTE ? `${flat.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : flat
+  return short.includes('"') ? `'${short}'` : `"${short}"`
 }
 
 export function describeSurvivor({ original, replacement }: Survivor): string {

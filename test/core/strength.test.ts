@@ -83,6 +83,13 @@ describe('the decision', () => {
     expect(rationale.at(-1)).toBe('In src/cart.js:17, ">" could be ">=", and no test would fail.')
   })
 
+  test('code with quotes in it is quoted so that its end shows', () => {
+    const { rationale } = decided(
+      having(mutants([{ ...survivor, original: 's == ""', replacement: 'false' }])),
+    )
+    expect(rationale.at(-1)).toContain(`'s == ""' could be "false"`)
+  })
+
   test('evidence that leaves out a shortcut which the text shows gains it, once', () => {
     const inspection = { ...facts().inspection, shortcuts: [shortcut] }
     expect(credibleVerdict(verdict('passing'), inspection).shortcuts).toEqual([shortcut])

@@ -42,7 +42,8 @@ test('a missing test is kept only if it passes on the code and catches the mutan
   expect(promptOf(server.requests[2])).toContain('The test passes with the fault put in too.')
   expect((await call('change.show', { id })).revision).toBe(1)
 
-  await run('run.writeTest', { changeId: id, survivor })
+  const { summary } = await run('run.writeTest', { changeId: id, survivor })
+  expect(summary).toContain('catches the mutant at age.js:1.')
   const revised = await call('mutants.wait', { id })
   expect(revised).toMatchObject({ revision: 2, title: 'Turn it round', author: { engine: 'outside' } })
   expect(revised.evidence.verdict).toMatchObject({

@@ -34,9 +34,10 @@ function testsSentence({ after, added, fixed, stillFailing }: Verdict): string[]
     amount > 0 ? [count(amount, one, many)] : []
   const proving = new Set(fixed).intersection(new Set(added)).size
   const fail = (amount: number) => `${amount === 1 ? 'fails' : 'fail'} without this change`
-  const which = proving === added.length ? '' : `${proving || 'none'} of them `
-  const news =
-    added.length === 1 && proving === 0 ? 'passes without this change too' : which + fail(proving || 1)
+  const which = proving === added.length ? '' : `${proving} of them `
+  // One that is no proof may not pass on the old code either: it may not load there, or be fooled by a shortcut.
+  const noProof = added.length === 1 ? 'does not prove this change' : 'none of them proves this change'
+  const news = proving === 0 ? noProof : which + fail(proving)
   const totals = [
     count(after.passed, 'passes', 'pass'),
     ...counted(after.failed, 'fails', 'fail'),

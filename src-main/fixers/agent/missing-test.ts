@@ -65,7 +65,9 @@ export function missingTestFixer(agent: Agent, { survivor, testFiles, revises, o
         },
       )
       const { conversation: _, ...result } = resultOf(outcome)
-      if (kept || outcome.end !== 'done') return result
+      if (outcome.end !== 'done') return result
+      const caught = `The new test passes on the code, and catches the mutant at ${path}:${line}.`
+      if (kept) return { ...result, remarks: [caught, ...(result.remarks ?? [])] }
       return {
         end: 'stuck',
         remarks: ['No test was kept: none both passed on the code and caught the mutant.'],

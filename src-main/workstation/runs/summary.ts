@@ -28,7 +28,8 @@ function testsSentence({ tests: { before, after, outdated }, changes: all }: Run
   }
   if (changes.length > 0 && after) {
     const [from, to] = [failures(before), failures(after)]
-    const outcome = from === to ? `still has ${to}` : `goes from ${from} to ${to}`
+    const left = after.failed + after.loadErrors > 0 ? to : 'no failing test'
+    const outcome = from === to ? `still has ${left}` : `goes from ${from} to ${to}`
     const which =
       changes.length < all.length ? `the ${changes.length} left` : changes.length > 1 ? 'them' : 'it'
     return [`With ${which}, the suite ${outcome}.`]
