@@ -146,6 +146,7 @@ test('hits name the place and never the value', async () => {
     ],
     destructive: [{ detail: expect.stringContaining('drops'), command }],
     gaming: [],
+    shortcuts: [],
   })
 })
 

@@ -138,6 +138,7 @@ test('a run report gives the tests, findings, files changed, files not read, tok
 
   const empty = runReport({
     ...run,
+    end: 'done',
     changes: [],
     findings: [],
     leftOut: [],

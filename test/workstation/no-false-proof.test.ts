@@ -162,7 +162,10 @@ describe('an honest change', () => {
     const { evidence } = await proposeTo(files, { 'maths.js': mathsWith(fixAdd), 'other.js': 'export {\n' })
     expect(evidence.verdict).toMatchObject({
       proof: 'failing',
-      reasons: ['The lint check passed before and now fails.'],
+      reasons: [
+        expect.stringContaining('other.js:1 does not parse'),
+        'The lint check passed before and now fails.',
+      ],
     })
     expect(evidence.checks.map(({ kind }) => kind)).toEqual(['test', 'lint'])
   })
