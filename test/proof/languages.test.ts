@@ -21,6 +21,7 @@ def test_size(number, want):
   expect(await verdictOn(files, after)).toMatchObject({
     proof: 'proven',
     fixed: ['test_calc.py > test_size[-2-2]'],
+    added: ['test_calc.py > test_size[-2-2]'],
     vanished: [],
     mode: 'auto_approved',
   })

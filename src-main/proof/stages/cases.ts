@@ -104,7 +104,12 @@ export async function casesStage(
   }
   const { proving, unconvincing } = found
 
-  const gained = grown.filter((test) => edits.pairOf(test, 'after')?.change === 'gained')
+  // Where each row of a table has a result of its own, the old rows are not new.
+  const withNewRows = new Set(fresh.map((test) => edits.pairOf(test, 'after')))
+  const gained = grown.filter((test) => {
+    const pair = edits.pairOf(test, 'after')
+    return pair?.change === 'gained' && !withNewRows.has(pair)
+  })
   const suspects = [...withIds(newResults, rewritten.keys()), ...withIds(oldResults, comparison.vanished)]
   const weakened = edits.weakenedFiles
   const isHarmless = ({ path }: { path: string }) =>
