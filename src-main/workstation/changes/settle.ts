@@ -32,15 +32,17 @@ export async function settleUnreported(
 ): Promise<string[]> {
   const news: string[] = []
   for (const write of await unsettledWrites(db)) {
+    // Asked first, since a process that ends well in the meantime has not crashed.
+    const underWay = isUnderWay(write)
     const outcome = await journalOutcome(home, write.id)
-    if (outcome === 'running' || (outcome === 'none' && isUnderWay(write))) continue
+    if (outcome === 'running' || (outcome === 'none' && underWay)) continue
     const detail = 'It was cut short, so every file was left as it was.'
     const failure = outcome === 'applied' ? null : { detail, unheard: outcome === 'none' }
     const changes = await settleWrite(contextFor(write.caller), write.id, failure).catch((error: unknown) =>
       error instanceof Refusal ? [] : Promise.reject(error),
     )
     const titles = firstFew(changes.map(({ title }) => `"${title}"`))
-    if (changes[0] && !isUnderWay(write))
+    if (changes[0] && !underWay)
       news.push(
         failure
           ? `Writing the files of ${titles} was cut short, and they were all left as they were.`
