@@ -139,6 +139,23 @@ test('a failing change names the hunks that fail in the same way', async () => {
   })
 })
 
+test('a hunk that breaks a test and one that adds a lint error are both named', async () => {
+  const files = {
+    ...shop,
+    'package.json': JSON.stringify({
+      type: 'module',
+      scripts: { test: 'node --test', lint: '! grep -Hnw var tax.js' },
+    }),
+    'tax.js': 'export const tax = 1\n',
+  }
+  const { last } = await proposed(files, {
+    'shop.js': shop['shop.js'].replace('5', '6'),
+    'tax.js': 'export var tax = 1\n',
+    'zone.js': 'export const zone = 1\n',
+  })
+  expect((await last()).culprit).toMatchObject({ hunks: [{ path: 'shop.js' }, { path: 'tax.js' }], of: 3 })
+})
+
 test.each([[[0]], [[12]], [[2, 9]], [[0, 6, 7, 12]]])(
   'the search narrows 13 hunks down to %j',
   async (cause) => {

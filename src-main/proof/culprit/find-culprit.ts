@@ -12,7 +12,7 @@ import type { FollowUpInput } from '../proved.ts'
 import { NotInstalled } from '../stages/dependencies.ts'
 import { syntaxStage } from '../stages/syntax.ts'
 import { smallerFailing } from './minimise.ts'
-import { type Symptom, symptomOf } from './symptom.ts'
+import { type Symptom, symptomsOf } from './symptom.ts'
 
 interface Piece {
   range: LineRange
@@ -66,18 +66,9 @@ function byRunning(input: FollowUpInput, symptom: Symptom, only: Selection, buil
 }
 
 /** The cheapest first. Not all of them need show the failure, since tests may need a build or each other. */
-function trialsFor(input: FollowUpInput): Trial[] {
-  const { checks, verdict } = input
-  const unparseable = (faults: Fault[]) => faults.filter(({ kind }) => kind === 'file-unparseable').length
-  if (unparseable(verdict.faults) > 0 && verdict.regressed.length === 0)
-    return [
-      async (step) =>
-        unparseable(await syntaxStage(step, checks.setup.masker)) === unparseable(verdict.faults),
-    ]
-  const symptom = symptomOf(input)
-  if (!symptom) return []
+function trialsFor(input: FollowUpInput, symptom: Symptom): Trial[] {
   const { check, shownBy, cases } = symptom
-  const build = checks.setup.runner.kinds.includes('build') && check !== 'build'
+  const build = input.checks.setup.runner.kinds.includes('build') && check !== 'build'
   const files = inFiles(shownBy)
   const fewest = files && cases ? { testFiles: [], changedFiles: [], cases } : files
   return [
@@ -86,35 +77,58 @@ function trialsFor(input: FollowUpInput): Trial[] {
   ]
 }
 
+/** For each way in which the change fails, the trials that may show it. */
+function failuresOf(input: FollowUpInput): Trial[][] {
+  const { checks, verdict } = input
+  const unparseable = (faults: Fault[]) => faults.filter(({ kind }) => kind === 'file-unparseable').length
+  const bySyntax: Trial = async (step) =>
+    unparseable(await syntaxStage(step, checks.setup.masker)) === unparseable(verdict.faults)
+  const syntax = unparseable(verdict.faults) > 0 ? [[bySyntax]] : []
+  if (syntax.length > 0 && verdict.regressed.length === 0) return syntax
+  return [...symptomsOf(input).map((symptom) => trialsFor(input, symptom)), ...syntax]
+}
+
 /** null when the change is one hunk, or no run shows its failure again. */
 export async function findCulprit(input: FollowUpInput): Promise<Culprit | null> {
   const pieces = piecesOf(stepBetween(input.before.edits, input.after.edits))
   if (pieces.length < 2) return null
   const code = pieces.filter(({ range: { path } }) => languageOf(path) && !isTestFile(path))
   const starts = code.length > 0 && code.length < pieces.length ? [code, pieces] : [pieces]
+  let blamed: Piece[] = []
   let [found, runs] = [pieces, 0]
-  const culprit = (smallest: boolean) => ({
-    hunks: found.map(({ range }) => range),
+  const withBlamed = (some: Piece[]) =>
+    pieces.filter((piece) => blamed.includes(piece) || some.includes(piece))
+  const culprit = (some: Piece[], smallest: boolean) => ({
+    hunks: some.map(({ range }) => range),
     of: pieces.length,
     smallest,
   })
-  try {
-    for (const trial of trialsFor(input)) {
+
+  /** Blames the fewest further hunks that show one failure. */
+  async function narrow(trials: Trial[]) {
+    for (const trial of trials) {
       const fails = (some: Piece[]) => {
         if (!input.hasTime()) throw new TimeUp()
         input.onProgress(runs++, null)
-        return trial(stepOf(some))
+        return trial(stepOf(withBlamed(some)))
       }
+      if (blamed.length > 0 && (await fails([]))) return
       for (const start of starts) {
-        if (!(await fails(start))) continue
-        found = start
-        for await (const fewer of smallerFailing(start, fails)) found = fewer
-        return culprit(true)
+        const rest = start.filter((piece) => !blamed.includes(piece))
+        if (rest.length === 0 || !(await fails(rest))) continue
+        found = rest
+        for await (const fewer of smallerFailing(rest, fails)) found = fewer
+        blamed = withBlamed(found)
+        return
       }
     }
-    return null
+  }
+
+  try {
+    for (const trials of failuresOf(input)) await narrow(trials)
   } catch (error) {
     if (!(error instanceof TimeUp)) throw error
-    return culprit(false)
+    if (blamed.length === 0) return culprit(found, false)
   }
+  return blamed.length > 0 ? culprit(blamed, true) : null
 }

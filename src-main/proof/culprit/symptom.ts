@@ -81,12 +81,9 @@ function hang({ before, after }: Proved): Symptom | null {
   return { check: earlier.kind, shownBy: [], timeLimitMs: 2 * earlier.durationMs + 2000, isIn }
 }
 
-function newErrors({ before, after, verdict }: Proved): Symptom | null {
-  const check = after.checks.find(({ kind }) =>
-    verdict.faults.some((fault) => 'check' in fault && fault.check === kind),
-  )
-  const earlier = before.checks.find(({ kind }) => kind === check?.kind)
-  if (!check || !earlier) return null
+function newErrors({ before, after, verdict }: Proved, check: CheckResult): Symptom | null {
+  const earlier = before.checks.find(({ kind }) => kind === check.kind)
+  if (!earlier || !verdict.faults.some((fault) => 'check' in fault && fault.check === check.kind)) return null
   const gainedBy = (run: CheckResult, step: readonly FileEdit[]) =>
     new Set(compareErrors(earlier, run, step).gained.map(({ file, message }) => `${file} ${steady(message)}`))
   const errors = gainedBy(check, stepBetween(before.edits, after.edits))
@@ -97,9 +94,13 @@ function newErrors({ before, after, verdict }: Proved): Symptom | null {
   return { check: check.kind, shownBy: [], isIn }
 }
 
-/** null when no run would show it again. */
-export function symptomOf(proved: Proved): Symptom | null {
+/** One for each check that fails, the tests first. Empty when no run would show it again. */
+export function symptomsOf(proved: Proved): Symptom[] {
   const results = testCheckOf(proved.after.checks)
   const inTests = results && (failingTests(proved, results) ?? brokenFiles(proved, results))
-  return hang(proved) ?? inTests ?? goneTests(proved) ?? newErrors(proved)
+  const first = hang(proved) ?? inTests ?? goneTests(proved)
+  const others = proved.after.checks
+    .filter(({ kind }) => kind !== first?.check)
+    .map((check) => newErrors(proved, check))
+  return [first, ...others].filter((symptom) => symptom !== null)
 }
