@@ -77,6 +77,7 @@ test('the short verdict shows each kind of case, and why a check fails', async (
   Moved      a > sums → b > sums
   Lint       "npm run lint" fails
                cart.js:3 unused variable
+  Coverage   Passing tests run the changed line.
   Logs       countersign show ${change.id} --logs
   Decision   approval_required, needs 1 approval`)
 })
