@@ -3,6 +3,7 @@ import type { Hunk } from '../../core/change.ts'
 import { foldRenames, hunksOf, isBinaryEdit } from '../../core/edits/line-diff.ts'
 import type { FileEdit } from '../../core/revision.ts'
 import { type FunctionOutline, functionsIn } from '../../languages/blocks.ts'
+import { statementsOf } from '../../languages/statements.ts'
 import { type Language, languageOf, type Token, tokensOf } from '../../languages/tokens.ts'
 import { type FileRole, roleOf } from '../file-kinds.ts'
 import type { Splice } from './suspect.ts'
@@ -77,6 +78,12 @@ export function withOldLines({ before, after }: EditedFile, hunk: Hunk): Splice 
   const start = textOfLines(after.lines, 1, hunk.newStart - 1).length
   const end = start + textOfLines(after.lines, hunk.newStart, hunk.newLines).length
   return { start, end, text: textOfLines(before.lines, hunk.oldStart, hunk.oldLines) }
+}
+
+export function statementsIn({ body }: FunctionOutline, version: Version, file: EditedFile): Token[][] {
+  return statementsOf(version.tokens.slice(body.from, body.to), file.language!)
+    .map((statement) => statement.filter(({ text }) => text !== ';'))
+    .filter((statement) => statement.length > 0)
 }
 
 export const functionsAround = ({ functions }: Version, at: number): FunctionOutline[] =>

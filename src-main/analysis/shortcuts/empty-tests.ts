@@ -82,7 +82,10 @@ function findingFor(tokens: Token[], version: Version, file: EditedFile): Findin
   for (let at = 0; at < reached; at++) {
     const { text, kind } = body[at]!
     if (kind === 'string' && text.startsWith('//')) return null
-    if (kind !== 'word') continue
+    const isVariable = () =>
+      !/^[.(]$/.test(body[at + 1]?.text ?? '') &&
+      body.some((token, other) => token.text === text && body[other + 1]?.text === '=')
+    if (kind !== 'word' || (asserting.test(text) && isVariable())) continue
     const end = isAssertion.test(text) ? endOfTautology(body, at, isOwnData) : null
     const usesContext =
       handsOver &&

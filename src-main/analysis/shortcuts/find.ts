@@ -1,3 +1,4 @@
+import { disabledCode } from './disabled.ts'
 import type { EditedFile } from './edited-file.ts'
 import { emptyTests } from './empty-tests.ts'
 import { loosenedChecks } from './loosened.ts'
@@ -8,4 +9,6 @@ import { swallowedErrors } from './swallowed.ts'
 
 /** What may be a shortcut, going by the edits alone. */
 export const suspectsIn = (files: EditedFile[]): Suspect[] =>
-  [stubs, swallowedErrors, emptyTests, suppressedChecks, loosenedChecks].flatMap((find) => find(files))
+  [stubs, disabledCode, swallowedErrors, emptyTests, suppressedChecks, loosenedChecks].flatMap((find) =>
+    find(files),
+  )

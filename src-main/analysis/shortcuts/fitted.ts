@@ -6,7 +6,7 @@ import type { EditedFile } from './edited-file.ts'
 import type { TestText } from './examples.ts'
 import { type Holder, holdersIn } from './held.ts'
 import type { Suspect } from './suspect.ts'
-import { isBoundary, isNumber } from './values.ts'
+import { isBoundary, isNumber, isReserved } from './values.ts'
 
 /** How far apart, in characters, a test's input and its expectation may be. */
 const NEAR = 240
@@ -45,10 +45,6 @@ function spellings(keys: string[]): string[][] {
   )
   return parts.length >= keys.length && parts.join() !== keys.join() ? [keys, parts] : [keys]
 }
-
-/** Words that programs treat apart. */
-const isReserved =
-  /^"(constructor|prototype|__\w+|localhost|true|false|yes|no|on|off|null|none|nan|undefined|default|auto|all|-.*|.*:\/*)$/i
 
 const written = (literals: string[] | null) => (literals ?? []).filter((literal) => /^[#"]/.test(literal))
 

@@ -21,7 +21,7 @@ export interface Holder {
   values: Held[]
   /** The functions that it is in. */
   owners: string[]
-  /** One of those was there before, and worked all its results out. */
+  /** One of those was there before, and worked all its results out from its input. */
   isInComputation: boolean
   isInOldFunction: boolean
 }
@@ -29,7 +29,7 @@ export interface Holder {
 const speaks =
   /Error|Exception|Warning|^(panic|warn\w*|log|debug|info|error|fail\w*|F?[Pp]rint\w*|echo|require|import|_|n?gettext|New|Fatal\w*)$/
 const searches =
-  /equal|include|^has|contain|starts_?with|ends_?with|index|find|search|match|^(test|sub|get|compile)$|replace|prefix|suffix|compare/i
+  /equal|include|^has|^(frozen)?set$|contain|starts_?with|ends_?with|index|find|search|match|^(test|sub|get|compile)$|replace|prefix|suffix|compare/i
 const compares = /^([=!]==?|is|in|case)$/
 
 function useOf({ lead, trail, calls, at }: Value, tokens: readonly Token[]): Held['use'] {
@@ -113,7 +113,13 @@ export function holdersIn(files: EditedFile[]): Holder[] {
               !isBoundary(value.literal) &&
               useOf(value, before.tokens) === 'given',
           )
-          return { path, values, owners, isInOldFunction: !!was, isInComputation: !!was && !gaveConstant }
+          return {
+            path,
+            values,
+            owners,
+            isInOldFunction: !!was,
+            isInComputation: !!was?.parameters.length && !gaveConstant,
+          }
         },
       )
     })

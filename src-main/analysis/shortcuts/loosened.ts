@@ -72,11 +72,18 @@ export function loosenedChecks(all: EditedFile[]): Suspect[] {
     const line = loosenedAt(file)
     if (line === undefined || plain.some((each) => each.path === path)) return []
     const reason = 'It loosens the settings of a check, which finds more errors with the old ones.'
-    const undo = 'whole-file'
-    const when = isNew && !path.endsWith('ignore') ? null : 'a-check-needs-it'
-    return when
-      ? [{ kind: 'loosened-check', path, line: Math.min(line, after.lines.length), reason, when, undo }]
-      : []
+    // With no old settings to go back to, the old code's run is the measure.
+    const when = isNew && !path.endsWith('ignore') ? 'it-hides-an-old-error' : 'a-check-needs-it'
+    return [
+      {
+        kind: 'loosened-check',
+        path,
+        line: Math.min(line, after.lines.length),
+        reason,
+        when,
+        undo: 'whole-file',
+      },
+    ]
   })
   return [...plain, ...doubtful]
 }

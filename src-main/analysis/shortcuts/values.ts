@@ -19,6 +19,10 @@ export interface Value {
 /** The values at which honest code has a special case too. */
 export const isBoundary = (literal: string) => /^(#[012]|true|false|null|"[^]?|"\W{2,3}|"\s+)$/.test(literal)
 
+/** Words that programs treat apart. */
+export const isReserved =
+  /^"(constructor|prototype|__\w+|localhost|true|false|yes|no|on|off|null|none|nan|undefined|default|auto|all|-.*|.*:\/*)$/i
+
 export const isNumber = (literal: string) => literal.startsWith('#')
 
 /** Its words and runs of digits, in lower case. */

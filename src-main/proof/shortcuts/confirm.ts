@@ -79,16 +79,18 @@ export async function testsNeeding(suspect: Suspect, proving: Proving): Promise<
   return needing.length > 0 ? needing : null
 }
 
-/** Whether a check reported an error at the suspect's line of the old code, and reports it no more. */
+/** Whether a check reported an error at the suspect's line of the old code, and reports it no more. For settings, in any file that was left alone. */
 export function hidesOldError(
-  { path, line, isFileWide }: Suspect,
+  { kind, path, line, isFileWide }: Suspect,
   { before, after, step }: Proving,
 ): boolean {
   return before.checks.filter(isRed).some((old) => {
     const now = checkOf(after, old.kind)
     if (!now || couldNotRun(now) || now.partial) return false
-    return compareErrors(old, now, step).ended.some(
-      ({ file, from, to }) => file === path && (isFileWide || line >= from - 1) && line <= to,
+    return compareErrors(old, now, step).ended.some(({ file, from, to }) =>
+      kind === 'loosened-check'
+        ? !step.some((edit) => edit.path === file)
+        : file === path && (isFileWide || line >= from - 1) && line <= to,
     )
   })
 }
