@@ -128,7 +128,7 @@ export async function findCulprit(input: FollowUpInput): Promise<Culprit | null>
     for (const trials of failuresOf(input)) await narrow(trials)
   } catch (error) {
     if (!(error instanceof TimeUp)) throw error
-    if (blamed.length === 0) return culprit(found, false)
+    return culprit(blamed.length > 0 ? blamed : found, false)
   }
   return blamed.length > 0 ? culprit(blamed, true) : null
 }
