@@ -145,7 +145,9 @@ export const shortcutSchema = z.object({
 export const culpritSchema = z.object({
   hunks: z.array(lineRangeSchema).describe('By their lines in the new code'),
   of: amount.describe('How many hunks the change has'),
-  smallest: z.boolean().describe('false when the time ran out, so fewer may do'),
+  smallest: z
+    .boolean()
+    .describe('false when the time ran out: fewer may do, or another check may fail for another hunk'),
   stopped,
 })
 

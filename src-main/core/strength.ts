@@ -109,7 +109,7 @@ export function culpritSentence({ culprit }: Verdict): string | null {
   if (!culprit) return null
   const { hunks, of, smallest } = culprit
   const enough = `${hunks.length} of its ${of} hunks ${hunks.length === 1 ? 'is' : 'are'} enough to make it fail.`
-  return smallest ? enough : `${enough} ${endOf(culprit)}, so fewer may do.`
+  return smallest ? enough : `${enough} ${endOf(culprit)} before the search had ended.`
 }
 
 /** The figures behind the weak spots. */
