@@ -7,6 +7,8 @@ export default defineConfig({
   timeout: 600_000,
   expect: { timeout: 60_000 },
   workers: 2,
+  // Electron's debugger now and then drops a call. The report still names a test that needed a second try.
+  retries: process.env.CI ? 1 : 0,
   forbidOnly: true,
   reporter: 'list',
 })
