@@ -6,22 +6,12 @@ import { findBase } from '../../project/work/base.ts'
 import { type WorkstationContext, workstationUseCase } from '../context.ts'
 import { namedProject, projectName } from '../projects/named-project.ts'
 import { openProject } from '../projects/open.ts'
-import { proveInPlace, workIn } from './work.ts'
+import { BRANCH_MEANS, proveInPlace, sinceRef, workIn } from './work.ts'
 
 const input = z.object({
   project: projectName,
-  source: z
-    .enum(['branch', 'uncommitted', 'staged'])
-    .default('branch')
-    .describe(
-      'branch: everything since the branch left the default branch, uncommitted and untracked files included',
-    ),
-  since: z
-    .string()
-    .min(1)
-    .max(500)
-    .optional()
-    .describe('A git ref to compare the folder with, in place of `source`'),
+  source: z.enum(['branch', 'uncommitted', 'staged']).default('branch').describe(BRANCH_MEANS),
+  since: sinceRef.describe('A git ref to compare the folder with, in place of `source`'),
 })
 
 async function namedWork(

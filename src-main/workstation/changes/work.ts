@@ -19,22 +19,17 @@ import { revisionOf } from './current-edits.ts'
 import { proveIfTrusted } from './measure.ts'
 import { renewEvidence, submit } from './submit.ts'
 
+export const BRANCH_MEANS =
+  'branch: everything since the branch left the default branch, uncommitted and untracked files included'
+
+export const sinceRef = z.string().min(1).max(500).optional()
+
 const input = z
   .object({
     projectId: someId,
     path: folderPath.optional().describe('Which clone of the project; by default the one opened last'),
-    source: z
-      .enum(workSources)
-      .default('branch')
-      .describe(
-        'branch: everything since the branch left the default branch, uncommitted and untracked files included',
-      ),
-    since: z
-      .string()
-      .min(1)
-      .max(500)
-      .optional()
-      .describe('With the source "since": the git ref to compare with'),
+    source: z.enum(workSources).default('branch').describe(BRANCH_MEANS),
+    since: sinceRef.describe('With the source "since": the git ref to compare with'),
   })
   .refine(({ source, since }) => (source === 'since') === (since !== undefined), {
     path: ['since'],
