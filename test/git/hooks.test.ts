@@ -24,8 +24,8 @@ const setUps = {
   'no hook': () => {},
   'a shell script': (top) => writeHook(top, '.git/hooks/pre-push', `${logs('theirs')}\nexit 0`),
   'a link': (top) => {
-    writeHook(top, '.git/shared', logs('theirs').replace('$(basename "$0")', 'pre-push'))
-    symlinkSync('../shared', join(top, '.git/hooks/pre-push'))
+    writeHook(top, '.git/linked-hook', logs('theirs').replace('$(basename "$0")', 'pre-push'))
+    symlinkSync('../linked-hook', join(top, '.git/hooks/pre-push'))
   },
   "husky's script": (top) => {
     git(top, 'config', 'core.hooksPath', '.husky/_')
