@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { coerced } from '../model-client/coercion.ts'
 import type { ToolSpec } from '../model-client/messages.ts'
 import type { ToolContext } from '../tool-context.ts'
 
@@ -42,7 +43,7 @@ export function defineTool<Schema extends z.ZodObject>(
   return {
     spec: { name, description, parameters: parameters as ToolSpec['parameters'] },
     run(args, context, room) {
-      const parsed = input.safeParse(args)
+      const parsed = input.safeParse(coerced(args, parameters as ToolSpec['parameters']))
       if (parsed.success) return run(parsed.data, context, room)
       throw new Mistake(MALFORMED, `Wrong arguments for ${name}.\n${z.prettifyError(parsed.error)}`)
     },
