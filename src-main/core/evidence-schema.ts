@@ -1,5 +1,6 @@
 // The one definition of evidence. A new field needs a default, since stored evidence is read through these too.
 import { z } from 'zod'
+import { behaviourSchema } from './behaviour-schema.ts'
 import { checkKinds } from './check.ts'
 import { proofs } from './evidence.ts'
 
@@ -181,6 +182,7 @@ export const verdictSchema = z.object({
     .default([])
     .describe('Files with changed executable lines whose coverage could not be measured'),
   mutants: mutantsSchema.nullable().default(null).describe('null: not run, or not yet'),
+  behaviour: behaviourSchema.nullable().default(null).describe('null: not compared, or not yet'),
   shortcuts: z.array(shortcutSchema).default([]).describe('Ways of passing the tests without doing the work'),
   culprit: culpritSchema.nullable().default(null).describe('The hunks that make a failing change fail'),
   missed: testIds.default([]).describe('Failing tests that the change was made for, and that still fail'),

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import type { behaviourSchema, comparedSchema, differenceSchema } from './behaviour-schema.ts'
 import type * as schemas from './evidence-schema.ts'
 
 export const proofs = ['failing', 'untested', 'proven', 'passing'] as const
@@ -13,6 +14,10 @@ export type LineRange = z.infer<typeof schemas.lineRangeSchema>
 export type Coverage = z.infer<typeof schemas.coverageSchema>
 export type Mutants = z.infer<typeof schemas.mutantsSchema>
 export type Survivor = z.infer<typeof schemas.mutantSchema>
+export type Behaviour = z.infer<typeof behaviourSchema>
+export type Difference = z.infer<typeof differenceSchema>
+export type Compared = z.infer<typeof comparedSchema>
+export type NotCompared = Behaviour['notCompared'][number]
 export type Shortcut = z.infer<typeof schemas.shortcutSchema>
 export type Culprit = z.infer<typeof schemas.culpritSchema>
 export type Evidence = z.infer<typeof schemas.evidenceSchema>

@@ -153,6 +153,7 @@ export function judge(seen: Observations): Verdict {
     unmeasured: seen.unmeasured ?? [],
     mutants: null,
     shortcuts: seen.shortcuts ?? [],
+    behaviour: null,
     culprit: null,
     missed: seen.missed ?? [],
     coarse,

@@ -22,6 +22,7 @@ export const verdict = (proof: Proof, more: Partial<Verdict> = {}): Verdict => (
   unmeasured: [],
   mutants: null,
   shortcuts: [],
+  behaviour: null,
   culprit: null,
   missed: [],
   coarse: false,
