@@ -15,7 +15,7 @@ export interface Actor {
   tokenId?: string
 }
 
-export type Door = 'desktop' | 'cli' | 'http' | 'mcp'
+export type Door = 'desktop' | 'cli' | 'editor' | 'http' | 'mcp'
 
 export type Permission =
   | 'read_own'

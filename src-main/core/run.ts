@@ -104,3 +104,7 @@ export interface Run {
 }
 
 export type RunSummary = Pick<Run, 'id' | 'kind' | 'request' | 'startedAt' | 'end' | 'summary' | 'usage'>
+
+/** Anyone who may start runs may cancel one. Only its requester confirms its plan, answers its agent and steers it. */
+export const whyNotDirect = ({ requester }: Pick<Run, 'requester'>, actorId: string | undefined) =>
+  requester === actorId ? null : `Only ${requester}, who started this run, may direct it.`

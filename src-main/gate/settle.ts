@@ -124,7 +124,7 @@ export const settle = gateUseCase({
       }
       const lease = await leaseNamed(tx.db, leaseId)
       // After a crash, whoever next starts Countersign on the same computer settles from the journal.
-      const sameComputer = !context.team && (context.door === 'desktop' || context.door === 'cli')
+      const sameComputer = !context.team && ['desktop', 'cli', 'editor'].includes(context.door)
       if (lease.actor !== context.actor.id && !sameComputer) {
         throw new Refusal(
           'forbidden',

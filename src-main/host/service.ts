@@ -27,6 +27,8 @@ export interface ServiceOptions extends Omit<StoreOptions, 'home'> {
   home?: string | undefined
   keychain?: Keychain
   model?: ModelOverride
+  /** Keys that the door keeps itself, by the names of their slots. */
+  keys?: ReadonlyMap<string, string>
   /** Queues plans for workers, in place of making them in this process. */
   redisUrl?: string | undefined
   /** Uses its own store even if this computer is connected to a team's server, as it does with `databaseUrl`. */
@@ -42,6 +44,7 @@ export class Service {
   recovered: string[] = []
   readonly #store: Store
   readonly #connection: Connection
+  readonly #mayConnect: boolean
   readonly #parts: Omit<HostDependencies, 'link' | 'plans'>
   readonly #calls = new Set<Promise<unknown>>()
   readonly #closing = new AbortController()
@@ -51,7 +54,9 @@ export class Service {
   private constructor(home: string, store: Store, options: ServiceOptions) {
     const events = new EventBus(() => store.headSeq())
     const keys = new Keys(home, options.keychain)
+    keys.lend(options.keys ?? new Map())
     this.home = home
+    this.#mayConnect = !options.serving && options.databaseUrl === undefined
     this.#store = store
     this.#parts = {
       home,
@@ -75,12 +80,12 @@ export class Service {
 
   static async open(options: ServiceOptions = {}): Promise<Service> {
     const home = options.home ?? defaultHome()
-    const { databaseUrl, mustExist, redisUrl, serving } = options
+    const { databaseUrl, mustExist, redisUrl } = options
     const store = await openStore({ home, databaseUrl, mustExist })
     try {
       const service = new Service(home, store, options)
       await ensureActors(store, service.#parts.team)
-      if (!serving && !service.#parts.team) await service.#connection.restore()
+      if (service.#mayConnect) await service.#connection.restore()
       service.recovered = await service.#recover()
       if (redisUrl)
         service.#plans = await (await import('../workstation/plans/queue.ts')).openPlanQueue(redisUrl)
@@ -166,8 +171,17 @@ export class Service {
   }
 
   /** Needs no actor, since without the server there may be none. */
-  connection() {
+  async connection() {
+    if (this.#mayConnect) await this.#connection.restore()
     return this.#connection.status()
+  }
+
+  /** Replaces the model and the keys that it was opened with. A run that has begun keeps its model. */
+  async lend({ model, keys }: Required<Pick<ServiceOptions, 'model' | 'keys'>>): Promise<void> {
+    this.#parts.modelOverride = model
+    this.#parts.keys.lend(keys)
+    if (this.#mayConnect) await this.#connection.restore({ anew: true })
+    this.#parts.events.emit({ type: 'changed' })
   }
 
   createFirstAdmin(admin: Parameters<typeof createFirstAdmin>[1]) {

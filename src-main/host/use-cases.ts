@@ -15,6 +15,9 @@ export type UseCaseName = keyof typeof useCases
 export type Input<Name extends UseCaseName> = InputOf<typeof useCases, Name>
 export type Output<Name extends UseCaseName> = OutputOf<typeof useCases, Name>
 
+/** Calls use cases as one caller. */
+export type Call = <Name extends UseCaseName>(name: Name, input: Input<Name>) => Promise<Output<Name>>
+
 /** The use cases that the window's page may not call. */
 export type Withheld = {
   [Name in UseCaseName]: true extends (typeof useCases)[Name]['withheld'] ? Name : never

@@ -30,12 +30,15 @@ export const modelKey = (baseUrl: string): KeySlot => ({
 
 export const tavilyKey: KeySlot = { name: 'tavily', variable: 'TAVILY_API_KEY' }
 
+export const teamToken = (url: string): KeySlot => ({ name: `team ${url}`, variable: 'COUNTERSIGN_TOKEN' })
+
 /** Keys are encrypted by the keychain or, without one, kept in memory. They never reach the database. */
 export class Keys {
   readonly #home: string
   readonly #folder: string
   readonly #keychain: Keychain | undefined
   readonly #inMemory = new Map<string, string>()
+  #lent = new Map<string, string>()
 
   constructor(home: string, keychain: Keychain | undefined) {
     this.#home = home
@@ -51,6 +54,11 @@ export class Keys {
     return join(this.#folder, sha256(slot.name))
   }
 
+  /** Keys that a client keeps itself, by the names of their slots. They come first, and are never stored. */
+  lend(keys: ReadonlyMap<string, string>): void {
+    this.#lent = new Map(keys)
+  }
+
   async hasKeychain(): Promise<boolean> {
     return (await this.#usableKeychain()) !== undefined
   }
@@ -64,6 +72,8 @@ export class Keys {
   }
 
   async find(slot: KeySlot): Promise<{ key: string; place: KeyPlace } | null> {
+    const lent = this.#lent.get(slot.name)
+    if (lent) return { key: lent, place: 'memory' }
     const inEnvironment = process.env[slot.variable]?.trim()
     if (inEnvironment && !(await this.otherOwner(slot))) return { key: inEnvironment, place: 'environment' }
     const inMemory = this.#inMemory.get(slot.name)
@@ -82,6 +92,7 @@ export class Keys {
   /** An empty key removes the stored one. */
   async set(slot: KeySlot, key: string | null): Promise<void> {
     this.#inMemory.delete(slot.name)
+    this.#lent.delete(slot.name)
     if (!key) return rm(this.#fileOf(slot), { force: true })
     const keychain = await this.#usableKeychain()
     if (!keychain) return void this.#inMemory.set(slot.name, key)

@@ -1,6 +1,6 @@
 import type { Actor, Door } from '../core/actor.ts'
 import { Refusal } from '../core/refusal.ts'
-import type { Keys, KeySlot } from '../secrets/keys.ts'
+import { type Keys, teamToken } from '../secrets/keys.ts'
 import type { Store } from '../store/store.ts'
 import { saveSettings, storedSettings } from '../store/workstation/settings.ts'
 import { serverUrl, TeamLink } from './link.ts'
@@ -19,8 +19,6 @@ interface Parts {
   onReturn: () => void
 }
 
-const tokenSlot = (url: string): KeySlot => ({ name: `team ${url}`, variable: 'COUNTERSIGN_TOKEN' })
-
 const urlFromEnvironment = () => process.env.COUNTERSIGN_SERVER || null
 
 /** Which team's server this computer is connected to, if any. */
@@ -37,18 +35,21 @@ export class Connection {
     return this.#link
   }
 
-  async restore(): Promise<void> {
+  /** Takes up the connection that is saved, which another process may have changed. `anew` reads its token again. */
+  async restore({ anew = false } = {}): Promise<void> {
+    const before = this.#link
     const given = urlFromEnvironment() ?? (await this.#saved())?.url
-    if (!given) return
-    const url = serverUrl(given)
+    const url = given && serverUrl(given)
+    if (url === before?.url && !(anew && url)) return
     // A keychain that won't open only means that the token is asked for again.
-    this.#link = this.#linkTo(url, await this.#parts.keys.get(tokenSlot(url)).catch(() => null))
+    const token = url ? await this.#parts.keys.get(teamToken(url)).catch(() => null) : null
+    if (this.#link === before) this.#use(url ? this.#linkTo(url, token) : null)
   }
 
   async status() {
     const { keys } = this.#parts
     const link = this.#link
-    const token = link && (await keys.find(tokenSlot(link.url)).catch(() => null))
+    const token = link && (await keys.find(teamToken(link.url)).catch(() => null))
     return {
       server: link && {
         url: link.url,
@@ -70,8 +71,8 @@ export class Connection {
     const link = this.#linkTo(url, token)
     const actor = await link.actor()
     await this.#save({ url, actor }, { actor, door }, `Connected to the team's server at ${url}`)
-    if (this.#link) await this.#parts.keys.set(tokenSlot(this.#link.url), null)
-    await this.#parts.keys.set(tokenSlot(url), token)
+    if (this.#link) await this.#parts.keys.set(teamToken(this.#link.url), null)
+    await this.#parts.keys.set(teamToken(url), token)
     this.#use(link)
     this.#parts.onReturn()
     return actor
@@ -85,7 +86,7 @@ export class Connection {
     if (saved) {
       const { url, actor } = saved
       await this.#save(null, { actor, door }, `Disconnected from the team's server at ${url}`)
-      await this.#parts.keys.set(tokenSlot(url), null)
+      await this.#parts.keys.set(teamToken(url), null)
     }
     this.#use(null)
   }
@@ -95,7 +96,7 @@ export class Connection {
     if (!this.#link) return
     const { url } = this.#link
     this.#use(this.#linkTo(url, null))
-    await this.#parts.keys.set(tokenSlot(url), null)
+    await this.#parts.keys.set(teamToken(url), null)
   }
 
   /** From now until `close`, what happens on the server is heard of here. */

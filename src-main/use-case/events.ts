@@ -14,7 +14,7 @@ export type ServiceEvent =
   /** The audit log grew, in this process or another. Every state change does that, so read again. */
   | { type: 'changed' }
   | { type: 'run'; run: Run }
-  | { type: 'activity'; runId: string; activity: Activity }
+  | { type: 'activity'; projectPath: string; runId: string; index: number; activity: Activity }
   /** `work.prove` has read the folder, and is about to run the checks. */
   | { type: 'work'; projectPath: string; status: WorkStatus }
   /** A check outside a run has begun, or has finished another test. `total` is from an earlier run. */

@@ -15,7 +15,7 @@ type Gate = typeof gateUseCases
 
 export type ReportedEvent = NewEvent & { action: (typeof reportedActions)[number] }
 
-/** The command line's `--base-url` and `--model`. No request can set them. */
+/** The command line's `--base-url` and `--model`, or an editor's choice. No use case can set them. */
 export interface ModelOverride {
   baseUrl?: string | undefined
   model?: string | undefined

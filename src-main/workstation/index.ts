@@ -8,6 +8,7 @@ import { apply } from './changes/apply.ts'
 import { ask } from './changes/ask.ts'
 import { destination } from './changes/destination.ts'
 import { exportChange } from './changes/export.ts'
+import { latestWork } from './changes/latest-work.ts'
 import { propose } from './changes/propose.ts'
 import { prove } from './changes/prove.ts'
 import { revise } from './changes/revise.ts'
@@ -75,6 +76,7 @@ export const workstationUseCases = {
   'finding.dismiss': dismiss,
   'finding.restore': restore,
   'work.status': workStatus,
+  'work.latest': latestWork,
   'work.prove': proveWork,
   'work.identify': identifyWork,
   'work.submit': submitWork,
@@ -100,6 +102,7 @@ export const workstationUseCases = {
   'demo.tour': tour,
   'settings.show': settings.show,
   'settings.set': settings.set,
+  'model.current': runtime.model,
   'model.list': models.list,
   'model.test': models.test,
   'model.findLocal': models.findLocal,

@@ -15,6 +15,7 @@ import { useArchive } from './store.ts'
 const doorNames: Record<AuditEvent['door'], string> = {
   desktop: 'The app',
   cli: 'The command line',
+  editor: 'An editor',
   http: 'HTTP',
   mcp: 'MCP',
 }

@@ -16,7 +16,7 @@ const readers = names(`
   audit.list audit.facets audit.archives change.destination audit.status audit.verify audit.verifyFile audit.record audit.export
   project.open project.recent project.forget project.files project.readFile project.checks project.sandbox
   agent.list run.estimate run.wait run.show run.activity run.list run.report change.export change.ask
-  settings.show runtime.show audit.download range.verify project.find work.status`)
+  settings.show runtime.show audit.download range.verify project.find work.status work.latest model.current`)
 const developers = names(`
   change.approve change.prove change.apply change.undo gate.markStale gate.checkApply gate.lease gate.settle
   hook.install hook.remove hook.prove change.commit gate.checkSign gate.sign hook.stop

@@ -1,4 +1,5 @@
 import type { Change } from '../../core/change.ts'
+import type { Project } from '../../core/project.ts'
 import { withProgress } from './progress.ts'
 import type { Session } from './session.ts'
 import { plain } from './terminal.ts'
@@ -19,6 +20,10 @@ export function readyToApply(
       change.dependsOn.every((id) => ready(byId.get(id))))
   return changes.filter((change) => change.status === 'approved' && ready(change))
 }
+
+/** The same, without work that was proved in place on another branch. */
+export const readyInFolder = (changes: readonly Change[], project: Project): Change[] =>
+  readyToApply(changes).filter(({ work, git }) => !work || git?.branch === project.git?.branch)
 
 export async function applyTogether(session: Session, changes: readonly Change[], path?: string) {
   const warned = changes.filter(({ decision }) => decision.mode === 'warning')

@@ -41,7 +41,7 @@ export function changeTable(changes: readonly Change[]): string {
   return table([['ID', 'STATUS', 'PROOF', 'DECISION', 'BY', 'TITLE'], ...rows])
 }
 
-function hitText({ path, line, command, detail }: Hit): string {
+export function hitText({ path, line, command, detail }: Hit): string {
   const place = path && `${path}${line ? `:${line}` : ''}`
   return plain([place, command, detail].filter(Boolean).join(': '))
 }
@@ -108,7 +108,7 @@ function fileDiffText({ path, renamedFrom, kind, before, after, hidden, added, r
 }
 
 /** The status, with the approvals behind it. */
-function standing({ status, approvals, decision }: Change): string {
+export function standing({ status, approvals, decision }: Change): string {
   if (status === 'pending')
     return `pending, with ${approvals.length} of ${count(decision.approvalsNeeded, 'approval')}`
   if (status !== 'approved') return status.replace('_', ' ')
@@ -116,7 +116,7 @@ function standing({ status, approvals, decision }: Change): string {
   return approvers ? `approved by ${approvers}` : 'approved, as the policy asks for no approval'
 }
 
-const commentText = ({ actor, vote, revision, text }: Comment) =>
+export const commentText = ({ actor, vote, revision, text }: Comment) =>
   plain(`${actor} ${voteVerbs[vote]} revision ${revision}${text && `: ${text}`}`)
 
 export function changeText(change: Change, diff: readonly FileDiff[]): string {

@@ -71,12 +71,16 @@ export function decisionRow({ id, status, decision, approvals, work }: Change): 
   return ['Decision', modeStyles[decision.mode], [text + gap(' '.repeat(13) + text, next) + next, ...why]]
 }
 
-function proofRows({ id, evidence }: Change, checks: CheckResult[]): Row[] {
+export function proofRows({ id, evidence }: Change, checks: CheckResult[], shown = 5): Row[] {
   if (!evidence) return [['Tests', 'yellow', ['No check ran']]]
   const { verdict } = evidence
   const totals = testsSentence(verdict)
   const good = verdict.proof === 'proven' || verdict.proof === 'passing'
-  const detail = { tests: 5, diffLines: 8, failureOf: (test: string) => failureOf(testCheckOf(checks), test) }
+  const detail = {
+    tests: shown,
+    diffLines: 8,
+    failureOf: (test: string) => failureOf(testCheckOf(checks), test),
+  }
   const cases = caseRows(verdict, detail).map(([label, style, lines]): Row =>
     label === 'Rewritten' && lines.length === 0 && verdict.after
       ? [label, 'reset', ['none']]
@@ -88,7 +92,7 @@ function proofRows({ id, evidence }: Change, checks: CheckResult[]): Row[] {
     ['Why', 'reset', good && totals.length > 0 && !failed ? [] : verdict.reasons.map(plain)],
     ...cases,
     ...checkRows(checks, verdict),
-    ...strengthRows(verdict, 5),
+    ...strengthRows(verdict, shown),
     ['Logs', 'reset', failed ? [`countersign show ${id} --logs`] : []],
   ]
 }

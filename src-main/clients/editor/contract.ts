@@ -230,6 +230,8 @@ export interface Run {
   /** It waits for `run/confirmPlan` or `job/cancel`. */
   awaitsConfirmation: boolean
   questions: Question[]
+  /** Why this actor may not confirm its plan, answer its questions or steer it. null if they may. */
+  whyNotDirect: string | null
   /** That of its latest change or, until it has one, of its plan. */
   risk: Risk | null
   changeIds: string[]

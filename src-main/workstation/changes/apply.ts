@@ -20,6 +20,7 @@ import { locate, type Located } from './locate.ts'
 import { proveIfTrusted } from './measure.ts'
 import { refuseRivals } from './rivals.ts'
 import { settleUnreported } from './settle.ts'
+import { refuseUnsaved, unsavedFiles } from './unsaved.ts'
 import { beforeWriting, writeUnderLease } from './write.ts'
 
 const oneAtATime = 'Nothing was written. Apply them one at a time to see which one it is.'
@@ -149,6 +150,7 @@ async function runCommands(context: WorkstationContext, { project }: Located, ch
 const applyInput = z.object({
   changes: z.array(z.object({ id: someId, digest: someId.optional() })).min(1),
   path: folderPath.optional(),
+  unsaved: unsavedFiles,
 })
 
 async function applyChanges(input: z.output<typeof applyInput>, context: WorkstationContext) {
@@ -188,6 +190,7 @@ async function applyChanges(input: z.output<typeof applyInput>, context: Worksta
   const applied: Change[] = []
   if (toWrite.length > 0) {
     const edits = await mergedEdits(context, root, toWrite)
+    await refuseUnsaved(root, edits, input.unsaved)
     const evidence = await freshEvidence(context, located, toWrite, edits)
     if (notes.length > 0 && evidence)
       notes.push(`The checks were run again there: ${evidence.verdict.proof}.`)

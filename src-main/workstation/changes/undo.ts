@@ -6,9 +6,10 @@ import { writeWithId } from '../../store/workstation/writes.ts'
 import { someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { folderUnknown, locate } from './locate.ts'
 import { settleUnreported } from './settle.ts'
+import { refuseUnsaved, unsavedFiles } from './unsaved.ts'
 import { beforeWriting, writeUnderLease } from './write.ts'
 
-async function undoChange(context: WorkstationContext, id: string) {
+async function undoChange(context: WorkstationContext, id: string, unsaved?: string[]) {
   await settleUnreported(context.store.db, context.home, () => context)
   const change = await context.gate('change.show', { id })
   const { applyId } = change
@@ -29,6 +30,7 @@ async function undoChange(context: WorkstationContext, id: string) {
       'The folder already held this change when it was applied, so no file was written, and none can be put back. Revert it by hand.',
     )
   }
+  await refuseUnsaved(path, edits, unsaved)
   const undone = await writeUnderLease(context, path, edits, { kind: 'undo', applyId })
   return undone.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt))
 }
@@ -37,7 +39,9 @@ export const undo = workstationUseCase({
   summary: 'Put back the files of an applied change, and of those applied with it. Commands are not undone.',
   attempt: 'undo a change',
   needs: 'undo',
-  input: z.object({ id: someId }),
-  handler: ({ id }, context) =>
-    undoChange(context, id).catch((error: unknown) => Promise.reject(beforeWriting(error, 'undone'))),
+  input: z.object({ id: someId, unsaved: unsavedFiles }),
+  handler: ({ id, unsaved }, context) =>
+    undoChange(context, id, unsaved).catch((error: unknown) =>
+      Promise.reject(beforeWriting(error, 'undone')),
+    ),
 })

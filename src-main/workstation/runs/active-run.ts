@@ -126,9 +126,15 @@ export class ActiveRun {
 
   note(activity: Omit<Activity, 'at'>): void {
     const dated = { ...activity, at: new Date().toISOString() }
-    this.activities.push(dated)
+    const index = this.activities.push(dated) - 1
     this.#saveSoon()
-    this.context.emit({ type: 'activity', runId: this.state.id, activity: dated })
+    this.context.emit({
+      type: 'activity',
+      projectPath: this.project.path,
+      runId: this.state.id,
+      index,
+      activity: dated,
+    })
   }
 
   addFinding(finding: Finding): void {

@@ -29,7 +29,9 @@ export async function settingsOf({ store }: Pick<WorkstationContext, 'store'>): 
 export const howToSetModel = (door: Door): string =>
   door === 'desktop'
     ? 'Set one in Settings.'
-    : 'Set one in Settings, or pass --base-url and --model on the command line.'
+    : door === 'editor'
+      ? 'Choose an endpoint and a model in the editor, or set one in the app.'
+      : 'Set one in Settings, or pass --base-url and --model on the command line.'
 
 export async function keyFor({ keys }: WorkstationContext, baseUrl: string, typed?: string | null) {
   const slot = modelKey(baseUrl)

@@ -40,3 +40,14 @@ export const show = workstationUseCase({
     }
   },
 })
+
+export const model = workstationUseCase({
+  summary: 'Say which model a run would use, and whether there is a key for it.',
+  attempt: 'show the model',
+  needs: 'read',
+  input: z.object({}),
+  async handler(_input, context) {
+    const endpoint = await endpointOf(context)
+    return endpoint && { baseUrl: endpoint.baseUrl, model: endpoint.model, hasKey: Boolean(endpoint.apiKey) }
+  },
+})

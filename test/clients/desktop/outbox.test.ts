@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
-import { createOutbox } from '../../../src-main/clients/desktop/outbox.ts'
+import { createOutbox } from '../../../src-main/clients/outbox.ts'
 
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())

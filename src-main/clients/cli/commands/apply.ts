@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Command } from 'commander'
 import { Refusal } from '../../../core/refusal.ts'
-import { applyTogether, readyToApply } from '../applying.ts'
+import { applyTogether, readyInFolder } from '../applying.ts'
 import { statusLine } from '../change-text.ts'
 import { examples } from '../options.ts'
 import { inSession, openFolder, type Session } from '../session.ts'
@@ -17,7 +17,7 @@ async function chosenChanges(session: Session, ids: string[], { all, dir }: Appl
   if (!all) return Promise.all(ids.map((id) => session.call('change.show', { id })))
   const project = await openFolder(session, dir)
   const changes = await session.call('change.list', { projectId: project.id })
-  const ready = readyToApply(changes).filter(({ work, git }) => !work || git?.branch === project.git?.branch)
+  const ready = readyInFolder(changes, project)
   if (ready.length === 0)
     throw new Refusal(
       'not_found',

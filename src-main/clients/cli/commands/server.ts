@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises'
 import type { Command } from 'commander'
 import { Refusal } from '../../../core/refusal.ts'
 import { examples, wholeNumber } from '../options.ts'
-import { print, withService } from '../session.ts'
+import { credentialsFor, type GlobalOptions, print, withService } from '../session.ts'
 import { requiredDatabaseUrl, requiredRedisUrl } from '../team-environment.ts'
 
 /** One Ctrl+C may arrive twice: from the terminal, and from the launcher. A later one ends the process at once. */
@@ -89,10 +89,23 @@ function addMcp(program: Command): void {
     })
 }
 
+function addHost(program: Command): void {
+  program
+    .command('host')
+    .description('serve an editor, such as the VS Code extension, with JSON-RPC on stdio')
+    .action(async (_options: object, command: Command) => {
+      const { as: actor, baseUrl, model } = command.optsWithGlobals<GlobalOptions>()
+      const stopped = stopSignal()
+      const { serveEditor } = await import('../../editor/serve.ts')
+      await serveEditor({ credentials: credentialsFor(actor), model: { baseUrl, model } }, stopped)
+    })
+}
+
 export function addServerCommands(program: Command): void {
   addServe(program)
   addWorker(program)
   addMcp(program)
+  addHost(program)
 
   program
     .command('first-admin <id>')

@@ -1,4 +1,4 @@
-import type { WindowEvent } from '../../../src-preload/contract.ts'
+import type { WindowEvent } from '../../src-preload/contract.ts'
 
 const FLUSH_MS = 50
 /** For each project and flush. About a megabyte a second, which xterm draws without falling behind. */
@@ -11,7 +11,7 @@ function tailOf(data: string): string {
   return `\x1b[0m\r\n\x1b[2m[output skipped to keep up]\x1b[0m\r\n${tail.slice(tail.indexOf('\n') + 1)}`
 }
 
-/** Batches events for the page, keeping only the latest state of a run and the tail of a flood of output. */
+/** Batches events for a page or an editor, keeping only the latest state of a run and the tail of a flood of output. */
 export function createOutbox(deliver: (events: WindowEvent[]) => void): (event: WindowEvent) => void {
   const waiting = new Map<string | symbol, WindowEvent>()
   const output = new Map<string, string>()

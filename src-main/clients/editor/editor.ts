@@ -1,0 +1,74 @@
+import { ErrorCodes } from 'vscode-jsonrpc/node'
+import { openService } from '../../host/service.ts'
+import { parseInput } from '../../use-case/use-case.ts'
+import { type Lent, parseConfiguration } from './configuration.ts'
+import { protocolError } from './errors.ts'
+import { changeMethods } from './methods/changes.ts'
+import type { Method, MethodName, Methods } from './methods/method.ts'
+import { runMethods } from './methods/runs.ts'
+import { setupMethods } from './methods/setup.ts'
+import { workMethods } from './methods/work.ts'
+import { forwardEvents, type Notify } from './notifications.ts'
+import { type Credentials, Session } from './session.ts'
+
+export interface EditorOptions {
+  credentials: Credentials
+  /** The command line's, for as long as the editor names none. */
+  model: Lent['model']
+  notify: Notify
+}
+
+/** All that an editor can reach. No use case is called by a name that the editor gives. */
+const methods: Methods<MethodName> = { ...setupMethods, ...workMethods, ...runMethods, ...changeMethods }
+
+/** An editor's door onto the service, which it opens when a request first needs it. */
+export class Editor {
+  readonly #options: EditorOptions
+  #lent: Lent
+  #session: Promise<Session> | undefined
+
+  constructor(options: EditorOptions) {
+    this.#options = options
+    this.#lent = { model: options.model, keys: new Map() }
+  }
+
+  async answer(name: string, params: object, signal: AbortSignal): Promise<unknown> {
+    if (name === 'configure') return this.#configure(params)
+    if (!Object.hasOwn(methods, name)) {
+      const message = `This Countersign has no method "${name}". A newer one may.`
+      throw protocolError(ErrorCodes.MethodNotFound, 'not_found', message)
+    }
+    const method = methods[name as MethodName] as Method<MethodName>
+    const input = parseInput(method.params, params)
+    const session = await (this.#session ??= this.#open())
+    signal.throwIfAborted()
+    return method.answer(input, { session, call: session.caller(signal) })
+  }
+
+  async close(): Promise<void> {
+    await (await this.#session?.catch(() => null))?.service.close()
+  }
+
+  async #configure(params: object): Promise<void> {
+    const lent = (this.#lent = parseConfiguration(params, this.#options.model))
+    const configured = this.#session?.then(async (session) => {
+      await session.lend(lent)
+      return session
+    })
+    // Later requests wait for it, so that none goes out with the earlier key or model.
+    await (this.#session = configured)
+  }
+
+  async #open(): Promise<Session> {
+    const { credentials, notify } = this.#options
+    const service = await openService(this.#lent).catch((error: unknown) => {
+      // The next request tries again, since the cause may have been put right.
+      this.#session = undefined
+      throw error
+    })
+    const session = new Session(service, credentials)
+    for (const text of service.recovered) notify('message', { text })
+    forwardEvents(session, notify)
+    return session
+  }
+}

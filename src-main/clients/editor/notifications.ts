@@ -1,0 +1,23 @@
+import { stripVTControlCharacters } from 'node:util'
+import type { WindowEvent } from '../../../src-preload/contract.ts'
+import { createOutbox } from '../outbox.ts'
+import type { Notifications } from './contract.ts'
+import type { Session } from './session.ts'
+import { activityView, runView } from './views/run.ts'
+
+export type Notify = <Name extends keyof Notifications>(method: Name, params: Notifications[Name]) => void
+
+export function forwardEvents(session: Session, notify: Notify): void {
+  function forward(event: WindowEvent) {
+    if (event.type === 'changed') notify('changed', {})
+    if (event.type === 'run') notify('run', runView(event.run, session.actor))
+    if (event.type === 'activity') {
+      const { projectPath: folder, runId, activity, index } = event
+      notify('activity', { folder, runId, activity: activityView(activity, index) })
+    }
+    if (event.type === 'terminal')
+      notify('output', { folder: event.projectPath, text: stripVTControlCharacters(event.data) })
+  }
+  const send = createOutbox((events) => events.forEach(forward))
+  session.service.subscribe(send)
+}
