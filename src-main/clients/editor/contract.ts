@@ -167,8 +167,11 @@ export interface FileMarks {
   textDigest: string
   marks: {
     line: number
-    /** `unnoticed`: a mutant of it survived. `run`: tests ran it, and no mutant was tried. */
-    kind: 'not-run' | 'unnoticed' | 'run' | 'checked'
+    /**
+     * `unnoticed`: a mutant of it survived. `run`: tests ran it, and no mutant was tried. `differs`: the function
+     * that begins here answers an input differently from the old code.
+     */
+    kind: 'not-run' | 'unnoticed' | 'run' | 'checked' | 'differs'
     text: string
   }[]
 }
@@ -298,6 +301,8 @@ export interface Requests {
   >
   /** The newest open change that was proved in this folder, by any process. */
   'work/latest': Method<InFolder, Change | null>
+  /** Whether the folder's work, as it is on disk, is still exactly what that change proved. */
+  'work/matches': Method<InFolder & ById, boolean>
 
   /** These three answer once the run has begun. */
   'run/review': Method<InFolder & { scope?: 'all' | 'uncommitted' }, Run>

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { count, firstFew } from '../../../core/words.ts'
 import { unsavedIn } from '../../../workstation/changes/unsaved.ts'
 import { fullChangeView } from '../views/change.ts'
-import { inFolder, type Methods, type Under, unsaved } from './method.ts'
+import { inFolder, type Methods, text, type Under, unsaved } from './method.ts'
 
 function unsavedNotes(paths: string[]): string[] {
   if (paths.length === 0) return []
@@ -26,6 +26,20 @@ export const workMethods: Methods<Under<'work'>> = {
         change: await fullChangeView(call, change),
         notes: [...unsavedNotes(await unsavedIn(path, buffers)), ...notes],
       }
+    },
+  },
+  'work/matches': {
+    params: inFolder.extend({ id: text }),
+    async answer({ folder, id }, { call }) {
+      const { id: projectId, path } = await call('project.open', { path: folder })
+      const { work, digest } = await call('change.show', { id })
+      if (!work) return false
+      // From the commit that it began on, so that committing the work does not outdate its proof.
+      const from =
+        work.source === 'staged'
+          ? { source: work.source }
+          : { source: 'since' as const, since: work.base.commit }
+      return (await call('work.status', { projectId, path, ...from })).digest === digest
     },
   },
   'work/latest': {

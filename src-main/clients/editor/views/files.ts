@@ -4,6 +4,7 @@ import { lineMarks } from '../../../core/line-marks.ts'
 import { decodeRevision } from '../../../core/revision.ts'
 import type { Output } from '../../../host/use-cases.ts'
 import type { ChangedFile, FileMarks, FileSides } from '../contract.ts'
+import { behaviourMarks } from './behaviour.ts'
 
 const whyHidden = { binary: 'It is a binary file.', oversized: 'It is too large to show.' }
 
@@ -41,6 +42,7 @@ export function marksOf({ evidence }: Change, revision: Output<'change.revision'
         text: notes.join('\n'),
       }),
     )
+    marks.push(...behaviourMarks(verdict, path))
     return marks.length > 0 ? [{ path, textDigest: sha256(text), marks }] : []
   })
 }

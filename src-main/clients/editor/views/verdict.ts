@@ -6,6 +6,7 @@ import { count } from '../../../core/words.ts'
 import type { Row as TerminalRow } from '../../cli/case-text.ts'
 import { proofRows } from '../../cli/verdict-text.ts'
 import type { Row, Tone, Verdict } from '../contract.ts'
+import { behaviourRows } from './behaviour.ts'
 
 const MOST_IN_ROW = 50
 
@@ -59,6 +60,9 @@ export function verdictView(change: Change, checks: CheckResult[]): Verdict {
     proof: change.proof,
     headline: [word, ...weak.slice(0, 2)].join(', '),
     tone: weak.length > 0 && tone !== 'bad' ? 'warning' : tone,
-    rows: proofRows(change, checks, MOST_IN_ROW).flatMap((row) => rowOf(row, change)),
+    rows: [
+      ...proofRows(change, checks, MOST_IN_ROW).flatMap((row) => rowOf(row, change)),
+      ...(change.evidence ? behaviourRows(change.evidence.verdict) : []),
+    ],
   }
 }
