@@ -5,6 +5,7 @@ export default {
     'src-main/clients/{cli,desktop}/main.ts',
     'src-main/**/*.worker.ts',
     'src-renderer/main.tsx',
+    'src-vscode/extension.ts',
     // These are loaded by path: by a project's test runner, by Node or by Electron.
     'resources/**/*.{js,cjs,mjs}',
     'scripts/*.{js,ts}',
@@ -21,6 +22,8 @@ export default {
     /tree-sitter-/,
     // scripts/dist.ts runs it by its path.
     'electron-builder',
+    // The editor provides it.
+    'vscode',
     // The tests run these as a project's own tools.
     'mocha',
     'pnpm',

@@ -65,6 +65,11 @@ const mainSide = {
     'The renderer imports only types from the main side, and the pure names and wording of proofs and policies.',
 }
 
+const beyondContract = {
+  group: ['**/src-{main,preload,renderer}/**', '**/scripts/**', '!**/src-main/clients/editor/contract.ts'],
+  message: 'The extension is a thin client. It imports only the contract, which holds only types.',
+}
+
 export default defineConfig({
   plugins: ['eslint', 'typescript', 'unicorn', 'oxc', 'react', 'jsx-a11y'],
   categories: { correctness: 'error' },
@@ -78,6 +83,7 @@ export default defineConfig({
   overrides: [
     ...Object.entries(mayImport).map(([folder, allowed]) => layerRule(folder, allowed)),
     layerRule('clients', mayImport.clients, 'clients/desktop'),
+    { files: ['src-vscode/**'], rules: restrictImports([beyondContract, electron]) },
     {
       files: ['src-renderer/**'],
       rules: {

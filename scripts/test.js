@@ -30,6 +30,7 @@ const steps = {
   types: [
     [...tsc, '.'],
     [...tsc, 'src-renderer'],
+    [...tsc, 'src-vscode'],
   ],
   unused: [[node, 'node_modules/knip/bin/knip.js', '--no-progress']],
   unit: [[node, 'node_modules/vitest/vitest.mjs', 'run']],

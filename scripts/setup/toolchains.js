@@ -5,7 +5,13 @@ import { delimiter, join } from 'node:path'
 import { npm, onPath, run, say, stop, toolsFolder } from './run.js'
 import { ensurePackages } from './system.js'
 
-const fromDebian = { javac: 'default-jdk-headless', mvn: 'maven', go: 'golang-go', cargo: 'cargo' }
+const fromDebian = {
+  javac: 'default-jdk-headless',
+  mvn: 'maven',
+  go: 'golang-go',
+  cargo: 'cargo',
+  chromium: 'chromium',
+}
 
 /**
  * Adds the program to the end of this run's PATH, from a folder of its own in the user's cache.
@@ -52,6 +58,7 @@ export function ensureToolchains() {
   // Debian's Gradle is from 2017. Without its dependencies, conda-forge's runs on the Java that is here.
   ensureProgram('gradle', fromConda('--no-deps', 'gradle=9.3.1=h707e725_0'))
   ensureProgram('bun', fromConda('bun'))
+  ensureProgram('code-server', fromConda('code-server'))
   ensureProgram('actionlint', fromConda('actionlint'))
   ensureProgram('in-toto-verify', fromPyPI('in-toto'))
   // Only the tools of the compiler's own version of LLVM can read its profiles.

@@ -1,0 +1,56 @@
+import type { Change, ChangeAction } from '../contract.ts'
+import { activeSide, sideAt } from '../editor/revision-uri.ts'
+import { pick, tell } from '../messages.ts'
+import { shownChange } from '../views/decision.ts'
+import { type Parts, subjectOf } from './parts.ts'
+
+type Revision = Pick<Change, 'id' | 'digest'>
+
+async function pickChange({ host, state }: Parts, action?: ChangeAction): Promise<Change | undefined> {
+  await state.refresh()
+  if (host.failure) throw host.failure
+  const all = [...state.awaiting, ...state.folders.flatMap(({ changes }) => changes)]
+  const offered = all.filter(
+    (change, index) =>
+      all.findIndex(({ id }) => id === change.id) === index && !(action && change.refusals[action]),
+  )
+  if (offered.length === 0)
+    return void tell('info', state.problem ?? 'There is no change that this can be done to.')
+  return pick(
+    'Which change?',
+    offered.map((value) => ({ label: value.title, description: value.standing, value })),
+  )
+}
+
+/** The revision that the user is looking at: in the tab that the command came from, or the one that they opened last. */
+export async function revisionInView(
+  parts: Parts,
+  from: unknown,
+  action?: ChangeAction,
+): Promise<Revision | undefined> {
+  const inRow = subjectOf(from).change
+  const inTab = inRow ? null : (sideAt(from) ?? activeSide())
+  if (inTab) return inTab
+  const change = inRow ?? shownChange(parts.state) ?? (await pickChange(parts, action))
+  return change && { id: change.id, digest: parts.diffs.seen.get(change.id) ?? change.digest }
+}
+
+/** The change to act on, unless it has moved on from what the user saw, or the host would refuse. */
+export async function changeFor(
+  parts: Parts,
+  from: unknown,
+  action: ChangeAction,
+): Promise<Change | undefined> {
+  const seen = await revisionInView(parts, from, action)
+  if (!seen) return undefined
+  const change = await parts.host.call('change/show', { id: seen.id })
+  if (change.digest !== seen.digest) return void tellMovedOn(parts, change)
+  const refusal = change.refusals[action]
+  return refusal ? void tell('warning', refusal) : change
+}
+
+export function tellMovedOn({ diffs }: Parts, change: Change): void {
+  tell('warning', `"${change.title}" has a new revision since you opened it, so nothing was done.`, {
+    'Show the Latest': () => diffs.open(change),
+  })
+}

@@ -1,0 +1,1 @@
+export type * from '../src-main/clients/editor/contract.ts'

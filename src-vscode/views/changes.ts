@@ -1,0 +1,90 @@
+import { posix } from 'node:path'
+import { ThemeIcon, Uri } from 'vscode'
+import type { Change, ChangeAction, Job } from '../contract.ts'
+import { REVISION_SCHEME } from '../editor/revision-uri.ts'
+import type { Folder } from '../folder.ts'
+import type { State } from '../state.ts'
+import { paragraphs, progressText } from '../text.ts'
+import { iconOf, type Node } from './tree.ts'
+
+export const allowedActions = ({ refusals }: Change) =>
+  (Object.keys(refusals) as ChangeAction[]).filter((action) => refusals[action] === null)
+
+const closedIcons: Partial<Record<Change['status'], string>> = {
+  applied: 'check',
+  undone: 'discard',
+  rejected: 'close',
+  skipped: 'debug-step-over',
+}
+
+function changeNode(change: Change, folder?: Folder): Node {
+  const { verdict, risk, standing, stale } = change
+  const place = folder ? [] : [change.projectName, `by ${change.requester}`]
+  const facts = change.open ? [stale ? 'Stale' : verdict.headline, risk.label] : [standing]
+  const files = change.files.map(({ path, kind, renamedFrom, added, removed }) => ({
+    key: path,
+    label: posix.basename(path),
+    description: `+${added} −${removed}  ${kind === 'modified' ? '' : `${kind} `}${path}`,
+    tooltip: renamedFrom ? `${renamedFrom} → ${path}` : path,
+    file: Uri.from({ scheme: REVISION_SCHEME, path: `/${path}` }),
+    command: 'openChange',
+    change,
+    folder,
+    path,
+  }))
+  const tone = stale || verdict.tone === 'bad' ? 'bad' : risk.tone
+  return {
+    key: change.id,
+    label: change.title,
+    description: [...facts, ...place].filter(Boolean).join(' · '),
+    tooltip: paragraphs(
+      change.title,
+      change.reason,
+      `${verdict.headline}. ${risk.label}: ${standing}.`,
+      stale,
+    ),
+    icon: change.open ? iconOf(tone) : new ThemeIcon(closedIcons[change.status] ?? 'history'),
+    command: 'openChange',
+    offers: ['change', ...allowedActions(change)],
+    children: files,
+    change,
+    folder,
+  }
+}
+
+const jobNode = (job: Job): Node => ({
+  key: job.id,
+  label: job.title,
+  description: job.progress ? progressText(job.progress) : '',
+  icon: new ThemeIcon('loading~spin'),
+  offers: ['job'],
+  job,
+})
+
+function nodesOf(folder: Folder): Node[] {
+  const { problem, jobs, changes } = folder
+  const history = changes.filter(({ open }) => !open).map((change) => changeNode(change, folder))
+  return [
+    ...(problem ? [{ label: problem, icon: iconOf('bad') }] : []),
+    ...jobs.map(jobNode),
+    ...changes.filter(({ open }) => open).map((change) => changeNode(change, folder)),
+    ...(history.length > 0 ? [{ label: 'History', icon: new ThemeIcon('history'), children: history }] : []),
+  ]
+}
+
+export function changeNodes({ folders, status }: State): Node[] {
+  if (!status?.actor) return []
+  if (folders.length === 1) return nodesOf(folders[0]!)
+  return folders.map((folder) => ({
+    key: folder.uri.fsPath,
+    label: folder.name,
+    tooltip: folder.uri.fsPath,
+    icon: new ThemeIcon('root-folder'),
+    offers: ['folder'],
+    children: nodesOf(folder),
+    expanded: true,
+    folder,
+  }))
+}
+
+export const approvalNodes = ({ awaiting }: State): Node[] => awaiting.map((change) => changeNode(change))

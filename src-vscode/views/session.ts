@@ -1,0 +1,32 @@
+import { ThemeIcon } from 'vscode'
+import type { State } from '../state.ts'
+import { iconOf, type Node } from './tree.ts'
+
+export function sessionNodes({ status }: State): Node[] {
+  if (!status) return []
+  const { actor, whyNoActor, team, model } = status
+  return [
+    {
+      key: 'actor',
+      label: actor?.name ?? 'Sign in…',
+      description: actor ? `${actor.roleLabel}${actor.demo ? ', demo identity' : ''}` : (whyNoActor ?? ''),
+      icon: new ThemeIcon('account'),
+      command: 'switchActor',
+    },
+    {
+      key: 'team',
+      label: team?.url ?? 'No team server',
+      description: team ? (team.problem ?? (team.connected ? 'Connected' : 'Not connected')) : '',
+      icon: iconOf(team && !team.connected ? 'bad' : 'neutral', 'organization'),
+      command: 'connectTeam',
+      offers: team ? ['team'] : [],
+    },
+    {
+      key: 'model',
+      label: model?.model ?? 'No model',
+      description: model ? `${model.baseUrl}${model.hasKey ? '' : ', no key'}` : 'built-in engines only',
+      icon: new ThemeIcon('hubot'),
+      command: 'chooseModel',
+    },
+  ]
+}

@@ -1,0 +1,143 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { chmodSync, existsSync } from 'node:fs'
+import { delimiter, dirname, join, resolve } from 'node:path'
+import { chromium, expect } from '@playwright/test'
+import { writeFiles } from '../support/folders.ts'
+import { run } from './attach.ts'
+import { commandLine } from './launch.ts'
+
+const located = (program: string) =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find((path) => existsSync(path))
+
+/** The programs that are not installed. Under CI none may be. */
+export const lacking = ['code-server', 'chromium'].filter((program) => !located(program))
+
+const quietBrowser = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+]
+
+const settings = {
+  'workbench.startupEditor': 'none',
+  'workbench.colorTheme': 'Light Modern',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.reduceMotion': 'on',
+  'chat.disableAIFeatures': true,
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+  // These would start servers of their own, and some reach for the network.
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'typescript.tsserver.useSyntaxServer': 'always',
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+}
+
+/** A real VS Code on loopback, with the packed extension installed, and a `countersign` on its PATH that uses `home`. */
+export async function startVsCode(scratch: string, home: string) {
+  const server = located('code-server')!
+  const cli = resolve(process.env.COUNTERSIGN_BUILD ?? 'out', 'main/cli.js')
+  const [vsix, program, started] = ['countersign.vsix', 'bin/countersign', 'hosts'].map((name) =>
+    join(scratch, name),
+  )
+  writeFiles(scratch, {
+    'bin/countersign': `#!/bin/sh\necho $$ >> '${started}'\nexec '${process.execPath}' '${cli}' "$@"\n`,
+    'data/User/settings.json': JSON.stringify(settings),
+    'config.yaml': 'auth: none\nbind-addr: 127.0.0.1:0\n',
+    hosts: '',
+  })
+  chmodSync(program, 0o755)
+  const env = {
+    ...commandLine(home).env,
+    // On a Node other than its own, the page opens and no extension starts.
+    PATH: [dirname(program), dirname(server), process.env.PATH].join(delimiter),
+    XDG_DATA_HOME: join(scratch, 'share'),
+    EXTENSIONS_GALLERY: '{}',
+  }
+  const options = [
+    `--config=${join(scratch, 'config.yaml')}`,
+    `--user-data-dir=${join(scratch, 'data')}`,
+    `--extensions-dir=${join(scratch, 'extensions')}`,
+  ]
+  await run(process.execPath, ['scripts/vsix.ts', vsix])
+  await run(server, [...options, '--install-extension', vsix], { env })
+  const offline = ['--disable-telemetry', '--disable-update-check', '--disable-proxy']
+  const child = spawn(server, [...options, ...offline], { env, detached: true })
+  const exited = once(child, 'exit')
+  let printed = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (printed += text))
+  await expect.poll(() => printed).toMatch(/listening on http/)
+  const url = /listening on (http\S+)/.exec(printed)![1]
+
+  const browser = await chromium.launch({ executablePath: located('chromium'), args: quietBrowser })
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })
+  page.setDefaultTimeout(60_000)
+  await page.route(
+    (address) => address.hostname !== '127.0.0.1',
+    (request) => request.abort(),
+  )
+  const quickInput = page.locator('.quick-input-widget')
+  const dialog = page.locator('.monaco-dialog-box')
+
+  async function choose(text: string, typed = text) {
+    await quickInput.getByRole('textbox').fill(typed)
+    await quickInput.getByRole('option').filter({ hasText: text }).first().click()
+  }
+
+  return {
+    page,
+    vsix,
+    program,
+    /** A file that lists the process id of each `countersign` that was started. */
+    started,
+    quickInput,
+    dialog,
+    choose,
+    statusBar: page.locator('.statusbar'),
+    notice: (text: string | RegExp) => page.locator('.notification-list-item').filter({ hasText: text }),
+    row: (view: string, name: string | RegExp) =>
+      page.getByRole('tree', { name: view }).getByRole('treeitem', { name }),
+
+    async open(folder: string) {
+      await page.goto(
+        `${url}?${folder.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(folder)}`,
+      )
+      await expect(page.getByRole('tab', { name: /^Countersign/ })).toBeVisible()
+    },
+
+    async command(title: string) {
+      await page.keyboard.press('F1')
+      await choose(title, `>${title}`)
+    },
+
+    async type(text: string) {
+      await quickInput.locator('input[type=text], input[type=password]').fill(text)
+      await page.keyboard.press('Enter')
+    },
+
+    /** COUNTERSIGN_SCREENSHOTS names a folder for pictures. */
+    async picture(name: string) {
+      const folder = process.env.COUNTERSIGN_SCREENSHOTS
+      if (folder) await page.screenshot({ path: join(folder, `vscode-${name}.png`) })
+    },
+
+    async close() {
+      await browser.close()
+      // Its whole group, which holds the extension host and Countersign's.
+      process.kill(-child.pid!)
+      await exited
+    },
+  }
+}
+
+export type VsCode = Awaited<ReturnType<typeof startVsCode>>
