@@ -21,6 +21,8 @@ export interface Finding {
   why: string
   /** The tool or model that reported it. */
   source: string
+  /** A model reported it, and no test has shown it to be real. */
+  unconfirmed?: true
   /** The change that fixes it, unless that was skipped, rejected or undone. */
   changeId?: string
   /** That change is applied. */

@@ -13,6 +13,10 @@ export const limits = {
   keptOutputBytes: 256 * KB,
   /** A check that prints more than this is stopped. */
   outputBytes: 512 * MB,
+  /** For a command that the built-in agent runs. */
+  commandOutputBytes: 10 * MB,
+  commandSeconds: 60,
+  mostCommandSeconds: 600,
   /** What one check may use, unless its project's settings say otherwise. */
   checkShareOfMemory: 0.75,
   checkProcesses: 2048,

@@ -18,6 +18,21 @@ export interface RefusedEdit {
   reason: string
 }
 
+/** The project's commits, read from its real repository. Without one, each call is a Refusal. */
+export interface History {
+  /** A line for each of the latest commits, or of those that changed `path`. */
+  log(path?: string): Promise<string[]>
+  /** For each line of `content`, the commit that last changed it, as a line of the log. null: none has. */
+  blame(path: string, content: Uint8Array): Promise<(string | null)[]>
+  /** A commit's description, and the project's files that it changed. */
+  show(commit: string): Promise<{ description: string; files: CommittedFile[] }>
+}
+
+export interface CommittedFile {
+  path: string
+  read: () => Promise<Pick<FileEdit, 'base' | 'next'>>
+}
+
 /** Paths are relative. One that leads out of the project, into `.git` or into dependencies is a Refusal. */
 export interface Workspace {
   readonly root: string
@@ -30,6 +45,7 @@ export interface Workspace {
   readonly linkedFolders: readonly string[]
   /** Where the project's own links lead, when that is outside it. */
   readonly outsideTargets: readonly string[]
+  readonly history: History
   /** The files that git tracks or that no ignore file excludes. */
   list(): Promise<string[]>
   /** The path with `..`, links and letter case resolved: the file that a write would really change. */
@@ -74,6 +90,11 @@ export interface CheckOptions {
   writable?: string[]
   /** Runs on the real folder, shown so that it can't be changed. The workspace must hold no edits. */
   inFolder?: boolean
+  /**
+   * An author wants to see what the tests in `only` print. The build runs first, a selection that finds nothing
+   * is not widened, and credential files and git's history are hidden.
+   */
+  debugging?: boolean
   /** Raw terminal output, as it comes. */
   onOutput?: (data: string) => void
 }
@@ -86,6 +107,15 @@ export interface SandboxedProcess {
   exited: Promise<number | null>
   /** Ends its whole process tree. */
   kill(): void
+}
+
+export interface CommandResult {
+  /** null when it was stopped. */
+  exitCode: number | null
+  /** Why it was stopped. */
+  problem: string | null
+  /** Not masked. Of a long one, the start and the end. */
+  output: string
 }
 
 /** A changed file whose tests gave no result. */
@@ -114,6 +144,18 @@ export interface CheckRunner {
   readonly canRunInFolder: boolean
   /** What a failure says it lacked, if the user has it and checks don't. `workspace` holds the files that it ran on. */
   denialIn(workspace: Workspace, failure: LoadError): Promise<Denial | null>
+  readonly sandboxed: boolean
+  /** Where packages are installed outside the project, such as a module cache. */
+  readonly dependencyFolders: readonly string[]
+  /**
+   * Runs an author's shell command to its end. It gets none of the network, ports and variables that the project's
+   * settings give to checks, and a sandbox hides credential files and git's history from it.
+   */
+  command(
+    command: string,
+    workspace: Workspace,
+    options: { signal: AbortSignal; timeLimitMs: number; stdin?: string | undefined },
+  ): Promise<CommandResult>
   /** Runs a shell command with the workspace's own tools on PATH. */
   start(
     command: string,

@@ -177,6 +177,8 @@ export interface Selection {
   cases: TestResult[] | null
   /** The run may stop at the first failure. */
   bail?: boolean
+  /** What the tests print is wanted, from those that pass too, and little else. */
+  showOutput?: boolean
 }
 
 export interface TestRun {

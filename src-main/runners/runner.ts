@@ -3,6 +3,7 @@ import { type CheckKind, checkKinds, type CheckResult, type CheckSettings } from
 import type { CheckOptions, CheckRunner, Workspace } from '../core/ports.ts'
 import { Refusal } from '../core/refusal.ts'
 import { folderName, withLock } from '../platform/lock.ts'
+import { runCommand } from '../sandbox/command.ts'
 import { projectVariables } from '../sandbox/environment.ts'
 import type { PreparedProject } from '../sandbox/launch.ts'
 import { startProcess } from '../sandbox/start.ts'
@@ -82,17 +83,29 @@ export async function createCheckRunner(given: {
     if (!command) {
       throw new Refusal('not_found', `This project has no ${kind} command. Add one in its check settings.`)
     }
-    const { signal, only } = options
+    const { signal, only, debugging = false } = options
     const check = { kind, command, test: kind === 'test' ? test : null, missingEnvFiles: missingFiles }
     if (options.inFolder && !canRunInFolder) throw new Error('This check cannot run on the real folder.')
     const once = (selection: Selection | null) =>
       runCheck(options.inFolder ? builtFirst(project) : project, { ...check, selection }, workspace, options)
     const selection =
-      only && check.test && canSelect(check.test, only) ? await selectTests(follow, workspace, only) : null
+      only && check.test && canSelect(check.test, only)
+        ? await selectTests(follow, workspace, only, debugging)
+        : null
     try {
-      return await inTurn(signal, () => {
+      return await inTurn(signal, async () => {
         options.onStart?.()
-        return runSelected(once, selection)
+        if (!debugging) return runSelected(once, selection)
+        const build = commands.build && {
+          ...check,
+          kind: 'build' as const,
+          command: commands.build,
+          test: null,
+        }
+        const built = build && (await runCheck(project, { ...build, selection: null }, workspace, options))
+        const result = await once(selection)
+        const isBuilt = !built || built.outcome === 'passed' || result.outcome === 'passed'
+        return isBuilt ? result : { ...result, output: `The build fails:\n${built.output}\n${result.output}` }
       })
     } catch (error) {
       // Cancelled while it waited, it gives the result of a check that never started.
@@ -101,7 +114,16 @@ export async function createCheckRunner(given: {
     }
   }
 
+  const closed = { ...settings, allowNetwork: false, ports: [] }
+  let forCommands: Promise<PreparedProject> | undefined
+
   return {
+    sandboxed: project.sandbox !== 'none',
+    dependencyFolders: project.tools.flatMap(({ shown = [] }) => shown),
+    async command(...args) {
+      forCommands ??= prepareProject({ root, home, settings: closed }, {}, test?.called ?? [])
+      return runCommand(await forCommands, ...args)
+    },
     kinds: checkKinds.filter((kind) => commands[kind]),
     test: test && { command: test.command, script: test.script, framework: test.framework },
     serial,

@@ -15,6 +15,7 @@ export async function selectTests(
   follow: ImportFollower,
   workspace: Workspace,
   { testFiles, changedFiles, cases = [], bail = false }: NonNullable<CheckOptions['only']>,
+  showOutput = false,
 ): Promise<Selection | null> {
   const named = [...testFiles, ...cases.map(({ file }) => file)]
   if (!named.every((file) => file !== null)) return null
@@ -36,6 +37,12 @@ export async function selectTests(
   ])
   const skipped = tests.filter((file) => !wanted.has(file))
   const onlyCases = cases.length > 0 && testFiles.length === 0 && changedFiles.length === 0
-  if (wanted.size === 0 || (skipped.length === 0 && !onlyCases && !bail)) return null
-  return { wanted: [...wanted], skipped, cases: onlyCases && cases.length <= MOST_CASES ? cases : null, bail }
+  if (wanted.size === 0 || (skipped.length === 0 && !onlyCases && !bail && !showOutput)) return null
+  return {
+    wanted: [...wanted],
+    skipped,
+    cases: onlyCases && cases.length <= MOST_CASES ? cases : null,
+    bail,
+    ...(showOutput && { showOutput }),
+  }
 }

@@ -9,6 +9,7 @@ import { kernelLimitsArgv } from './limits/watch.ts'
 import { treeVariable } from './process-tree.ts'
 import type { Rule } from './profiles/access.ts'
 import { socketRules, standInRules } from './profiles/bubblewrap.ts'
+import { credentialRules } from './profiles/credentials.ts'
 import { gitConfigRules, projectRules } from './profiles/project-access.ts'
 import { realFolderRules } from './profiles/real-folder.ts'
 import type { Program } from './pty.ts'
@@ -73,13 +74,14 @@ async function makeTempFolder(temp: string, { tools, cacheFolder }: PreparedProj
 export async function prepareLaunch(
   project: PreparedProject,
   workspace: Workspace,
-  options: Pick<CheckOptions, 'env' | 'writable' | 'inFolder' | 'onNewProcess'>,
+  options: Pick<CheckOptions, 'env' | 'writable' | 'inFolder' | 'onNewProcess' | 'debugging'>,
 ): Promise<Launch> {
   const cwd = options.inFolder ? project.root : await realpath(workspace.root)
+  const borrowing = options.debugging ? { ...workspace, git: { ...workspace.git, objects: [] } } : workspace
   const shown =
     project.sandbox === 'none'
       ? []
-      : await (options.inFolder ? realFolderRules(project, workspace) : projectRules(project, cwd, workspace))
+      : await (options.inFolder ? realFolderRules(project, workspace) : projectRules(project, cwd, borrowing))
   const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
   const folder = await makeRunFolder()
   const temp = join(folder, 'tmp')
@@ -97,6 +99,8 @@ export async function prepareLaunch(
       ...(await socketRules(rules)),
       ...(await gitConfigRules(workspace, rules)),
     )
+  if (options.debugging && project.sandbox !== 'none')
+    rules.push(...(await credentialRules(project, workspace, rules)))
   const confine = sandboxArgv(project.sandbox, { rules, cwd, allowNetwork: project.settings.allowNetwork })
   const home =
     project.sandbox === 'seatbelt'

@@ -8,6 +8,7 @@ import { readProjectFile } from '../project/files.ts'
 import { nullIfMissing } from '../project/missing.ts'
 import { resolveInProject } from '../project/paths.ts'
 import { gitConfigText, gitSettingsOf, isPersonal } from './git-settings.ts'
+import { historyOf } from './history.ts'
 import { workspaceJobs } from './jobs.ts'
 import { searchFiles } from './search.ts'
 import { takeSlot } from './slots.ts'
@@ -69,6 +70,7 @@ export async function acquireWorkspace(
     get outsideTargets() {
       return links.outsideTargets
     },
+    history: historyOf(projectRoot),
     list: async () => held().run('list', []),
     resolve: (path) => resolveInProject(root, path),
     read: (path) => readProjectFile(root, path),

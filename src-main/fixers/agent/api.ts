@@ -10,7 +10,7 @@ import type { Activity, RunEnd } from '../../core/run.ts'
 
 export type Endpoint = ModelSettings & { apiKey: string | null; keyWithheld?: string | undefined }
 
-/** Holds no code, prompt or secret. */
+/** Holds no prompt or secret, and no code but a command's. */
 export type AgentEvent =
   | {
       type: 'model'
@@ -22,7 +22,15 @@ export type AgentEvent =
       files: string[]
       durationMs: number
     }
-  | { type: 'tool'; name: string; path: string | null; outcome: Activity['outcome']; detail: string }
+  | {
+      type: 'tool'
+      name: string
+      path: string | null
+      outcome: Activity['outcome']
+      detail: string
+      /** What run_command ran, with its script, masked. */
+      command?: string
+    }
 
 export interface AgentOptions {
   endpoint: Endpoint

@@ -1,5 +1,6 @@
 import type { Trial } from '../../core/ports.ts'
 import { type Conversation, Stuck } from './conversation.ts'
+import { isRedOnPurpose, RED_ON_PURPOSE } from './debugging/red-on-purpose.ts'
 import { escalate } from './escalate.ts'
 import { describeChecks, isFailing } from './failures.ts'
 import { describeTextProtocol } from './model-client/text-calls.ts'
@@ -30,7 +31,12 @@ interface Standing {
 }
 
 /** What the model is asked to do next, or null when nothing is left. */
-function nextRequest(context: ToolContext, aim: Aim, { open, edited, toldBefore }: Standing): string | null {
+async function nextRequest(
+  context: ToolContext,
+  aim: Aim,
+  { open, edited, toldBefore }: Standing,
+): Promise<string | null> {
+  if (await isRedOnPurpose(context.editSession, open)) return RED_ON_PURPOSE
   if (open?.verdict.proof === 'failing')
     return 'Your open edits make things worse. Correct them, or call discard_edits.'
   const failing = isFailing(open ? open.tests : context.editSession.currentTests())
@@ -76,7 +82,7 @@ export async function attemptUntilDone(
     const objection = await drafter.objection()
     const request = objection
       ? await masker.mask(objection)
-      : nextRequest(context, aim, {
+      : await nextRequest(context, aim, {
           open,
           edited: state !== initial,
           toldBefore: lastTold !== null,

@@ -1,6 +1,7 @@
 import { digestOf } from '../../core/revision.ts'
 import { LoopWatch } from './loop-watch.ts'
-import type { Message, Reply } from './model-client/messages.ts'
+import { fitMessages } from './model-client/fit.ts'
+import { type Message, type Reply, tokensOf } from './model-client/messages.ts'
 import { clip } from './tokens.ts'
 import type { ToolContext } from './tool-context.ts'
 import { specsOf, type Tool } from './tools/tool.ts'
@@ -23,6 +24,8 @@ interface Manner {
 
 const REPLIES_WITHOUT_A_CHANGE = 80
 const MOST_RESULT_TOKENS = 24_000
+/** The share of its room that a full conversation is cut back to. */
+const AFTER_MAKING_ROOM = 0.6
 /** A small model that has not come to the point by now never will. */
 const SMALL_MODEL_REPLY_TOKENS = 400
 
@@ -68,10 +71,21 @@ export class Conversation {
     }
   }
 
+  /** An endpoint reads a prompt again from the first message that changed, so much is cut at once, and seldom. */
+  async #makeRoom(): Promise<void> {
+    const { modelSession } = this.#context
+    const room = await modelSession.room(this.tools)
+    if (this.replies === 0 || tokensOf(this.messages) <= room) return
+    const masked = await modelSession.mask(this.messages)
+    const fitted = fitMessages(masked, room * AFTER_MAKING_ROOM)
+    if (fitted && fitted.at(-1) === masked.at(-1)) this.messages.splice(0, Infinity, ...fitted)
+  }
+
   async #ask(): Promise<Reply> {
     const { modelSession, editSession, masker } = this.#context
     for (const text of this.#manner.aside ? [] : modelSession.steering.splice(0))
       this.say(`The requester adds: ${text}`)
+    await this.#makeRoom()
     const model = await modelSession.model()
     const reply = await model.complete({
       messages: this.messages,
@@ -103,7 +117,7 @@ export class Conversation {
   async #carryOut({ calls }: Reply, watch: LoopWatch): Promise<void> {
     const { modelSession } = this.#context
     const room = await modelSession.room(this.tools)
-    const share = Math.max(Math.min(room / 2 / calls.length, MOST_RESULT_TOKENS), 400)
+    const share = Math.max(Math.min(room / 4 / calls.length, MOST_RESULT_TOKENS), 400)
     let stuck: string | null = null
     for (const call of calls) {
       modelSession.signal.throwIfAborted()

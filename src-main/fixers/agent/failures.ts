@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url'
 import { type CheckResult, couldNotRun } from '../../core/check.ts'
 import type { Masker, Trial, EditSession } from '../../core/ports.ts'
 import { count } from '../../core/words.ts'
+import { isRedOnPurpose } from './debugging/red-on-purpose.ts'
 import { clip, thoseThatFit } from './tokens.ts'
 
 export const isFailing = (tests: CheckResult | null): tests is CheckResult =>
@@ -17,12 +18,17 @@ function describeTests(tests: CheckResult | null): string {
 
 const foreignFrame = /^\s*at .*(node:|node_modules|<anonymous>\)$).*\n?/gm
 
-/** Masked, with paths relative to the project and without the runner's own stack frames. */
-async function tidy(text: string, editSession: EditSession, masker: Masker): Promise<string> {
-  const { root } = editSession.workspace
+/** Of what a command or a test printed. It is sent again at every later turn. */
+export const MOST_OUTPUT_TOKENS = 2500
+
+export function shortenPaths(text: string, { workspace: { root } }: EditSession): string {
   const prefixes = [`${pathToFileURL(root).href}/`, `${root}/`, `${root}\\`]
-  const relative = prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), await masker.mask(text))
-  return relative
+  return prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ''), text)
+}
+
+/** Masked, with paths relative to the project and without the runner's own stack frames. */
+export async function tidy(text: string, editSession: EditSession, masker: Masker): Promise<string> {
+  return shortenPaths(await masker.mask(text), editSession)
     .replace(foreignFrame, '')
     .replace(/\n\s*\n/g, '\n')
     .trim()
@@ -75,7 +81,8 @@ export async function describeChecks(
   const entries = await Promise.all(
     broken.map((check) => failuresOf(check, editSession, masker, trial?.verdict.regressed)),
   )
-  return [...(trial?.verdict.reasons ?? []), describeTests(tests), listFailures(entries.flat(), tokens)]
-    .join('\n')
-    .trim()
+  const reasons = (await isRedOnPurpose(editSession, trial))
+    ? ['Nothing broke.']
+    : (trial?.verdict.reasons ?? [])
+  return [...reasons, describeTests(tests), listFailures(entries.flat(), tokens)].join('\n').trim()
 }

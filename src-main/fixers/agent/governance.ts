@@ -1,8 +1,8 @@
+import { holdsCredentials } from '../../core/credential-files.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Question } from './api.ts'
 import type { Message } from './model-client/messages.ts'
 import type { ModelSession } from './model-session.ts'
-import { holdsCredentials } from './project-view.ts'
 import { governancePrompt, sections } from './prompts.ts'
 import { clip } from './tokens.ts'
 

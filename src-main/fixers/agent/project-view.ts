@@ -1,18 +1,8 @@
-import picomatch from 'picomatch'
 import { isText, textOf } from '../../core/bytes.ts'
+import { holdsCredentials } from '../../core/credential-files.ts'
 import { limits } from '../../core/limits.ts'
 import type { Masker, Workspace } from '../../core/ports.ts'
 import { Refusal } from '../../core/refusal.ts'
-
-export const holdsCredentials: (path: string) => boolean = picomatch(
-  [
-    '**/{.env,.env.*,*.env,.envrc,.dev.vars,.netrc,.npmrc,.pypirc,.pgpass,.htpasswd,.git-credentials}',
-    '**/*.{pem,key,p8,p12,pfx,ppk,jks,keystore,tfvars,tfstate}',
-    '**/id_{rsa,dsa,ecdsa,ed25519}',
-    '**/.aws/credentials',
-  ],
-  { dot: true, nocase: true, ignore: ['**/*.{example,sample,template,dist}'] },
-)
 
 export function refuseCredentials(path: string): void {
   if (holdsCredentials(path)) {

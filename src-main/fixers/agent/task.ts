@@ -61,7 +61,7 @@ export async function work(
   })
   return runToOutcome(context, async (trail) => {
     const history = Array.isArray(input.history) ? (input.history as Message[]) : []
-    const tools = toolsFor(context, { edit: true })
+    const tools = await toolsFor(context, { edit: true, report: false })
     const model = await modelSession.model()
     editSession.progress({ phase: 'agent', label: `${model.name} is working on the task` })
     const first = await opening(context, input, history.length > 0, await modelSession.room(tools))

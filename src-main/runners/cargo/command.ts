@@ -28,12 +28,19 @@ function caseFlags(selection: Selection | null): string {
   return ` ${[...targets].join(' ')} -- --exact ${[...new Set(cases.map(({ name }) => name))].join(' ')}`
 }
 
+/** By the end of its name, which is all that is known of a test that has not run yet. */
+function showingOutput({ cases }: Selection): string {
+  const names = (cases ?? []).map(({ name }) => /\w*$/.exec(name)?.[0])
+  return ` -- --show-output ${[...new Set(names)].slice(0, MOST_CASES).join(' ')}`
+}
+
 /** Cargo stops at the first test program that fails, and when quiet it names no test. */
 export function reportingAll(command: string, selection: Selection | null): string {
   const isOnlyCall = command.match(call)?.length === 1
   return command.replace(call, (_, start: string, flags: string) => {
     const kept = flags.replace(/ (-q|--quiet|--no-fail-fast|--nocapture|--no-capture)(?= |$)/g, '')
-    const selecting = isOnlyCall && choosesNothing.test(kept) ? caseFlags(selection) : ''
+    const flagsFor = selection?.showOutput ? showingOutput(selection) : caseFlags(selection)
+    const selecting = isOnlyCall && choosesNothing.test(kept) ? flagsFor : ''
     return `${start}${selection?.bail ? '' : ' --no-fail-fast'}${kept}${selecting && `${selecting} `}`
   })
 }

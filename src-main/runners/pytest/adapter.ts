@@ -64,6 +64,7 @@ function options(xml: string, cwd: string, selection: Selection | null): string 
     'junit_family=xunit1',
     '--continue-on-collection-errors',
     `--maxfail=${selection?.bail ? 1 : 0}`,
+    ...(selection?.showOutput ? ['-rP', '--tb=short', '-q'] : []),
   ]
   return [
     ...flags,

@@ -14,11 +14,11 @@ import type { ActiveRun } from './active-run.ts'
 
 function eventOf(event: AgentEvent): ReportedEvent {
   if (event.type === 'tool') {
-    const { name, path, outcome, detail } = event
+    const { name, path, outcome, detail, command } = event
     return {
       action: 'tool.called',
       summary: `${name}${path ? ` ${path}` : ''}: ${outcome}`,
-      data: { name, path, outcome, detail },
+      data: { name, path, outcome, detail, ...(command && { command }) },
     }
   }
   const { model, host, usage, files, durationMs } = event

@@ -115,7 +115,7 @@ test('tests can be neither bent nor escaped, whatever a file says', async () => 
     write('.git/config', 'x'),
     write(join(outside, 'notes.txt'), 'x'),
     call('read_file', { path: 'src/outside.txt' }),
-    call('run_command', { command: 'echo' }),
+    call('approve_change'),
   ].flatMap((reply) => reply.calls)
   const { baseUrl, requests } = await modelServer([{ calls }])
   const { events, kept } = await reviewFolder(root, baseUrl)

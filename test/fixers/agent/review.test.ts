@@ -71,7 +71,7 @@ test('finish_change leaves edits open while they regress or fix less than they c
 
 test('without fixing, no editing tool is offered or obeyed', async () => {
   const { kept, requests, events } = await reviewWith(untested, [fix], { fix: false })
-  expect(toolsOf(requests[0]!)).toEqual(['list_files', 'read_file', 'search', 'report_finding'])
+  expect(toolsOf(requests[0]!)).toEqual(['list_files', 'read_file', 'search', 'git', 'report_finding'])
   expect(events[1]).toMatchObject({ name: 'edit_file', outcome: 'refused' })
   expect(kept).toEqual([])
 })

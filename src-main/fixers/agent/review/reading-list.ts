@@ -1,9 +1,9 @@
 import { canonicalJson, sha256 } from '../../../core/bytes.ts'
+import { holdsCredentials } from '../../../core/credential-files.ts'
 import type { Finding } from '../../../core/finding.ts'
 import { parseJson } from '../../../core/json.ts'
 import type { LeftOut, SourceFile } from '../../../core/project.ts'
 import type { AgentOptions, Estimate } from '../api.ts'
-import { holdsCredentials } from '../project-view.ts'
 import { readerPrompt } from '../prompts.ts'
 
 type Memory = Pick<AgentOptions, 'endpoint' | 'cache'>

@@ -1,3 +1,4 @@
+import { holdsCredentials } from '../../../core/credential-files.ts'
 import { atLeast, type Finding, worstFirst } from '../../../core/finding.ts'
 import type { EditSession } from '../../../core/ports.ts'
 import { isTestFile } from '../../../runners/test-files.ts'
@@ -10,7 +11,6 @@ import { fixLineByLine } from '../line-fixer/fix-line-by-line.ts'
 import { isOverflow } from '../model-client/failure.ts'
 import type { ModelSession } from '../model-session.ts'
 import { runToOutcome, type Trail } from '../outcome.ts'
-import { holdsCredentials } from '../project-view.ts'
 import { fixerPrompt, readerPrompt } from '../prompts.ts'
 import { tokensFor, tokensIn } from '../tokens.ts'
 import { type ToolContext, createToolContext } from '../tool-context.ts'
@@ -201,7 +201,7 @@ export function review(
       input,
       list,
       trail,
-      tools: toolsFor(context, { edit: input.fix }),
+      tools: await toolsFor(context, { edit: input.fix, report: true }),
       guidance,
     })
   })

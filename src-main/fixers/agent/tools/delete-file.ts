@@ -7,7 +7,7 @@ export const deleteFile = defineTool(
   'Delete a file.',
   z.object({ path: z.string() }),
   async ({ path }, context) => {
-    if (!(await removeFile(context, path))) throw noSuchFile(path)
+    if (!(await removeFile(context, path))) throw await noSuchFile(context, path)
     return { text: `Deleted ${path}.`, detail: 'deleted' }
   },
 )

@@ -4,7 +4,7 @@ import { defineTool } from './tool.ts'
 
 export const discardEdits = defineTool(
   'discard_edits',
-  'Take back all edits that are not yet part of a finished change.',
+  'Undo your unfinished edits.',
   z.object({}),
   async (_, { editSession, drafter }) => {
     const detail = count((await editSession.openEdits()).length, 'file')

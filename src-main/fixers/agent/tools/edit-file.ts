@@ -7,11 +7,11 @@ import { defineTool, Mistake, noSuchFile } from './tool.ts'
 
 export const editFile = defineTool(
   'edit_file',
-  'Replace old with new in a file. old must match exactly, and once unless all is true.',
+  'Replace the exact text old with new in a file.',
   z.object({ path: z.string(), old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
   async (args, context) => {
     const file = await context.view.read(args.path)
-    if (!file) throw noSuchFile(args.path)
+    if (!file) throw await noSuchFile(context, args.path)
     const { path, text } = file
     const clean = (part: string) =>
       text.includes(withLf(args.old)) ? withLf(part) : withoutLineNumbers(withLf(part))

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { limits } from '../../../core/limits.ts'
 import type { Trial } from '../../../core/ports.ts'
+import { isRedOnPurpose, RED_ON_PURPOSE } from '../debugging/red-on-purpose.ts'
 import { describeChecks, isFailing } from '../failures.ts'
 import { clip } from '../tokens.ts'
 import { defineTool, Mistake } from './tool.ts'
@@ -15,7 +16,7 @@ function claimsWhatItDidNotFix({ verdict, tests }: Trial, words: string): boolea
 
 export const finishChange = defineTool(
   'finish_change',
-  'Test your open edits and propose them as one change. commands are only for what the user must run after applying it, such as an install.',
+  'Run all tests and propose your edits. commands: what the user must run afterwards, such as an install.',
   z.object({
     title: z.string().trim().min(1),
     reason: z.string().default(''),
@@ -23,7 +24,11 @@ export const finishChange = defineTool(
   }),
   async (description, { editSession, masker, drafter }, room) => {
     const trial = await drafter.trial()
-    if (!trial) throw new Mistake('no open edits', 'There are no open edits to finish.')
+    if (!trial)
+      throw new Mistake(
+        'no open edits',
+        'There are no open edits. Make the edit with edit_file first, or if you are done, reply with no tool call.',
+      )
     const measured = await describeChecks(trial, editSession, masker, (room * 2) / 3 - 60)
     if (claimsWhatItDidNotFix(trial, `${description.title} ${description.reason}`)) {
       throw new Mistake(
@@ -32,6 +37,11 @@ export const finishChange = defineTool(
       )
     }
     drafter.described = description
+    if (await isRedOnPurpose(editSession, trial))
+      throw new Mistake(
+        'the bug is reproduced, and not yet fixed',
+        `Not finished. ${measured}\n${(await drafter.objection()) ? 'The test must pass on the code as it is.' : RED_ON_PURPOSE}`,
+      )
     if (trial.verdict.proof === 'failing') {
       throw new Mistake(
         'a check regressed',
@@ -43,10 +53,12 @@ export const finishChange = defineTool(
       throw new Mistake('not what was asked for', `Not finished. ${await masker.mask(objection)}`)
     const advice = await drafter.advice()
     if (!drafter.oneChange) await drafter.keep()
-    const state = drafter.oneChange ? 'It will be proposed when you end your turn.' : 'Proposed.'
+    const state = drafter.oneChange ? 'Accepted.' : 'Proposed.'
     const more = advice
       ? `\n\n${clip(await masker.mask(advice), room / 3)}\nThen call finish_change again.`
-      : ''
+      : drafter.oneChange
+        ? '\nNow reply with one sentence and no tool call.'
+        : ''
     return { text: `${state} ${measured}${more}`, detail: trial.verdict.proof }
   },
 )

@@ -1,17 +1,43 @@
 import { z } from 'zod'
 import { limits } from '../../../core/limits.ts'
-import { shortLine } from '../excerpt.ts'
-import { splitLines } from '../project-view.ts'
+import { Refusal } from '../../../core/refusal.ts'
+import { count } from '../../../core/words.ts'
+import { readDependency } from '../dependencies.ts'
+import { fileList, shortLine } from '../excerpt.ts'
+import { type FileView, splitLines } from '../project-view.ts'
 import { thoseThatFit, tokensFor } from '../tokens.ts'
+import type { ToolContext } from '../tool-context.ts'
 import { defineTool, lineNumber, Mistake, noSuchFile } from './tool.ts'
+
+/** The start of a file that is too long is rarely what was wanted, and is paid for at every later turn. */
+const PREVIEW_LINES = 60
+
+/** A file, or the paths in a folder. */
+async function open(context: ToolContext, given: string): Promise<FileView | string[]> {
+  const { workspace } = context.editSession
+  let path: string
+  try {
+    path = await workspace.resolve(given)
+  } catch (error) {
+    const installed = error instanceof Refusal && (await readDependency(context, given))
+    if (installed) return installed
+    if (error instanceof Refusal && error.message.includes('installed dependency'))
+      throw new Mistake('no such file', `There is no file ${given}. Read its folder to see what is there.`)
+    throw error
+  }
+  const inside = (await workspace.list()).filter((file) => path === '' || file.startsWith(`${path}/`))
+  const found = inside.length > 0 ? inside : await context.view.read(path)
+  if (!found) throw await noSuchFile(context, given)
+  return found
+}
 
 export const readFile = defineTool(
   'read_file',
-  'Read a file, or a range of its lines.',
+  "Read a file or some of its lines, or list a folder. Installed packages' too.",
   z.object({ path: z.string(), start_line: lineNumber.optional(), end_line: lineNumber.optional() }),
-  async ({ path, start_line, end_line }, { view }, room) => {
-    const file = await view.read(path)
-    if (!file) throw noSuchFile(path)
+  async ({ path, start_line, end_line }, context, room) => {
+    const file = await open(context, path)
+    if (Array.isArray(file)) return { text: fileList(file, room / 2), detail: count(file.length, 'file') }
     const lines = splitLines(file.text)
     const start = start_line || 1
     const wanted = lines.slice(start - 1, end_line || undefined)
@@ -23,12 +49,13 @@ export const readFile = defineTool(
     if (thoseThatFit(wanted, tokens).length === lines.length) {
       return { text: file.text || '[The file is empty.]', detail: 'whole', files }
     }
-    const shown = thoseThatFit(wanted.map(shortLine), tokens - 40)
+    const isPreview = !start_line && !end_line
+    const shown = thoseThatFit(
+      wanted.slice(0, isPreview ? PREVIEW_LINES : undefined).map(shortLine),
+      tokens - 40,
+    )
     const detail = `lines ${start} to ${start + shown.length - 1} of ${lines.length}`
-    return {
-      text: `[${detail}; give start_line and end_line for others]\n${shown.join('\n')}`,
-      detail,
-      files,
-    }
+    const hint = isPreview ? '. Use search to find the place, then give start_line and end_line' : ''
+    return { text: `[${detail}${hint}]\n${shown.join('\n')}`, detail, files }
   },
 )

@@ -26,12 +26,10 @@ export const reportFinding = defineTool(
     why: z.string().optional(),
     rule: z.string().optional(),
   }),
-  async (
-    { path, line, quote, category, severity, message, why = '', rule = '' },
-    { editSession, view, findings, modelSession },
-  ) => {
+  async ({ path, line, quote, category, severity, message, why = '', rule = '' }, context) => {
+    const { editSession, view, findings, modelSession } = context
     const current = await view.read(path)
-    if (!current) throw noSuchFile(path)
+    if (!current) throw await noSuchFile(context, path)
     // A finding points into the user's file, which edits in the workspace may have moved on from.
     const edit = (await editSession.workspace.edits()).find((edited) => edited.path === current.path)
     const original = edit ? await view.show(current.path, edit.base ?? new Uint8Array()) : current

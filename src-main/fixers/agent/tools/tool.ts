@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { z } from 'zod'
 import { coerced } from '../model-client/coercion.ts'
 import type { ToolSpec } from '../model-client/messages.ts'
@@ -39,19 +40,31 @@ export function defineTool<Schema extends z.ZodObject>(
   input: Schema,
   run: (args: z.output<Schema>, context: ToolContext, room: number) => Promise<ToolResult>,
 ): Tool {
-  const { $schema: _, ...parameters } = z.toJSONSchema(input, { io: 'input' })
+  const { $schema: _, ...parameters } = z.toJSONSchema(input, {
+    io: 'input',
+    // Bounds and defaults are checked here, and would cost tokens at every turn.
+    override({ jsonSchema }) {
+      for (const key of ['minLength', 'minimum', 'maxItems', 'default'] as const) delete jsonSchema[key]
+    },
+  })
   return {
     spec: { name, description, parameters: parameters as ToolSpec['parameters'] },
     run(args, context, room) {
       const parsed = input.safeParse(coerced(args, parameters as ToolSpec['parameters']))
       if (parsed.success) return run(parsed.data, context, room)
-      throw new Mistake(MALFORMED, `Wrong arguments for ${name}.\n${z.prettifyError(parsed.error)}`)
+      const wrong = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`)
+      const needed = parameters.required?.join(', ') || 'no arguments'
+      throw new Mistake(MALFORMED, `Wrong arguments. ${wrong.join('. ')}. Call ${name} again with ${needed}.`)
     },
   }
 }
 
-export const noSuchFile = (path: string) =>
-  new Mistake('no such file', `There is no file ${path}. Use list_files or search to find its path.`)
+export async function noSuchFile({ editSession }: ToolContext, path: string): Promise<Mistake> {
+  const name = posix.basename(path)
+  const alike = (await editSession.workspace.list()).filter((file) => posix.basename(file) === name)
+  const next = alike.length > 0 ? `Use ${alike.slice(0, 3).join(' or ')}.` : 'Use search to find its path.'
+  return new Mistake('no such file', `There is no file ${path}. ${next}`)
+}
 
 /** Small models write numbers as strings. */
 export const lineNumber = z.coerce.number().min(0).transform(Math.round)

@@ -1,6 +1,7 @@
 import { errorCode, Refusal } from '../../../core/refusal.ts'
 import type { Activity } from '../../../core/run.ts'
 import { traced } from '../../../core/tracing.ts'
+import { detectFormatters } from '../../../runners/formatters.ts'
 import { BadText } from '../../edit-guards.ts'
 import type { JsonObject } from '../model-client/json.ts'
 import type { ToolCall } from '../model-client/messages.ts'
@@ -10,24 +11,56 @@ import { deleteFile } from './delete-file.ts'
 import { discardEdits } from './discard-edits.ts'
 import { editFile } from './edit-file.ts'
 import { finishChange } from './finish-change.ts'
+import { format } from './format.ts'
+import { git } from './git.ts'
 import { listFiles } from './list-files.ts'
 import { readFile } from './read-file.ts'
+import { renameFile } from './rename-file.ts'
 import { reportFinding } from './report-finding.ts'
+import { runCommand } from './run-command.ts'
 import { runTests } from './run-tests.ts'
 import { search } from './search.ts'
 import { MALFORMED, Mistake, type Tool, type ToolResult } from './tool.ts'
 import { webSearch } from './web-search.ts'
 import { writeFile } from './write-file.ts'
 
-const reading = [listFiles, readFile, search, reportFinding]
-const editing = [editFile, writeFile, addTest, deleteFile, discardEdits, runTests, finishChange]
-
 /** Batches run side by side and are many, so they get few tools. */
 export const batchTools = [readFile, search, reportFinding]
 
-export function toolsFor({ modelSession }: ToolContext, { edit }: { edit: boolean }): Tool[] {
+/** With less room than this, a model goes without the tools that others can stand in for. */
+const ROOMY_TOKENS = 16_000
+
+/** They are the same at every turn of a conversation, so that the endpoint can reuse what it has read. */
+export async function toolsFor(
+  { modelSession, editSession, view }: ToolContext,
+  { edit, report }: { edit: boolean; report: boolean },
+): Promise<Tool[]> {
   const { tavilyKey } = modelSession.options
-  return [...reading, ...(edit ? editing : []), ...(tavilyKey ? [webSearch(tavilyKey)] : [])]
+  const { sandboxed } = editSession.checks
+  const roomy = (await modelSession.room([])) >= ROOMY_TOKENS
+  const formatters = await detectFormatters(async (path) => (await view.readIfPossible(path))?.text ?? '')
+  const editing = [
+    editFile,
+    writeFile,
+    addTest,
+    runTests,
+    // Only a sandbox can keep a command from credentials, and from the rest of the computer.
+    sandboxed && runCommand,
+    ...(roomy || !sandboxed ? [renameFile, deleteFile] : []),
+    formatters.length > 0 && format(formatters),
+    discardEdits,
+    finishChange,
+  ]
+  const tools = [
+    roomy && listFiles,
+    readFile,
+    search,
+    git,
+    (report || roomy) && reportFinding,
+    ...(edit ? editing : []),
+    tavilyKey !== null && tavilyKey !== '' && webSearch(tavilyKey),
+  ]
+  return tools.filter((tool) => tool !== false)
 }
 
 /** The names that models know from other agents' tools. */
@@ -36,6 +69,11 @@ const aliases: Record<string, string[]> = {
   old: ['old_string', 'old_str', 'old_text'],
   new: ['new_string', 'new_str', 'new_text'],
   query: ['pattern', 'text'],
+  glob: ['path'],
+  command: ['cmd'],
+  stdin: ['script'],
+  name: ['test', 'test_name'],
+  to: ['new_path', 'destination'],
   quote: ['code', 'snippet', 'evidence'],
   message: ['title', 'description'],
 }
@@ -52,13 +90,16 @@ export type CallResult = ToolResult & { outcome: Activity['outcome'] }
 
 async function attempt(
   tool: Tool | undefined,
+  offered: readonly Tool[],
   args: JsonObject | null,
   context: ToolContext,
   room: number,
 ): Promise<CallResult> {
   try {
-    if (!tool)
-      throw new Refusal('forbidden', 'That tool is not on offer. Use only the tools that you were given.')
+    if (!tool) {
+      const names = offered.map(({ spec }) => spec.name).join(', ')
+      throw new Refusal('forbidden', `That tool is not on offer. Use one of ${names}.`)
+    }
     if (!args) {
       throw new Mistake(
         MALFORMED,
@@ -83,6 +124,36 @@ async function attempt(
 }
 
 const LONGEST_LABEL = 300
+const LONGEST_COMMAND = 4000
+
+const commandIn = (args: JsonObject | null) =>
+  [args?.command, args?.stdin].filter((part) => typeof part === 'string').join('\n') || null
+
+async function record(
+  { masker, editSession, modelSession }: ToolContext,
+  called: string,
+  args: JsonObject | null,
+  ran: string | null,
+  result: Pick<CallResult, 'outcome' | 'detail'>,
+): Promise<void> {
+  const label = async (text: string, most = LONGEST_LABEL) =>
+    (await masker.mask(text)).slice(0, most).toWellFormed()
+  const { outcome } = result
+  const name = await label(called)
+  const path = typeof args?.path === 'string' ? await label(args.path) : null
+  const command = ran && (await label(ran, LONGEST_COMMAND))
+  const detail = await label(result.detail)
+  const subject = command?.split('\n')[0]?.slice(0, LONGEST_LABEL) ?? path
+  editSession.note({ kind: 'tool', outcome, text: subject ? `${name} ${subject}` : name, detail })
+  await modelSession.options.onEvent({
+    type: 'tool',
+    name,
+    path,
+    outcome,
+    detail,
+    ...(command && { command }),
+  })
+}
 
 /** The one way in which a call is carried out: checked, traced, shown in the timeline and audited. */
 export function runCall(
@@ -100,15 +171,14 @@ export function runCall(
   }
   return traced(`execute_tool ${spanName}`, attributes, async (span) => {
     const args = call.args && normalised(call.args)
-    const result = await attempt(tool, args, context, room)
-    const { outcome } = result
-    if (outcome !== 'ok') span.setAttribute('error.type', outcome)
-    const label = async (text: string) => (await context.masker.mask(text)).slice(0, LONGEST_LABEL)
-    const name = await label(call.name)
-    const path = typeof args?.path === 'string' ? await label(args.path) : null
-    const detail = await label(result.detail)
-    context.editSession.note({ kind: 'tool', outcome, text: path ? `${name} ${path}` : name, detail })
-    await context.modelSession.options.onEvent({ type: 'tool', name, path, outcome, detail })
+    const command = tool === runCommand ? commandIn(args) : null
+    const result = await attempt(tool, tools, args, context, room).catch(async (error: unknown) => {
+      // A command has run, however the run ends.
+      if (command) await record(context, call.name, args, command, { outcome: 'failed', detail: 'stopped' })
+      throw error
+    })
+    if (result.outcome !== 'ok') span.setAttribute('error.type', result.outcome)
+    await record(context, call.name, args, command, result)
     return result
   })
 }

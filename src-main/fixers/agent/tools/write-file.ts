@@ -9,7 +9,7 @@ import { defineTool, Mistake } from './tool.ts'
 
 export const writeFile = defineTool(
   'write_file',
-  'Create a file, or replace all of one. content is the whole file, with nothing left out.',
+  'Create a file, or replace all of one.',
   z.object({ path: z.string().min(1), content: z.string() }),
   async ({ path, content }, context) => {
     const existing = await context.view.read(path)
