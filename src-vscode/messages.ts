@@ -11,7 +11,7 @@ const showers = {
 }
 
 /** A notification. Nothing waits for it, since the user may never close it. */
-export function tell(level: keyof typeof showers, text: string, buttons: Buttons = {}): void {
+export function tell(level: keyof typeof showers, text: string, buttons: Buttons = {}): undefined {
   void showers[level](withoutLinks(text), ...Object.keys(buttons)).then((pressed) =>
     reportingErrors(() => pressed && buttons[pressed]?.()),
   )

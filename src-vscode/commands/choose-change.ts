@@ -15,7 +15,7 @@ async function pickChange({ host, state }: Parts, action?: ChangeAction): Promis
       all.findIndex(({ id }) => id === change.id) === index && !(action && change.refusals[action]),
   )
   if (offered.length === 0)
-    return void tell('info', state.problem ?? 'There is no change that this can be done to.')
+    return tell('info', state.problem ?? 'There is no change that this can be done to.')
   return pick(
     'Which change?',
     offered.map((value) => ({ label: value.title, description: value.standing, value })),
@@ -44,12 +44,12 @@ export async function changeFor(
   const seen = await revisionInView(parts, from, action)
   if (!seen) return undefined
   const change = await parts.host.call('change/show', { id: seen.id })
-  if (change.digest !== seen.digest) return void tellMovedOn(parts, change)
+  if (change.digest !== seen.digest) return tellMovedOn(parts, change)
   const refusal = change.refusals[action]
-  return refusal ? void tell('warning', refusal) : change
+  return refusal ? tell('warning', refusal) : change
 }
 
-export function tellMovedOn({ diffs }: Parts, change: Change): void {
+export function tellMovedOn({ diffs }: Parts, change: Change): undefined {
   tell('warning', `"${change.title}" has a new revision since you opened it, so nothing was done.`, {
     'Show the Latest': () => diffs.open(change),
   })

@@ -13,7 +13,7 @@ export async function oneOf(folders: Folder[]): Promise<Folder | undefined> {
 /** The folder that a command is for: that of its row or repository, or the one that the user picks. */
 export async function chooseFolder({ state }: Parts, from: unknown): Promise<Folder | undefined> {
   if (!workspace.isTrusted)
-    return void tell(
+    return tell(
       'warning',
       "Countersign runs a folder's tests, so it works only in a workspace that you trust.",
       {
@@ -21,7 +21,7 @@ export async function chooseFolder({ state }: Parts, from: unknown): Promise<Fol
       },
     )
   if (state.folders.length === 0)
-    return void tell('info', 'Open the folder of a project first.', {
+    return tell('info', 'Open the folder of a project first.', {
       'Open Folder…': () => commands.executeCommand('vscode.openFolder'),
     })
   const { folder } = subjectOf(from)
@@ -31,7 +31,7 @@ export async function chooseFolder({ state }: Parts, from: unknown): Promise<Fol
   if (repository) {
     const inside = state.folders.filter(({ uri }) => new Folder(repository).pathOf(uri) !== null)
     if (inside.length > 0) return oneOf(inside)
-    return void tell('info', `${repository.fsPath} is outside this workspace. Add it to the workspace first.`)
+    return tell('info', `${repository.fsPath} is outside this workspace. Add it to the workspace first.`)
   }
   const inFront = state.folderHolding(window.activeTextEditor?.document.uri)
   return oneOf(state.folders.toSorted((a, b) => Number(b === inFront) - Number(a === inFront)))

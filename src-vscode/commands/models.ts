@@ -100,7 +100,7 @@ export const modelCommands = {
 
   async setApiKey(parts) {
     const { model } = await parts.host.call('status', {})
-    if (!model) return void (await chooseModel(parts, { askKey: true }))
+    if (!model) return chooseModel(parts, { askKey: true })
     const key = await setKeyFor(parts, model.baseUrl)
     if (key !== undefined)
       tell('info', `The key for ${new URL(model.baseUrl).origin} is ${key ? 'saved' : 'removed'}.`)

@@ -26,8 +26,7 @@ async function chooseAgent(parts: Parts): Promise<{ agent?: string } | undefined
     const agent = await ask('Another agent', 'The command that starts it.')
     return agent ? { agent } : undefined
   }
-  if (choice?.installed === false)
-    return void tell('info', `${choice.name} is not installed. ${choice.install}`)
+  if (choice?.installed === false) return tell('info', `${choice.name} is not installed. ${choice.install}`)
   return choice && { agent: choice.id }
 }
 

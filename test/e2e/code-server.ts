@@ -5,7 +5,7 @@ import { delimiter, dirname, join, resolve } from 'node:path'
 import { chromium, expect } from '@playwright/test'
 import { writeFiles } from '../support/folders.ts'
 import { run } from './attach.ts'
-import { commandLine } from './launch.ts'
+import { afterChecks, commandLine } from './launch.ts'
 
 const located = (program: string) =>
   (process.env.PATH ?? '')
@@ -76,7 +76,7 @@ export async function startVsCode(scratch: string, home: string) {
   const exited = once(child, 'exit')
   let printed = ''
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (printed += text))
-  await expect.poll(() => printed).toMatch(/listening on http/)
+  await expect.poll(() => printed, afterChecks).toMatch(/listening on http\S+\s/)
   const url = /listening on (http\S+)/.exec(printed)![1]
 
   const browser = await chromium.launch({ executablePath: located('chromium'), args: quietBrowser })
@@ -112,7 +112,7 @@ export async function startVsCode(scratch: string, home: string) {
       await page.goto(
         `${url}?${folder.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(folder)}`,
       )
-      await expect(page.getByRole('tab', { name: /^Countersign/ })).toBeVisible()
+      await expect(page.getByRole('tab', { name: /^Countersign/ })).toBeVisible(afterChecks)
     },
 
     async command(title: string) {
