@@ -35,10 +35,10 @@ function findingOf({ kind, path, lines, detail }: WeakSpot, occurrence: number):
   }
 }
 
-/** What a change's tests did not see, line by line. */
-export function sarifOfChange({ evidence }: Pick<Change, 'evidence'>): string {
+/** What a change's tests did not see, line by line. `folder` is as for `toSarif`. */
+export function sarifOfChange({ evidence }: Pick<Change, 'evidence'>, folder = ''): string {
   const spots = evidence ? weakSpots(evidence.verdict) : []
   const alike = Map.groupBy(spots, ({ kind, path, detail }) => JSON.stringify([kind, path, detail]))
   const findings = [...alike.values()].flatMap((group) => group.map(findingOf))
-  return `${JSON.stringify(toSarif(findings, version), null, 2)}\n`
+  return `${JSON.stringify(toSarif(findings, version, folder), null, 2)}\n`
 }

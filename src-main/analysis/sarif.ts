@@ -24,13 +24,13 @@ function ruleOf({ rule, category, severity, why, message }: Finding) {
   }
 }
 
-function resultOf(finding: Finding, ruleIndex: number) {
-  const { id, rule, path, severity, category, source, message, dismissed } = finding
+function resultOf(finding: Finding, ruleIndex: number, folder: string) {
+  const { id, rule, path, severity, category, source, message } = finding
   const startLine = Math.max(1, finding.line)
   const startColumn = Math.max(1, finding.column)
   const endLine = Math.max(startLine, finding.endLine)
   const endColumn = Math.max(endLine === startLine ? startColumn : 1, finding.endColumn)
-  const uri = path.toWellFormed().split('/').map(encodeURIComponent).join('/')
+  const uri = (folder + path).toWellFormed().split('/').map(encodeURIComponent).join('/')
   return {
     ruleId: rule,
     ruleIndex,
@@ -46,16 +46,16 @@ function resultOf(finding: Finding, ruleIndex: number) {
       },
     ],
     partialFingerprints: { 'countersign/v1': id },
-    ...(dismissed && {
-      suppressions: [{ kind: 'external', status: 'accepted', justification: dismissed.reason }],
-    }),
     properties: { category, severity, source },
   }
 }
 
-/** SARIF 2.1.0, as GitHub code scanning takes it. */
-export function toSarif(findings: readonly Finding[], toolVersion: string) {
-  const reported = findings.toSorted(worstFirst).slice(0, MAX_RESULTS)
+/**
+ * SARIF 2.1.0, as GitHub code scanning takes it. That ignores suppressions, so dismissed findings are left out.
+ * It takes paths from the top of the repository: `folder` is the project's place there, with its last slash.
+ */
+export function toSarif(findings: readonly Finding[], toolVersion: string, folder = '') {
+  const reported = findings.filter(({ dismissed }) => !dismissed).toSorted(worstFirst).slice(0, MAX_RESULTS)
   const firstOfRule = [...Map.groupBy(reported, ({ rule }) => rule).values()].flatMap((group) =>
     group.slice(0, 1),
   )
@@ -67,7 +67,7 @@ export function toSarif(findings: readonly Finding[], toolVersion: string) {
       {
         tool: { driver: { name: 'Countersign', version: toolVersion, rules: firstOfRule.map(ruleOf) } },
         columnKind: 'utf16CodeUnits',
-        results: reported.map((finding) => resultOf(finding, indexes.get(finding.rule) ?? -1)),
+        results: reported.map((finding) => resultOf(finding, indexes.get(finding.rule) ?? -1, folder)),
       },
     ],
   }

@@ -6,8 +6,9 @@ import { sarifOfChange } from '../../src-main/analysis/change-sarif.ts'
 import { toSarif } from '../../src-main/analysis/sarif.ts'
 import { verdictSchema } from '../../src-main/core/evidence-schema.ts'
 import type { Finding } from '../../src-main/core/finding.ts'
+import { nodeTest, scripts } from '../runners/project.ts'
 import { tempFolder } from '../support/folders.ts'
-import { openTestService } from '../support/service.ts'
+import { openTestService, patchOf, repository } from '../support/service.ts'
 
 const finding: Finding = {
   id: 'a1',
@@ -35,9 +36,8 @@ test('a finding becomes a result that points at its rule and its place', () => {
     why: '',
     column: 0,
     endLine: 0,
-    dismissed,
   }
-  const { version, runs } = toSarif([fromModel, finding, { ...finding, id: 'c3' }], '1.2.3')
+  const { version, runs } = toSarif([fromModel, finding, { ...finding, id: 'c3' }, { ...finding, id: 'd4', rule: 'other', dismissed }], '1.2.3')
   const { tool, results } = runs[0]!
 
   expect(version).toBe('2.1.0')
@@ -63,9 +63,6 @@ test('a finding becomes a result that points at its rule and its place', () => {
     region: { startLine: 3, startColumn: 5, endLine: 3, endColumn: 9 },
   })
   expect(results[2]?.locations[0]?.physicalLocation.region).toMatchObject({ startColumn: 1, endLine: 3 })
-  expect(results[2]?.suppressions).toEqual([
-    { kind: 'external', status: 'accepted', justification: 'Checked above' },
-  ])
 })
 
 test("a review's SARIF, and a change's, fit the official schema", async () => {
@@ -99,9 +96,30 @@ test("a review's SARIF, and a change's, fit the official schema", async () => {
   })
   const change = JSON.parse(sarifOfChange({ evidence: { verdict } }))
 
-  expect([review, change].map(({ runs }) => runs[0].results.length)).toEqual([3, 2])
+  expect([review, change].map(({ runs }) => runs[0].results.length)).toEqual([2, 2])
   for (const log of [review, change, toSarif([], '1'), toSarif([{ ...finding, line: 0, column: 0 }], '1')])
     expect(problemsOf(log)).toEqual([])
   review.runs[0].results[0].level = 'fatal'
   expect(problemsOf(review)).not.toEqual([])
+})
+
+test('paths are from the top of the repository when the project is a folder of it', async () => {
+  const files = {
+    ...scripts({ test: 'node --test' }),
+    'a.js': 'exports.run = (code) => eval(code)\n',
+    'a.test.js': nodeTest("test('runs', () => assert.equal(require('./a.js').run('1'), 1))"),
+  }
+  const top = repository(Object.fromEntries(Object.entries(files).map(([name, text]) => [`apps/my shop/${name}`, text])))
+  const path = `${top}/apps/my shop`
+  const { call, run } = await openTestService()
+  const urisIn = (log: string) => new Set(log.match(/(?<="uri": ")[^"]+/g))
+
+  const review = await run('run.review', { path })
+  await call('project.trust', { path, trusted: true })
+  const patch = patchOf(files, { 'a.js': `${files['a.js']}exports.unused = () => {\n  return 1\n}\n` })
+  const change = await call('change.propose', { path, patch, title: 'Add a function' })
+
+  const expected = new Set(['apps/my%20shop/a.js'])
+  expect(urisIn(await call('run.report', { id: review.id, format: 'sarif' }))).toEqual(expected)
+  expect(urisIn(await call('change.export', { id: change.id, format: 'sarif' }))).toEqual(expected)
 })

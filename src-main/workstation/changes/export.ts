@@ -5,13 +5,15 @@ import type { Change } from '../../core/change.ts'
 import { failuresOf } from '../../core/failures.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Revision } from '../../core/revision.ts'
+import { gitPrefix } from '../../project/git.ts'
 import { mailPatch } from '../../project/patch-write.ts'
 import { junitOfChange } from '../../reports/junit.ts'
 import { pullRequestMarkdown } from '../../reports/pull-request.ts'
 import { holdsMarker } from '../../secrets/markers.ts'
 import { diffOf, maskRevision, newMasker } from '../../secrets/masking.ts'
-import { someId, workstationUseCase } from '../context.ts'
+import { someId, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { refuseBare, revisionToRead } from './current-edits.ts'
+import { locate } from './locate.ts'
 
 /** A patch must be exact to be of use, so one that would have to be masked is refused. */
 async function exactPatch(change: Change, { edits, masked }: Revision, maskedDiff: string): Promise<string> {
@@ -40,6 +42,16 @@ async function exactPatch(change: Change, { edits, masked }: Revision, maskedDif
   })
 }
 
+/** A teammate's change can be exported where no folder holds its project. */
+async function folderInRepository(context: WorkstationContext, change: Change): Promise<string> {
+  try {
+    return await gitPrefix((await locate(context, change)).project.path)
+  } catch (error) {
+    if (error instanceof Refusal) return ''
+    throw error
+  }
+}
+
 export const exportChange = workstationUseCase({
   summary:
     'Export a change as a patch for "git am", as Markdown for a pull request, or as SARIF or JUnit XML.',
@@ -58,7 +70,7 @@ export const exportChange = workstationUseCase({
           diff,
           failuresOf(await context.gate('change.evidence', { id })),
         ),
-      sarif: () => sarifOfChange(change),
+      sarif: async () => sarifOfChange(change, await folderInRepository(context, change)),
       junit: async () => junitOfChange(change, await context.gate('change.evidence', { id })),
     }
     const text = await writers[format]()

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { toSarif } from '../../analysis/sarif.ts'
 import { version } from '../../core/version.ts'
+import { gitPrefix } from '../../project/git.ts'
 import { runReport } from '../../reports/run-report.ts'
 import { maskText } from '../../secrets/masking.ts'
 import { activitiesOf, runsAt } from '../../store/workstation/runs.ts'
@@ -62,6 +63,6 @@ export const report = workstationUseCase({
     })
     if (format === 'markdown') return maskText(context.home, runReport(withoutWithdrawn(run)))
     const remaining = run.findings.filter(({ fixed, gone }) => !(fixed && gone))
-    return `${JSON.stringify(toSarif(remaining, version), null, 2)}\n`
+    return `${JSON.stringify(toSarif(remaining, version, await gitPrefix(run.project.path)), null, 2)}\n`
   },
 })
