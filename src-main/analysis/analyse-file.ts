@@ -5,12 +5,13 @@ import { isJavaScript } from '../languages/javascript/syntax-tree.ts'
 import { lineIndex } from '../languages/line-index.ts'
 import { distinctSecrets, findSecrets } from '../secrets/find-secrets.ts'
 import type { Secret } from '../secrets/secret.ts'
-import { isCss, isHtml, isWorthReporting, roleOf } from './file-kinds.ts'
+import { isCss, isHtml, isPython, isWorthReporting, roleOf } from './file-kinds.ts'
 import { lintCss } from './linters/css.ts'
 import { declaredGlobals } from './linters/globals.ts'
 import { inlineScripts, lintHtml } from './linters/html.ts'
 import { findInjections } from './linters/injection.ts'
 import type { Problem, Replacement } from './problem.ts'
+import { lintPython } from './python/lint.ts'
 import { catalogue } from './rules/catalogue.ts'
 import { safeFixes } from './safe-fixes.ts'
 
@@ -22,11 +23,13 @@ export interface FileAnalysis {
   globals: string[]
 }
 
-const MAX_MESSAGE_LENGTH = 300
+export const MAX_MESSAGE_LENGTH = 300
 
 async function lint(path: string, text: string, scratch: string): Promise<Problem[]> {
   const role = roleOf(path)
-  if (role === 'foreign' || role === 'test') return []
+  if (role === 'foreign') return []
+  if (isPython(path)) return lintPython(path, text)
+  if (role === 'test') return []
   if (isCss(path)) return lintCss(text, scratch)
   if (isHtml(path))
     return [...(await lintHtml(text)), ...findInjections('inline.js', inlineScripts(text) ?? '')]
@@ -42,7 +45,7 @@ const secretProblem = ({ start, end, kind, label }: Secret): Problem => ({
 })
 
 /** Hides the longest first, since one secret may hold another. */
-function hiderOf(secrets: Secret[], text: string): (shown: string) => string {
+export function hiderOf(secrets: Secret[], text: string): (shown: string) => string {
   const values = [...new Set(secrets.map(({ start, end }) => text.slice(start, end)))]
   values.sort((a, b) => b.length - a.length)
   return (shown) => values.reduce((rest, value) => rest.replaceAll(value, '•••'), shown)
@@ -50,7 +53,7 @@ function hiderOf(secrets: Secret[], text: string): (shown: string) => string {
 
 function replacementsFor(path: string, text: string, problems: Problem[]): Map<Problem, Replacement | null> {
   const fixable = problems.filter(({ rule }) => rule in safeFixes)
-  if (fixable.length === 0 || !isJavaScript(path) || roleOf(path) === 'test') return new Map()
+  if (fixable.length === 0 || !isJavaScript(path)) return new Map()
   const tree = parseJavaScript(path, text)
   const around = ({ start, end }: Problem) =>
     tree.nodes.filter((node) => node.start <= start && end <= node.end).toReversed()
@@ -106,7 +109,7 @@ export async function analyseFile(
       why: rule.why,
       source: problem.source,
     })
-    const replacement = replacements.get(problem)
+    const replacement = role === 'test' ? null : (problem.fix ?? replacements.get(problem))
     if (replacement && hide(replacement.text) === replacement.text) analysis.replacements[id] = replacement
   }
   return analysis

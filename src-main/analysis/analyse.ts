@@ -10,10 +10,12 @@ import { version } from '../core/version.ts'
 import { count } from '../core/words.ts'
 import { workerJobs } from '../platform/worker-pool.ts'
 import type { Analyses, analyseFiles } from './analyse.worker.ts'
-import { isCss, isHtml, isLintedScript, roleOf } from './file-kinds.ts'
+import { isCss, isHtml, isLintedScript, isPython, roleOf } from './file-kinds.ts'
 import { type LintFix, lintFixes } from './lint-fixes.ts'
+import { withoutRuffIgnores } from './python/project-ignores.ts'
 import { catalogue } from './rules/catalogue.ts'
 import { oxlintRules } from './rules/oxlint-rules.ts'
+import { ruffRules } from './rules/ruff-rules.ts'
 import { cssRules, htmlRules } from './rules/web-rules.ts'
 
 /** A name that this many files use without declaring it comes from a framework or a script tag. */
@@ -96,6 +98,7 @@ function whatWasChecked(paths: string[]): string[] {
       'JavaScript or TypeScript file',
       `for bugs, React, accessibility (oxlint, ${rules(oxlintRules)}) and injection`,
     ],
+    [own.filter(isPython).length, 'Python file', `for bugs and security faults (ruff, ${rules(ruffRules)})`],
     [
       own.filter(isHtml).length,
       'HTML file',
@@ -109,10 +112,10 @@ function whatWasChecked(paths: string[]): string[] {
     .map(([amount, noun, what]) => `${count(amount, noun)} ${what}`)
 }
 
-const inReportOrder = (a: Finding, b: Finding) =>
+export const inReportOrder = (a: Finding, b: Finding) =>
   worstFirst(a, b) || Number(a.path > b.path) - Number(a.path < b.path) || a.line - b.line
 
-/** Findings and safe fixes without a model. It only reads `root`, and loads none of its code or configuration. */
+/** Findings and safe fixes without a model. It only reads `root`, and runs none of its code. */
 export async function analyse(
   root: string,
   files: SourceFile[],
@@ -131,6 +134,6 @@ export async function analyse(
   }
   const paths = files.map(({ path }) => path).filter((path) => analyses.has(path))
   const found = paths.flatMap((path) => analyses.get(path)?.findings ?? [])
-  const findings = withoutProjectGlobals(found, analyses).toSorted(inReportOrder)
+  const findings = (await withoutRuffIgnores(root, withoutProjectGlobals(found, analyses))).toSorted(inReportOrder)
   return { findings, checked: whatWasChecked(paths), fixes: await lintFixes(root, findings, analyses) }
 }

@@ -3,6 +3,7 @@ import type { Rule } from './rules/rule.ts'
 
 export const isHtml = (path: string): boolean => /\.html?$/i.test(path)
 export const isCss = (path: string): boolean => /\.css$/i.test(path)
+export const isPython = (path: string): boolean => /\.pyw?$/.test(path)
 /** oxlint also reads the scripts of single-file components. */
 export const isLintedScript = (path: string): boolean => /\.([cm]?[jt]s|[jt]sx|vue|svelte|astro)$/.test(path)
 
@@ -24,5 +25,5 @@ export function isWorthReporting(name: string, rule: Rule, role: FileRole): bool
   if (role === 'source' || name === 'secret/token') return true
   if (role === 'example')
     return name === 'secret/private-key' || (rule.category === 'bug' && rule.severity === 'high')
-  return role === 'test' && (name === 'syntax-error' || name === 'no-undef')
+  return role === 'test' && ['syntax-error', 'no-undef', 'ruff/F821', 'ruff/F631', 'ruff/F811'].includes(name)
 }

@@ -1,10 +1,12 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { bytesOf, sha256, textOf } from '../core/bytes.ts'
 import type { Finding } from '../core/finding.ts'
 import type { FileEdit } from '../core/revision.ts'
 import type { Analyses } from './analyse.worker.ts'
 import type { Replacement } from './problem.ts'
+import { pythonFixTitles } from './python/fixes.ts'
 import { safeFixes } from './safe-fixes.ts'
 
 export interface LintFix {
@@ -24,7 +26,9 @@ async function fixFile(root: string, path: string, findings: Finding[], analyses
   let last: Replacement | undefined
   for (const { id } of findings.toSorted((a, b) => b.line - a.line || b.column - a.column)) {
     const replacement = analysis.replacements[id]
-    if (!replacement || (last && replacement.end > last.start)) continue
+    // One edit may fix several findings, as making a string raw does.
+    if (replacement && isDeepStrictEqual(replacement, last)) findingIds.unshift(id)
+    if (!replacement || isDeepStrictEqual(replacement, last) || (last && replacement.end > last.start)) continue
     text = text.slice(0, bom + replacement.start) + replacement.text + text.slice(bom + replacement.end)
     findingIds.unshift(id)
     last = replacement
@@ -43,7 +47,7 @@ export async function lintFixes(root: string, findings: Finding[], analyses: Ana
       fixed.push(...(await fixFile(root, path, ofFile, analyses)))
     if (fixed.length === 0) continue
     fixes.push({
-      title: safeFixes[rule]?.title ?? rule,
+      title: safeFixes[rule]?.title ?? pythonFixTitles[rule] ?? rule,
       reason: ofRule[0]?.why ?? '',
       findingIds: fixed.flatMap(({ findingIds }) => findingIds),
       edits: fixed.map(({ edit }) => edit),

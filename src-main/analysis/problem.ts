@@ -13,4 +13,6 @@ export interface Problem extends Span {
   rule: string
   message: string
   source: string
+  /** A safe fix, where the linter has one at hand. */
+  fix?: Replacement | null
 }

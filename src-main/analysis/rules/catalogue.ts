@@ -1,6 +1,7 @@
 import { ownRules } from './own-rules.ts'
 import { oxlintRules } from './oxlint-rules.ts'
 import type { RuleTable } from './rule.ts'
+import { ruffRules } from './ruff-rules.ts'
 import { cssRules, htmlRules } from './web-rules.ts'
 
 const prefixed = (prefix: string, table: RuleTable) =>
@@ -11,5 +12,6 @@ export const catalogue: RuleTable = {
   ...oxlintRules,
   ...prefixed('html', htmlRules),
   ...prefixed('css', cssRules),
+  ...prefixed('ruff', ruffRules),
   ...ownRules,
 }
