@@ -1,6 +1,6 @@
 // The runners' tests use the real tools. Under CI none may be skipped, so this installs those that are missing.
 import { execFileSync } from 'node:child_process'
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { npm, onPath, run, say, stop, toolsFolder } from './run.js'
 import { ensurePackages } from './system.js'
@@ -11,6 +11,7 @@ const fromDebian = {
   go: 'golang-go',
   cargo: 'cargo',
   chromium: 'chromium',
+  'cargo-clippy': 'rust-clippy',
 }
 
 /**
@@ -37,6 +38,17 @@ const fromConda =
   (...wanted) =>
   (/** @type {string} */ folder) =>
     run('micromamba', ['create', '-qy', '-p', folder, '-c', 'conda-forge', ...wanted])
+
+/** @param {string} wanted */
+const fromGo = (wanted) => (/** @type {string} */ folder) =>
+  run('go', ['install', wanted], { env: { ...process.env, GOBIN: join(folder, 'bin') } })
+
+/** @param {string} folder */
+function installEslint(folder) {
+  if (!npm(['install', 'eslint@10'], folder)) return false
+  symlinkSync('node_modules/.bin', join(folder, 'bin'))
+  return true
+}
 
 const agents = ['opencode-ai@1.19.5', '@qwen-code/qwen-code@0.24.4', '@anthropic-ai/claude-code@2.1.358']
 
@@ -66,5 +78,10 @@ export function ensureToolchains() {
   ensureProgram(`llvm-cov-${llvm}`, fromConda(`llvm-tools-${llvm}`))
   ensureProgram('uv', fromPyPI('uv'))
   ensureProgram('poetry', fromPyPI('poetry'))
+  ensureProgram('ruff', fromPyPI('ruff'))
+  ensureProgram('mypy', fromPyPI('mypy'))
+  ensureProgram('pyright', fromPyPI('pyright[nodejs]'))
+  ensureProgram('eslint', installEslint)
+  ensureProgram('staticcheck', fromGo('honnef.co/go/tools/cmd/staticcheck@v0.8.2'))
   ensureAgents()
 }

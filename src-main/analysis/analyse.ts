@@ -134,6 +134,8 @@ export async function analyse(
   }
   const paths = files.map(({ path }) => path).filter((path) => analyses.has(path))
   const found = paths.flatMap((path) => analyses.get(path)?.findings ?? [])
-  const findings = (await withoutRuffIgnores(root, withoutProjectGlobals(found, analyses))).toSorted(inReportOrder)
+  const findings = (await withoutRuffIgnores(root, withoutProjectGlobals(found, analyses))).toSorted(
+    inReportOrder,
+  )
   return { findings, checked: whatWasChecked(paths), fixes: await lintFixes(root, findings, analyses) }
 }

@@ -28,7 +28,8 @@ async function fixFile(root: string, path: string, findings: Finding[], analyses
     const replacement = analysis.replacements[id]
     // One edit may fix several findings, as making a string raw does.
     if (replacement && isDeepStrictEqual(replacement, last)) findingIds.unshift(id)
-    if (!replacement || isDeepStrictEqual(replacement, last) || (last && replacement.end > last.start)) continue
+    if (!replacement || isDeepStrictEqual(replacement, last) || (last && replacement.end > last.start))
+      continue
     text = text.slice(0, bom + replacement.start) + replacement.text + text.slice(bom + replacement.end)
     findingIds.unshift(id)
     last = replacement

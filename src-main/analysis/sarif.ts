@@ -55,7 +55,10 @@ function resultOf(finding: Finding, ruleIndex: number, folder: string) {
  * It takes paths from the top of the repository: `folder` is the project's place there, with its last slash.
  */
 export function toSarif(findings: readonly Finding[], toolVersion: string, folder = '') {
-  const reported = findings.filter(({ dismissed }) => !dismissed).toSorted(worstFirst).slice(0, MAX_RESULTS)
+  const reported = findings
+    .filter(({ dismissed }) => !dismissed)
+    .toSorted(worstFirst)
+    .slice(0, MAX_RESULTS)
   const firstOfRule = [...Map.groupBy(reported, ({ rule }) => rule).values()].flatMap((group) =>
     group.slice(0, 1),
   )

@@ -39,6 +39,8 @@ export interface RunnerAdapter {
 
   /** The checks of the project in `folder`, to be run from there, or null if it is not this runner's. Runs no code. */
   detect?(folder: string, root: string): Promise<Commands | null>
+  /** The linters and type checkers that the project there has set up and installed, beyond those checks. */
+  linters?(search: LinterSearch): Promise<Linter[]>
   /** The command that installs the dependencies of the project in `folder`, or null if it declares none. */
   install?(folder: string): Promise<string | null>
   /** Lets a change that alters the dependencies be proved with the new ones. */
@@ -79,6 +81,22 @@ export interface RunnerAdapter {
   finishedIn?(line: string): number
   /** The dependencies that the project declares and that this failure shows are not installed. */
   missing?(failure: Failure, root: string): Promise<string[]>
+}
+
+export interface Linter {
+  kind: 'lint' | 'typecheck'
+  command: string
+}
+
+export interface LinterSearch {
+  folder: string
+  root: string
+  /** What `detect` gave for this folder. */
+  commands: Commands
+  /** All that the folder's checks already run, with package scripts spelled out. */
+  called: string
+  /** The text of the project's CI, hooks and task files. */
+  usage: string
 }
 
 export interface Dependencies {

@@ -2,14 +2,16 @@ import { join } from 'node:path'
 import { checkKinds, type CheckSettings } from '../core/check.ts'
 import { readText } from '../platform/files.ts'
 import type { Commands } from './adapter.ts'
+import { findLinters } from './linters/detect.ts'
 import { inFolder } from './shell.ts'
 import { findSuites } from './suites.ts'
 
 async function detectCommands(root: string): Promise<Commands> {
   const suites = await findSuites(root)
+  const checked = [...suites, ...(await findLinters(root, suites))]
   const commands: Commands = {}
   for (const kind of checkKinds) {
-    const all = suites.flatMap(({ folder, commands: { [kind]: command } }) =>
+    const all = checked.flatMap(({ folder, commands: { [kind]: command } }) =>
       command ? inFolder(folder, command) : [],
     )
     if (all.length > 0) commands[kind] = all.join(' && ')

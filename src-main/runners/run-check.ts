@@ -10,6 +10,7 @@ import { supervise } from '../sandbox/supervise.ts'
 import type { Selection } from './adapter.ts'
 import { hiddenTool, missingDependencies, unreachableService } from './diagnose.ts'
 import { instrument, type Instrumented } from './instrument.ts'
+import { reportingEverything } from './linters/going-on.ts'
 import { emptyReading } from './reading.ts'
 import { mergeReadings, pathShortener } from './results.ts'
 import type { TestCommand } from './test-command.ts'
@@ -151,7 +152,9 @@ export async function runCheck(
   const timeLimitMs = options.timeLimitMs ?? (timeLimitSeconds ?? DEFAULT_TIME_LIMIT_SECONDS) * 1000
   using _ = instrumented && options.onFinished && countWhileRunning(instrumented, options.onFinished)
   const started = performance.now()
-  const job = instrumented ?? { command, env: {}, onData: show }
+  const isStatic = kind === 'lint' || kind === 'typecheck'
+  const plain = isStatic ? await reportingEverything(command, launch) : { command, env: {} }
+  const job = instrumented ?? { ...plain, onData: show }
   const { stop, setUp, ...ending } = await runWithServices(project, launch, job, {
     signal,
     timeLimitMs,

@@ -17,7 +17,7 @@ export const failedStepsVariable = 'COUNTERSIGN_FAILED_STEPS'
 
 const linter = program(
   'eslint|oxlint|prettier|oxfmt|xo|standard|semistandard|stylelint|jshint|knip|dprint check|biome (?:check|lint|ci|format)|' +
-    'ruff|flake8|pylint|black|isort|golangci-lint|go vet|cargo (?:clippy|fmt)',
+    'ruff|flake8|pylint|black|isort|golangci-lint|staticcheck|go vet|cargo (?:clippy|fmt)',
 )
 const typeChecker = program('(?:vue-)?tsc\\b[^&|;]* --noEmit|svelte-check|mypy|pyright')
 const saysItChecks =
@@ -30,7 +30,7 @@ export const isLint = (step: string): boolean =>
   linter.test(step) || (/\b(lint|format|fmt)\b/.test(step) && !/test|build|compile/.test(step))
 
 /** Only a failed check is passed over. Any other step may be a guard, and still ends the chain. */
-const isCheck = (step: string) =>
+export const isCheck = (step: string) =>
   runnersIn(step).length > 0 ||
   linter.test(step) ||
   typeChecker.test(step) ||

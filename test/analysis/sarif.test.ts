@@ -37,7 +37,10 @@ test('a finding becomes a result that points at its rule and its place', () => {
     column: 0,
     endLine: 0,
   }
-  const { version, runs } = toSarif([fromModel, finding, { ...finding, id: 'c3' }, { ...finding, id: 'd4', rule: 'other', dismissed }], '1.2.3')
+  const { version, runs } = toSarif(
+    [fromModel, finding, { ...finding, id: 'c3' }, { ...finding, id: 'd4', rule: 'other', dismissed }],
+    '1.2.3',
+  )
   const { tool, results } = runs[0]!
 
   expect(version).toBe('2.1.0')
@@ -109,7 +112,9 @@ test('paths are from the top of the repository when the project is a folder of i
     'a.js': 'exports.run = (code) => eval(code)\n',
     'a.test.js': nodeTest("test('runs', () => assert.equal(require('./a.js').run('1'), 1))"),
   }
-  const top = repository(Object.fromEntries(Object.entries(files).map(([name, text]) => [`apps/my shop/${name}`, text])))
+  const top = repository(
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [`apps/my shop/${name}`, text])),
+  )
   const path = `${top}/apps/my shop`
   const { call, run } = await openTestService()
   const urisIn = (log: string) => new Set(log.match(/(?<="uri": ")[^"]+/g))

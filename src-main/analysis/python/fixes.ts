@@ -16,7 +16,11 @@ function withoutBreakpoint({ start, end }: Problem, text: string): Replacement |
   if (text.slice(start, end) !== 'breakpoint()' || rest === undefined || indent.trim() !== '') return null
   const isCode = (line: string) => !/^\s*(#|$)/.test(line)
   const above = text.slice(0, lineStart).split('\n').findLast(isCode) ?? ''
-  const below = text.slice(end + rest.length).split('\n').find(isCode) ?? ''
+  const below =
+    text
+      .slice(end + rest.length)
+      .split('\n')
+      .find(isCode) ?? ''
   const isSibling = (line: string) => /^[ \t]*/.exec(line)?.[0] === indent
   const opensBlock = /:\s*(#.*)?\s*$/.test(above)
   if (/[\\([{,]\s*$/.test(above) || !(isSibling(below) || (isSibling(above) && !opensBlock))) return null

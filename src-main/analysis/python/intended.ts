@@ -18,11 +18,25 @@ function restOfFunction(text: string, offset: number): string {
 
 /** A default that is only read is as good as a constant. */
 function changesDefault({ start }: Problem, text: string): boolean {
-  const name = /(\w+)\s*(:[^=\n]*)?=\s*$/.exec(text.slice(Math.max(0, start - 200), start).split(/[(,]\s*(?=\w+\s*[:=])/).at(-1)!)?.[1]
+  const name = /(\w+)\s*(:[^=\n]*)?=\s*$/.exec(
+    text
+      .slice(Math.max(0, start - 200), start)
+      .split(/[(,]\s*(?=\w+\s*[:=])/)
+      .at(-1)!,
+  )?.[1]
   if (!name) return true
   const changes = String.raw`(?<![\w.])${name}(\.(append|extend|insert|add|update|setdefault|pop\w*|remove|discard|clear|sort)\(|\[.*\]\s*[-+|]?=(?!=)|\s*[+|]=)`
   const keeps = String.raw`(\breturn|\.\w+\s*(:[^=\n]*)?=)\s*${name}\s*(#|$)`
   return new RegExp(`${changes}|${keeps}`, 'm').test(restOfFunction(text, start))
+}
+
+/** Names of tables can't be parameters, and nor can a row of placeholders, so only a value that is joined in counts. */
+function joinsValue(query: string): boolean {
+  if (/%%s|quote\w*\(|placeholders?\b|\.join\(\s*\[?['"](\?|%s)['"]/i.test(query)) return false
+  const slot = /['"]\s*%\s*[\w({]/.test(query) ? String.raw`%(\(\w+\))?s` : String.raw`\{|['"]\s*\+`
+  return new RegExp(String.raw`([=<>]|\bLIKE|\b(IN|VALUES)\s*\(([^()]*,)?)\s*['"%\\]*(${slot})`, 'i').test(
+    query,
+  )
 }
 
 /** Cases that a rule reports and that authors write on purpose. */
@@ -57,18 +71,27 @@ export function isIntended(problem: Problem, path: string, text: string): boolea
       return /\b(try|with .*[rR]aises.*):\s*$/.test(before)
     case 'B023':
       // Most such functions are called before the loop moves on. One that is stored is not.
-      return !/(\.(append|add|connect|submit)\(|\] *= *|\[\s*|\b(command|target|callback|on_\w+)=)lambda\b/.test(line)
+      return !/(\.(append|add|connect|submit)\(|\] *= *|\[\s*|\b(command|target|callback|on_\w+)=)lambda\b/.test(
+        line,
+      )
+    case 'PLE0605':
+      return /=\s*[\w.]+\s*\+/.test(line)
+    case 'PLE2502':
+      // Marks of direction belong in Arabic or Hebrew text. Only overrides and isolates reorder code.
+      return !/[\u202A-\u202E\u2066-\u2069]/.test(line)
     case 'T100':
       return message.startsWith('Import')
     case 'S102':
     case 'S307':
-      return new RegExp(String.raw`^(eval|exec)\(\s*${plainString}[,)]`).test(seen + after) || /(^|\/)setup\.py$/.test(path)
+      return (
+        new RegExp(String.raw`^(eval|exec)\(\s*(compile\(|${plainString}[,)])`).test(seen + after) ||
+        /(^|\/)setup\.py$/.test(path)
+      )
     case 'S602':
     case 'S605':
       return message.includes('seems safe')
     case 'S608':
-      // Names of tables can't be parameters, so only a value that is joined in counts.
-      return !/(=|<|>|\bLIKE|\bIN\s*\(|\bVALUES\s*\()\s*['"%\\]*\s*(\{|%s['"\\]|%s[^%]*['"]\s*%|['"]\s*\+)/i.test(seen)
+      return !joinsValue(seen)
     default:
       return false
   }

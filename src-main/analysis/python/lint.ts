@@ -30,12 +30,20 @@ function diagnose(text: string): Ruff.Diagnostic[] | null {
 export function lintPython(path: string, text: string): Problem[] {
   const diagnostics = diagnose(text)
   if (!diagnostics)
-    return [{ rule: 'not-analysed', message: 'The linter crashed on this file.', source: 'ruff', start: 0, end: 0 }]
+    return [
+      { rule: 'not-analysed', message: 'The linter crashed on this file.', source: 'ruff', start: 0, end: 0 },
+    ]
   const lineStarts = [0, ...[...text.matchAll(/\r\n?|\n/g)].map((end) => end.index + end[0].length)]
-  const at = ({ row, column }: Location['start_location']) => (lineStarts[row - 1] ?? text.length) + column - 1
+  const at = ({ row, column }: Location['start_location']) =>
+    (lineStarts[row - 1] ?? text.length) + column - 1
   const spanOf = (place: Location): Span => ({ start: at(place.start_location), end: at(place.end_location) })
   const problems = diagnostics.map(({ code, message, fix, ...place }): Problem => {
-    const problem = { rule: code && code in ruffRules ? `ruff/${code}` : 'syntax-error', message, source: 'ruff', ...spanOf(place) }
+    const problem = {
+      rule: code && code in ruffRules ? `ruff/${code}` : 'syntax-error',
+      message,
+      source: 'ruff',
+      ...spanOf(place),
+    }
     const edits = (fix?.edits ?? []).map(({ location, end_location, content }) => ({
       ...spanOf({ start_location: location, end_location }),
       text: content ?? '',
@@ -46,6 +54,8 @@ export function lintPython(path: string, text: string): Problem[] {
   // One syntax error hides or causes the rest.
   const broken = problems.find(({ rule }) => rule === 'syntax-error')
   const reported = (broken ? [broken] : problems).filter((problem) => !isIntended(problem, path, text))
-  const faults = Map.groupBy(reported, (problem) => (problem.rule === 'ruff/F821' ? problem.message : problem))
+  const faults = Map.groupBy(reported, (problem) =>
+    problem.rule === 'ruff/F821' ? problem.message : problem,
+  )
   return [...faults.values()].flatMap((same) => same.slice(0, 1))
 }

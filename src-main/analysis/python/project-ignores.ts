@@ -60,13 +60,17 @@ function closeness(code: string, selectors: (string[] | undefined)[]): number {
   const names = (selector: string) =>
     code.startsWith(selector) && (selector === 'PL' || /\d/.test(code.slice(0, selector.length + 1)))
   const all = selectors.flatMap((some) => some ?? [])
-  return Math.max(-1, ...all.map((selector) => (selector === 'ALL' ? 0 : names(selector) ? selector.length : -1)))
+  return Math.max(
+    -1,
+    ...all.map((selector) => (selector === 'ALL' ? 0 : names(selector) ? selector.length : -1)),
+  )
 }
 
 /** In ruff's patterns, `*` also crosses folders. */
 function matches(pattern: string, path: string): boolean {
   const glob = pattern.replace(/^\.\/|\/$/g, '')
-  const isMatch = (name: string) => glob !== '' && picomatch.isMatch(name, glob, { dot: true, bash: true, nonegate: true })
+  const isMatch = (name: string) =>
+    glob !== '' && picomatch.isMatch(name, glob, { dot: true, bash: true, nonegate: true })
   return isMatch(path) || isMatch(posix.basename(path))
 }
 
@@ -90,7 +94,10 @@ function isIgnored({ rule, message }: Finding, file: string, chain: Settings[]):
     return (
       (name && settings.builtins?.includes(name)) ||
       excluded.some((pattern) => withFolders.some((each) => matches(pattern, each))) ||
-      closeness(code, perFile.map(([, codes]) => codes)) >= 0
+      closeness(
+        code,
+        perFile.map(([, codes]) => codes),
+      ) >= 0
     )
   })
 }
@@ -101,7 +108,8 @@ export async function withoutRuffIgnores(root: string, findings: Finding[]): Pro
   const kept: Finding[] = []
   for (const finding of findings) {
     const file = join(root, finding.path)
-    if (finding.source !== 'ruff' || !isIgnored(finding, file, await settingsFor(dirname(file)))) kept.push(finding)
+    if (finding.source !== 'ruff' || !isIgnored(finding, file, await settingsFor(dirname(file))))
+      kept.push(finding)
   }
   return kept
 }

@@ -1,7 +1,7 @@
 import { ownRules } from './own-rules.ts'
 import { oxlintRules } from './oxlint-rules.ts'
-import type { RuleTable } from './rule.ts'
 import { ruffRules } from './ruff-rules.ts'
+import type { RuleTable } from './rule.ts'
 import { cssRules, htmlRules } from './web-rules.ts'
 
 const prefixed = (prefix: string, table: RuleTable) =>

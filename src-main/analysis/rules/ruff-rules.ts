@@ -5,7 +5,10 @@ const each = (codes: string, rule: Rule): RuleTable =>
   Object.fromEntries(codes.split(' ').map((code) => [code, rule]))
 
 const crashes: RuleTable = {
-  F821: bug('high', 'Reading a name that nothing defines raises a NameError. It is often a typo or a missing import.'),
+  F821: bug(
+    'high',
+    'Reading a name that nothing defines raises a NameError. It is often a typo or a missing import.',
+  ),
   F822: bug('medium', 'Importing * from this module raises an AttributeError.'),
   F823: bug('high', 'The assignment makes the name local, so reading it first raises an UnboundLocalError.'),
   ...each(
@@ -24,17 +27,26 @@ const crashes: RuleTable = {
   F901: bug('medium', 'NotImplemented is no exception, so raising it gives a TypeError.'),
   B016: bug('high', 'Only exceptions can be raised, so this gives a TypeError.'),
   B030: bug('high', 'Only exception classes can be caught, so this gives a TypeError when it is reached.'),
-  ...each('PLE0100 PLE0101', bug('high', '__init__ must return None, so making an instance raises a TypeError.')),
+  ...each(
+    'PLE0100 PLE0101',
+    bug('high', '__init__ must return None, so making an instance raises a TypeError.'),
+  ),
   ...each(
     'PLE0302 PLE0303 PLE0304 PLE0305 PLE0307 PLE0308 PLE0309',
     bug('high', 'Python raises a TypeError when it calls a special method that is written like this.'),
   ),
   PLE0241: bug('high', 'A class with the same base twice raises a TypeError.'),
-  ...each('PLE0604 PLE0605', bug('medium', '__all__ must list strings, or importing * from this module fails.')),
+  ...each(
+    'PLE0604 PLE0605',
+    bug('medium', '__all__ must list strings, or importing * from this module fails.'),
+  ),
   PLE0643: bug('high', 'The index is out of range, so this raises an IndexError.'),
   PLE1132: bug('high', 'An argument that is given twice raises a TypeError.'),
   ...each('PLE1507 RUF016', bug('high', 'A value of this type raises a TypeError here.')),
-  PLW0245: bug('high', 'super must be called. Without its parentheses, it has none of the methods of the base.'),
+  PLW0245: bug(
+    'high',
+    'super must be called. Without its parentheses, it has none of the methods of the base.',
+  ),
   PLW1501: bug('high', 'open raises a ValueError for this mode.'),
 }
 
@@ -52,11 +64,20 @@ const conditions: RuleTable = {
 
 const lostWork: RuleTable = {
   ...each('F601 F602', bug('medium', 'The later value replaces the earlier one.')),
-  ...each('F504 F522 F523', bug('low', 'A value is given and never shown, so a placeholder is probably missing.')),
+  ...each(
+    'F504 F522 F523',
+    bug('low', 'A value is given and never shown, so a placeholder is probably missing.'),
+  ),
   F811: bug('medium', 'The later definition replaces the earlier one, which is never used.'),
   B002: bug('high', 'Python has no ++ or --, so the value does not change.'),
-  B003: bug('medium', 'Replacing os.environ does not change the environment of this process or its children.'),
-  ...each('B005 PLE1310', bug('medium', 'strip takes a set of characters, not a prefix or suffix, so it may remove more.')),
+  B003: bug(
+    'medium',
+    'Replacing os.environ does not change the environment of this process or its children.',
+  ),
+  ...each(
+    'B005 PLE1310',
+    bug('medium', 'strip takes a set of characters, not a prefix or suffix, so it may remove more.'),
+  ),
   B006: bug('medium', 'The default is made once, so what one call puts in it is still there in the next.'),
   B012: bug('medium', 'Leaving a finally block like this discards any exception on its way out.'),
   B015: bug('medium', 'The result is thrown away. An assignment or an assert was probably meant.'),
@@ -78,14 +99,23 @@ const attacks: RuleTable = {
   S102: security('medium', 'Whoever controls the string runs code with all the rights of this program.'),
   ...each(
     'S602 S605',
-    security('high', 'A semicolon or $(…) in the data runs another command. Pass the arguments as a list, with no shell.'),
+    security(
+      'high',
+      'A semicolon or $(…) in the data runs another command. Pass the arguments as a list, with no shell.',
+    ),
   ),
   S608: security('high', 'A quote in the data changes the query. Pass values as parameters.'),
-  S301: security('medium', 'Unpickling runs any code that the data names. Use JSON for data that others can write.'),
+  S301: security(
+    'medium',
+    'Unpickling runs any code that the data names. Use JSON for data that others can write.',
+  ),
   S506: security('high', 'This loader builds any object that the document names. Use yaml.safe_load.'),
   ...each(
     'S323 S501 S507',
-    security('medium', 'Without checking who answers, anyone on the network path can read and change the traffic.'),
+    security(
+      'medium',
+      'Without checking who answers, anyone on the network path can read and change the traffic.',
+    ),
   ),
   ...each('S502 S505', security('medium', 'This protocol or key size is known to be breakable.')),
   S201: security('high', "Flask's debugger lets whoever reaches it run code."),

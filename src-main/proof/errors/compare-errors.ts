@@ -4,7 +4,7 @@ import { foldRenames, hunksOf } from '../../core/edits/line-diff.ts'
 import type { FileEdit } from '../../core/revision.ts'
 import { isAbout } from '../cases/diagnostics.ts'
 import { textIn } from '../cases/split-step.ts'
-import { type CheckError, complaintsIn, locatedErrorsIn } from './read-errors.ts'
+import { type CheckError, complaintsIn, locatedErrorsIn, wasCut } from './read-errors.ts'
 
 type Side = 'base' | 'next'
 
@@ -117,7 +117,7 @@ export function compareErrors(
   // An error may have been there unseen: behind a syntax error, in output that was cut, or in a later tool of a chain.
   const wereUnseen =
     lost.some(({ error }) => stopsTheTool.test(error.message)) ||
-    /^… [\d,]+ characters left out …$/m.test(before.output) ||
+    wasCut(before.output) ||
     (after.kind === 'lint' &&
       old.length > 0 &&
       lost.length === old.length &&

@@ -9,22 +9,28 @@ export interface CheckError {
 
 interface Report extends CheckError {
   isWarning: boolean
+  column: number | null
+  /** The message as it was printed, and the lines under it, up to the next report. */
+  text: string
+  detail: string[]
 }
 
-const FILE = String.raw`(?<file>(?:[A-Z]:)?[^\s:()[\]"'│|]*[^\s:()[\]"'│|\d]\.[A-Za-z]\w*|[\w@./ -]+\.[A-Za-z]\w*)`
+const MOST_DETAIL_LINES = 200
+
+const FILE = String.raw`(?<file>(?:[A-Z]:)?[^\s:()[\]"'│|]*[^\s:()[\]"'│|\d]\.[A-Za-z]\w*|(?:[\w@./ $+\u00a1-\u1fff\u3040-\ud7ff-]|\[+[\w.-]+\]+|\([\w.-]+\)(?=/))+\.[A-Za-z]\w*)`
 const PREFIX = String.raw`^\s*(?:\S+ \S+: |[\w@/.-]+:[\w:-]+: |\[(?<level>ERROR|WARN(?:ING)?)\] |(?<letter>[ew]): (?:file://)?|vet: )?`
 
 /** The place comes first, as in `a.ts(1,2): error`, `a.py:1:2: E501`, `a.py:1: error` and `A.java:[1,2]`. */
 const onOneLine = new RegExp(
-  String.raw`${PREFIX}${FILE}(?:\((?<a>\d+),\d+\):|:\[(?<b>\d+)(?:,\d+)?\]|:(?<c>\d+):\d+(?::| -)?|:(?<d>\d+):(?= +(?:error|warning|[A-Z]+\d+)\b)|: line (?<e>\d+), col \d+,) +(?<message>\S.*)`,
+  String.raw`${PREFIX}${FILE}(?:\((?<a>\d+),(?<columnA>\d+)\):|:\[(?<b>\d+)(?:,\d+)?\]|:(?<c>\d+):(?<column>\d+)(?::\d+:\d+)?(?::| -)?|:(?<d>\d+):(?= +(?:error|warning|[A-Z]+\d+)\b)|: line (?<e>\d+), col \d+,) +(?<message>\S.*)`,
 )
 /** The place comes under the message, after an arrow or a corner, or alone. */
 const underMessage = new RegExp(
-  String.raw`^\s*(?:--> |(?:╭─|,-)\[|(?=\s\S+:\d+:\d+:$))\s*${FILE}:(?<line>\d+):\d+[\]:]?$`,
+  String.raw`^\s*(?:--> |(?:╭─|,-)\[|(?=\s\S+:\d+:\d+:$))\s*${FILE}:(?<line>\d+):(?<column>\d+)[\]:]?$`,
 )
 const headline = /^\s*(?:(?:error|warning)(?:\[[\w-]+\])?: |[A-Z]+\d+ |[a-z-]+: |[×x⚠!✘▲] )/
 const heading = new RegExp(`^${FILE}$`)
-const underHeading = /^\s+(?:[✖⚠] +)?(?<line>\d+):\d+\s+(?<message>\S.*)/
+const underHeading = /^\s+(?:[✖⚠] +)?(?<line>\d+):(?<column>\d+)\s+(?<message>\S.*)/
 const aboutWholeFile = new RegExp(
   String.raw`^(?:\[warn\] |[wW]ould reformat:? |Diff in |ERROR: (?=.* Imports are))${FILE}(?=$|:\d| at line| Imports)`,
 )
@@ -39,6 +45,7 @@ const tidy = (text: string) =>
 function reportsIn(lines: string[]): Report[] {
   const reports: Report[] = []
   let [file, lastHeadline]: (string | null)[] = [null, null]
+  let groups: Record<string, string | undefined> | undefined
   const add = (
     path: string,
     line: string | undefined,
@@ -50,9 +57,11 @@ function reportsIn(lines: string[]): Report[] {
       line: line ? Number(line) : null,
       message: tidy(message),
       isWarning,
+      column: Number(groups?.column ?? groups?.columnA) || null,
+      text: message.trim(),
+      detail: [],
     })
   for (const text of lines) {
-    let groups: Record<string, string | undefined> | undefined
     if ((groups = underMessage.exec(text)?.groups)) {
       if (lastHeadline) add(groups.file!, groups.line, lastHeadline)
       lastHeadline = null
@@ -67,17 +76,31 @@ function reportsIn(lines: string[]): Report[] {
       )
     } else if (file && (groups = underHeading.exec(text)?.groups))
       add(file, groups.line, groups.message!, text.includes('⚠') || saysWarning.test(groups.message!))
-    else if (heading.test(text.trim())) file = text.trim()
-    else if (headline.test(text)) lastHeadline = text
+    else {
+      if (heading.test(text.trim())) file = text.trim()
+      else if (headline.test(text)) lastHeadline = text
+      const detail = reports.at(-1)?.detail
+      if (detail && detail.length < MOST_DETAIL_LINES) detail.push(text)
+    }
   }
   return reports
 }
 
 const linesOf = (output: string) => output.split('\n').map((line) => line.trimEnd().slice(0, 1000))
 
+/** Every report in a form that is known, warnings included. */
+export const diagnosesIn = (output: string): Report[] => reportsIn(linesOf(output))
+
+export const wasCut = (output: string): boolean => /^… [\d,]+ characters left out …$/m.test(output)
+
 /** Those in a form that is known. Warnings count only where nothing else is reported, as when they fail a check. */
 export function locatedErrorsIn(output: string, withWarnings = false): CheckError[] {
-  const distinct = new Map(reportsIn(linesOf(output)).map((report) => [JSON.stringify(report), report]))
+  const distinct = new Map(
+    diagnosesIn(output).map(({ file, line, message, isWarning }) => [
+      JSON.stringify([file, line, message]),
+      { file, line, message, isWarning },
+    ]),
+  )
   return [...distinct.values()].filter(({ isWarning }) => withWarnings || !isWarning)
 }
 

@@ -8,6 +8,7 @@ import { readToml } from '../toml.ts'
 import { reportingAll } from './command.ts'
 import { rustCoverage } from './coverage.ts'
 import { findCrates } from './crates.ts'
+import { cargoLinters } from './linters.ts'
 import { cargoReader } from './reader.ts'
 
 export const cargo: RunnerAdapter = {
@@ -23,6 +24,7 @@ export const cargo: RunnerAdapter = {
     if (manifest === null) return null
     return { test: /^\[workspace\]/m.test(manifest) ? 'cargo test --workspace' : 'cargo test' }
   },
+  linters: cargoLinters,
   install: async (folder) => ((await exists(join(folder, 'Cargo.toml'))) ? 'cargo fetch' : null),
   dependencies: {
     files: /(^|\/)Cargo\.(toml|lock)$/,

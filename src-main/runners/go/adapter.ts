@@ -5,6 +5,7 @@ import { runnerFile } from '../files.ts'
 import { folderAfter, program } from '../shell.ts'
 import { captures } from '../text.ts'
 import { goCoverage } from './coverage.ts'
+import { goLinters } from './linters.ts'
 import { moduleCaches } from './module-caches.ts'
 import { findModules, moduleOf, packageOf } from './modules.ts'
 import { type GoModule, goReader } from './reader.ts'
@@ -43,6 +44,7 @@ export const go: RunnerAdapter = {
   selects: 'cases',
   detect: async (folder) =>
     (await exists(join(folder, 'go.mod'))) ? { test: 'go test ./...', lint: 'go vet ./...' } : null,
+  linters: goLinters,
   install: async (folder) => ((await exists(join(folder, 'go.mod'))) ? 'go mod download' : null),
   dependencies: {
     files: /(^|\/)go\.(mod|sum|work)$/,
@@ -75,7 +77,11 @@ export const go: RunnerAdapter = {
   },
   prepare: async ({ cacheFolder, offline, env }) => ({
     shown: await moduleCaches(env),
-    env: () => ({ GOCACHE: join(cacheFolder, 'go'), ...(offline && { GOPROXY: 'off' }) }),
+    env: () => ({
+      GOCACHE: join(cacheFolder, 'go'),
+      STATICCHECK_CACHE: join(cacheFolder, 'staticcheck'),
+      ...(offline && { GOPROXY: 'off' }),
+    }),
   }),
 
   async instrument({ launch, selection, list }) {

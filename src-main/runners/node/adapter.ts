@@ -9,6 +9,7 @@ import { runnerFile } from '../files.ts'
 import { nodeCoverage } from './coverage/measure.ts'
 import { missingPackages, outsidePackages } from './dependencies.ts'
 import { nodeDependencies } from './installs.ts'
+import { nodeLinters } from './linters.ts'
 import { declaredPackages, packageManager, programOf, readPackages } from './packages.ts'
 import { countReported, readReports } from './records.ts'
 import { canBeScriptShell, writeScriptShell } from './script-shell.ts'
@@ -36,6 +37,7 @@ export const node: RunnerAdapter = {
   selects: 'cases',
   alwaysListens: true,
   detect: packageCommands,
+  linters: nodeLinters,
 
   async install(folder) {
     const packages = await readPackages(folder)

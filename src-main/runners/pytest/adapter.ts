@@ -11,6 +11,7 @@ import { pythonCoverage } from './coverage.ts'
 import { installCommand, missingModules } from './dependencies.ts'
 import { outsideVenv } from './environments.ts'
 import { pythonDependencies } from './installs.ts'
+import { pythonLinters } from './linters.ts'
 import { findVenv, pytestCommandFor, readPythonProject, sourceFolders, venvPrograms } from './python.ts'
 import { pythonSetup } from './setup.ts'
 
@@ -114,6 +115,7 @@ export const pytest: RunnerAdapter = {
   alwaysListens: true,
   detect: async (folder, root) =>
     (await usesPytest(folder)) ? { test: await commandFor(folder, root) } : null,
+  linters: pythonLinters,
   install: installCommand,
   dependencies: pythonDependencies,
 

@@ -44,6 +44,8 @@ export async function pythonSetup(project: ProjectFacts): Promise<ToolSetup> {
         // `poetry run` and `uv run` then use the environment as it is, and install nothing.
         ...(active && { VIRTUAL_ENV: active }),
         ...(active === outside && outside && { UV_PROJECT_ENVIRONMENT: outside }),
+        // Otherwise it asks the network for its newest version.
+        PYRIGHT_PYTHON_IGNORE_WARNINGS: '1',
         UV_NO_SYNC: '1',
         UV_CACHE_DIR: join(cacheFolder, 'uv'),
         ...(offline && { UV_OFFLINE: '1' }),

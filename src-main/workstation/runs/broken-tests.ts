@@ -11,6 +11,7 @@ import { findBase } from '../../project/work/base.ts'
 import { readWork } from '../../project/work/read.ts'
 import { type ProofSessionOptions, withProofSession } from '../proof-session.ts'
 import type { ActiveRun } from './active-run.ts'
+import { isShownByLine } from './tool-findings.ts'
 
 const RULE = 'broken-test'
 const DETAIL_CHARACTERS = 1000
@@ -88,7 +89,7 @@ async function findBroken(run: ActiveRun, since: string | undefined, options: Op
       : 'is new, and fails'
     await add(name, file, `"${name}" ${what}`, message ?? 'The test gave no message.', fix?.id)
   }
-  for (const fault of verdict.faults) {
+  for (const fault of verdict.faults.filter((each) => !isShownByLine(each, checks, run.state.findings))) {
     const file = 'file' in fault ? fault.file : null
     const error = tests?.loadErrors.find((each) => each.file === file)
     const output = checks

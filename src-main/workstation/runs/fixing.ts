@@ -29,6 +29,8 @@ export interface FixingOptions {
   /** No model and no outside agent is among the fixers. */
   ownCode?: boolean
   timeLimitSeconds?: number | undefined
+  /** Gets the baseline's checks and the project's files, before any fixer's turn. */
+  onBaseline?: (checks: readonly CheckResult[], paths: string[]) => Promise<void>
   /** The changes to work on top of. */
   layers?: Layer[]
   /** The change that the work revises, and the stack with its edits, which start out open. */
@@ -159,6 +161,7 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
           ...baseline.checks.filter((check) => !couldNotRun(check)).map((check) => check.command),
         ],
       })
+      await options.onBaseline?.(baseline.checks, await proofSession.workspace.list())
       await run.save()
       const stack = new ChangeStack(proofSession, ownerFor(run, options), options.layers)
       await stack.load()

@@ -21,6 +21,7 @@ import { agentOf, runMasker } from './agent.ts'
 import { reportBrokenTests } from './broken-tests.ts'
 import { fixing } from './fixing.ts'
 import { scopeSchema, timeLimit } from './inputs.ts'
+import { addToolFindings } from './tool-findings.ts'
 
 const input = z.object({
   path: folderPath,
@@ -109,7 +110,14 @@ async function reviewProject(
   }
   const outcome = await fixing(
     run,
-    { signal, masker, testCommand, timeLimitSeconds, ownCode: !endpoint },
+    {
+      signal,
+      masker,
+      testCommand,
+      timeLimitSeconds,
+      ownCode: !endpoint,
+      onBaseline: (checks, paths) => addToolFindings(run, files, checks, paths),
+    },
     fixers,
   )
   if (!endpoint) run.notice('no_model', `${noModel} ${howToSetModel(context.door)}`)
