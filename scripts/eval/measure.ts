@@ -16,7 +16,7 @@ export interface PlanTask {
 }
 
 /** Each measurement has a home of its own, so that none gains from another's cache. */
-async function inScratch<T>(work: (scratch: string, home: string) => Promise<T>): Promise<T> {
+export async function inScratch<T>(work: (scratch: string, home: string) => Promise<T>): Promise<T> {
   const scratch = await mkdtemp(join(tmpdir(), 'countersign-eval-'))
   try {
     return await work(scratch, join(scratch, 'home'))

@@ -1,0 +1,59 @@
+// Countersign's agent beside mini-swe-agent, with one model and one budget. docs/eval.md gives the method.
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { Command, Option } from 'commander'
+import { positiveNumber } from '../../src-main/clients/cli/options.ts'
+import { messageOf } from '../../src-main/core/refusal.ts'
+import { sandboxStatus } from '../../src-main/sandbox/sandbox.ts'
+import { loadCases } from '../../test/cases/cases.ts'
+import { openJournal } from '../bench-replay/journal.ts'
+import { agents, type Attempt, attempt, type Terms } from './attempt.ts'
+import { summary } from './summary.ts'
+
+interface Options extends Terms {
+  cases: 'bugs' | 'injected'
+  only: string
+  agent?: Attempt['agent']
+  run: string
+}
+
+const program = new Command('npm run bench:agents --')
+  .requiredOption(
+    '--base-url <url>',
+    'an OpenAI-compatible endpoint; its key is read from COUNTERSIGN_API_KEY',
+  )
+  .requiredOption('--model <name>')
+  .addOption(
+    new Option('--cases <list>', 'historical bugs, or injected faults')
+      .choices(['bugs', 'injected'])
+      .default('bugs'),
+  )
+  .option('--only <pattern>', 'only the cases whose id matches', '')
+  .addOption(new Option('--agent <name>', 'only this side').choices(agents))
+  .option('--turns <n>', 'model requests for one case', positiveNumber, 40)
+  .option('--tokens <n>', 'tokens for one case, in and out', positiveNumber, 500_000)
+  .option('--run <name>', 'names the results; a new name starts afresh', 'default')
+  .option('--out <folder>', 'for the results and transcripts', join(tmpdir(), 'countersign-agents'))
+const options = program.parse().opts<Options>()
+
+try {
+  const { problem } = await sandboxStatus()
+  if (problem) throw new Error(`A model's commands run only in a sandbox. ${problem}`)
+  const out = resolve(options.out)
+  const { model, turns, tokens, run } = options
+  const results = join(out, [run, encodeURIComponent(model), turns, tokens].join('-'))
+  const journal = openJournal<Attempt>(join(results, 'attempts.jsonl'))
+  const chosen = (await loadCases(options.cases)).filter(({ id }) => new RegExp(options.only).test(id))
+  if (chosen.length === 0) throw new Error(`No id among the ${options.cases} matches "${options.only}".`)
+  for (const spec of chosen) {
+    for (const agent of options.agent ? [options.agent] : agents) {
+      if (journal.records.some((done) => done.id === spec.id && done.agent === agent)) continue
+      const transcript = join(results, agent, `${spec.id}.jsonl`)
+      console.error(JSON.stringify(journal.add(await attempt(agent, spec, { ...options, out }, transcript))))
+    }
+  }
+  console.log(summary(journal.records.filter(({ id }) => chosen.some((spec) => spec.id === id))))
+  console.log(`\nThe transcripts are in ${results}`)
+} catch (error) {
+  program.error(messageOf(error))
+}
