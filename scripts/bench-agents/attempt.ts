@@ -1,15 +1,15 @@
 // One agent's try at one bug, judged by the package's own suite.
 import { join } from 'node:path'
 import { buildCase, type Case } from '../../test/cases/cases.ts'
-import { applyAll, review, type Setting } from '../eval/countersign.ts'
+import { applyAll, review } from '../eval/countersign.ts'
 import { inScratch } from '../eval/measure.ts'
 import { isFalseProof, runSuite } from '../eval/referee.ts'
 import { type Allowance, type Spent, startMeter } from './meter.ts'
-import { installMini, runMini } from './mini-swe-agent.ts'
+import { installMini, type MiniSetting, runMini } from './mini-swe-agent.ts'
 
 export const agents = ['countersign', 'mini-swe-agent'] as const
 
-export interface Terms extends Allowance, Omit<Setting, 'seconds'> {
+export interface Terms extends Allowance, MiniSetting {
   out: string
 }
 
@@ -34,7 +34,7 @@ export const attempt = (agent: Attempt['agent'], spec: Case, terms: Terms, trans
     const before = await runSuite(home, folder)
     if (before.passes) throw new Error(`${spec.id} passes before any fix, so it measures nothing.`)
     const meter = await startMeter(terms.baseUrl, terms, transcript)
-    const setting = { baseUrl: meter.baseUrl, model: terms.model, seconds: NO_HURRY_SECONDS }
+    const setting = { ...terms, baseUrl: meter.baseUrl, seconds: NO_HURRY_SECONDS }
 
     async function ours() {
       const run = await review(home, folder, setting)

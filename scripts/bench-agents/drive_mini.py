@@ -9,6 +9,7 @@ from minisweagent.agents.default import DefaultAgent
 from minisweagent.config import get_config_from_spec
 from minisweagent.environments.local import LocalEnvironment
 from minisweagent.models.litellm_model import LitellmModel
+from minisweagent.models.litellm_textbased_model import LitellmTextbasedModel
 
 
 def tell(**message):
@@ -23,10 +24,14 @@ class ParentEnvironment(LocalEnvironment):
         return output
 
 
-base_url, name, task = sys.argv[1:]
-config = get_config_from_spec("mini.yaml")
+base_url, name, task, commands = sys.argv[1:]
+spec, model_class = {
+    "tools": ("mini.yaml", LitellmModel),
+    "text": ("mini_textbased.yaml", LitellmTextbasedModel),
+}[commands]
+config = get_config_from_spec(spec)
 config["model"]["model_kwargs"] |= {"api_base": base_url, "api_key": "none", "timeout": 3600}
-model = LitellmModel(model_name=f"openai/{name}", cost_tracking="ignore_errors", **config["model"])
+model = model_class(model_name=f"openai/{name}", cost_tracking="ignore_errors", **config["model"])
 agent = DefaultAgent(model, ParentEnvironment(), **config["agent"] | {"cost_limit": 0})
 try:
     tell(end=agent.run(task)["exit_status"])

@@ -30,6 +30,11 @@ const program = new Command('npm run bench:agents --')
   )
   .option('--only <pattern>', 'only the cases whose id matches', '')
   .addOption(new Option('--agent <name>', 'only this side').choices(agents))
+  .addOption(
+    new Option('--mini-commands <how>', 'mini-swe-agent reads commands from tool calls, or from code blocks')
+      .choices(['tools', 'text'])
+      .default('tools'),
+  )
   .option('--turns <n>', 'model requests for one case', positiveNumber, 40)
   .option('--tokens <n>', 'tokens for one case, in and out', positiveNumber, 500_000)
   .option('--run <name>', 'names the results; a new name starts afresh', 'default')

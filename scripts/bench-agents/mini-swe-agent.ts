@@ -18,6 +18,11 @@ const COMMAND_MS = 60_000
 const TASK =
   '`npm test` fails in this JavaScript package, because of a bug in its source. Fix the bug. Do not change the tests.'
 
+export interface MiniSetting extends Pick<Setting, 'baseUrl' | 'model'> {
+  /** Which of its two stock configurations to use. */
+  miniCommands: 'tools' | 'text'
+}
+
 /** Returns the Python that has it. */
 export function installMini(folder: string): string {
   const python = join(folder, 'bin/python')
@@ -57,15 +62,24 @@ async function keepSourceEdits(folder: string, edits: FileEdit[]): Promise<void>
 }
 
 /** Leaves its edits in `folder`, and returns how it ended. */
-export async function runMini(python: string, home: string, folder: string, { baseUrl, model }: Setting) {
+export async function runMini(
+  python: string,
+  home: string,
+  folder: string,
+  { baseUrl, model, miniCommands }: MiniSetting,
+) {
   const workspace = await acquireWorkspace(home, folder, new AbortController().signal)
   try {
     const runner = await createCheckRunner({ root: folder, home, settings: await detectChecks(folder) })
-    const child = spawn(python, [join(import.meta.dirname, 'drive_mini.py'), baseUrl, model, TASK], {
-      stdio: ['pipe', 'pipe', 'pipe'],
-      // It would otherwise download a price list, and read the user's own settings.
-      env: { PATH: process.env.PATH, HOME: home, LITELLM_LOCAL_MODEL_COST_MAP: 'True' },
-    })
+    const child = spawn(
+      python,
+      [join(import.meta.dirname, 'drive_mini.py'), baseUrl, model, TASK, miniCommands],
+      {
+        stdio: ['pipe', 'pipe', 'pipe'],
+        // It would otherwise download a price list, and read the user's own settings.
+        env: { PATH: process.env.PATH, HOME: home, LITELLM_LOCAL_MODEL_COST_MAP: 'True' },
+      },
+    )
     const log = text(child.stderr)
     for await (const line of createInterface(child.stdout)) {
       const { command = '', end } = JSON.parse(line) as { command?: string; end?: string }

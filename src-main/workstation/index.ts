@@ -8,6 +8,7 @@ import { apply } from './changes/apply.ts'
 import { ask } from './changes/ask.ts'
 import { destination } from './changes/destination.ts'
 import { exportChange } from './changes/export.ts'
+import { keepTest } from './changes/keep-test.ts'
 import { latestWork } from './changes/latest-work.ts'
 import { propose } from './changes/propose.ts'
 import { prove } from './changes/prove.ts'
@@ -82,6 +83,7 @@ export const workstationUseCases = {
   'work.submit': submitWork,
   'change.propose': propose,
   'change.revise': revise,
+  'change.keepTest': keepTest,
   'change.prove': prove,
   'change.sendBack': sendBack,
   'change.destination': destination,

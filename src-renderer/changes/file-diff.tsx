@@ -1,5 +1,6 @@
 import { FileDigit, FileMinus, FileWarning } from 'lucide-react'
 import { useMemo, useState } from 'react'
+import { behaviourNotes } from '../../src-main/core/behaviour-notes.ts'
 import type { FileDiff as Diff } from '../../src-main/core/change.ts'
 import type { Verdict } from '../../src-main/core/evidence.ts'
 import { lineMarks } from '../../src-main/core/line-marks.ts'
@@ -58,6 +59,7 @@ export function FileDiff({ file, line, editing, verdict }: FileDiffProps) {
     () => (verdict && file.after ? lineMarks(verdict, file.path, file.after.split('\n').length) : []),
     [verdict, file],
   )
+  const notes = useMemo(() => (verdict ? behaviourNotes(verdict, file.path) : []), [verdict, file])
   if (file.hidden === 'binary') {
     return (
       <Empty icon={FileDigit} title="This file is not text">
@@ -98,6 +100,7 @@ export function FileDiff({ file, line, editing, verdict }: FileDiffProps) {
         layout={layout}
         line={line}
         marks={marks}
+        notes={notes}
       />
       <MarkLegend marks={marks} />
     </>

@@ -14,6 +14,7 @@ import { OutputDialog } from '../components/output-dialog.tsx'
 import { openDock } from '../dock/store.ts'
 import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
+import { Behaviour } from './behaviour.tsx'
 import type { OnPlace } from './decision-details.tsx'
 import { MutantsRunning } from './mutants-running.tsx'
 import { Section } from './section.tsx'
@@ -100,6 +101,7 @@ function Measured({ change, evidence, onPlace }: ProofProps & { evidence: Eviden
       {verdict.after && <p className="muted small">Tests with this change: {countsText(verdict.after)}.</p>}
       <TestsByCase verdict={verdict} results={results} onWhy={(id) => setExcerpt(failureOf(id))} />
       <Strength change={change} verdict={verdict} onPlace={onPlace} />
+      <Behaviour change={change} verdict={verdict} onPlace={onPlace} />
       <MutantsRunning changeId={change.id} />
       {checks.map((check, index) => (
         <CheckRow

@@ -1,10 +1,12 @@
 import { editor } from 'monaco-editor/editor'
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
+import type { BehaviourNote } from '../../src-main/core/behaviour-notes.ts'
 import type { LineMark } from '../../src-main/core/line-marks.ts'
 import { useCommand } from '../shell/commands.ts'
+import { showNotes } from './behaviour-notes.ts'
 import FileEditor from './file-editor.tsx'
 import { markLines } from './line-marks.ts'
-import { createModel, editorOptions, useEditorTheme } from './monaco.ts'
+import { CONTEXT_LINES, createModel, editorOptions, useEditorTheme } from './monaco.ts'
 
 interface DiffEditorProps {
   path: string
@@ -16,6 +18,8 @@ interface DiffEditorProps {
   line?: number
   /** What the tests made of the lines of `after`. */
   marks?: readonly LineMark[]
+  /** How its functions differ from those of `before`. */
+  notes?: readonly BehaviourNote[]
   /** Makes `after` editable. It should then follow what is typed. */
   onEdit?: (text: string) => void
 }
@@ -23,7 +27,7 @@ interface DiffEditorProps {
 // Monaco forgets these at each update that leaves them out.
 const sideNames = { originalAriaLabel: 'Before the change', modifiedAriaLabel: 'After the change' }
 
-function Comparison({ path, before, after, layout = 'split', line, marks, onEdit }: DiffEditorProps) {
+function Comparison({ path, before, after, layout = 'split', line, marks, notes, onEdit }: DiffEditorProps) {
   const element = useRef<HTMLDivElement>(null)
   const [diff, setDiff] = useState<editor.IStandaloneDiffEditor | null>(null)
   const [comparing, setComparing] = useState(true)
@@ -41,7 +45,7 @@ function Comparison({ path, before, after, layout = 'split', line, marks, onEdit
       readOnly: !editable,
       tabFocusMode: !editable,
       renderSideBySide: layout === 'split',
-      hideUnchangedRegions: { enabled: !editable, contextLineCount: 6, minimumLineCount: 6 },
+      hideUnchangedRegions: { enabled: !editable, contextLineCount: CONTEXT_LINES, minimumLineCount: 6 },
     })
   }, [diff, editable, layout])
 
@@ -68,6 +72,11 @@ function Comparison({ path, before, after, layout = 'split', line, marks, onEdit
   }, [diff, editable, after])
 
   useEffect(() => markLines(diff?.getModel()?.modified, marks), [diff, path, before, fixedAfter, marks])
+
+  useEffect(
+    () => (diff && !comparing ? showNotes(diff, notes) : undefined),
+    [diff, comparing, path, before, fixedAfter, notes],
+  )
 
   useEffect(() => {
     if (!diff || !line) return

@@ -43,6 +43,9 @@ export const editorOptions = {
   guides: { indentation: false },
 } satisfies editor.IEditorOptions
 
+/** Unchanged lines further than this from a change may be folded away. */
+export const CONTEXT_LINES = 6
+
 let models = 0
 
 /** A model whose language follows from `path`. The caller disposes of it. */

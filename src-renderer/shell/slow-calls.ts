@@ -6,6 +6,7 @@ import { refresh } from '../bridge/use-query.ts'
 const labels = {
   'change.apply': 'Applying',
   'change.commit': 'Committing',
+  'change.keepTest': 'Proving the new test',
   'change.propose': 'Proving the patch',
   'change.prove': 'Running the checks',
   'change.revise': 'Proving the new revision',

@@ -9,6 +9,7 @@ import { addCommitCommand } from './commands/commit.ts'
 import { addDoctorCommand } from './commands/doctor.ts'
 import { addHookCommands } from './commands/hooks.ts'
 import { addIncidentCommand } from './commands/incident.ts'
+import { addKeepTestCommand } from './commands/keep-test.ts'
 import { addLeaseCommands } from './commands/leases.ts'
 import { addModelCommand } from './commands/model.ts'
 import { addOpenCommand } from './commands/open.ts'
@@ -48,6 +49,7 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addOpenCommand(program)
   addProveCommand(program.commandsGroup('Prove:'))
   addProposeCommand(program)
+  addKeepTestCommand(program)
   addCommitCommand(program)
   addVerifyRangeCommand(program)
   addHookCommands(program)

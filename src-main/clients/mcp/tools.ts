@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { behaviourSentence, describeDifference, describeNotCompared } from '../../core/behaviour.ts'
 import type { Change } from '../../core/change.ts'
 import type { Evidence, Verdict } from '../../core/evidence.ts'
 import { feedbackFor, strengthSentences, weakSpots } from '../../core/strength.ts'
@@ -51,12 +52,20 @@ const briefStrength = (verdict: Verdict) => ({
   nextStep: feedbackFor(verdict),
 })
 
+const briefBehaviour = ({ behaviour }: Verdict) =>
+  behaviour && {
+    summary: behaviourSentence({ behaviour }),
+    differences: behaviour.differences.slice(0, TESTS_SHOWN).map(describeDifference),
+    notCompared: behaviour.notCompared.slice(0, TESTS_SHOWN).map(describeNotCompared),
+  }
+
 const briefChange = (change: Change) => ({
   ...pick(change, 'id', 'title', 'status', 'stale', 'revision', 'digest', 'project', 'bare', 'proof'),
   ...pick(change, 'files', 'commands', 'approvals', 'comments'),
   proofReasons: change.evidence?.verdict.reasons ?? [],
   tests: change.evidence && briefCases(change.evidence.verdict),
   strength: change.evidence && briefStrength(change.evidence.verdict),
+  behaviour: change.evidence && briefBehaviour(change.evidence.verdict),
   decision: pick(
     change.decision,
     'mode',
