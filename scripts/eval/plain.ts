@@ -36,7 +36,7 @@ export async function askPlainly(folder: string, file: string, output: string, s
     const reply = await streamCompletion(endpoint, { ...body, ...limit }, signal, STALL_MS)
     const blocks = [...reply.content.matchAll(/```\w*\n([^]*?)(?:```|$)/g)].map(([, code = '']) => code)
     await writeFile(join(folder, file), blocks.sort((a, b) => b.length - a.length)[0] ?? reply.content)
-    return (reply.usage?.prompt_tokens ?? 0) + (reply.usage?.completion_tokens ?? 0)
+    return (reply.tokens?.input ?? 0) + (reply.tokens?.output ?? 0)
   } catch (error) {
     if (isOverflow(error)) return 0
     throw error

@@ -11,6 +11,8 @@ export class OverBudget extends Error {
   }
 }
 
+export const SET_A_PRICE = 'Give one in Settings, or with countersign model --price.'
+
 /** The longest delay that a timer takes. */
 const MAX_TIMER_MS = 2 ** 31 - 1
 
@@ -28,6 +30,10 @@ export class Meter {
 
   get usage(): Usage {
     return { ...this.#usage }
+  }
+
+  get limitsDollars(): boolean {
+    return this.#budget.dollars !== null
   }
 
   /** Aborted with an OverBudget. */

@@ -2,6 +2,7 @@ import { parseJson } from '../../core/json.ts'
 import { count } from '../../core/words.ts'
 import type { Endpoint } from './api.ts'
 import { defaultBudget, Meter } from './budget.ts'
+import { addressOf } from './model-client/address.ts'
 import { hostOf, ModelFailure, type Target } from './model-client/failure.ts'
 import { send } from './model-client/http.ts'
 import { isObject } from './model-client/json.ts'
@@ -29,7 +30,11 @@ async function withinTime<T>(
 
 export function listModels(target: Target, timeLimitMs = LIST_MS): Promise<string[]> {
   return withinTime(target, timeLimitMs, async (signal) => {
-    const body = parseJson(await (await send(target, '/models', signal)).text())
+    // Azure lists the models that could be deployed, and none of them answers at this address.
+    const { deployment } = addressOf(target.baseUrl)
+    if (deployment) return [deployment]
+    const response = await send(target, (client, options) => client.get('/models', options), signal)
+    const body = parseJson(await response.text())
     const listed = isObject(body) ? body.data : body
     // Ollama with no model pulled gives null for its list.
     if (listed === null) return []
@@ -38,6 +43,8 @@ export function listModels(target: Target, timeLimitMs = LIST_MS): Promise<strin
     return [...new Set(ids)].sort()
   })
 }
+
+const dollars = (amount: number) => `$${Number(amount.toFixed(4))}`
 
 export interface Connection {
   message: string
@@ -62,12 +69,14 @@ export function testConnection(endpoint: Endpoint): Promise<Connection> {
       quick: true,
     })
     const durationMs = Math.round(performance.now() - started)
-    const { contextTokens } = model.facts
+    const { contextTokens, price } = model.facts
     const sentences = [`${endpoint.model} at ${hostOf(endpoint.baseUrl)} answered in ${durationMs} ms.`]
     if (contextTokens) sentences.push(`Its context holds ${count(contextTokens, 'token')}.`)
     if (contextTokens && contextTokens < CRAMPED_BELOW_TOKENS) {
       sentences.push('That is little for an agent: give the server a larger one if you can.')
     }
+    if (price)
+      sentences.push(`A million tokens cost ${dollars(price.input)} in and ${dollars(price.output)} out.`)
     return { message: sentences.join(' '), durationMs, contextTokens }
   })
 }

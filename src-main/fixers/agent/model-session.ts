@@ -1,5 +1,6 @@
 import type { AgentOptions, Endpoint } from './api.ts'
 import { Meter } from './budget.ts'
+import { baseUrlFor } from './model-client/address.ts'
 import { conversationMasker } from './model-client/masking.ts'
 import { Model } from './model-client/model.ts'
 import { specsOf, type Tool } from './tools/tool.ts'
@@ -40,7 +41,11 @@ export class ModelSession {
     const stronger = endpoint.escalationModel
     if (!stronger || stronger === endpoint.model || this.escalatedTo) return false
     this.escalatedTo = stronger
-    this.#model = this.#open({ ...endpoint, model: stronger })
+    this.#model = this.#open({
+      ...endpoint,
+      baseUrl: baseUrlFor(endpoint.baseUrl, stronger),
+      model: stronger,
+    })
     return true
   }
 

@@ -32,17 +32,13 @@ function endOf(
   throw error
 }
 
-/** Without reasoning, which belongs to one endpoint, and without calls that were never answered. */
+/** Without calls that were never answered. */
 async function historyOf({ modelSession }: ToolContext, conversation: Conversation | null): Promise<Json> {
   const masked = await modelSession.mask(conversation?.messages.filter(({ role }) => role !== 'system') ?? [])
   const answered = new Set(masked.flatMap((message) => (message.role === 'tool' ? [message.callId] : [])))
   const messages = masked.map((message): Message => {
     if (message.role !== 'assistant') return message
-    return {
-      role: 'assistant',
-      content: message.content,
-      calls: message.calls.filter(({ id }) => answered.has(id)),
-    }
+    return { ...message, calls: message.calls.filter(({ id }) => answered.has(id)) }
   })
   return fitMessages(messages, MOST_HISTORY_TOKENS) ?? []
 }

@@ -50,12 +50,60 @@ export const presets: Preset[] = [
     note: hosted('OpenAI'),
   },
   {
+    id: 'anthropic',
+    label: 'Anthropic',
+    baseUrl: 'https://api.anthropic.com/v1',
+    needsKey: true,
+    models: [],
+    note: hosted('Anthropic'),
+  },
+  {
+    id: 'gemini',
+    label: 'Google Gemini',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    needsKey: true,
+    models: [],
+    note: hosted('Google'),
+  },
+  {
+    id: 'deepseek',
+    label: 'DeepSeek',
+    baseUrl: 'https://api.deepseek.com/v1',
+    needsKey: true,
+    models: [],
+    note: hosted('DeepSeek'),
+  },
+  {
+    id: 'mistral',
+    label: 'Mistral',
+    baseUrl: 'https://api.mistral.ai/v1',
+    needsKey: true,
+    models: [],
+    note: hosted('Mistral'),
+  },
+  {
+    id: 'xai',
+    label: 'xAI',
+    baseUrl: 'https://api.x.ai/v1',
+    needsKey: true,
+    models: [],
+    note: hosted('xAI'),
+  },
+  {
     id: 'openrouter',
     label: 'OpenRouter',
     baseUrl: 'https://openrouter.ai/api/v1',
     needsKey: true,
     models: [],
     note: hosted('OpenRouter and the provider that it picks'),
+  },
+  {
+    id: 'ollama-cloud',
+    label: 'Ollama Cloud',
+    baseUrl: 'https://ollama.com/v1',
+    needsKey: true,
+    models: [],
+    note: hosted('Ollama'),
   },
   {
     id: 'ollama',
@@ -93,3 +141,20 @@ export const presets: Preset[] = [
 
 /** The base URLs at which model servers on this computer usually listen. */
 export const usualLocalUrls = presets.filter((preset) => !preset.needsKey).map((preset) => preset.baseUrl)
+
+/** Names for one place: this computer's addresses, and a provider's regions. */
+const placeOf = (baseUrl: string) =>
+  URL.parse(baseUrl.trim())
+    ?.host.replace(/^(127\.0\.0\.1|\[::1\]):/, 'localhost:')
+    .replace(/^api\.(tokenfactory|studio)\.([\w-]+\.)?nebius\.(com|ai)$/, 'api.tokenfactory.nebius.com')
+    .replace(/^\w+\.api\.openai\.com$/, 'api.openai.com')
+
+/** The preset that an endpoint goes by. A provider's own host settles it, and a usual local port suggests it. */
+export function providerOf({ baseUrl, provider = 'custom' }: { baseUrl: string; provider?: string }): string {
+  const preset = presets.find((known) => placeOf(known.baseUrl) === placeOf(baseUrl))
+  return preset && (preset.needsKey || provider === 'custom') ? preset.id : provider
+}
+
+/** By any provider's name for it. Ollama's models of that name are imitations. */
+export const isClaude = (endpoint: { baseUrl: string; provider: string; model: string }): boolean =>
+  /(^|[/.])claude\b/i.test(endpoint.model) && providerOf(endpoint) !== 'ollama'

@@ -3,6 +3,7 @@ import type { Budget, ModelSettings } from '../../core/model.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Endpoint } from '../../fixers/agent/api.ts'
 import { defaultBudget } from '../../fixers/agent/budget.ts'
+import { providerOf } from '../../fixers/agent/presets.ts'
 import { modelKey } from '../../secrets/keys.ts'
 import { storedSettings } from '../../store/workstation/settings.ts'
 import type { WorkstationContext } from '../context.ts'
@@ -52,7 +53,7 @@ export async function endpointOf(context: WorkstationContext): Promise<Endpoint 
     throw new Refusal('invalid', `"${baseUrl}" is not a base URL. One looks like http://localhost:11434/v1.`)
   }
   const other = {
-    provider: 'custom',
+    provider: stored?.baseUrl === baseUrl ? stored.provider : 'custom',
     baseUrl,
     model,
     escalationModel: null,
@@ -60,7 +61,7 @@ export async function endpointOf(context: WorkstationContext): Promise<Endpoint 
     price: null,
   }
   const settings = stored?.baseUrl === baseUrl && stored.model === model ? stored : other
-  return { ...settings, ...(await keyFor(context, baseUrl)) }
+  return { ...settings, provider: providerOf(settings), ...(await keyFor(context, baseUrl)) }
 }
 
 export async function requiredEndpoint(context: WorkstationContext): Promise<Endpoint> {

@@ -1,19 +1,20 @@
 import { z } from 'zod'
 import type { ModelSettings } from '../../core/model.ts'
 import { Refusal } from '../../core/refusal.ts'
-import { presets } from '../../fixers/agent/presets.ts'
+import { presets, providerOf } from '../../fixers/agent/presets.ts'
 import { noteKeyOrigin } from '../../secrets/key-origins.ts'
 import { modelKey, tavilyKey } from '../../secrets/keys.ts'
 import { saveSettings } from '../../store/workstation/settings.ts'
 import { type WorkstationContext, workstationUseCase } from '../context.ts'
 import { describeModel, settingsOf } from './current.ts'
 
-export const httpUrl = z
-  .url({ protocol: /^https?$/, error: 'is not an http or https URL' })
-  .refine(
-    (url) => !URL.parse(url)?.password && !URL.parse(url)?.search,
-    'must not hold a password or a query',
-  )
+const webUrl = z.url({ protocol: /^https?$/, error: 'is not an http or https URL' })
+
+/** A query may hold a key, which the settings must not. Azure's `api-version` is harmless. */
+export const httpUrl = webUrl.refine((text) => {
+  const url = URL.parse(text)
+  return !url?.password && [...(url?.searchParams.keys() ?? [])].every((name) => name === 'api-version')
+}, 'must not hold a password or a query')
 
 /** Pasted keys often carry a space or a line end. */
 export const secretKey = z.string().trim().max(4096)
@@ -88,7 +89,12 @@ export const set = workstationUseCase({
         summary: `Edited settings: ${edited.map((name) => settingNames[name] ?? name).join(', ')}`,
         data: { edited, ...(input.model && describeModel(input.model)) },
       },
-      (db) => saveSettings(db, { ...plain, engines: engines && { ...before.engines, ...engines } }),
+      (db) =>
+        saveSettings(db, {
+          ...plain,
+          model: plain.model && { ...plain.model, provider: providerOf(plain.model) },
+          engines: engines && { ...before.engines, ...engines },
+        }),
     )
     if (apiKey !== undefined && model) await context.keys.set(modelKey(model.baseUrl), apiKey)
     if (model && (input.model || apiKey))

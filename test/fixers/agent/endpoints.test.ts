@@ -66,6 +66,13 @@ describe('failures that no retry cures', () => {
       noCredit,
     ],
     ['OpenAI, spend limit', refusal(429, 'Stop', { code: 'project_spend_limit_exceeded' }), noCredit],
+    ['Anthropic, credit', refusal(400, 'Your credit balance is too low to access the API.'), noCredit],
+    [
+      'Gemini, key',
+      httpReply(400, [{ error: { code: 400, message: 'Please pass a valid API key' } }]),
+      badKey,
+    ],
+    ['xAI, key', httpReply(400, { error: 'Incorrect API key provided' }), badKey],
     ['OpenRouter, credit', refusal(402, 'Pay', { code: 402 }), noCredit],
     ['credit, inside a stream', streamReply([{ error: { code: 402, message: 'Pay' } }]), noCredit],
     ['Ollama, model', refusal(404, 'model "scripted" not found, try pulling it first'), noModel],
@@ -257,7 +264,7 @@ describe('the context window', () => {
     ],
     ['llama-server', refusal(400, 'Too long', { type: 'exceed_context_size_error', n_ctx: 4096 })],
     ['llama-server, late', refusal(500, 'Context size has been exceeded')],
-    ['LM Studio, empty', '', 'lmstudio'],
+    ['LM Studio, empty', streamReply([]), 'lmstudio'],
     ['Ollama, silent', { text: 'An answer to half of it', promptTokens: 4090 }],
   ])('an overflow on %s drops the oldest results', async (_, overflow, provider = 'custom') => {
     const { model, requests } = await modelOn([overflow, 'Fits'], { endpoint: { provider } })

@@ -165,12 +165,26 @@ describe('calls that arrive as text', () => {
     ['<tools> with a list', `<tools>[${json}]</tools>`],
     ['LM Studio', `[TOOL_REQUEST]${json}[END_TOOL_REQUEST]`],
     ['parameters for arguments', '{"name":"read_file","parameters":{"path":"a"}}'],
+    [
+      'Harmony',
+      `<|channel|>analysis<|message|>Look first.<|end|><|start|>assistant<|channel|>commentary to=functions.read_file <|constrain|>json<|message|>{"path":"a"}<|call|>`,
+    ],
+    [
+      'Harmony, addressed in the role',
+      '<|start|>assistant to=functions.read_file<|channel|>commentary json<|message|>{"path":"a"}',
+    ],
+    ['Harmony, after plain words', 'Reading.<|channel|>commentary to=read_file<|message|>{"path":"a"}'],
+    [
+      'Harmony without its tokens',
+      'analysisLook first.assistantcommentary to=functions.read_file json{"path":"a"}',
+    ],
+    ['Harmony with only its header', 'commentary to=functions.read_filejson{"path":"a"}'],
     ['before any end of thought', `<think>Let me look.\n<tool_call>${xml}</tool_call>`],
   ])('%s, one character at a time', async (_, text) => {
     const pieces = Array.from(text, (content) => chunk({ content }))
     const reply = await receive(streamReply([...pieces, chunk({}, 'stop')]))
     expect(reply.called).toEqual([both[0]])
-    expect(reply.text).not.toMatch(/[<{`]/)
+    expect(reply.text).not.toMatch(/[<{`]|commentary|assistant|Look first/)
   })
 
   test('XML values lose one line break at each end, and take their type from the schema', async () => {
@@ -189,6 +203,21 @@ describe('calls that arrive as text', () => {
     expect(called).toEqual([['edit_file', { path: 'a', old: '}\n</think>', new: '</tool_call>' }]])
   })
 
+  test('a Harmony call may hold Harmony, break off, or name a tool that is not on offer', async () => {
+    const harmony = (name: string, args: string) => `<|channel|>commentary to=${name}<|message|>${args}`
+    const args = { path: 'a', old: '<|call|>', new: '\nto=functions.run_tests {}' }
+    expect((await receive(harmony('functions.edit_file', JSON.stringify(args)))).called).toEqual([
+      ['edit_file', args],
+    ])
+    expect((await receive(harmony('functions.edit_file', '{"path":'))).called).toEqual([['edit_file', null]])
+    expect((await receive(harmony('container.exec', '{}'))).called).toEqual([['container.exec', {}]])
+  })
+
+  test("Harmony left in a native call's name", async () => {
+    const half = { ...read('a'), name: 'read_file<|channel|>commentary' }
+    expect((await receive(deltas([{ id: '1', function: half }]))).called).toEqual([both[0]])
+  })
+
   test('a call that breaks off is malformed', async () => {
     const { called } = await receive(
       '<tool_call>{"name":"edit_file","arguments":{"path":"a","old":"x","new":"function () {',
@@ -199,6 +228,7 @@ describe('calls that arrive as text', () => {
   test.each([
     '{"name":"my-package","version":"1.0.0"}',
     '<tool_call>{"name":"shell","arguments":{}}</tool_call>',
+    'It sends to=functions.read_file {"path":"a"} on the <|channel|> token.',
     `The README shows ${json} as an example.`,
   ])('%s is only text', async (text) => expect(await receive(text)).toMatchObject({ text, calls: [] }))
 })
@@ -207,6 +237,29 @@ describe('reasoning', () => {
   test.each([
     ['in tags', chunk({ content: '<think>Hm.</think>\nAnswer' }, 'stop')],
     ['with no opening tag', chunk({ content: 'Hm.</think>Answer' }, 'stop')],
+    [
+      'on a Harmony channel',
+      chunk(
+        {
+          content:
+            '<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>Answer<|return|>',
+        },
+        'stop',
+      ),
+    ],
+    ['in Harmony without its tokens', chunk({ content: 'analysisHm.assistantfinalAnswer' }, 'stop')],
+    [
+      'in a part of the content',
+      chunk(
+        {
+          content: [
+            { type: 'thinking', thinking: [{ type: 'text', text: 'Hm.' }] },
+            { type: 'text', text: 'Answer' },
+          ],
+        },
+        'stop',
+      ),
+    ],
     ['in its own field', chunk({ reasoning_content: 'Hm.', content: 'Answer' }, 'stop')],
     ['holding the answer itself', chunk({ reasoning: 'Answer', content: null }, 'stop')],
   ])('%s', async (_, only) => expect((await receive(streamReply([only]))).text).toBe('Answer'))

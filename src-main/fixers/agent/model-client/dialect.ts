@@ -1,116 +1,133 @@
+import type { Endpoint } from '../api.ts'
+import { isClaude, providerOf } from '../presets.ts'
+import { addressOf } from './address.ts'
+import { anthropic } from './apis/anthropic.ts'
+import type { Api, Body } from './apis/api.ts'
+import { chat } from './apis/chat.ts'
+import { responses } from './apis/responses.ts'
+import { Echo, isAboutOpaqueFields } from './echo.ts'
 import type { ModelFailure } from './failure.ts'
-import type { JsonObject } from './json.ts'
-import type { Ask, Message } from './messages.ts'
-import { callAsText, describeTextProtocol } from './text-calls.ts'
+import type { Ask } from './messages.ts'
+import { withToolsAsText } from './text-calls.ts'
 
-/** Fields that a request can do without, and the words by which a server objects to each. */
-const optionalFields = {
-  temperature: /temperature/i,
-  stop: /\bstop\b/i,
-  stream_options: /stream_options|include_usage/i,
-  response_format: /response_format|json_schema|structured output|grammar/i,
-  chat_template_kwargs: /chat_template_kwargs|does not support thinking/i,
-  max_tokens: /max_tokens/i,
-  max_completion_tokens: /max_completion_tokens/i,
+export interface ModelRequest {
+  api: Api
+  body: Body
+  ask: Ask
+  /** The API, endpoint and model: opaque fields mean something to these alone. */
+  source: string
+  /** How much the dialect had learnt when this was made. */
+  lessons: number
 }
 
-type Body = Record<string, unknown> & { messages: JsonObject[] }
+const demandsResponses =
+  /v1\/responses|responses api|not (supported in|accessible via) .*chat\/completions|chatCompletion operation does not work/i
+const lacksApi = /api\.responses|not (supported|available).*responses|not implemented|HTTP 501/i
 
-function nativeMessage(message: Message, reasoningOf: string | null): JsonObject {
-  const { role, content } = message
-  if (message.role === 'tool') return { role, content, tool_call_id: message.callId }
-  if (message.role !== 'assistant') return { role, content }
-  if (message.calls.length === 0) return { role, content: content || '(no reply)' }
-  // Servers parse the arguments in history again, and refuse every later turn over a malformed one.
-  const calls = message.calls.map(({ id, name, args }) => ({
-    id,
-    type: 'function',
-    function: { name, arguments: JSON.stringify(args ?? {}) },
-  }))
-  const reasoning = message.reasoning?.model === reasoningOf ? message.reasoning.fields : {}
-  return { role, content, tool_calls: calls, ...reasoning }
-}
+const EFFORT_OFF = 'turning reasoning off, since it takes tools only without it'
 
-/** Roles alternate, as the templates of models without tools require. */
-function textMessages({ messages, tools }: Ask): JsonObject[] {
-  const turns: { role: string; content: string }[] = []
-  for (const message of messages) {
-    const role = message.role === 'tool' ? 'user' : message.role
-    const parts = [
-      message.role === 'tool' ? `<tool_response>\n${message.content}\n</tool_response>` : message.content,
-    ]
-    if (message.role === 'system' && tools) parts.push(describeTextProtocol(tools))
-    if (message.role === 'assistant') parts.push(...message.calls.map(callAsText))
-    const content = parts.join('\n').trim() || '(no reply)'
-    const last = turns.at(-1)
-    if (last?.role === role) last.content += `\n\n${content}`
-    else turns.push({ role, content })
-  }
-  return turns
+function firstApi(endpoint: Endpoint): Api {
+  const [provider, { route }] = [providerOf(endpoint), addressOf(endpoint.baseUrl)]
+  if (provider === 'openai' || route === 'responses') return responses
+  return provider === 'anthropic' || route === 'messages' ? anthropic : chat
 }
 
 /** How one model at one endpoint wants its requests. It starts from the standard and learns from refusals. */
 export class Dialect {
-  readonly #model: string
+  readonly #endpoint: Endpoint
   readonly #dropped = new Set<string>()
+  readonly #echo = new Echo()
+  readonly #apisTried = new Set<Api>()
+  #api: Api
+  #lessons = 0
+  #cache: boolean
   #toolsAsText = false
-  #effortOff = false
-  #echoReasoning = true
+  #mindsEffort = false
 
-  constructor(model: string) {
-    this.#model = model
+  constructor(endpoint: Endpoint) {
+    this.#endpoint = endpoint
+    this.#api = firstApi(endpoint)
+    this.#cache = isClaude(endpoint) || this.#api === anthropic
   }
 
-  body(ask: Ask, maxTokens: number): Body {
-    const { tools, schema, temperature, stop, quick } = ask
-    const reasoningOf = this.#echoReasoning ? this.#model : null
-    const nemotron = quick ? { enable_thinking: false } : tools && { force_nonempty_content: true }
-    const optional = {
-      temperature,
-      stop,
-      stream_options: { include_usage: true },
-      response_format: schema && { type: 'json_schema', json_schema: { ...schema, strict: true } },
-      chat_template_kwargs: /nemotron-3/i.test(this.#model) ? nemotron : undefined,
-      [this.#dropped.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
-    }
-    return {
-      model: this.#model,
-      stream: true,
-      messages: this.#toolsAsText
-        ? textMessages(ask)
-        : ask.messages.map((m) => nativeMessage(m, reasoningOf)),
-      ...(tools &&
-        !this.#toolsAsText && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
-      ...(this.#effortOff && !this.#toolsAsText && { reasoning_effort: 'none' }),
-      ...Object.fromEntries(Object.entries(optional).filter(([field]) => !this.#dropped.has(field))),
-    }
+  request(ask: Ask, maxTokens: number): ModelRequest {
+    const { model, baseUrl } = this.#endpoint
+    const api = this.#api
+    const source = `${model} at ${addressOf(baseUrl).root} by ${api.name}`
+    const spoken = this.#toolsAsText ? withToolsAsText(ask) : ask
+    const whole = api.body(
+      { ...spoken, messages: this.#echo.prepare(spoken.messages, source) },
+      {
+        model: api === responses ? (addressOf(baseUrl).deployment ?? model) : model,
+        maxTokens,
+        dropped: this.#dropped,
+        // Writing to the cache costs extra, which only a conversation earns back.
+        cache: this.#cache && ask.tools !== undefined,
+        effortOff: this.#mindsEffort,
+      },
+    )
+    const kept = Object.entries(whole).filter(([field]) => !this.#dropped.has(field))
+    return { api, body: Object.fromEntries(kept), ask, source, lessons: this.#lessons }
+  }
+
+  /** Requests run side by side, so another one's refusal may have taught the dialect since this was made. */
+  outdates({ lessons }: ModelRequest): boolean {
+    return lessons < this.#lessons
   }
 
   /** Learns from the refusal of `sent`. Returns what it will do differently, or null if nothing would help. */
-  adapt({ kind, particulars }: ModelFailure, sent: Body): string | null {
-    if (kind !== 'rejected' && kind !== 'no_tools') return null
-    const words = `${particulars.param ?? ''} ${particulars.said ?? ''}`
-    if (sent.tools && /reasoning_effort/i.test(words) && !sent.reasoning_effort) {
-      this.#effortOff = true
-      return 'turning reasoning off, since it takes tools only without it'
-    }
-    const echoed = sent.messages.some((message) =>
-      Object.keys(message).some((key) => key.startsWith('reasoning')),
+  adapt(failure: ModelFailure, sent: ModelRequest): string | null {
+    const lesson = this.#learn(failure, sent)
+    if (lesson) this.#lessons += 1
+    return lesson
+  }
+
+  #learn({ kind, particulars }: ModelFailure, sent: ModelRequest): string | null {
+    if (['rate', 'quota', 'overflow', 'stalled', 'unreachable'].includes(kind)) return null
+    const words = `${particulars.param ?? ''} ${particulars.said ?? ''}`.trim()
+    const { api, ask, source } = sent
+    if (isAboutOpaqueFields(words)) return this.#echo.adapt(words, ask.messages, source)
+    const missing = api !== chat && (kind === 'address' || lacksApi.test(words))
+    if (missing) return this.#turnTo(chat)
+    const mindsEffort = api === chat && Boolean(sent.body.tools) && /reasoning_effort/i.test(words)
+    const newlyMinded = mindsEffort && !this.#mindsEffort
+    this.#mindsEffort ||= mindsEffort
+    if (api === chat && (mindsEffort || demandsResponses.test(words)) && !this.#apisTried.has(responses))
+      return this.#turnTo(responses)
+    if (newlyMinded) return EFFORT_OFF
+    if (kind === 'no_tools') return this.#describeTools(sent)
+    if (kind !== 'rejected') return null
+    return (
+      this.#echo.adapt(words, ask.messages, source) ??
+      this.#leaveOut(words, sent) ??
+      this.#echo.withhold(ask.messages, source) ??
+      (/tool|function|reasoning_effort/i.test(words) ? this.#describeTools(sent) : null)
     )
-    if (echoed && /reasoning(?!_effort)/i.test(words)) {
-      this.#echoReasoning = false
-      return 'no longer sending its reasoning back'
+  }
+
+  #turnTo(api: Api): string {
+    this.#apisTried.add(this.#api)
+    this.#api = api
+    return api === chat && this.#mindsEffort ? EFFORT_OFF : `turning to ${api.name}`
+  }
+
+  #leaveOut(words: string, { api, body, ask }: ModelRequest): string | null {
+    if (this.#cache && ask.tools && /cache_control|content.*(string|type)|prompt cach/i.test(words)) {
+      this.#cache = false
+      return 'no longer asking for its prompt cache'
     }
-    const named = Object.entries(optionalFields).find(
-      ([field, said]) => sent[field] !== undefined && said.test(words),
+    const named = Object.entries(api.optional).find(
+      ([field, said]) => body[field] !== undefined && said.test(words),
     )
     // A server that lacks structured output does not always say which field it minds.
-    const field = named?.[0] ?? (sent.response_format ? 'response_format' : null)
-    if (field && kind === 'rejected') {
-      this.#dropped.add(field)
-      return `leaving out ${field}`
-    }
-    if (!sent.tools || (kind === 'rejected' && !/tool|function|reasoning_effort/i.test(words))) return null
+    const field = named?.[0] ?? (body[api.schemaField] ? api.schemaField : null)
+    if (!field) return null
+    this.#dropped.add(field)
+    return `leaving out ${field}`
+  }
+
+  #describeTools({ body }: ModelRequest): string | null {
+    if (!body.tools) return null
     this.#toolsAsText = true
     return 'describing the tools in text, since it does not take tool calls'
   }

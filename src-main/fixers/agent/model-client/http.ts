@@ -1,14 +1,9 @@
+import type { OpenAI } from 'openai'
 import { Refusal } from '../../../core/refusal.ts'
+import { proxiedFetch, proxyFor } from '../../../platform/proxy.ts'
+import { providerOf } from '../presets.ts'
+import { addressOf } from './address.ts'
 import { failureFromBody, failureFromNetwork, type Target } from './failure.ts'
-
-/** People paste the whole address of the completions route, too. */
-export function apiRoot(baseUrl: string): string {
-  const url = URL.parse(baseUrl.trim())
-  if (!url || !['http:', 'https:'].includes(url.protocol)) {
-    throw new Refusal('invalid', `"${baseUrl}" is not a base URL. Give one such as http://localhost:8080/v1.`)
-  }
-  return url.href.replace(/(\/chat\/completions)?\/*$/, '')
-}
 
 export function headersFor(apiKey: string | null): Record<string, string> {
   const key = apiKey?.trim()
@@ -18,28 +13,46 @@ export function headersFor(apiKey: string | null): Record<string, string> {
   return { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) }
 }
 
-/** A GET, or with a body a POST. Any status but a success is a ModelFailure. */
+/** Azure and Anthropic each take the key in a header of their own. */
+export function headersAt(target: Target): Record<string, string> {
+  const { azure, route } = addressOf(target.baseUrl)
+  const anthropic = route === 'messages' || providerOf(target) === 'anthropic'
+  const key = target.apiKey?.trim()
+  return {
+    ...headersFor(target.apiKey),
+    ...(key && azure && { 'api-key': key }),
+    ...(key && anthropic && { 'x-api-key': key }),
+    ...(anthropic && { 'anthropic-version': '2023-06-01' }),
+  }
+}
+
+export type Call = (client: OpenAI, options: { signal: AbortSignal }) => { asResponse(): Promise<Response> }
+
+/** Makes one call. Any status but a success is a ModelFailure. */
 export async function send(
   target: Target,
-  path: string,
+  call: Call,
   signal: AbortSignal,
-  body?: object,
+  { root, query } = addressOf(target.baseUrl),
 ): Promise<Response> {
   const { OpenAI, APIError } = await import('openai')
-  const headers = headersFor(target.apiKey)
+  const headers = headersAt(target)
+  const proxy = proxyFor(root)?.host
   const client = new OpenAI({
-    baseURL: apiRoot(target.baseUrl),
+    baseURL: root,
+    defaultQuery: query,
     apiKey: 'set below',
     maxRetries: 0,
     logLevel: 'off',
     // The package builds its headers from OPENAI_* variables, which must not reach another vendor.
-    fetch: (url, init) => fetch(url, { ...init, headers }),
+    fetch: (url, init) => proxiedFetch(url instanceof Request ? url.url : url, { ...init, headers }),
   })
   try {
-    return await (body ? client.post(path, { body, signal }) : client.get(path, { signal })).asResponse()
+    return await call(client, { signal }).asResponse()
   } catch (error) {
     signal.throwIfAborted()
-    if (!(error instanceof APIError) || error.status === undefined) throw failureFromNetwork(target, error)
+    if (!(error instanceof APIError) || error.status === undefined)
+      throw failureFromNetwork({ ...target, proxy }, error)
     throw failureFromBody(target, error.error ?? error.message, error.status, error.headers)
   }
 }

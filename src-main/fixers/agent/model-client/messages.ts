@@ -1,11 +1,22 @@
+import { randomUUID } from 'node:crypto'
+import type { Json } from '../../../core/audit/audit-event.ts'
+import { parseJson } from '../../../core/json.ts'
 import { tokensIn } from '../tokens.ts'
-import type { JsonObject } from './json.ts'
+import { isObject, type JsonObject } from './json.ts'
 
 export type ToolCall = {
   id: string
   name: string
   /** null when they were malformed or cut off. */
   args: JsonObject | null
+}
+
+/** Nine letters and digits: the strictest form that a chat template asks for. */
+export const newCallId = (): string => randomUUID().replaceAll('-', '').slice(0, 9)
+
+export function argumentsFrom(value: Json | undefined): JsonObject | null {
+  if (typeof value !== 'string') return isObject(value) ? value : null
+  return value.trim() === '' ? {} : argumentsFrom(parseJson(value))
 }
 
 export type Message =
@@ -15,8 +26,18 @@ export type Message =
   | { role: 'assistant'; content: string; calls: ToolCall[]; reasoning?: Reasoning }
   | { role: 'tool'; content: string; callId: string; files?: string[] }
 
-/** Some endpoints demand a model's reasoning back, in the fields that it came in. */
-type Reasoning = { model: string; fields: JsonObject }
+/** What a reply held besides its text and calls: reasoning, signatures, and whatever else a provider adds. */
+export type Opaque = {
+  /** Of the message. */
+  fields: JsonObject
+  /** Of its calls, by their ids. */
+  calls: Record<string, JsonObject>
+  /** Parts of its content. */
+  items: Json[]
+}
+
+/** It goes back as it came, and only to its source. Masking would break its signatures. */
+export type Reasoning = Opaque & { source: string }
 
 export interface ToolSpec {
   name: string
@@ -49,7 +70,7 @@ const TOKENS_AROUND_A_MESSAGE = 6
 
 export function tokensOf(messages: readonly Message[]): number {
   const extras = (message: Message) =>
-    message.role === 'assistant' ? JSON.stringify([message.calls, message.reasoning?.fields]) : ''
+    message.role === 'assistant' ? JSON.stringify([message.calls, message.reasoning]) : ''
   return messages.reduce(
     (sum, message) => sum + tokensIn(message.content) + tokensIn(extras(message)) + TOKENS_AROUND_A_MESSAGE,
     0,

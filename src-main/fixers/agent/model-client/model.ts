@@ -4,10 +4,11 @@ import type { Usage } from '../../../core/model.ts'
 import { traced } from '../../../core/tracing.ts'
 import { count } from '../../../core/words.ts'
 import type { AgentOptions, Endpoint } from '../api.ts'
-import type { Meter } from '../budget.ts'
+import { type Meter, SET_A_PRICE } from '../budget.ts'
 import { tokensIn } from '../tokens.ts'
-import type { Assembly } from './assembly.ts'
-import { Dialect } from './dialect.ts'
+import type { Completion } from './apis/api.ts'
+import { usageOf } from './cost.ts'
+import { Dialect, type ModelRequest } from './dialect.ts'
 import { askForFacts, assumedContext, type Facts } from './facts.ts'
 import { type FailureKind, hostOf, ModelFailure } from './failure.ts'
 import { fitMessages } from './fit.ts'
@@ -27,6 +28,8 @@ const STALL_MS = 240_000
 const MAX_REPLY_TOKENS = 16_384
 const MAX_WAIT_MS = 60_000
 const SMALLEST_WINDOW = 1024
+/** LM Studio's default. */
+const SMALLEST_LOADED_WINDOW = 4096
 const retries: Partial<Record<FailureKind, number>> = { rate: 6, outage: 3, stalled: 1, overflow: 4 }
 
 /** One model at one endpoint. Nothing reaches a model but through `complete`, which masks and meters it. */
@@ -36,6 +39,7 @@ export class Model {
   readonly #dialect: Dialect
   facts: Facts
   #window: number
+  #toldOfNoPrice = false
 
   static async open(endpoint: Endpoint, context: ModelContext): Promise<Model> {
     return new Model(endpoint, context, await askForFacts(endpoint, context.signal))
@@ -44,9 +48,9 @@ export class Model {
   private constructor(endpoint: Endpoint, context: ModelContext, facts: Facts) {
     this.#endpoint = endpoint
     this.#context = context
-    this.#dialect = new Dialect(endpoint.model)
+    this.#dialect = new Dialect(endpoint)
     this.facts = facts
-    this.#window = facts.contextTokens ?? assumedContext(endpoint.provider)
+    this.#window = facts.contextTokens ?? assumedContext(endpoint)
   }
 
   get name(): string {
@@ -81,19 +85,26 @@ export class Model {
     const masked = await mask(ask.messages)
     meter.admit(Math.min(tokensOf(masked), this.room(ask.tools)))
     const tries = new Map<FailureKind, number>()
+    let mostTokens = Infinity
     for (;;) {
-      const room = this.room(ask.tools)
+      const room = Math.min(this.room(ask.tools), mostTokens)
       const messages = ask.whole && tokensOf(masked) > room ? null : fitMessages(masked, room)
       if (!messages) throw new ModelFailure('overflow', this.#endpoint)
-      const fitted = { ...ask, messages }
-      const body = this.#dialect.body(fitted, Math.min(ask.maxTokens ?? Infinity, this.#replyTokens))
+      const maxTokens = Math.min(ask.maxTokens ?? Infinity, this.#replyTokens)
+      const request = this.#dialect.request({ ...ask, messages }, maxTokens)
       try {
-        const reply = await this.#exchange(fitted, body, span)
+        const { completion, sent } = await this.#exchange(request, span)
         if (this.facts.notLoaded) await this.#refreshFacts()
+        const reply = replyFrom(completion, request.source, ask.tools ?? [])
+        // Only this request gets shorter, since any model may also end its turn with nothing to say.
+        mostTokens = this.#shorterAfter(reply, completion, request.ask) ?? mostTokens
+        if (mostTokens < tokensOf(messages)) continue
+        this.#check(completion, sent)
         return reply
       } catch (failure) {
         if (!(failure instanceof ModelFailure)) throw failure
-        const adaptation = this.#dialect.adapt(failure, body)
+        if (this.#dialect.outdates(request)) continue
+        const adaptation = this.#dialect.adapt(failure, request)
         if (adaptation) {
           notice(`${this.name} refused a request, so Countersign is ${adaptation}.`)
           continue
@@ -112,7 +123,7 @@ export class Model {
     this.#window = this.facts.contextTokens ?? this.#window
   }
 
-  async #exchange(ask: Ask, body: object, span: Span): Promise<Reply> {
+  async #exchange({ ask, body, api }: ModelRequest, span: Span) {
     const { signal, meter, onEvent, onSend } = this.#context
     const sent = ask.messages.map(({ content }) => content).join('') + JSON.stringify(ask.tools ?? [])
     const fresh = ask.messages.slice(ask.messages.findLastIndex(({ role }) => role === 'assistant') + 1)
@@ -120,10 +131,10 @@ export class Model {
     const ended = await onSend?.({ tokens: tokensIn(sent), files })
     const started = performance.now()
     let usage: Usage = { inputTokens: 0, outputTokens: 0 }
-    let assembly: Assembly
+    let completion: Completion
     try {
-      assembly = await streamCompletion(this.#endpoint, body, signal, STALL_MS)
-      usage = this.#usageOf(assembly, sent)
+      completion = await streamCompletion(this.#endpoint, body, signal, STALL_MS, api)
+      usage = usageOf(completion, sent, this.facts.price)
       meter.add(usage)
     } finally {
       ended?.()
@@ -140,37 +151,37 @@ export class Model {
     span.setAttributes({
       'gen_ai.usage.input_tokens': usage.inputTokens,
       'gen_ai.usage.output_tokens': usage.outputTokens,
-      'gen_ai.response.finish_reasons': assembly.finishReason ? [assembly.finishReason] : [],
+      'gen_ai.response.finish_reasons': completion.finishReason ? [completion.finishReason] : [],
     })
-    return this.#checkedReply(assembly, ask, sent.length)
+    if (usage.dollars === undefined && meter.limitsDollars && !this.#toldOfNoPrice) {
+      this.#toldOfNoPrice = true
+      this.#context.notice(
+        `No price is known for ${this.name}, so the dollar budget can't stop it. ${SET_A_PRICE}`,
+      )
+    }
+    return { completion, sent }
   }
 
-  #checkedReply(assembly: Assembly, ask: Ask, sentCharacters: number): Reply {
-    const reply = replyFrom(assembly, this.name, ask.tools ?? [])
-    const empty = reply.text === '' && reply.calls.length === 0 && !reply.cutOff
-    // LM Studio answers a prompt that is too long with nothing at all.
-    if (empty && this.#endpoint.provider === 'lmstudio') throw new ModelFailure('overflow', this.#endpoint)
-    if (!assembly.complete) throw new ModelFailure('outage', this.#endpoint, { said: 'its reply broke off' })
-    if (assembly.finishReason === 'content_filter') {
-      throw new ModelFailure('rejected', this.#endpoint, { said: 'its content filter stopped the reply' })
+  /** The tokens to try again with, if an empty reply may mean that the prompt did not fit. */
+  #shorterAfter(reply: Reply, { tokens }: Completion, { messages, whole }: Ask): number | null {
+    const { overflowsSilently, contextTokens } = this.facts
+    if (!overflowsSilently || reply.text || reply.calls.length > 0 || reply.cutOff) return null
+    const estimate = tokensOf(messages)
+    // Dense text may take twice the tokens that were estimated.
+    if ((tokens?.input || estimate * 2) < (contextTokens ?? SMALLEST_LOADED_WINDOW)) return null
+    const shorter = Math.floor(estimate * 0.6)
+    return whole || fitMessages(messages, shorter) ? shorter : null
+  }
+
+  #check({ complete, finishReason, tokens }: Completion, sent: string): void {
+    if (!complete) throw new ModelFailure('outage', this.#endpoint, { said: 'its reply broke off' })
+    if (finishReason === 'content_filter') {
+      throw new ModelFailure('filtered', this.#endpoint)
     }
     // No tokeniser packs code this tightly, so the server dropped part of the prompt without saying so.
-    const read = assembly.usage?.prompt_tokens ?? 0
-    if (read >= 2000 && sentCharacters / read > 7) {
+    const read = tokens?.input ?? 0
+    if (read >= 2000 && !tokens?.cacheRead && sent.length / read > 7) {
       throw new ModelFailure('overflow', this.#endpoint, { window: read })
-    }
-    return reply
-  }
-
-  #usageOf({ usage, content, thoughts, calls }: Assembly, sent: string): Usage {
-    const inputTokens = usage?.prompt_tokens ?? tokensIn(sent)
-    const outputTokens = usage?.completion_tokens ?? tokensIn(content + thoughts + JSON.stringify(calls))
-    const { price } = this.facts
-    if (!price) return { inputTokens, outputTokens }
-    return {
-      inputTokens,
-      outputTokens,
-      dollars: (inputTokens * price.input + outputTokens * price.output) / 1e6,
     }
   }
 

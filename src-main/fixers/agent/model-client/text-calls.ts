@@ -1,9 +1,9 @@
 // Tool calls that a model writes into its text, and the protocol for a model that can do nothing else.
 import type { Json } from '../../../core/audit/audit-event.ts'
 import { parseJson } from '../../../core/json.ts'
-import { argumentsFrom, newCallId } from './assembly.ts'
+import { harmonyHeaderAt } from './harmony.ts'
 import { endOfObject, isObject } from './json.ts'
-import type { ToolCall, ToolSpec } from './messages.ts'
+import { argumentsFrom, type Ask, type Message, newCallId, type ToolCall, type ToolSpec } from './messages.ts'
 
 export function describeTextProtocol(tools: readonly ToolSpec[]): string {
   const lines = tools.map(
@@ -15,8 +15,29 @@ The tools:
 ${lines.join('\n')}`
 }
 
-export const callAsText = ({ name, args }: ToolCall): string =>
+const callAsText = ({ name, args }: ToolCall): string =>
   `<tool_call>${JSON.stringify({ name, arguments: args ?? {} })}</tool_call>`
+
+/** The same request for a model that takes no tools. Roles alternate, as the templates of such models require. */
+export function withToolsAsText({ messages, tools, ...ask }: Ask): Ask {
+  const turns: Message[] = []
+  for (const message of messages) {
+    const parts = [
+      message.role === 'tool' ? `<tool_response>\n${message.content}\n</tool_response>` : message.content,
+    ]
+    if (message.role === 'system' && tools) parts.push(describeTextProtocol(tools))
+    if (message.role === 'assistant') parts.push(...message.calls.map(callAsText))
+    const content = parts.join('\n').trim()
+    const turn: Message =
+      message.role === 'assistant'
+        ? { ...message, content, calls: [] }
+        : { role: message.role === 'system' ? 'system' : 'user', content }
+    const last = turns.at(-1)
+    if (last?.role === turn.role) last.content += `\n\n${content}`
+    else turns.push(turn)
+  }
+  return { ...ask, messages: turns }
+}
 
 interface Found {
   end: number
@@ -60,6 +81,16 @@ function jsonCallAt(text: string, start: number, tools: readonly ToolSpec[]): Fo
   return { end, call: { id: newCallId(), name: tool.name, args } }
 }
 
+function harmonyCallAt(text: string, start: number, tools: readonly ToolSpec[]): Found | null {
+  const header = harmonyHeaderAt(text, start, tools)
+  if (!header) return null
+  const end = endOfObject(text, header.opens) ?? text.length
+  const args = argumentsFrom(escapeBreaks(text.slice(header.opens, end)))
+  return { end, call: { id: newCallId(), name: header.name, args } }
+}
+
+const finders: Record<string, typeof jsonCallAt> = { '<function=': xmlCallAt, 'to=': harmonyCallAt }
+
 const wrappers = /<\/?tool_call>|<\/?tools>|\[(END_)?TOOL_REQUEST\]|```\w*|^[\s,[\]]+$/gm
 
 /** Only offered names count, since quoted file content can look like a call. */
@@ -70,9 +101,9 @@ export function splitTextCalls(
   const calls: ToolCall[] = []
   let prose = ''
   let done = 0
-  for (const { 0: opening, index } of text.matchAll(/<function=|\{\s*"(?:name|arguments|type)"/g)) {
+  for (const { 0: opening, index } of text.matchAll(/<function=|to=|\{\s*"(?:name|arguments|type)"/g)) {
     if (index < done) continue
-    const found = (opening === '<function=' ? xmlCallAt : jsonCallAt)(text, index, tools)
+    const found = (finders[opening] ?? jsonCallAt)(text, index, tools)
     if (!found) continue
     prose += text.slice(done, index)
     calls.push(found.call)

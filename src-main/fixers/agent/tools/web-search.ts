@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { parseJson } from '../../../core/json.ts'
 import { count } from '../../../core/words.ts'
+import { proxiedFetch } from '../../../platform/proxy.ts'
 import { headersFor } from '../model-client/http.ts'
 import { clip } from '../tokens.ts'
 import { defineTool, Mistake, type Tool } from './tool.ts'
@@ -31,7 +32,7 @@ export function webSearch(key: string, url = TAVILY_URL): Tool {
     async (args, { masker, modelSession }, room) => {
       if (lasting) throw lasting
       const query = (await masker.mask(args.query)).slice(0, LONGEST_QUERY)
-      const response = await fetch(url, {
+      const response = await proxiedFetch(url, {
         method: 'POST',
         headers: headersFor(key),
         body: JSON.stringify({ query, max_results: 5, search_depth: 'basic' }),
