@@ -81,6 +81,8 @@ export interface PlanInput {
   files: string[]
   /** The project's AGENTS.md. */
   guidance?: string
+  /** Existing tests that this task may edit. */
+  openedTests?: string[]
 }
 
 export interface WorkInput {
@@ -117,7 +119,8 @@ export interface Agent {
   /** The name of the model that it starts with. */
   readonly model: string
   review(editSession: EditSession, input: ReviewInput): Promise<Outcome>
-  plan(input: PlanInput): Promise<Plan>
+  /** With a workspace, it reads the code first. */
+  plan(input: PlanInput, reading?: Pick<EditSession, 'workspace' | 'note'>): Promise<Plan>
   work(editSession: EditSession, input: WorkInput): Promise<Outcome>
   /** The model reads it before its next reply. */
   steer(text: string): void

@@ -4,8 +4,8 @@ import { fitMessages } from './model-client/fit.ts'
 import { type Message, type Reply, tokensOf } from './model-client/messages.ts'
 import { clip } from './tokens.ts'
 import type { ToolContext } from './tool-context.ts'
+import { runCall } from './tools/run-call.ts'
 import { specsOf, type Tool } from './tools/tool.ts'
-import { runCall } from './tools/toolbox.ts'
 
 export class Stuck extends Error {
   override readonly name = 'Stuck'

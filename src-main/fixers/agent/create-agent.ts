@@ -28,7 +28,8 @@ export function createAgent(options: AgentOptions): Agent {
   return {
     model: options.endpoint.model,
     review: (editSession, input) => invoke('review', () => review(modelSession, editSession, input)),
-    plan: (input) => invoke('plan', () => makePlan(modelSession, input)).catch(refuseOverBudget),
+    plan: (input, reading) =>
+      invoke('plan', () => makePlan(modelSession, input, reading)).catch(refuseOverBudget),
     work: (editSession, input) => invoke('task', () => work(modelSession, editSession, input)),
     answer: (question) =>
       invoke('governance', () => answerQuestion(modelSession, question)).catch(refuseOverBudget),

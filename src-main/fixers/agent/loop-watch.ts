@@ -1,6 +1,6 @@
 import { canonicalJson, sha256 } from '../../core/bytes.ts'
 import type { ToolCall } from './model-client/messages.ts'
-import type { CallResult } from './tools/toolbox.ts'
+import type { CallResult } from './tools/run-call.ts'
 
 const SAME_MISSTEP = 3
 const SAME_CALL = 5

@@ -8,10 +8,28 @@ import { FindingLog } from './findings.ts'
 import type { Message } from './model-client/messages.ts'
 import type { ModelSession } from './model-session.ts'
 import { runToOutcome } from './outcome.ts'
-import { guidanceSection, sections, taskPrompt } from './prompts.ts'
+import { guidanceSection, openedSection, sections, taskPrompt } from './prompts.ts'
+import { byRelevance, codeAt, type Places, relatedCode } from './related-code.ts'
 import { describeSelections, selectedLines } from './selections.ts'
+import { tokensIn } from './tokens.ts'
 import { type ToolContext, createToolContext } from './tool-context.ts'
 import { toolsFor } from './tools/toolbox.ts'
+
+/** The plan's files come first. The start of a long one says little, so it is shown only where the words lead. */
+async function placesFor(
+  { editSession, view }: ToolContext,
+  { request, plan }: WorkInput,
+  room: number,
+): Promise<Places> {
+  const related = await relatedCode(editSession.workspace, request)
+  const planned: Places = new Map()
+  for (const path of plan?.files ?? []) {
+    const file = await view.readIfPossible(path)
+    if (file && (related.has(path) || tokensIn(file.text) < room * 0.05))
+      planned.set(path, related.get(path) ?? [])
+  }
+  return new Map([...planned, ...related])
+}
 
 async function opening(
   context: ToolContext,
@@ -22,30 +40,34 @@ async function opening(
   const { editSession, view, masker, openedTests } = context
   const { request, plan, context: selections } = input
   const edited = (await editSession.openEdits()).map(({ path }) => path)
-  const wanted = [...selections, ...[...edited, ...(plan?.files ?? [])].map((path) => ({ path }))]
+  const pointed = [...selections, ...edited.map((path) => ({ path }))]
   const files = []
-  for (const [path, refs] of Map.groupBy(wanted, (ref) => ref.path)) {
+  for (const [path, refs] of Map.groupBy(pointed, (ref) => ref.path)) {
     const file = await view.readIfPossible(path)
     if (file) files.push({ ...file, focus: refs.flatMap(selectedLines) })
   }
   const attached = excerpts(files, room * 0.4)
+  const places = continued ? new Map<string, number[]>() : await placesFor(context, input, room)
+  for (const path of attached.files) places.delete(path)
+  const related = await codeAt(view, places, room)
+  const listed = byRelevance(await editSession.workspace.list(), request, places)
   const short = sections(
     `${continued ? 'The requester replies' : 'The task'}: ${request}`,
     edited.length > 0 && `The change so far is open in ${edited.join(', ')}. Edit it from there.`,
     describeSelections(selections),
     plan && `The plan:\n${plan.steps.map((step) => `- ${step}`).join('\n')}`,
-    openedTests.size > 0 && `For this task you may edit these tests: ${[...openedTests].join(', ')}.`,
+    openedSection([...openedTests]),
   )
   const content = sections(
     !continued && guidanceSection((await view.readIfPossible('AGENTS.md'))?.text, room * 0.1),
-    !continued &&
-      `The project's files:\n${fileList(await editSession.workspace.list(), Math.min(room * 0.1, 2000))}`,
+    !continued && `The project's files:\n${fileList(listed, Math.min(room * 0.025, 2000))}`,
     attached.text,
+    related.text,
     isFailing(editSession.currentTests()) &&
       (await describeChecks(null, editSession, masker, Math.min(room * 0.1, 2000))),
     short,
   )
-  return { role: 'user', content, short, files: attached.files }
+  return { role: 'user', content, short, files: [...attached.files, ...related.files] }
 }
 
 export async function work(

@@ -6,6 +6,11 @@ import type { FindingLog } from './findings.ts'
 import type { ModelSession } from './model-session.ts'
 import { ProjectView } from './project-view.ts'
 
+/** Enough for the tools that only read. A planner has no more, since it may come before the project is trusted. */
+export interface ReadingContext extends Pick<ToolContext, 'modelSession' | 'masker' | 'view'> {
+  readonly editSession: Pick<EditSession, 'workspace' | 'note'> & Partial<Pick<EditSession, 'checks'>>
+}
+
 /** All that the tools can reach. It is set before the model speaks, and nothing that it reads can change it. */
 export interface ToolContext {
   readonly modelSession: ModelSession

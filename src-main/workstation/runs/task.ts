@@ -9,6 +9,7 @@ import { taskFixer } from '../../fixers/agent/agent-fixers.ts'
 import type { Agent, ContextRef, Endpoint, PlanInput } from '../../fixers/agent/api.ts'
 import { readProjectFile } from '../../project/files.ts'
 import { listFiles } from '../../project/scan.ts'
+import { acquireWorkspace } from '../../workspace/workspaces.ts'
 import { attemptWith, chooseAgent } from '../agents/attempt.ts'
 import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
 import { shellCommand } from '../projects/check-settings.ts'
@@ -74,11 +75,31 @@ async function planInput(
   }
 }
 
+/** The planner reads a copy, and runs nothing in it. */
+async function readAndPlan(
+  run: ActiveRun,
+  agent: Agent,
+  planning: PlanInput,
+  signal: AbortSignal,
+): Promise<Plan> {
+  const workspace = await acquireWorkspace(run.context.home, run.project.path, signal)
+  try {
+    return await agent.plan(planning, { workspace, note: (activity) => run.note(activity) })
+  } finally {
+    await workspace.release()
+  }
+}
+
 /** Asks for a plan and shows what the gate would say to it, before any edit is made. */
-async function planTask(run: ActiveRun, agent: Agent, planning: PlanInput): Promise<Plan> {
+async function planTask(
+  run: ActiveRun,
+  agent: Agent,
+  planning: PlanInput,
+  signal: AbortSignal,
+): Promise<Plan> {
   run.progress({ phase: 'plan', label: 'Planning' })
   run.update({ filesScanned: planning.files.length, engines: ['agent'] })
-  const plan = await agent.plan(planning).catch((error: unknown) => {
+  const plan = await readAndPlan(run, agent, planning, signal).catch((error: unknown) => {
     if (error instanceof Refusal) run.notice('model_failed', error.message)
     throw error
   })
@@ -117,11 +138,8 @@ async function doTask(
   const masker = await runMasker(context, project, endpoint)
   const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })
   if (finding) run.addFinding(finding)
-  const plan = await planTask(
-    run,
-    agent,
-    await planInput(project.path, request.request, request.context, signal),
-  )
+  const planning = await planInput(project.path, request.request, request.context, signal)
+  const plan = await planTask(run, agent, { ...planning, openedTests: request.openedTests }, signal)
   if (request.planOnly) return { end: 'done', remarks: ['Only a plan was asked for.'] }
   if (request.confirmPlan) await confirmation(run, signal)
   const work = {

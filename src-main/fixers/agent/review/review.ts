@@ -123,7 +123,8 @@ async function fixFailingTests(review: Review): Promise<void> {
   const code = await codeAround(
     context,
     await leadsFromFailures(context, input.suspects),
-    await roomOf(review),
+    // The search goes on with tools, and what opens it is paid for at every turn.
+    (await roomOf(review)) / 2,
   )
   const request = 'Find why these tests fail, and fix the code. The other files are reviewed later.'
   await fixIn(await begin(review, { request, code, findings: [], withFailures: true }), review, 'tests')

@@ -1,3 +1,4 @@
+import { posix } from 'node:path'
 import { z } from 'zod'
 import { limits } from '../../../core/limits.ts'
 import { Refusal } from '../../../core/refusal.ts'
@@ -6,14 +7,14 @@ import { readDependency } from '../dependencies.ts'
 import { fileList, shortLine } from '../excerpt.ts'
 import { type FileView, splitLines } from '../project-view.ts'
 import { thoseThatFit, tokensFor } from '../tokens.ts'
-import type { ToolContext } from '../tool-context.ts'
+import type { ReadingContext } from '../tool-context.ts'
 import { defineTool, lineNumber, Mistake, noSuchFile } from './tool.ts'
 
 /** The start of a file that is too long is rarely what was wanted, and is paid for at every later turn. */
 const PREVIEW_LINES = 60
 
 /** A file, or the paths in a folder. */
-async function open(context: ToolContext, given: string): Promise<FileView | string[]> {
+async function open(context: ReadingContext, given: string): Promise<FileView | string[]> {
   const { workspace } = context.editSession
   let path: string
   try {
@@ -22,7 +23,10 @@ async function open(context: ToolContext, given: string): Promise<FileView | str
     const installed = error instanceof Refusal && (await readDependency(context, given))
     if (installed) return installed
     if (error instanceof Refusal && error.message.includes('installed dependency'))
-      throw new Mistake('no such file', `There is no file ${given}. Read its folder to see what is there.`)
+      throw new Mistake(
+        'no such file',
+        `There is no file ${given}. Read ${posix.dirname(given)} to see what is there.`,
+      )
     throw error
   }
   const inside = (await workspace.list()).filter((file) => path === '' || file.startsWith(`${path}/`))
@@ -35,7 +39,7 @@ export const readFile = defineTool(
   'read_file',
   "Read a file or some of its lines, or list a folder. Installed packages' too.",
   z.object({ path: z.string(), start_line: lineNumber.optional(), end_line: lineNumber.optional() }),
-  async ({ path, start_line, end_line }, context, room) => {
+  async ({ path, start_line, end_line }, context: ReadingContext, room) => {
     const file = await open(context, path)
     if (Array.isArray(file)) return { text: fileList(file, room / 2), detail: count(file.length, 'file') }
     const lines = splitLines(file.text)

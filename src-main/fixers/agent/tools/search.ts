@@ -4,7 +4,7 @@ import { count } from '../../../core/words.ts'
 import { isTestFile } from '../../../runners/test-files.ts'
 import { splitLines } from '../project-view.ts'
 import { thoseThatFit } from '../tokens.ts'
-import type { ToolContext } from '../tool-context.ts'
+import type { ReadingContext } from '../tool-context.ts'
 import { defineTool, lineNumber } from './tool.ts'
 
 const MOST_HITS = 200
@@ -18,7 +18,7 @@ const MOST_AROUND = 40
 
 const rank = (path: string) => (/\.(md|rst|txt|lock|json)$/.test(path) ? 2 : Number(isTestFile(path)))
 
-async function hitsFor({ editSession }: ToolContext, query: string, regex?: boolean, given?: string) {
+async function hitsFor({ editSession }: ReadingContext, query: string, regex?: boolean, given?: string) {
   const { workspace } = editSession
   const place = given?.replace(/^\.(\/|$)|\/$/g, '')
   const isFolder = place && (await workspace.list()).some((path) => path.startsWith(`${place}/`))
@@ -27,7 +27,7 @@ async function hitsFor({ editSession }: ToolContext, query: string, regex?: bool
   return hits.toSorted((a, b) => rank(a.path) - rank(b.path))
 }
 
-async function withLines({ view }: ToolContext, hits: SearchHit[], query: string) {
+async function withLines({ view }: ReadingContext, hits: SearchHit[], query: string) {
   const found = []
   for (const [path, inFile] of Map.groupBy(hits, (hit) => hit.path)) {
     const lines = splitLines((await view.readIfPossible(path))?.text ?? '')
@@ -59,7 +59,7 @@ export const search = defineTool(
     glob: z.string().optional(),
     context: lineNumber.optional(),
   }),
-  async ({ query, regex, glob, context: asked }, context, room) => {
+  async ({ query, regex, glob, context: asked }, context: ReadingContext, room) => {
     const found = await withLines(context, await hitsFor(context, query, regex, glob), query)
     const detail = count(found.length, 'match', 'matches')
     if (found.length === 0) {

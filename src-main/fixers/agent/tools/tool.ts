@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { z } from 'zod'
 import { coerced } from '../model-client/coercion.ts'
 import type { ToolSpec } from '../model-client/messages.ts'
-import type { ToolContext } from '../tool-context.ts'
+import type { ReadingContext, ToolContext } from '../tool-context.ts'
 
 export interface ToolResult {
   /** For the model. */
@@ -13,10 +13,10 @@ export interface ToolResult {
   files?: string[]
 }
 
-export interface Tool {
+export interface Tool<Context = ToolContext> {
   spec: ToolSpec
   /** `room` is how many tokens the result may take. */
-  run(args: unknown, context: ToolContext, room: number): Promise<ToolResult>
+  run: (args: unknown, context: Context, room: number) => Promise<ToolResult>
 }
 
 export const specsOf = (tools: readonly Tool[]): ToolSpec[] => tools.map(({ spec }) => spec)
@@ -34,12 +34,12 @@ export class Mistake extends Error {
 
 export const MALFORMED = 'malformed call'
 
-export function defineTool<Schema extends z.ZodObject>(
+export function defineTool<Schema extends z.ZodObject, Context = ToolContext>(
   name: string,
   description: string,
   input: Schema,
-  run: (args: z.output<Schema>, context: ToolContext, room: number) => Promise<ToolResult>,
-): Tool {
+  run: (args: z.output<Schema>, context: Context, room: number) => Promise<ToolResult>,
+): Tool<Context> {
   const { $schema: _, ...parameters } = z.toJSONSchema(input, {
     io: 'input',
     // Bounds and defaults are checked here, and would cost tokens at every turn.
@@ -59,7 +59,7 @@ export function defineTool<Schema extends z.ZodObject>(
   }
 }
 
-export async function noSuchFile({ editSession }: ToolContext, path: string): Promise<Mistake> {
+export async function noSuchFile({ editSession }: ReadingContext, path: string): Promise<Mistake> {
   const name = posix.basename(path)
   const alike = (await editSession.workspace.list()).filter((file) => posix.basename(file) === name)
   const next = alike.length > 0 ? `Use ${alike.slice(0, 3).join(' or ')}.` : 'Use search to find its path.'
