@@ -34,7 +34,7 @@ function killTree(pid: number): void {
   for (const child of children) killTree(Number(child))
 }
 
-export async function runBare(command: string, cwd: string): Promise<BareRun> {
+export async function runBare(command: string, cwd: string, limitMs = LIMIT_MS): Promise<BareRun> {
   const start = performance.now()
   const ownTools = ['node_modules/.bin', '.venv/bin', 'venv/bin'].map((folder) => join(cwd, folder))
   const PATH = [...ownTools, process.env.PATH].join(delimiter)
@@ -44,7 +44,7 @@ export async function runBare(command: string, cwd: string): Promise<BareRun> {
   let output = ''
   for (const stream of [child.stdout, child.stderr])
     stream.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-OUTPUT_KEPT)))
-  const timer = setTimeout(() => killTree(Number(child.pid)), LIMIT_MS)
+  const timer = setTimeout(() => killTree(Number(child.pid)), limitMs)
   const [exitCode] = await once(child, 'close')
   clearTimeout(timer)
   const seconds = (performance.now() - start) / 1000

@@ -5,6 +5,7 @@ import type { Finding } from './finding.ts'
 import type { Plan, Usage } from './model.ts'
 import type { Attempt, Question } from './outside-agent.ts'
 import type { LeftOut } from './project.ts'
+import type { Regression } from './regression.ts'
 
 export type RunEnd = 'done' | 'cancelled' | 'over_budget' | 'stuck' | 'failed'
 
@@ -85,6 +86,8 @@ export interface Run {
    */
   tests: { before: TestCounts | null; after: TestCounts | null; outdated?: true }
   testCheck: TestOutline | null
+  /** Where failing tests began to fail. */
+  regressions?: Regression[]
   /** What looked at the project, in plain words, such as "oxlint on 12 files". */
   checked: string[]
   engines: Engine[]

@@ -3,6 +3,7 @@ import type { Author } from '../core/change.ts'
 import type { Finding } from '../core/finding.ts'
 import type { EditSession, Suspect } from '../core/ports.ts'
 import type { LeftOut } from '../core/project.ts'
+import type { Culprit } from '../core/regression.ts'
 import type { Notice, RunEnd } from '../core/run.ts'
 
 /** What the run knows when a fixer's turn comes. */
@@ -11,6 +12,8 @@ export interface Leads {
   findings: Finding[]
   /** The lines that the failing tests point at. null until a fixer has looked. */
   suspects: Suspect[] | null
+  /** The edits with which tests began to fail. */
+  culprits?: Culprit[]
 }
 
 export interface FixerResult {
@@ -20,6 +23,7 @@ export interface FixerResult {
   remarks?: string[]
   notice?: Notice | null
   suspects?: Suspect[]
+  culprits?: Culprit[]
   unread?: LeftOut[]
   /** Kept with its changes, so that a reply can continue it. */
   conversation?: Json
@@ -32,6 +36,8 @@ export interface Fixer {
   readonly openedTests?: readonly string[]
   /** Its trials run every check, however slow the suite, since it is told of nothing that shows later. */
   readonly fullTrials?: boolean
+  /** It only finds leads for the others, so it is not among the run's engines. */
+  readonly onlyLooks?: boolean
   /** false skips its turn. */
   hasWork?(editSession: EditSession): boolean
   fix(editSession: EditSession, leads: Leads): Promise<FixerResult>

@@ -1,6 +1,7 @@
 import type { Change } from '../core/change.ts'
 import { type Finding, worstFirst } from '../core/finding.ts'
 import type { LeftOut } from '../core/project.ts'
+import { describeRegression } from '../core/regression.ts'
 import type { Run, RunEnd } from '../core/run.ts'
 import { count, firstFew } from '../core/words.ts'
 import { bullets, code, codeCell, joined, paragraphs, section, table, text } from './markdown.ts'
@@ -122,6 +123,7 @@ export function runReport(run: Run): string {
     section('Plan', paragraphs(run.plan?.summary ?? ''), bullets(run.plan?.steps.map(text) ?? [])),
     section('Notices', bullets(run.notices.map(({ message }) => text(message)))),
     testsSection(run),
+    section('Regressions', bullets((run.regressions ?? []).map(describeRegression).map(text))),
     section(
       'Changes',
       table(['Id', 'Title', 'Author', 'Proof', 'Decision', 'Status'], run.changes.map(changeRow)),

@@ -17,6 +17,7 @@ import { Figures } from './figures.tsx'
 import { NoticeCallout } from './notices.tsx'
 import { QuestionCard, Ranking } from './outside-agents.tsx'
 import { PlanCard } from './plan.tsx'
+import { Regressions } from './regressions.tsx'
 import { showSurface } from './store.ts'
 import { NothingCame, Talk } from './talk.tsx'
 
@@ -95,6 +96,7 @@ export function Report({ project, run }: { project: Project; run: Run }) {
       ))}
       <NothingCame project={project} run={run} />
       {run.changes.length > 0 && !ranked && <FilesChanged run={run} />}
+      <Regressions run={run} />
       <FailingTests run={run} />
       {run.plan && <PlanCard run={run} plan={run.plan} />}
       {!ranked && <Talk run={run} />}

@@ -25,7 +25,13 @@ function Forms({ settings: { engines, traceEndpoint } }: { settings: RequestOutp
         description="They need no model and run before it, so tokens go only to what is left."
         refusal={refusal}
         onSave={(values) =>
-          call('settings.set', { engines: { repair: values.has('repair'), lint: values.has('lint') } })
+          call('settings.set', {
+            engines: {
+              repair: values.has('repair'),
+              regressions: values.has('regressions'),
+              lint: values.has('lint'),
+            },
+          })
         }
       >
         <Checkbox
@@ -33,6 +39,12 @@ function Forms({ settings: { engines, traceEndpoint } }: { settings: RequestOutp
           name="repair"
           hint="Searches for small edits that make failing JavaScript and TypeScript tests pass."
           defaultChecked={engines.repair}
+        />
+        <Checkbox
+          label="Search for regressions"
+          name="regressions"
+          hint="Names the edit with which a test began to fail, in any language. While repair is on, it also proposes to take that back."
+          defaultChecked={engines.regressions}
         />
         <Checkbox
           label="Lint fixes"

@@ -1,5 +1,6 @@
 import { attemptRows } from '../../core/attempt-facts.ts'
 import { type Finding, type Severity, worstFirst } from '../../core/finding.ts'
+import { describeRegression } from '../../core/regression.ts'
 import type { Notice, Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
 import { changeTable, section } from './change-text.ts'
@@ -80,6 +81,7 @@ export function runText(run: Run): string {
   return [
     ...planText(run),
     ...section('Findings', findingLines(run.findings)),
+    ...section('Regressions', (run.regressions ?? []).map(describeRegression).map(plain)),
     ...changesText(run),
     ...section('Notes', noteLines(run)),
     ...section(`Ended: ${run.end?.replace('_', ' ')}`, [plain(run.summary)]),

@@ -1,5 +1,6 @@
 import type { Draft } from '../../core/ports.ts'
 import type { Fixer, FixerResult } from '../fixer.ts'
+import { cluesFrom, suspectsFrom } from '../regressions/clue.ts'
 import { findSuspects, type RepairTerms } from '../repair/repair-fixer.ts'
 import type { Agent, Outcome, ReviewInput, WorkInput } from './api.ts'
 
@@ -16,9 +17,11 @@ export const reviewFixer = (
   input: Omit<ReviewInput, 'findings' | 'suspects'> & RepairTerms,
 ): Fixer => ({
   author: { engine: 'agent', name: agent.model },
-  async fix(editSession, { findings, suspects }) {
-    suspects ??= await findSuspects(editSession, input)
-    return resultOf(await agent.review(editSession, { ...input, findings, suspects }))
+  async fix(editSession, { findings, suspects, culprits = [] }) {
+    suspects = [...suspectsFrom(culprits), ...(suspects ?? (await findSuspects(editSession, input)))]
+    return resultOf(
+      await agent.review(editSession, { ...input, findings, suspects, clues: cluesFrom(culprits) }),
+    )
   },
 })
 

@@ -63,6 +63,8 @@ export interface ReviewInput {
   /** The agent may report one of these again, and does not try to fix it. */
   dismissedIds?: string[]
   suspects: Suspect[]
+  /** Where the failing tests began to fail, masked. */
+  clues?: string[]
   fix: boolean
   onFinding: (finding: Finding) => void
 }

@@ -26,7 +26,7 @@ const steady = (line: string) =>
     .replace(/\s+/g, ' ')
     .trim()
 
-function gistOf(message = ''): string {
+export function gistOf(message = ''): string {
   const lines = message.split('\n').filter((line) => line.trim() !== '')
   return steady(lines.find((line) => /^(E +)?[\w.]*(Error|Exception)\b/.test(line)) ?? lines[0] ?? '')
 }

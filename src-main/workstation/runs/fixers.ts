@@ -13,15 +13,17 @@ export async function runFixers(
 ): Promise<RunOutcome> {
   const remarks: string[] = []
   let suspects: Leads['suspects'] = null
+  let culprits: Leads['culprits'] = []
   for (const fixer of fixers) {
     const { engine } = fixer.author
     const editSession = stack.sessionFor(fixer, revises)
     if (fixer.hasWork?.(editSession) === false) continue
-    run.update({ engines: [...new Set([...run.state.engines, engine])] })
+    if (!fixer.onlyLooks) run.update({ engines: [...new Set([...run.state.engines, engine])] })
     const findings = run.state.findings.filter((finding) => !finding.dismissed && !finding.changeId)
-    const result = await fixer.fix(editSession, { findings, suspects })
+    const result = await fixer.fix(editSession, { findings, suspects, culprits })
     const { end, notice, unread = [], conversation } = result
     suspects = result.suspects ?? suspects
+    culprits = result.culprits ?? culprits
     remarks.push(...(result.remarks ?? []))
     run.update({ leftOut: [...run.state.leftOut, ...unread] })
     await run.applyDismissals()

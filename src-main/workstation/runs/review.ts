@@ -22,14 +22,18 @@ import { reportBrokenTests } from './broken-tests.ts'
 import { fixing } from './fixing.ts'
 import { scopeSchema, timeLimit } from './inputs.ts'
 import { addToolFindings } from './tool-findings.ts'
+import { regressionSearchOf } from './regressions.ts'
 
 const input = z.object({
   path: folderPath,
   scope: scopeSchema,
   fix: z.boolean().default(true),
   repair: z.boolean().optional().describe('Overrides the setting for test-guided repair'),
+  regressions: z.boolean().optional().describe('Overrides the setting for the search for regressions'),
   testCommand: shellCommand.optional(),
-  timeLimitSeconds: timeLimit.describe('For test-guided repair, and again for the agent'),
+  timeLimitSeconds: timeLimit.describe(
+    'For each of the search for regressions, test-guided repair and the agent',
+  ),
 })
 
 const done: RunOutcome = { end: 'done', remarks: [] }
@@ -99,8 +103,11 @@ async function reviewProject(
   const allFiles =
     request.scope.kind === 'all' ? undefined : async () => (await scan(run, { kind: 'all' }, signal)).files
   const fixers: Fixer[] = []
-  if (fix && (request.repair ?? engines.repair))
-    fixers.push(repairFixer({ files, allFiles, timeLimitSeconds, modelFollows: endpoint !== null }))
+  const repair = fix && (request.repair ?? engines.repair)
+  // Before repair: history knows what the code was, where repair can only guess.
+  if (request.regressions ?? engines.regressions)
+    fixers.push(regressionSearchOf(run, { scope: request.scope, undo: repair, masker, timeLimitSeconds }))
+  if (repair) fixers.push(repairFixer({ files, allFiles, timeLimitSeconds, modelFollows: endpoint !== null }))
   if (fix && engines.lint) fixers.push(lintFixer(fixes))
   if (endpoint) {
     const agent = await agentOf(run, { endpoint, masker, signal, timeLimitSeconds })

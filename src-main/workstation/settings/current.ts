@@ -12,7 +12,7 @@ export interface Settings {
   model: ModelSettings | null
   budget: Budget
   /** The fixers that need no model. */
-  engines: { lint: boolean; repair: boolean }
+  engines: { lint: boolean; repair: boolean; regressions: boolean }
   /** Where traces are sent over OTLP. Without one, none leave the app. */
   traceEndpoint: string | null
 }
@@ -21,10 +21,11 @@ export async function settingsOf({ store }: Pick<WorkstationContext, 'store'>): 
   const defaults = {
     model: null,
     budget: defaultBudget,
-    engines: { lint: true, repair: true },
+    engines: { lint: true, repair: true, regressions: true },
     traceEndpoint: null,
   }
-  return { ...defaults, ...(await storedSettings(store.db)) }
+  const settings = { ...defaults, ...(await storedSettings(store.db)) }
+  return { ...settings, engines: { ...defaults.engines, ...settings.engines } }
 }
 
 export const howToSetModel = (door: Door): string =>

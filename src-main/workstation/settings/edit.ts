@@ -71,7 +71,10 @@ export const set = workstationUseCase({
         seconds: z.number().positive().max(86_400),
       })
       .optional(),
-    engines: z.object({ lint: z.boolean(), repair: z.boolean() }).partial().optional(),
+    engines: z
+      .object({ lint: z.boolean(), repair: z.boolean(), regressions: z.boolean() })
+      .partial()
+      .optional(),
     traceEndpoint: httpUrl.nullable().optional(),
     apiKey: secretKey.nullable().optional(),
     tavilyKey: secretKey.nullable().optional(),

@@ -10,6 +10,7 @@ import { plain } from '../terminal.ts'
 interface ReviewOptions extends RunOptions {
   fix: boolean
   repair: boolean
+  regressions: boolean
   folder?: string
   uncommitted?: boolean
   since?: string
@@ -37,13 +38,14 @@ async function estimate(session: Session, path: string, scope: Scope): Promise<A
 }
 
 function review(session: Session, path: string, options: ReviewOptions): Promise<Answer> {
-  const { fix, repair, testCommand, timeLimit: timeLimitSeconds } = options
+  const { fix, repair, regressions, testCommand, timeLimit: timeLimitSeconds } = options
   const input = {
     path,
     scope: scopeOf(options),
     fix,
-    // Without --no-repair, the setting decides.
+    // Without a flag, the setting decides.
     repair: repair ? undefined : false,
+    regressions: regressions ? undefined : false,
     testCommand,
     timeLimitSeconds,
   }
@@ -53,7 +55,8 @@ function review(session: Session, path: string, options: ReviewOptions): Promise
 const withReviewOptions = (command: Command) =>
   withRunOptions(command)
     .option('--no-fix', 'only report findings')
-    .option('--no-repair', 'leave out test-guided repair')
+    .option('--no-repair', 'fix nothing by search: no test-guided repair, and no edit taken back')
+    .option('--no-regressions', 'do not search the history for where tests began to fail')
     .option('--sarif <file>', 'write the findings as SARIF')
     .addOption(
       new Option('--fail-on <severity>', 'exit 1 if a finding this severe remains').choices(severities),

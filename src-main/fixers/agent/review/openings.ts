@@ -5,7 +5,7 @@ import { describeChecks, isFailing } from '../failures.ts'
 import { describeFinding } from '../findings.ts'
 import type { Message } from '../model-client/messages.ts'
 import { guidanceSection, sections } from '../prompts.ts'
-import { thoseThatFit } from '../tokens.ts'
+import { clip, thoseThatFit } from '../tokens.ts'
 import type { ToolContext } from '../tool-context.ts'
 import type { Leads } from './leads.ts'
 
@@ -16,6 +16,7 @@ export interface Brief {
   findings: readonly Finding[]
   withFailures: boolean
   guidance: string | undefined
+  clues?: string[] | undefined
 }
 
 /** The share of the room that code may take, which leaves some for the failures and for the work itself. */
@@ -40,7 +41,9 @@ export async function opening(
   const { request, code, findings, withFailures, guidance } = brief
   const known = thoseThatFit(findings.map(describeFinding), Math.min(room * 0.1, 3000))
   const failing = withFailures && isFailing(editSession.currentTests())
+  const clues = withFailures ? (brief.clues ?? []) : []
   const short = sections(
+    clues.length > 0 && clip(clues.join('\n\n'), Math.min(room * 0.1, 2000)),
     known.length > 0 && `These problems are reported already:\n${known.join('\n')}`,
     failing && (await describeChecks(null, editSession, masker, Math.min(room * 0.15, 4000))),
     request,

@@ -50,7 +50,7 @@ const findingsToFix = ({ context, input }: Review): Finding[] =>
 
 async function begin(review: Review, brief: Omit<Brief, 'guidance'>, whole = false): Promise<Conversation> {
   const { context, input, tools, trail, guidance } = review
-  const first = await opening(context, { ...brief, guidance }, await roomOf(review))
+  const first = await opening(context, { ...brief, guidance, clues: input.clues }, await roomOf(review))
   const system = { role: 'system' as const, content: input.fix ? fixerPrompt : readerPrompt }
   return (trail.conversation = new Conversation(context, tools, [system, first], { whole }))
 }
