@@ -1,5 +1,4 @@
 // Rewrites the end of a real history so that one of its commits also makes a fault, which every later one keeps.
-import { join } from 'node:path'
 import { languageOf } from '../../src-main/languages/tokens.ts'
 import { git } from '../bench-replay/copy.ts'
 import { type Fault, textAt } from './faults.ts'
@@ -8,9 +7,8 @@ import { type Fault, textAt } from './faults.ts'
 export function withFault(copy: string, commit: string, { swaps }: Fault): Map<string, string> | null {
   const files = new Map<string, string>()
   for (const { path, from, to } of swaps) {
-    if (!git(copy, ['ls-tree', commit, '--', path])) return null
-    const parts = (files.get(path) ?? textAt(copy, commit, path)).split(from)
-    if (parts.length !== 2) return null
+    const parts = (files.get(path) ?? textAt(copy, commit, path))?.split(from)
+    if (parts?.length !== 2) return null
     files.set(path, parts.join(to))
   }
   return files
@@ -28,33 +26,30 @@ export function commented(fault: Fault): Fault {
   return { ...fault, swaps: [{ path, from, to: `${lines.join('\n')}\n` }, ...rest] }
 }
 
-function rewritten(copy: string, commit: string, firstParent: string, files: Map<string, string>): string {
-  const env = { GIT_INDEX_FILE: join(copy, '.git/bench-index') }
-  git(copy, ['read-tree', commit], { env })
-  for (const [path, input] of files) {
-    const [mode] = git(copy, ['ls-tree', commit, '--', path]).split(' ')
-    const blob = git(copy, ['hash-object', '-w', '--stdin'], { input })
-    git(copy, ['update-index', '--cacheinfo', `${mode},${blob},${path}`], { env })
-  }
-  const [parents = '', name = '', email = '', date = '', subject = ''] = git(copy, [
-    'log',
-    '-1',
-    '--format=%P%n%an%n%ae%n%aI%n%s',
-    commit,
-  ]).split('\n')
-  const flags = [firstParent, ...parents.split(' ').slice(1)].flatMap((parent) => ['-p', parent])
-  const tree = git(copy, ['write-tree'], { env })
-  return git(copy, ['commit-tree', '--no-gpg-sign', ...flags, '-m', subject, tree], {
-    env: { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-  })
-}
+const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`
 
 /** `line` runs from the commit that makes the fault to the tip. From its middle on, the fault is as `later`. */
 export function bury(copy: string, line: string[], fault: Fault, later: Fault) {
   const versions = line.map((commit, at) => withFault(copy, commit, at >= line.length / 2 ? later : fault))
   if (!versions.every((files) => files !== null)) return null
-  const made: string[] = []
-  for (const [at, commit] of line.entries())
-    made.push(rewritten(copy, commit, made.at(-1) ?? `${commit}^`, versions[at]!))
+  const format = '--format=%T%x00%P%x00%an <%ae> %ad%x00%s'
+  const commits = git(copy, ['log', '--no-walk=unsorted', '--date=raw', format, ...line]).split('\n')
+  const listing = git(copy, ['ls-tree', '-z', line.at(-1)!, '--', ...versions[0]!.keys()])
+  const modes = new Map(
+    [...listing.matchAll(/(\d+) \w+ \w+\t([^\0]+)/g)].map(([, mode, path]) => [path, mode]),
+  )
+  const stream = commits.flatMap((commit, at) => {
+    const [tree, parents = '', author, subject = ''] = commit.split('\0')
+    const [first, ...merged] = parents.split(' ')
+    return [
+      `commit refs/buried\nmark :${at + 1}\nauthor ${author}\ncommitter ${author}\n${data(subject)}`,
+      `from ${at === 0 ? first : `:${at}`}\n`,
+      ...merged.map((parent) => `merge ${parent}\n`),
+      `M 040000 ${tree} ""\n`,
+      ...[...versions[at]!].map(([path, text]) => `M ${modes.get(path)} inline ${path}\n${data(text)}`),
+      `\nget-mark :${at + 1}\n`,
+    ]
+  })
+  const made = git(copy, ['fast-import', '--quiet', '--force'], { input: stream.join('') }).split('\n')
   return { culprit: made[0]!, tip: made.at(-1)! }
 }

@@ -1,7 +1,7 @@
 import { runBare } from '../bench-replay/bare.ts'
 import { checkOut, git } from '../bench-replay/copy.ts'
 import { bury, commented, withFault } from './bury.ts'
-import { type Fault, oldBugsBefore, shuffled, slipsAt } from './faults.ts'
+import { type Fault, shuffled } from './faults.ts'
 
 const MOST_OLD_BUGS_TRIED = 6
 
@@ -23,6 +23,8 @@ export interface Bench {
   /** For one run of the suite. */
   limitMs: number
   seed: string
+  oldBugs: Fault[]
+  slips: Fault[]
   /** For the search. Without it, a review's own. */
   timeLimitSeconds: number | undefined
 }
@@ -31,13 +33,13 @@ export interface Bench {
 export async function makeCase(bench: Bench, number: number, depth: number, used: string[]): Promise<Case> {
   const { copy, head, command, limitMs, seed } = bench
   const line = git(copy, ['rev-list', '--first-parent', '--reverse', `-${depth}`, head]).split('\n')
-  const parent = `${line[0]}^`
+  const parent = git(copy, ['rev-parse', `${line[0]}^`])
   const fits = (fault: Fault) =>
     !used.includes(fault.what) && [parent, head].every((commit) => withFault(copy, commit, fault))
   const inOrder = (faults: Fault[]) => shuffled(faults, `${seed} ${number}`).values().filter(fits)
-  const oldBugs = number % 2 === 0 ? inOrder(oldBugsBefore(copy, parent)).take(MOST_OLD_BUGS_TRIED) : []
+  const oldBugs = number % 2 === 0 ? inOrder(bench.oldBugs).take(MOST_OLD_BUGS_TRIED) : []
   const edited = number % 3 === 0 && depth > 1
-  for (const faults of [oldBugs, inOrder(slipsAt(copy, parent))]) {
+  for (const faults of [oldBugs, inOrder(bench.slips)]) {
     for (const fault of faults) {
       const buried = bury(copy, line, fault, edited ? commented(fault) : fault)
       if (!buried) continue

@@ -1,4 +1,6 @@
 // Faults to bury: slips in one line, and the project's own past bugs, brought back by reverting their fixes.
+import { isUtf8 } from 'node:buffer'
+import { spawnSync } from 'node:child_process'
 import { hash } from 'node:crypto'
 import { languageOf } from '../../src-main/languages/tokens.ts'
 import { isRunnerConfig, isTestFile } from '../../src-main/runners/test-files.ts'
@@ -50,13 +52,24 @@ export function shuffled<T>(items: readonly T[], seed: string): T[] {
   return ranked.sort((a, b) => (a.rank < b.rank ? -1 : 1)).map(({ item }) => item)
 }
 
-export const textAt = (copy: string, commit: string, path: string): string =>
-  `${git(copy, ['cat-file', 'blob', `${commit}:${path}`])}\n`
+const texts = new Map<string, string | null>()
+
+/** null where the commit has no such file. */
+export function textAt(copy: string, commit: string, path: string): string | null {
+  const name = `${commit}:${path}`
+  if (!texts.has(name)) {
+    const { status, stdout } = spawnSync('git', ['-C', copy, 'cat-file', 'blob', name], {
+      maxBuffer: Infinity,
+    })
+    texts.set(name, status === 0 && isUtf8(stdout) ? stdout.toString() : null)
+  }
+  return texts.get(name)!
+}
 
 export function slipsAt(copy: string, commit: string): Fault[] {
   const paths = git(copy, ['ls-tree', '-r', '-z', '--name-only', commit]).split('\0').filter(isSource)
   return paths.flatMap((path) => {
-    const lines = textAt(copy, commit, path).split(/(?<=\n)/)
+    const lines = textAt(copy, commit, path)?.split(/(?<=\n)/) ?? []
     return lines.flatMap((line, at) =>
       slips.flatMap(([pattern, replacement]): Fault[] => {
         if (at === 0 || /^\s*(#|\/\/|\/?\*)/.test(line) || !pattern.test(line)) return []
@@ -68,30 +81,27 @@ export function slipsAt(copy: string, commit: string): Fault[] {
   })
 }
 
-/** The commits before `commit` that changed a test and a little code, each with that code as it was. */
+/** The commits that changed a test and a little code, each with that code as it was. */
 export function oldBugsBefore(copy: string, commit: string): Fault[] {
-  const log = git(copy, [
-    'log',
-    '--no-merges',
-    `-${FIXES_WITHIN}`,
-    '--format=%x00%h %s',
-    '--name-only',
-    commit,
-  ])
-  return log.split('\0').flatMap((entry): Fault[] => {
-    const [what = '', ...paths] = entry.split('\n').filter(Boolean)
-    const sources = paths.filter(isSource)
-    if (sources.length === 0 || sources.length > 2 || !paths.some(isTestFile)) return []
-    const swaps = sources.flatMap((path) => {
-      const diff = git(copy, ['show', '--format=', '-U2', what.split(' ')[0]!, '--', path])
-      return `${diff}\n`
-        .split(/^@@.*\n/m)
-        .slice(1)
-        .map((hunk) => {
-          const side = (other: RegExp) => hunk.replace(other, '').replace(/^./gm, '')
-          return { path, from: side(/^[-\\].*\n/gm), to: side(/^[+\\].*\n/gm) }
-        })
+  const flags = ['--no-merges', '--no-renames', `-${FIXES_WITHIN}`, '--format=%x00%h %s', '-U2']
+  return git(copy, ['log', ...flags, commit])
+    .split(/^\0/m)
+    .flatMap((entry): Fault[] => {
+      const [what = '', ...diffs] = entry.split(/^diff --git a\/.* b\//m)
+      const files = diffs.map((diff) => ({ path: diff.slice(0, diff.indexOf('\n')), diff }))
+      const swaps = files
+        .filter(({ path }) => isSource(path))
+        .flatMap(({ path, diff }) =>
+          diff
+            .split(/^@@.*\n/m)
+            .slice(1)
+            .map((hunk) => {
+              const side = (other: RegExp) => hunk.replace(other, '').replace(/^./gm, '')
+              return { path, from: side(/^[-\\].*\n/gm), to: side(/^[+\\].*\n/gm) }
+            }),
+        )
+      const isFix =
+        files.some(({ path }) => isTestFile(path)) && swaps.length > 0 && swaps.length <= MOST_HUNKS
+      return isFix ? [{ kind: 'old bug', what: what.trim(), swaps }] : []
     })
-    return swaps.length > 0 && swaps.length <= MOST_HUNKS ? [{ kind: 'old bug', what, swaps }] : []
-  })
 }

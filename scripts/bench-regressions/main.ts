@@ -9,6 +9,7 @@ import { checkOut, ensureCopy, git } from '../bench-replay/copy.ts'
 import { openJournal } from '../bench-replay/journal.ts'
 import { stop } from '../setup/run.js'
 import { type Case, makeCase } from './cases.ts'
+import { oldBugsBefore, slipsAt } from './faults.ts'
 import { measure, type Measurement } from './measure.ts'
 
 const DEEPEST = 30
@@ -58,6 +59,8 @@ async function benchClone(clone: string): Promise<Measurement[]> {
     command,
     timeLimitSeconds,
     seed: values.seed,
+    oldBugs: oldBugsBefore(copy, head),
+    slips: slipsAt(copy, head),
     limitMs: 5000 * healthy.seconds + 20_000,
   }
   const deepest = Math.min(DEEPEST, Number(git(copy, ['rev-list', '--first-parent', '--count', head])) - 1)

@@ -18,6 +18,8 @@ export interface Regression {
   commit: Commit | null
   /** Later commits that may be at fault in its place, since the tests can't run between them. */
   orLater: number
+  /** Later edits that break the same tests again. */
+  alsoBrokenBy: (Commit | null)[]
   /** Where the hunks at fault are in today's code. */
   hunks: LineRange[]
   undoing: Undoing
@@ -29,19 +31,29 @@ export type Culprit = Regression & { diff: string }
 export const commitText = (commit: Commit | null): string =>
   commit ? `commit ${commit.id.slice(0, 7)} "${commit.subject}"` : 'the uncommitted edits'
 
-export function describeOrigin({ tests, commit, orLater, hunks }: Omit<Regression, 'undoing'>): string {
+export function describeOrigin(regression: Omit<Regression, 'undoing'>): string {
+  const { tests, commit, orLater, alsoBrokenBy, hunks } = regression
+  const again = alsoBrokenBy.length > 0 ? `, and again with ${firstFew(alsoBrokenBy.map(commitText))}` : ''
   const names = firstFew(tests.map((test) => `"${test}"`))
   const by = commit ? ` (${commit.author}, ${commit.date})` : ''
   const doubt =
     orLater > 0 ? `, or with up to ${count(orLater, 'later edit')} between which no test runs` : ''
   const where = hunks.length > 0 ? `, at ${firstFew(hunks.map(rangeText))}` : ''
-  return `${names} began to fail with ${commitText(commit)}${by}${doubt}${where}.`
+  return `${names} began to fail with ${commitText(commit)}${by}${doubt}${again}${where}.`
 }
 
-export function describeUndoing({ undoing, commit }: Regression): string {
+/** Whose work it is to take back. */
+export function editsText({ commit, alsoBrokenBy }: Pick<Regression, 'commit' | 'alsoBrokenBy'>): string {
+  const edits = [commit, ...alsoBrokenBy].map((each) =>
+    each ? `an edit by ${each.author}` : 'an uncommitted edit',
+  )
+  return edits.join(', and ')
+}
+
+export function describeUndoing({ undoing, ...origin }: Regression): string {
   switch (undoing.kind) {
     case 'proposed':
-      return `Change ${undoing.changeId} takes back that edit${commit ? ` of ${commit.author}'s` : ''}.`
+      return `Change ${undoing.changeId} takes back ${editsText(origin)}.`
     case 'breaks':
       return `Taking that back breaks ${firstFew(undoing.tests.map((test) => `"${test}"`))}, so the edit may be deliberate, and the failing test out of date.`
     case 'unproven':

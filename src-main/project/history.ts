@@ -15,6 +15,8 @@ const MOST_COMMITS = 100
 const areFiles = (...modes: (string | null)[]) =>
   modes.every((mode) => mode === null || mode === ABSENT || mode.startsWith('100'))
 
+const oneLine = (text: string) => text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ').trim()
+
 async function pathsChangedBy(root: string, commits: Omit<PastCommit, 'paths'>[]) {
   const pairs = commits.flatMap(({ id, parents: [first] }) => (first ? `${id} ${first}\n` : []))
   const flags = ['--stdin', '-r', '-z', '--raw', '--no-renames', '--relative']
@@ -42,7 +44,13 @@ async function commitsOf(root: string, tip: string, stop: string | null): Promis
   ])
   const commits = [...log.toString().matchAll(/\0(\w+)\0([\w ]*)\0([^\0]*)\0([^\0]*)\0([^\0]*)\0/g)].map(
     ([, id = '', parents = '', author = '', date = '', subject = '']) => {
-      return { id, parents: parents.split(' ').filter(Boolean), author, date, subject }
+      return {
+        id,
+        parents: parents.split(' ').filter(Boolean),
+        author: oneLine(author),
+        date,
+        subject: oneLine(subject),
+      }
     },
   )
   const paths = await pathsChangedBy(root, commits)

@@ -1,4 +1,4 @@
-import { describeUndoing, type Regression } from '../../src-main/core/regression.ts'
+import { commitText, describeUndoing, type Regression } from '../../src-main/core/regression.ts'
 import type { Run } from '../../src-main/core/run.ts'
 import { rangeText } from '../../src-main/core/strength.ts'
 import { Button } from '../components/button.tsx'
@@ -7,7 +7,7 @@ import { Card } from '../components/page.tsx'
 import { showSurface } from './store.ts'
 
 function Culprit({ regression }: { regression: Regression }) {
-  const { commit, orLater, hunks, tests, undoing } = regression
+  const { commit, orLater, alsoBrokenBy, hunks, tests, undoing } = regression
   return (
     <div className="stack tight">
       <div className="row">
@@ -33,6 +33,7 @@ function Culprit({ regression }: { regression: Regression }) {
           )}
         </Few>
         <p className="muted prose">
+          {alsoBrokenBy.length > 0 && `Broken again by ${alsoBrokenBy.map(commitText).join(', ')}. `}
           {hunks.length > 0 && `At ${hunks.map(rangeText).join(', ')}. `}
           {describeUndoing(regression)}
         </p>

@@ -1,10 +1,8 @@
 // Says which commit, and which lines, a narrowed culprit comes to.
 import { textOf } from '../../core/bytes.ts'
 import { fromByteString, linesIn } from '../../core/edits/byte-lines.ts'
-import type { Regression } from '../../core/regression.ts'
 import type { Step } from './trace.ts'
 import type { Hunk } from './undo/hunks.worker.ts'
-import { rangeOf } from './undo/undo.ts'
 import type { Versions } from './versions.ts'
 
 /** Whether the step took out a line that the hunk takes out or, for a hunk that only adds, put one in. */
@@ -20,21 +18,17 @@ async function made(versions: Versions, { commit, parent }: Step, { atTheTime, r
   return removed.length > 0 ? removed.some((line) => gain(line) < 0) : added.some((line) => gain(line) > 0)
 }
 
+/** The steps that had a hand in these hunks. */
+export async function makersOf(versions: Versions, steps: readonly Step[], hunks: readonly Hunk[]) {
+  const makers = new Set<Step>()
+  for (const step of steps) for (const hunk of hunks) if (await made(versions, step, hunk)) makers.add(step)
+  return [...makers]
+}
+
 /** Among steps between which no test runs, the hunks tell which is at fault. */
-export async function blame(
-  versions: Versions,
-  steps: readonly Step[],
-  hunks: readonly Hunk[],
-): Promise<Pick<Regression, 'commit' | 'orLater' | 'hunks'>> {
-  const makers: Step[] = []
-  for (const hunk of steps.length > 1 ? hunks : [])
-    for (const step of steps) if (await made(versions, step, hunk)) makers.push(step)
-  const { commit } = steps.findLast((step) => makers.includes(step)) ?? steps.at(-1)!
-  return {
-    commit: commit && { id: commit.id, subject: commit.subject, author: commit.author, date: commit.date },
-    orLater: makers.length > 0 ? 0 : steps.length - 1,
-    hunks: hunks.flatMap(({ today }) => (today ? rangeOf(today) : [])),
-  }
+export async function blame(versions: Versions, steps: readonly Step[], hunks: readonly Hunk[]) {
+  const first = steps.length > 1 ? (await makersOf(versions, steps, hunks)).at(-1) : undefined
+  return { commit: (first ?? steps.at(-1)!).commit, orLater: first ? 0 : steps.length - 1 }
 }
 
 /** The hunks as they were made, to read. */

@@ -79,3 +79,12 @@ export async function narrow(tools: Tools, all: Hunk[], bad: Files, failures: Fa
   const starts = [hunks, edited, ...eachAlone(suspects), [...hunks, ...parts], ...eachAlone(parts)]
   return (await narrowToday(tools, starts, failures)) ?? { hunks, mended: [], from: [] }
 }
+
+/** For a test that a later edit has broken a second time. `own` are the first culprit's hunks. */
+export async function narrowWithLater(tools: Tools, own: Hunk[], later: Hunk[], failures: Failure[]) {
+  if (later.length === 0) return null
+  const starts = [later, ...eachAlone(later)].map((some) => [...own, ...some])
+  const found = await narrowToday(tools, starts, failures)
+  // Only what the tests need of later work is ever undone.
+  return found?.hunks.some((hunk) => own.includes(hunk)) ? { ...found, from: found.hunks } : null
+}

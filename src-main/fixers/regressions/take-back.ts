@@ -1,7 +1,13 @@
 // Proves the undoing of a culprit's hunks on today's code. Only the project's real checks decide what is kept.
 import { withStep } from '../../core/edits/edit-stack.ts'
 import type { Draft, EditSession, Trial } from '../../core/ports.ts'
-import { commitText, describeOrigin, type Regression, type Undoing } from '../../core/regression.ts'
+import {
+  commitText,
+  describeOrigin,
+  editsText,
+  type Regression,
+  type Undoing,
+} from '../../core/regression.ts'
 import { count } from '../../core/words.ts'
 import { type Failure, failureOfTest } from './failures.ts'
 import {
@@ -24,14 +30,15 @@ export function draftOf(origin: Omit<Regression, 'undoing'>, taken: number, of: 
     commit &&
     commit.subject.length > LONGEST_SUBJECT &&
     `${commit.subject.slice(0, LONGEST_SUBJECT).toWellFormed()}…`
-  const whose = commit ? `an edit by ${commit.author}` : 'an edit that someone has not committed yet'
-  const share =
-    taken < of ? `${taken} of ${count(of, 'hunk')} of code, and leaves the rest` : count(taken, 'hunk')
+  const isShare = taken < of && origin.alsoBrokenBy.length === 0
+  const share = isShare
+    ? `${taken} of ${count(of, 'hunk')} of code, and leaves the rest`
+    : count(taken, 'hunk')
   return {
-    title: `Take back ${count(taken, 'hunk')} of ${commitText(commit && subject ? { ...commit, subject } : commit)}`,
+    title: `Take back ${count(taken, 'hunk')} of ${commitText(commit && subject ? { ...commit, subject } : commit)}${origin.alsoBrokenBy.length > 0 ? ' and later work' : ''}`,
     reason: [
       describeOrigin(origin),
-      `This takes back ${whose}: it undoes ${share}.`,
+      `This takes back ${editsText(origin)}: it undoes ${share}.`,
       'Found by search: the tests pass without that edit, but only you can tell what it was for.',
       'If it was deliberate, skip this change and update the tests instead.',
     ].join(' '),

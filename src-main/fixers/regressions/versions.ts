@@ -2,9 +2,9 @@
 import { lstat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { bytesOf, textOf } from '../../core/bytes.ts'
-import type { CheckResult } from '../../core/check.ts'
+import { holdsCredentials } from '../../core/credential-files.ts'
 import type { Files, History, StoredFile } from '../../core/history.ts'
-import type { Workspace } from '../../core/ports.ts'
+import type { EditSession, Workspace } from '../../core/ports.ts'
 import { Refusal } from '../../core/refusal.ts'
 import {
   changesSomething,
@@ -15,7 +15,6 @@ import {
 } from '../../core/revision.ts'
 import { splitTests } from '../../languages/test-cases/embedded.ts'
 import { isRunnerConfig, testFileClassifier } from '../../runners/test-files.ts'
-import { holdsCredentials } from '../agent/project-view.ts'
 import type { Failure } from './failures.ts'
 
 const forReaders = /^(\.github\/|(docs?\/.*|[^/]*)\.(md|rst|adoc)$|(LICEN[CS]E|AUTHORS|NOTICE)(\.txt)?$)/i
@@ -41,10 +40,15 @@ export class Versions {
   readonly #past = new Map<string, Files | null>()
   readonly #holders = new Map<string, string[]>()
 
-  constructor(history: History, workspace: Workspace, tests: CheckResult, failures: readonly Failure[]) {
+  constructor(history: History, editSession: EditSession, failures: readonly Failure[]) {
+    const isTest = testFileClassifier([editSession.currentTests()!])
+    // Where results name no files, a script that the command names is what holds the tests.
+    const command = failures.some(({ file }) => file === null) ? (editSession.checks.test?.script ?? '') : ''
+    const named = command.match(/[\w./-]+/g)?.map((word) => posix.normalize(word))
+    const isTestScript = (path: string) => named?.includes(path) === true
     this.history = history
-    this.#workspace = workspace
-    this.#isTest = testFileClassifier([tests])
+    this.#workspace = editSession.workspace
+    this.#isTest = (path) => isTest(path) || isTestScript(path)
     this.#said = failures.map(({ name, message }) => `${name}\n${message}`).join('\n')
   }
 

@@ -118,6 +118,24 @@ describe('a review of a project with a history', () => {
     expect(run.summary).toMatch(/No regression was found behind 2 failures.* shallow/)
   })
 
+  test('takes back two edits that each fail a bare script, and not the edit to that script', async () => {
+    const check = (word: string) => `[ "$(cat a.txt b.txt)" = "$(printf 'one\\n${word}')" ]\n`
+    const root = repository({ 'verify.sh': check('two'), 'a.txt': 'one\n', 'b.txt': 'two\n', 'lib.js': '\n' })
+    commit(root, { 'a.txt': 'uno\n', 'c.txt': 'tres\n' }, 'First\u001b[1m')
+    const first = head(root)
+    commit(root, { 'b.txt': 'dos\n', 'd.txt': 'cuatro\n' }, 'Second')
+
+    const { run, found, applyAll } = await reviewed(root, { testCommand: 'sh verify.sh' })
+    expect(found).toEqual([[first, ['sh verify.sh'], 'proposed']])
+    expect(run.regressions[0].alsoBrokenBy).toMatchObject([{ id: head(root) }])
+    expect(run.changes[0].files.map(({ path }) => path)).toEqual(['a.txt', 'b.txt'])
+    await applyAll()
+    commit(root, {}, 'Mend')
+    writeFiles(root, { 'verify.sh': check('three') })
+    const input = { testCommand: 'sh verify.sh', scope: { kind: 'uncommitted' } }
+    expect((await reviewed(root, input)).run.changes).toEqual([])
+  })
+
   test('names a deliberate edit, and leaves it and its test alone', async () => {
     const shout = "text.toUpperCase() + require('./mark.json')"
     const root = repository({ ...start, 'lib.js': lib({ ...good, shout }), 'mark.json': '""\n' })

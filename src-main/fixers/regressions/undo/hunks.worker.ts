@@ -1,10 +1,11 @@
 // Cuts a past edit into hunks, and works out what undoes each of them, then and today.
-import { sameBytes } from '../../../core/bytes.ts'
+import { sameBytes, textOf } from '../../../core/bytes.ts'
 import { alignLines } from '../../../core/edits/align-lines.ts'
 import { isBinary, linesIn } from '../../../core/edits/byte-lines.ts'
 import { foldRenames } from '../../../core/edits/line-diff.ts'
 import { withRenames } from '../../../core/edits/renames.ts'
 import type { FileEdit } from '../../../core/revision.ts'
+import { doctestsIn } from '../../../languages/test-cases/embedded.ts'
 import { touchedTests } from '../../../runners/test-files.ts'
 import { Relocator, type Splice } from './relocate.ts'
 import { type Undo, undone } from './undo.ts'
@@ -44,6 +45,16 @@ function partsOf(after: readonly string[], { start, end, lines }: Splice): Splic
   return parts.length > 1 ? parts : []
 }
 
+function editsTests(undo: Undo, base: Uint8Array): boolean {
+  const { path } = undo
+  const next = undone([undo], () => ({ bytes: base, mode: 0 })).get(path)!.bytes
+  const examplesIn = (bytes: Uint8Array) =>
+    doctestsIn(path, textOf(bytes))
+      .flatMap(({ lines }) => lines)
+      .join('\n')
+  return touchedTests({ path, base, next }, () => false) !== null || examplesIn(base) !== examplesIn(next)
+}
+
 /** `later` leads from the end of `step` to today's code. Hunks that change tests or their settings are left out. */
 export function hunksOfStep(step: FileEdit[], later: FileEdit[]): Hunk[] {
   const today = new Map(
@@ -57,13 +68,6 @@ export function hunksOfStep(step: FileEdit[], later: FileEdit[]): Hunk[] {
       ),
     ),
   )
-  const editsTests = (undo: Undo, base: Uint8Array | null) => {
-    const after = undone([undo], () => base && { bytes: base, mode: 0 })
-    return (
-      'splice' in undo &&
-      touchedTests({ path: undo.path, base, next: after.get(undo.path)!.bytes }, () => false)
-    )
-  }
 
   return foldRenames(withRenames(step)).flatMap(
     ({ path, base, next, baseMode, mode, renamedFrom }): Hunk[] => {
