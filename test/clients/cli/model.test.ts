@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
 import { type Received, serve } from '../../fixers/agent/providers/server.ts'
+import { tempFolder } from '../../support/folders.ts'
 import { chunk, httpReply, streamReply } from '../../support/model-server.ts'
+import { runCommand } from '../../support/processes.ts'
 import { openTestService } from '../../support/service.ts'
-import { commandLine } from './cli.ts'
 
 /** Like Nebius, it tells the window and the prices only in its verbose list. Its model never stops reading. */
 function nebius() {
@@ -16,36 +17,30 @@ function nebius() {
   })
 }
 
+const model = (home: string, ...args: string[]) =>
+  runCommand(['model', ...args, '--json'], { COUNTERSIGN_HOME: home })
+
 test('a model named on the command line has its window and price, and a dollar budget stops it', async () => {
   const { baseUrl } = await nebius()
-  const cli = commandLine()
-  const saved = await cli.run(['model', '--base-url', baseUrl, '--model', 'super', '--max-dollars', '0.05'])
+  const home = tempFolder()
+  const saved = await model(home, '--base-url', baseUrl, '--model', 'super', '--max-dollars', '0.05')
   expect(saved.stderr).toMatch(/262,144 tokens.*\$0.3 in and \$0.9 out/)
-  const { run, project } = await openTestService({ home: cli.home })
+  const { run, project } = await openTestService({ home })
   const review = await run('run.review', { path: await project({ 'a.js': 'export const a = 1\n' }) })
   expect(review).toMatchObject({ end: 'over_budget', usage: { dollars: expect.closeTo(0.06) } })
 })
 
 test('a preset, a window and a price can be given', async () => {
   const { baseUrl } = await nebius()
-  const { json } = commandLine()
-  await json([
-    'model',
-    '--provider',
-    'nebius',
-    '--base-url',
-    baseUrl,
-    '--model',
-    'super',
-    '--context',
-    '9000',
-  ])
-  expect((await json(['model', '--price', '1,2.5'])).value).toMatchObject({
+  const home = tempFolder()
+  await model(home, '--provider', 'nebius', '--base-url', baseUrl, '--model', 'super', '--context', '9000')
+  expect(JSON.parse((await model(home, '--price', '1,2.5', '--escalate-to', 'ultra')).stdout)).toMatchObject({
     provider: 'nebius',
     contextTokens: 9000,
     price: { input: 1, output: 2.5 },
+    escalationModel: 'ultra',
   })
-  expect((await json(['model', '--provider', 'nobody', '--model', 'a'])).value.error.message).toMatch(
+  expect((await model(home, '--provider', 'nobody', '--model', 'a')).stderr).toMatch(
     /no provider "nobody".*nebius/,
   )
 })

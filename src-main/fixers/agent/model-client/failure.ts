@@ -38,7 +38,7 @@ export interface Target {
 
 export const hostOf = (baseUrl: string): string => URL.parse(baseUrl)?.host ?? baseUrl
 
-const overAllowance = /request too large.*tokens per min/i
+const overAllowance = /request too large.*tokens per (min|day)/i
 
 function advice(kind: FailureKind, target: Target, said = ''): string {
   const { baseUrl, apiKey, keyWithheld, proxy, model = 'The model' } = target
@@ -58,7 +58,7 @@ function advice(kind: FailureKind, target: Target, said = ''): string {
     outage: `${host} failed to answer. Try again later, or choose another model in Settings.`,
     stalled: `${host} stopped sending its answer. Check that the server is healthy, and try again.`,
     overflow: overAllowance.test(said)
-      ? `The request is larger than the tokens that this account may send to ${host} in a minute. Raise that limit, or choose another model in Settings.`
+      ? `The request is larger than the tokens that this account may send to ${host} at a time. Raise that limit, or choose another model in Settings.`
       : `The request does not fit the context window of ${model}. Give the server a larger context, or choose another model in Settings.`,
     no_tools: `${model} at ${host} does not take tool calls. Choose another model in Settings.`,
     filtered: `The content filter at ${host} stopped the reply. Try again, or choose another model in Settings.`,
@@ -98,13 +98,13 @@ const noMoney =
 const tooLong = [
   /context.length.exceeded|exceed_context_size|context size has been exceeded/i,
   /maximum (context|prompt) length|(greater|longer) than the (model's )?context length/i,
-  /exceed(s|ed)? (the )?(model's )?(available |maximum )?(context (size|window|limit)|configured limit|token limit)/i,
+  /exceed(s|ed)? (the )?(model's )?(available |maximum )?(context (size|window|limit)|configured limit)|exceeded model token limit/i,
   /(prompt|input) is too long|input token count.*exceeds|reduce the length of the messages/i,
   // No wait helps: the one request is larger than a whole minute's allowance.
   overAllowance,
 ]
 const statedWindow =
-  /(?:(?:context|prompt) length (?:is|of only)|configured limit of|n_ctx:|tokens allowed|model with|(?:\d|tokens) >|\(TPM\): Limit|token limit:) \(?(\d[\d,]*)/i
+  /(?:(?:context|prompt) length (?:is|of only)|configured limit of|n_ctx:|tokens allowed|model with|(?:\d|tokens) >|\(I?TP[MD]\): Limit|token limit:) \(?(\d[\d,]*)/i
 const noTools = /does not support tools|support tool use|tools param requires|enable-auto-tool-choice/i
 const unknownModel =
   /model_not_found|end of life|not found for account|model.*(not found|not exist)|(unknown|invalid|not a valid) model/i

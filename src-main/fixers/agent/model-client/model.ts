@@ -13,6 +13,7 @@ import { askForFacts, assumedContext, type Facts } from './facts.ts'
 import { type FailureKind, hostOf, ModelFailure } from './failure.ts'
 import { fitMessages } from './fit.ts'
 import { type Ask, type Message, type Reply, tokensOf, type ToolSpec } from './messages.ts'
+import { checkCompletion, shorterAfter } from './reply-checks.ts'
 import { replyFrom } from './reply.ts'
 import { streamCompletion } from './stream.ts'
 
@@ -28,8 +29,6 @@ const STALL_MS = 240_000
 const MAX_REPLY_TOKENS = 16_384
 const MAX_WAIT_MS = 60_000
 const SMALLEST_WINDOW = 1024
-/** LM Studio's default. */
-const SMALLEST_LOADED_WINDOW = 4096
 const retries: Partial<Record<FailureKind, number>> = { rate: 6, outage: 3, stalled: 1, overflow: 4 }
 
 /** One model at one endpoint. Nothing reaches a model but through `complete`, which masks and meters it. */
@@ -86,10 +85,12 @@ export class Model {
     meter.admit(Math.min(tokensOf(masked), this.room(ask.tools)))
     const tries = new Map<FailureKind, number>()
     let mostTokens = Infinity
+    let overflow: ModelFailure | undefined
     for (;;) {
+      const window = this.#window
       const room = Math.min(this.room(ask.tools), mostTokens)
       const messages = ask.whole && tokensOf(masked) > room ? null : fitMessages(masked, room)
-      if (!messages) throw new ModelFailure('overflow', this.#endpoint)
+      if (!messages) throw overflow ?? new ModelFailure('overflow', this.#endpoint)
       const maxTokens = Math.min(ask.maxTokens ?? Infinity, this.#replyTokens)
       const request = this.#dialect.request({ ...ask, messages }, maxTokens)
       try {
@@ -97,9 +98,9 @@ export class Model {
         if (this.facts.notLoaded) await this.#refreshFacts()
         const reply = replyFrom(completion, request.source, ask.tools ?? [])
         // Only this request gets shorter, since any model may also end its turn with nothing to say.
-        mostTokens = this.#shorterAfter(reply, completion, request.ask) ?? mostTokens
+        mostTokens = shorterAfter(reply, completion, request.ask, this.facts) ?? mostTokens
         if (mostTokens < tokensOf(messages)) continue
-        this.#check(completion, sent)
+        checkCompletion(this.#endpoint, completion, sent)
         return reply
       } catch (failure) {
         if (!(failure instanceof ModelFailure)) throw failure
@@ -112,8 +113,11 @@ export class Model {
         const tried = tries.get(failure.kind) ?? 0
         if (tried >= (retries[failure.kind] ?? 0)) throw failure
         tries.set(failure.kind, tried + 1)
-        if (failure.kind === 'overflow') this.#shrink(tokensOf(messages), failure.particulars.window)
-        else await this.#waitOut(failure, tried)
+        if (failure.kind === 'overflow') {
+          overflow = failure
+          // A request beside this one may have shrunk the window already.
+          if (this.#window >= window) this.#shrink(tokensOf(messages), failure.particulars.window)
+        } else await this.#waitOut(failure, tried)
       }
     }
   }
@@ -160,29 +164,6 @@ export class Model {
       )
     }
     return { completion, sent }
-  }
-
-  /** The tokens to try again with, if an empty reply may mean that the prompt did not fit. */
-  #shorterAfter(reply: Reply, { tokens }: Completion, { messages, whole }: Ask): number | null {
-    const { overflowsSilently, contextTokens } = this.facts
-    if (!overflowsSilently || reply.text || reply.calls.length > 0 || reply.cutOff) return null
-    const estimate = tokensOf(messages)
-    // Dense text may take twice the tokens that were estimated.
-    if ((tokens?.input || estimate * 2) < (contextTokens ?? SMALLEST_LOADED_WINDOW)) return null
-    const shorter = Math.floor(estimate * 0.6)
-    return whole || fitMessages(messages, shorter) ? shorter : null
-  }
-
-  #check({ complete, finishReason, tokens }: Completion, sent: string): void {
-    if (!complete) throw new ModelFailure('outage', this.#endpoint, { said: 'its reply broke off' })
-    if (finishReason === 'content_filter') {
-      throw new ModelFailure('filtered', this.#endpoint)
-    }
-    // No tokeniser packs code this tightly, so the server dropped part of the prompt without saying so.
-    const read = tokens?.input ?? 0
-    if (read >= 2000 && !tokens?.cacheRead && sent.length / read > 7) {
-      throw new ModelFailure('overflow', this.#endpoint, { window: read })
-    }
   }
 
   /** A stated window that was already assumed means that the estimate of the prompt was too low. */

@@ -57,6 +57,16 @@ describe('an endpoint that takes 9,000 tokens', () => {
   })
 })
 
+test('requests side by side shrink the window once, and one that can never fit names the allowance', async () => {
+  const { baseUrl } = await modelServer((request) =>
+    promptOf(request).length > 30_000 ? refuse(tooLarge, 429) : 'Fits',
+  )
+  const { model, notices } = await modelAt(baseUrl)
+  const whole = expect(model.complete({ ...long, whole: true })).rejects.toThrow(/this account may send/)
+  await Promise.all([whole, model.complete(long), model.complete(long)])
+  expect(notices).toEqual([expect.stringContaining('9,000 tokens')])
+})
+
 test('a rate limit that names its numbers is still waited out', async () => {
   const message = 'Rate limit reached on tokens per min (TPM): Limit 9000, Used 8000, Requested 2000.'
   const { baseUrl, requests } = await modelServer([
