@@ -57,7 +57,7 @@ function restrictImports(patterns: { message: string }[]) {
 const mainSide = {
   group: [
     '**/src-{main,preload}/**',
-    '!**/src-main/core/{attempt-facts,failures,test-groups,strength,behaviour,behaviour-notes,line-marks,regression,decisions/policy}.ts',
+    '!**/src-main/core/{attempt-facts,failures,test-groups,strength,behaviour,behaviour-notes,line-marks,job,run,regression,decisions/policy}.ts',
     '!**/src-main/core/audit/people.ts',
   ],
   allowTypeImports: true,

@@ -36,7 +36,7 @@ export function createOutbox(deliver: (events: WindowEvent[]) => void): (event: 
     } else if (event.type === 'run') waiting.set(event.run.id, event)
     else if (event.type === 'progress') waiting.set(event.projectPath, event)
     else if (event.type === 'mutants') waiting.set(event.progress.changeId, event)
-    else waiting.set(event.type === 'changed' ? event.type : Symbol(), event)
+    else waiting.set(event.type === 'changed' || event.type === 'jobs' ? event.type : Symbol(), event)
     timer ??= setTimeout(flush, FLUSH_MS)
   }
 }

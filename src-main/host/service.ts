@@ -13,6 +13,8 @@ import { Connection } from '../team/connection.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
 import type { Caller } from '../use-case/use-case.ts'
 import type { ModelOverride } from '../workstation/context.ts'
+import { Jobs } from '../workstation/jobs/jobs.ts'
+import { liveJobs } from '../workstation/jobs/live.ts'
 import { MutantQueue } from '../workstation/mutants/queue.ts'
 import { makePlan } from '../workstation/plans/job.ts'
 import type { PlanQueue } from '../workstation/plans/queue.ts'
@@ -20,8 +22,9 @@ import { recoverFromCrash } from '../workstation/recovery.ts'
 import { endInterruptedRuns } from '../workstation/runs/interrupted.ts'
 import { contextFor, dispatch, type HostDependencies } from './dispatch.ts'
 import { EventBus } from './event-bus.ts'
+import { followJobs } from './follow-jobs.ts'
 import { logRefusal } from './refusal-log.ts'
-import { type Input, type Output, type UseCaseName, useCaseNamed } from './use-cases.ts'
+import { type Call, type Input, type Output, type UseCaseName, useCaseNamed } from './use-cases.ts'
 
 export interface ServiceOptions extends Omit<StoreOptions, 'home'> {
   home?: string | undefined
@@ -49,7 +52,6 @@ export class Service {
   readonly #calls = new Set<Promise<unknown>>()
   readonly #closing = new AbortController()
   #plans: PlanQueue | null = null
-  #ending: Promise<unknown> | null = null
 
   private constructor(home: string, store: Store, options: ServiceOptions) {
     const events = new EventBus(() => store.headSeq())
@@ -67,6 +69,7 @@ export class Service {
       cache: folderCache(cacheFolder(home)),
       modelOverride: options.model ?? {},
       runs: new Map(),
+      jobs: new Jobs(() => endInterruptedRuns(store, home, (its) => contextFor(this.#dependencies, its))),
       mutants: new MutantQueue(),
       closing: this.#closing.signal,
     }
@@ -141,7 +144,7 @@ export class Service {
   }
 
   call<Name extends UseCaseName>(name: Name, input: Input<Name>, caller: Caller): Promise<Output<Name>> {
-    const answer = this.#dispatch(name, input, caller).catch((error: unknown) => {
+    const answer = dispatch(this.#dependencies, name, input, caller).catch((error: unknown) => {
       // A server's callers are not told its paths, so that door has words of its own.
       throw caller.door === 'http' ? error : explainFailure(error, useCaseNamed(name).attempt, this.home)
     })
@@ -151,6 +154,14 @@ export class Service {
   subscribe(listener: (event: ServiceEvent) => void): () => void {
     this.#connection.follow()
     return this.#parts.events.subscribe(listener)
+  }
+
+  /** Tells of other processes' runs and mutants, as `subscribe` does of this one's, and of every job. */
+  follow(call: Call, listener: (event: ServiceEvent) => void): () => void {
+    const stop = new AbortController()
+    const signal = AbortSignal.any([stop.signal, this.#closing.signal])
+    void this.#awaitedAtClose(followJobs(() => liveJobs(this.#store.db, this.home), call, listener, signal))
+    return () => stop.abort()
   }
 
   /** Another gate is another policy, so where real actors are set up here, the first connection takes an Admin. */
@@ -208,18 +219,10 @@ export class Service {
     await Promise.all(this.#calls)
     await Promise.allSettled(this.#parts.runs.values().map((run) => run.ended))
     await this.#parts.mutants.idle()
+    await this.#parts.jobs.idle()
     this.#parts.events.close()
     await this.#plans?.close()
     await this.#store.close()
-  }
-
-  async #dispatch(name: UseCaseName, input: unknown, caller: Caller): Promise<unknown> {
-    // Another process may be killed while this one is open, and its run must not read as going on.
-    if (name === 'run.list' || name === 'run.show')
-      await (this.#ending ??= endInterruptedRuns(this.#store.db, (its) =>
-        contextFor(this.#dependencies, its),
-      ).finally(() => (this.#ending = null)))
-    return dispatch(this.#dependencies, name, input, caller)
   }
 
   #recover(): Promise<string[]> {

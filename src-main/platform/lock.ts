@@ -1,4 +1,5 @@
-import { mkdir } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { mkdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { sha256 } from '../core/bytes.ts'
@@ -30,6 +31,28 @@ export async function tryLock(home: string, name: string): Promise<Lock | null> 
     throw error
   }
 }
+
+/** Only looks, so two who ask at once do not take each other for its holder. */
+export async function isLocked(home: string, name: string): Promise<boolean> {
+  const { default: Database } = await import('better-sqlite3')
+  const path = join(home, 'locks', name)
+  let file
+  try {
+    file = new Database(path, { timeout: 0, readonly: true })
+    file.pragma('schema_version')
+    return false
+  } catch (error) {
+    if (errorCode(error) === 'SQLITE_BUSY') return true
+    if (existsSync(path)) throw error
+    return false
+  } finally {
+    file?.close()
+  }
+}
+
+/** Only for a lock whose name is never used again. */
+export const removeLock = (home: string, name: string): Promise<void> =>
+  rm(join(home, 'locks', name), { force: true })
 
 /** `signal` ends the wait, not the work. */
 export async function withLock<T>(

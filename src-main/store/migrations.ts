@@ -4,12 +4,18 @@ import { createAuditTables } from './audit/schema.ts'
 import type { Database } from './database.ts'
 import { createGateTables } from './gate/schema.ts'
 import type { Db, Dialect } from './schema.ts'
+import { createJobTables } from './workstation/jobs.ts'
 import { createWorkstationTables } from './workstation/schema.ts'
 
 type Migration = (db: Kysely<unknown>, dialect: Dialect) => Promise<void>
 
 /** A store's version is how many of these it has had. Add to the end, and never edit one that was released. */
-const migrations: Migration[] = [createAuditTables, createGateTables, createWorkstationTables]
+const migrations: Migration[] = [
+  createAuditTables,
+  createGateTables,
+  createWorkstationTables,
+  createJobTables,
+]
 
 async function tableNames(db: Db, dialect: Dialect): Promise<string[]> {
   const query =

@@ -46,6 +46,8 @@ export interface Store {
   knownHeads: KnownHeads
   /** One transaction, serialised across processes. `work` must not call `write` again. */
   write<T>(who: Writer, work: (tx: Transaction) => Promise<T>): Promise<T>
+  /** The same for housekeeping, which is nobody's action and logs nothing. */
+  tidy(work: (db: Db) => Promise<void>): Promise<void>
   /** Archives everything, and goes on as an empty store whose first event names the archive. */
   reset(who: Writer, precondition?: (db: Db) => Promise<void>): Promise<Archive>
   headSeq(): Promise<number>
@@ -97,6 +99,7 @@ function storeOver(database: Database, key: SigningKey, knownHeads: KnownHeads):
     key,
     knownHeads,
     write,
+    tidy: (work) => database.exclusively(work),
     reset: (who, precondition) =>
       write(who, async (tx) => {
         await precondition?.(tx.db)

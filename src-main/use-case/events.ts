@@ -1,18 +1,16 @@
 import type { CheckKind } from '../core/check.ts'
+import type { Job, MutantsProgress } from '../core/job.ts'
 import type { WorkStatus } from '../core/project.ts'
 import type { Activity, Run } from '../core/run.ts'
 
-/** The runs that follow a change's verdict. `total` is null until it is known. */
-export interface MutantsProgress {
-  changeId: string
-  seeks: 'survivors' | 'culprit'
-  done: number
-  total: number | null
-}
+/** `here` says that this process runs it. */
+export type ListedJob = Job & { here: boolean }
 
 export type ServiceEvent =
   /** The audit log grew, in this process or another. Every state change does that, so read again. */
   | { type: 'changed' }
+  /** All that is going on, in every process. Only a follower hears it. */
+  | { type: 'jobs'; jobs: ListedJob[] }
   | { type: 'run'; run: Run }
   | { type: 'activity'; projectPath: string; runId: string; index: number; activity: Activity }
   /** `work.prove` has read the folder, and is about to run the checks. */

@@ -7,6 +7,7 @@ import type { Db } from '../store/store.ts'
 import type { TeamLink } from '../team/link.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
 import type { Context, InputOf, OutputOf, UseCase } from '../use-case/use-case.ts'
+import type { Jobs, OwnJob } from './jobs/jobs.ts'
 import type { MutantQueue } from './mutants/queue.ts'
 import type { PlanQueue } from './plans/queue.ts'
 import type { ActiveRun } from './runs/active-run.ts'
@@ -35,7 +36,11 @@ export interface WorkstationContext extends Context {
   keys: Keys
   cache: Cache
   modelOverride: ModelOverride
+  /** This process's own. Any other is in the store. */
   runs: Map<string, ActiveRun>
+  jobs: Jobs
+  /** The proof that this call is part of. */
+  proof?: OwnJob
   mutants: MutantQueue
   /** Aborted when the door no longer waits for the answer, or the service closes. */
   signal: AbortSignal

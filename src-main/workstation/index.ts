@@ -21,6 +21,7 @@ import { proveWork, workStatus } from './changes/work.ts'
 import { commitChange } from './commits/commit.ts'
 import { installHook, removeHook } from './hooks/install.ts'
 import { proveForHook } from './hooks/prove.ts'
+import * as jobs from './jobs/use-cases.ts'
 import * as mutants from './mutants/use-cases.ts'
 import { requestPlan, showPlan } from './plans/use-cases.ts'
 import { checks, setChecks } from './projects/check-settings.ts'
@@ -31,7 +32,7 @@ import { forget, open, recent } from './projects/open.ts'
 import { install } from './projects/terminal.ts'
 import { trust } from './projects/trust.ts'
 import { allowUnsandboxed, showSandbox } from './projects/unsandboxed.ts'
-import { answer, cancel, confirmPlan, steer } from './runs/control.ts'
+import { answer, confirmPlan, steer } from './runs/control.ts'
 import { estimate } from './runs/estimate.ts'
 import { dismiss, restore } from './runs/findings.ts'
 import * as runs from './runs/read.ts'
@@ -67,12 +68,14 @@ export const workstationUseCases = {
   'run.steer': steer,
   'run.reply': reply,
   'run.writeTest': writeTest,
-  'run.cancel': cancel,
+  'run.cancel': jobs.cancel,
   'run.wait': runs.wait,
   'run.show': runs.show,
   'run.activity': runs.activity,
   'run.list': runs.list,
   'run.report': runs.report,
+  'job.list': jobs.list,
+  'job.wait': jobs.wait,
   'agent.list': listAgents,
   'finding.dismiss': dismiss,
   'finding.restore': restore,

@@ -14,6 +14,6 @@ export async function recoverFromCrash(
   return [
     ...(await recoverJournals(home)),
     ...(await settleUnreported(store.db, home, contextFor)),
-    ...(await endInterruptedRuns(store.db, contextFor)),
+    ...(await endInterruptedRuns(store, home, contextFor)),
   ]
 }

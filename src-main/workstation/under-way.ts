@@ -1,9 +1,9 @@
 import { errorCode } from '../core/refusal.ts'
 
-/** The ids of the runs and writes that this process is working on. */
+/** The ids of the writes that this process is working on. */
 export const inHand = new Set<string>()
 
-/** Whether the process that began a run or a write is still at it. */
+/** Whether the process that began a write is still at it. */
 export function isUnderWay({ id, pid }: { id: string; pid: number }): boolean {
   if (pid === process.pid) return inHand.has(id)
   try {

@@ -97,8 +97,9 @@ export default function ChangesPane() {
   const folder = elsewhere ? recent?.find(({ id }) => id === elsewhere)?.path : project?.path
   const liveRunId = useLiveRuns(({ runs, ended }) => {
     // A reply revises a change in a run of its own, which says more than the one that first made it.
-    const concernsIt = !listed?.runId || ended?.changes.some(({ id }) => id === selected)
-    return runs[0]?.id ?? (concernsIt ? ended?.id : null)
+    const concernsIt =
+      (!listed?.runId && ended?.project.path === folder) || ended?.changes.some(({ id }) => id === selected)
+    return runs.find((run) => run.project.path === folder)?.id ?? (concernsIt ? ended?.id : null)
   })
   const tabs = [
     { value: 'open', label: 'Open', count: queue.length },

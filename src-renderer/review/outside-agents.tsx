@@ -4,11 +4,11 @@ import type { Run } from '../../src-main/core/run.ts'
 import { call } from '../bridge/call.ts'
 import { Button } from '../components/button.tsx'
 import { Card } from '../components/page.tsx'
-import { useRefusal } from '../shell/session.ts'
+import { useDirectRefusal } from '../shell/runs.ts'
 import { showSurface } from './store.ts'
 
 export function QuestionCard({ run, question }: { run: Run; question: Question }) {
-  const refusal = useRefusal('run')
+  const refusal = useDirectRefusal(run)
   const { id: questionId, agent, title, detail, options } = question
   const answer = (optionId?: string) => call('run.answer', { id: run.id, questionId, optionId })
   return (

@@ -6,11 +6,13 @@ import { Grounds, Verdict } from '../changes/decision-details.tsx'
 import { Button } from '../components/button.tsx'
 import { Card } from '../components/page.tsx'
 import { useCommand } from '../shell/commands.ts'
+import { useDirectRefusal } from '../shell/runs.ts'
 import { noteMoved } from '../shell/second-press.ts'
 import { useRefusal } from '../shell/session.ts'
 
 export function PlanCard({ run, plan }: { run: Run; plan: NonNullable<Run['plan']> }) {
-  const refusal = useRefusal('run')
+  const refusal = useDirectRefusal(run)
+  const cancelRefusal = useRefusal('run')
   const goAhead = () => call('run.confirmPlan', { id: run.id })
   useCommand('accept', goAhead, run.awaitingPlanConfirmation && !refusal)
   useLayoutEffect(() => {
@@ -18,7 +20,7 @@ export function PlanCard({ run, plan }: { run: Run; plan: NonNullable<Run['plan'
   }, [run.awaitingPlanConfirmation])
   const actions = run.awaitingPlanConfirmation && (
     <>
-      <Button refusal={refusal} onClick={() => call('run.cancel', { id: run.id })}>
+      <Button refusal={cancelRefusal} onClick={() => call('run.cancel', { id: run.id })}>
         Discard
       </Button>
       <Button variant="primary" icon={Play} refusal={refusal} command="accept" onClick={goAhead}>

@@ -10,6 +10,7 @@ import { MessageBox, sent } from '../components/message-box.tsx'
 import { Callout } from '../components/states.tsx'
 import { openDock } from '../dock/store.ts'
 import { useDraft } from '../shell/drafts.ts'
+import { useDirectRefusal } from '../shell/runs.ts'
 import { useRefusal } from '../shell/session.ts'
 import { startRun } from './start.ts'
 import { showSurface } from './store.ts'
@@ -37,7 +38,7 @@ function Reply({ change }: { change: Change }) {
 /** A message that was being typed when its run ended stays in view. */
 function Steer({ run }: { run: Run }) {
   const draft = useDraft<string>(`steer ${run.id}`, 'Your message to the agent is not sent.')
-  const refusal = useRefusal('run')
+  const refusal = useDirectRefusal(run)
   if (run.end ? !draft.value : !run.model) return null
   async function steer(text: string) {
     await call('run.steer', { id: run.id, text })

@@ -17,6 +17,7 @@ export async function startSession(): Promise<void> {
   // Whatever stops the project from opening here also stops `readSession`, which reports it.
   await Promise.allSettled([readSession(), reopenProject(), restoreDrafts()])
   useSession.setState({ started: true })
+  call('desktop.follow', {}).catch(() => {})
   void call('desktop.takeRecovered', {}).then(
     (news) => news.length > 0 && toast(news.join('\n'), 'bad'),
     () => {},

@@ -7,7 +7,7 @@ const names = (text: string) => text.trim().split(/\s+/)
 // Written apart from each use case's `needs`. A new use case fails here until it is given its row.
 const everyone = names(`
   actor.me incident.show change.list change.show change.diff change.evidence change.revision change.skip
-  change.events change.wait audit.head gate.findProject plan.show mutants.status mutants.wait`)
+  change.events change.wait audit.head gate.findProject plan.show mutants.status mutants.wait job.list`)
 const proposers = names(
   'gate.submit gate.attachEvidence gate.attachMutants change.propose change.revise demo.tour patch.submit plan.make work.identify work.submit',
 )
@@ -15,7 +15,7 @@ const readers = names(`
   gate.preview gate.leases policy.show policy.simulate policy.history actor.list actor.changePassphrase overview.show
   audit.list audit.facets audit.archives change.destination audit.status audit.verify audit.verifyFile audit.record audit.export
   project.open project.recent project.forget project.files project.readFile project.checks project.sandbox
-  agent.list run.estimate run.wait run.show run.activity run.list run.report change.export change.ask
+  agent.list run.estimate run.wait job.wait run.show run.activity run.list run.report change.export change.ask
   settings.show runtime.show audit.download range.verify project.find work.status work.latest model.current`)
 const developers = names(`
   change.approve change.prove change.apply change.undo gate.markStale gate.checkApply gate.lease gate.settle

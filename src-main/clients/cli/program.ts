@@ -18,6 +18,7 @@ import { addProjectCommands } from './commands/project.ts'
 import { addProposeCommand } from './commands/propose.ts'
 import { addProveCommand } from './commands/prove.ts'
 import { addReviewCommands } from './commands/review.ts'
+import { addRunCommands } from './commands/runs.ts'
 import { addServerCommands } from './commands/server.ts'
 import { addTaskCommands } from './commands/task.ts'
 import { addTeamCommands } from './commands/team.ts'
@@ -55,6 +56,7 @@ Exit codes: 0 done, 1 refused or failed, 2 wrong usage.`,
   addHookCommands(program)
   addReviewCommands(program.commandsGroup('Find and fix:'))
   addTaskCommands(program)
+  addRunCommands(program)
   addChangeCommands(program.commandsGroup('Read changes:'))
   addVoteCommands(program.commandsGroup('Decide and apply:'))
   addApplyCommands(program)

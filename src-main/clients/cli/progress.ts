@@ -1,10 +1,11 @@
 import { stripVTControlCharacters, styleText } from 'node:util'
+import { followUpLabels, type MutantsProgress } from '../../core/job.ts'
 import type { WorkStatus } from '../../core/project.ts'
 import type { Activity, Run } from '../../core/run.ts'
 import { count } from '../../core/words.ts'
-import type { MutantsProgress, ServiceEvent } from '../../use-case/events.ts'
+import type { ServiceEvent } from '../../use-case/events.ts'
 import { answerQuestions } from './questions.ts'
-import type { Session } from './session.ts'
+import type { Session, Subscribe } from './session.ts'
 import { plain } from './terminal.ts'
 
 const LOG_EVERY_SECONDS = 10
@@ -36,9 +37,7 @@ function workLine({ kind, files, base }: WorkStatus): string {
 }
 
 const mutantsProgressText = ({ seeks, done, total }: MutantsProgress): string =>
-  seeks === 'culprit'
-    ? 'Looking for the hunks that make it fail'
-    : `Trying mutants${total ? `: ${done} of ${total}` : ''}`
+  followUpLabels[seeks] + (total && seeks !== 'culprit' ? `: ${done} of ${total}` : '')
 
 function checkLine({ progress: { kind, purpose, done, total }, seconds }: RunningCheck): string {
   const expected = Math.max(done, total ?? 0)
@@ -50,7 +49,7 @@ function checkLine({ progress: { kind, purpose, done, total }, seconds }: Runnin
 export async function withProgress<T>(
   session: Session,
   work: () => Promise<T>,
-  { terminal = false } = {},
+  { terminal = false, subscribe = ((listener) => session.service.subscribe(listener)) as Subscribe } = {},
 ): Promise<T> {
   const { stderr } = process
   const showsOutput = terminal || session.options.verbose
@@ -68,7 +67,7 @@ export async function withProgress<T>(
     // A log has no status line, and a slow suite would look like a hang.
     draw(!stderr.isTTY && !showsOutput && check.seconds % LOG_EVERY_SECONDS === 0 ? status : '')
   }, 1000)
-  const unsubscribe = session.service.subscribe((event) => {
+  const unsubscribe = subscribe((event) => {
     if (event.type === 'terminal' && showsOutput)
       stderr.write(stderr.isTTY ? event.data : stripVTControlCharacters(event.data))
     if (event.type === 'work') for (const line of [workLine(event.status), ...event.status.notes]) draw(line)

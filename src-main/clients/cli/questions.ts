@@ -1,11 +1,15 @@
 import { createInterface } from 'node:readline/promises'
 import type { Question } from '../../core/outside-agent.ts'
-import type { Session } from './session.ts'
+import type { Session, Subscribe } from './session.ts'
 import { indent, paint, plain } from './terminal.ts'
 
 const DETAIL_LINES = 30
 
-async function askOnTerminal({ agent, title, detail, options }: Question, signal: AbortSignal) {
+export async function askOnTerminal(
+  { agent, title, detail, options }: Question,
+  signal: AbortSignal,
+  otherwise = 'refuse',
+) {
   const lines = plain(detail).split('\n')
   const rest = lines.length > DETAIL_LINES ? [`and ${lines.length - DETAIL_LINES} more lines`] : []
   const choices = options.map(({ label }, index) => plain(`${index + 1}. ${label}`))
@@ -16,7 +20,7 @@ async function askOnTerminal({ agent, title, detail, options }: Question, signal
   const ended = new Promise<string>((done) => reader.once('close', () => done('')))
   try {
     const typed = await Promise.race([
-      reader.question('Choose a number, or press Enter to refuse: ', { signal }),
+      reader.question(`Choose a number, or press Enter to ${otherwise}: `, { signal }),
       ended,
     ])
     return /^\s*y(es)?\s*$/i.test(typed) ? allowingOnce(options) : options[Number(typed) - 1]?.id
@@ -38,10 +42,13 @@ async function choose({ options }: Session, question: Question, signal: AbortSig
 }
 
 /** Puts an outside agent's requests for permission to the user, one at a time, until it is disposed of. */
-export function answerQuestions(session: Session): Disposable {
+export function answerQuestions(
+  session: Session,
+  subscribe: Subscribe = (listener) => session.service.subscribe(listener),
+): Disposable {
   const asked = new Set<string>()
   let current: { id: string; withdrawn: AbortController } | null = null
-  const unsubscribe = session.service.subscribe((event) => {
+  const unsubscribe = subscribe((event) => {
     if (event.type !== 'run') return
     const { id, questions: [question] = [] } = event.run
     if (current && current.id !== question?.id) current.withdrawn.abort()

@@ -33,7 +33,7 @@ function findingLines(findings: readonly Finding[]): string[] {
   return rest > 0 ? [...lines, `and ${rest} more; --report FILE lists them all`] : lines
 }
 
-function planText({ plan }: Run): string[] {
+export function planText({ plan }: Run): string[] {
   if (!plan) return []
   return section('Plan', [
     plain(plan.summary),

@@ -5,7 +5,7 @@ import { may } from '../../core/approvals/roles.ts'
 import type { Project } from '../../core/project.ts'
 import { PassphraseNeeded, Refusal } from '../../core/refusal.ts'
 import type { Service, ServiceOptions } from '../../host/service.ts'
-import type { Input, Output, UseCaseName } from '../../host/use-cases.ts'
+import type { Call } from '../../host/use-cases.ts'
 import { databaseUrl } from './team-environment.ts'
 import { askSecret, plain } from './terminal.ts'
 
@@ -19,13 +19,15 @@ export interface GlobalOptions {
   allow?: boolean
 }
 
+export type Subscribe = Service['subscribe']
+
 export interface Session {
   service: Service
   actor: Actor
   options: GlobalOptions
   /** Aborted by Ctrl+C. */
   interrupted: AbortSignal
-  call: <Name extends UseCaseName>(name: Name, input: Input<Name>) => Promise<Output<Name>>
+  call: Call
 }
 
 /** What a command prints: `json` with --json, and otherwise `text`. */

@@ -35,6 +35,7 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
   const session = await openSession(service)
   const chosenFolders = new Set(options.launchFolder ? [options.launchFolder] : [])
   const drafts = new DraftFile(app.getPath('userData'))
+  let stopFollowing = () => {}
   const context: RequestContext = {
     ...options,
     session,
@@ -42,6 +43,11 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
     recovered: service.recovered,
     drafts,
     setBusy: guardClose(options.window, service, drafts),
+    // From the start each time, since a page that has just loaded has missed what was told before.
+    follow() {
+      stopFollowing()
+      stopFollowing = service.follow((name, input) => session.call(name, input), send)
+    },
   }
   service.subscribe(send)
   service.subscribe(createNotifier(options.window, session, send))

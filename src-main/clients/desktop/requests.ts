@@ -22,6 +22,7 @@ export interface RequestContext {
   recovered: string[]
   drafts: DraftFile
   setBusy: (busy: boolean) => void
+  follow: () => void
 }
 
 const request = <Schema extends z.ZodType, Output>(
@@ -82,6 +83,8 @@ export const desktopRequests = {
   }),
 
   'desktop.setBusy': request(z.object({ busy: z.boolean() }), async ({ busy }, { setBusy }) => setBusy(busy)),
+
+  'desktop.follow': request(nothing, async (_, { follow }) => follow()),
 
   'desktop.drafts': request(nothing, async (_, { drafts }) => drafts.restore()),
 

@@ -245,7 +245,7 @@ export interface Job {
   id: string
   kind: 'review' | 'task' | 'proof' | 'mutants'
   folder: string
-  /** Such as "Review, started by lead in the terminal". */
+  /** Such as "Review, started by lead in a terminal". */
   title: string
   requester: string
   /** This host runs it, so it ends with this host. */

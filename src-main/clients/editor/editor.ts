@@ -1,4 +1,5 @@
 import { ErrorCodes } from 'vscode-jsonrpc/node'
+import { Refusal } from '../../core/refusal.ts'
 import { openService } from '../../host/service.ts'
 import { parseInput } from '../../use-case/use-case.ts'
 import { type Lent, parseConfiguration } from './configuration.ts'
@@ -24,6 +25,8 @@ const methods: Methods<MethodName> = { ...setupMethods, ...workMethods, ...runMe
 /** An editor's door onto the service, which it opens when a request first needs it. */
 export class Editor {
   readonly #options: EditorOptions
+  readonly #closing = new AbortController()
+  readonly #answering = new Set<Promise<unknown>>()
   #lent: Lent
   #session: Promise<Session> | undefined
 
@@ -32,7 +35,20 @@ export class Editor {
     this.#lent = { model: options.model, keys: new Map() }
   }
 
-  async answer(name: string, params: object, signal: AbortSignal): Promise<unknown> {
+  answer(name: string, params: object, signal: AbortSignal): Promise<unknown> {
+    const answer = this.#answer(name, params, AbortSignal.any([signal, this.#closing.signal]))
+    this.#answering.add(answer)
+    return answer.finally(() => this.#answering.delete(answer))
+  }
+
+  /** A request may be several calls, so each is over before the store closes. */
+  async close(): Promise<void> {
+    this.#closing.abort(new Refusal('unavailable', 'Countersign was closed.'))
+    await Promise.allSettled(this.#answering)
+    await (await this.#session?.catch(() => null))?.service.close()
+  }
+
+  async #answer(name: string, params: object, signal: AbortSignal): Promise<unknown> {
     if (name === 'configure') return this.#configure(params)
     if (!Object.hasOwn(methods, name)) {
       const message = `This Countersign has no method "${name}". A newer one may.`
@@ -42,21 +58,18 @@ export class Editor {
     const input = parseInput(method.params, params)
     const session = await (this.#session ??= this.#open())
     signal.throwIfAborted()
-    return method.answer(input, { session, call: session.caller(signal) })
-  }
-
-  async close(): Promise<void> {
-    await (await this.#session?.catch(() => null))?.service.close()
+    return method.answer(input, { session, signal, call: session.caller(signal) })
   }
 
   async #configure(params: object): Promise<void> {
     const lent = (this.#lent = parseConfiguration(params, this.#options.model))
-    const configured = this.#session?.then(async (session) => {
-      await session.lend(lent)
-      return session
-    })
+    const opened = this.#session
+    if (!opened) return
+    const configured = opened.then((session) => session.lend(lent))
     // Later requests wait for it, so that none goes out with the earlier key or model.
-    await (this.#session = configured)
+    this.#session = Promise.allSettled([configured]).then(() => opened)
+    this.#session.catch(() => {})
+    await configured
   }
 
   async #open(): Promise<Session> {

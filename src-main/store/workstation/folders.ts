@@ -40,7 +40,7 @@ export async function updateFolder(db: Db, path: string, fields: Partial<FolderR
 /** Follows a folder that was moved or renamed. */
 export async function moveFolder(db: Db, from: string, path: string): Promise<void> {
   await db.deleteFrom('folders').where('path', '=', from).execute()
-  for (const table of ['runs', 'change_origins', 'writes'] as const) {
+  for (const table of ['runs', 'jobs', 'change_origins', 'writes'] as const) {
     await db.updateTable(table).set({ path }).where('path', '=', from).execute()
   }
 }

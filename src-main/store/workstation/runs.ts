@@ -52,11 +52,7 @@ export async function runsAt(db: Db, path: string): Promise<RunSummary[]> {
 }
 
 export async function unendedRuns(db: Db) {
-  const rows = await db
-    .selectFrom('runs')
-    .select(['id', 'pid', 'caller'])
-    .where('ended_at', 'is', null)
-    .execute()
+  const rows = await db.selectFrom('runs').select(['id', 'caller']).where('ended_at', 'is', null).execute()
   return rows.map((row) => ({ ...row, caller: JSON.parse(row.caller) as Writer }))
 }
 
@@ -75,12 +71,15 @@ export async function saveActivities(db: Db, runId: string, activities: readonly
   }
 }
 
-export async function activitiesOf(db: Db, runId: string): Promise<Activity[]> {
+export async function activitiesOf(db: Db, runId: string, from: number): Promise<Activity[]> {
   const rows = await db
     .selectFrom('activities')
     .select('document')
     .where('run_id', '=', runId)
     .orderBy('id')
+    // SQLite takes an offset only after a limit.
+    .limit(2 ** 31 - 1)
+    .offset(from)
     .execute()
   return rows.map((row) => JSON.parse(row.document) as Activity)
 }

@@ -2,6 +2,7 @@ import type { Change } from '../../core/change.ts'
 import type { FileEdit } from '../../core/revision.ts'
 import type { ProofResult } from '../../proof/session.ts'
 import type { WorkstationContext } from '../context.ts'
+import { asProof } from '../jobs/proof.ts'
 import { followVerdicts } from '../mutants/follow-verdicts.ts'
 import { type ProofSessionOptions, withProofSession } from '../proof-session.ts'
 import { stoppable } from '../stoppable.ts'
@@ -28,8 +29,18 @@ export async function proveIfTrusted(
   base: readonly FileEdit[] = [],
 ): Promise<Measured> {
   if (!project.trusted) return { proofResult: null }
-  const onProgress: ProofSessionOptions['onProgress'] = (progress) =>
+  if (!context.proof) {
+    const located = { project, testCommand, vouched, ownCode }
+    return asProof(context, project, (listed) => proveIfTrusted(listed, located, under, top, base))
+  }
+  const onProgress: ProofSessionOptions['onProgress'] = (progress) => {
     context.emit({ type: 'progress', projectPath: project.path, progress })
+    const { kind, purpose, done, total } = progress
+    const label = `Running the ${kind} check (${purpose})`
+    context.proof?.update({
+      progress: { phase: 'prove', label, done, total: total ? Math.max(done, total) : undefined },
+    })
+  }
   const note: ProofSessionOptions['note'] = (activity) =>
     context.emit({ type: 'check', projectPath: project.path, activity })
   const prove = (signal: AbortSignal) =>

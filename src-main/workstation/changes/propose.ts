@@ -7,6 +7,7 @@ import { titleFor } from '../../core/title.ts'
 import { editsInRange } from '../../project/git.ts'
 import { readPatch } from '../../project/patch-read.ts'
 import { folderPath, someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { asProof } from '../jobs/proof.ts'
 import { shellCommand } from '../projects/check-settings.ts'
 import { openProject } from '../projects/open.ts'
 import { stackOn } from './current-edits.ts'
@@ -49,6 +50,8 @@ async function editsOf(root: string, request: Request) {
 
 export async function proposePatch(request: Request, context: WorkstationContext): Promise<Change> {
   const project = await openProject(context, request.path)
+  if (request.verify && project.trusted && !context.proof)
+    return asProof(context, project, (listed) => proposePatch(request, listed))
   const revises = request.revises ? await context.gate('change.show', { id: request.revises }) : null
   const { edits, title, reason } = await editsOf(project.path, request)
   return submit(context, {

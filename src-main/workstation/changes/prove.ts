@@ -8,6 +8,7 @@ import { titleFor } from '../../core/title.ts'
 import { topOf } from '../../fixers/layers.ts'
 import { readPatch } from '../../project/patch-read.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { asProof } from '../jobs/proof.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { commandsOf, layersUnder, revisionOf, stackOn } from './current-edits.ts'
 import { locate, type Located } from './locate.ts'
@@ -67,10 +68,12 @@ export const prove = workstationUseCase({
     const { edits, barePatch } = await revisionOf(context, change)
     const whole =
       barePatch === null ? edits : (await readPatch(bytesOf(barePatch), located.project.path)).edits
-    const proposal = await refit(context, change, located, whole, { vouched: true })
-    const digest = digestOf({ ...proposal, barePatch: null })
-    if (digest !== change.digest || change.stale || !change.project || !proposal.proofResult)
-      return submit(context, proposal)
-    return renewEvidence(context, change, { ...proposal, proofResult: proposal.proofResult })
+    return asProof(context, located.project, async (listed) => {
+      const proposal = await refit(listed, change, located, whole, { vouched: true })
+      const digest = digestOf({ ...proposal, barePatch: null })
+      if (digest !== change.digest || change.stale || !change.project || !proposal.proofResult)
+        return submit(context, proposal)
+      return renewEvidence(context, change, { ...proposal, proofResult: proposal.proofResult })
+    })
   },
 })

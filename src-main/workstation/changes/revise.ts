@@ -6,6 +6,7 @@ import { matchFileStyle } from '../../core/edits/text-edit.ts'
 import { Refusal } from '../../core/refusal.ts'
 import { changesSomething, type FileEdit } from '../../core/revision.ts'
 import { someId, workstationUseCase } from '../context.ts'
+import { asProof } from '../jobs/proof.ts'
 import { refuseBare, refuseInPlace, revisionOf } from './current-edits.ts'
 import { locate } from './locate.ts'
 import { refit, revisable } from './prove.ts'
@@ -49,6 +50,9 @@ export const revise = workstationUseCase({
     const edits = (await Promise.all(revisions)).reduce(reviseFile, current).filter(changesSomething)
     if (edits.length === 0)
       throw new Refusal('invalid', 'That leaves nothing of the change. Skip it instead.')
-    return submit(context, await refit(context, change, await locate(context, change), edits))
+    const located = await locate(context, change)
+    return asProof(context, located.project, async (listed) =>
+      submit(listed, await refit(listed, change, located, edits)),
+    )
   },
 })

@@ -13,6 +13,7 @@ import { missingFromGit, readWork, type WorkEdits } from '../../project/work/rea
 import { foldersOfProject } from '../../store/workstation/folders.ts'
 import { originOf } from '../../store/workstation/origins.ts'
 import { folderPath, someId, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { asProof } from '../jobs/proof.ts'
 import { openProject } from '../projects/open.ts'
 import { refuseUntrusted } from '../projects/trust.ts'
 import { revisionOf } from './current-edits.ts'
@@ -112,6 +113,8 @@ export async function proveInPlace(
   revising?: Change,
 ): Promise<Change> {
   refuseUntrusted(project)
+  if (!context.proof)
+    return asProof(context, project, (listed) => proveInPlace(listed, project, found, revising))
   const { source, base, commit, edits, toOld, toNew, omitted, agent } = found
   const work = { source, base, commit }
   const status = statusOf(found, project.git?.branch ?? null)

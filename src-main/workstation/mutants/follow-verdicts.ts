@@ -1,5 +1,6 @@
 // A verdict is stored and shown first. Its mutants, or the search for what broke it, follow here in the background.
 import type { Change } from '../../core/change.ts'
+import { followUpLabels, type MutantsProgress } from '../../core/job.ts'
 import type { Project } from '../../core/project.ts'
 import { messageOf } from '../../core/refusal.ts'
 import type { Proved } from '../../proof/proved.ts'
@@ -22,7 +23,21 @@ interface Setting extends Pick<ProofSessionOptions, 'testCommand' | 'ownCode'> {
   budgetMs: number
 }
 
-function tell({ emit }: WorkstationContext, { project }: Setting, { progress }: Job, running: boolean): void {
+function listed(mutants: MutantsProgress) {
+  const { seeks, done, total } = mutants
+  return {
+    mutants,
+    progress: { phase: 'prove', label: followUpLabels[seeks], done, total: total ?? undefined } as const,
+  }
+}
+
+function tell(
+  { emit }: WorkstationContext,
+  { project }: Setting,
+  { progress, listing }: Job,
+  running: boolean,
+): void {
+  listing.update(listed(progress))
   emit({ type: 'mutants', projectPath: project.path, progress, running })
 }
 
@@ -34,12 +49,18 @@ function complain({ emit }: WorkstationContext, { project }: Setting, { change }
 function enqueue(context: WorkstationContext, setting: Setting, kept: Kept): Job {
   const { id, proof } = kept.change
   const { pending } = context.mutants
-  const job: Job = {
-    ...kept,
-    progress: { changeId: id, seeks: proof === 'failing' ? 'culprit' : 'survivors', done: 0, total: null },
-    stop: new AbortController(),
-    ended: Promise.withResolvers(),
+  const progress: MutantsProgress = {
+    changeId: id,
+    seeks: proof === 'failing' ? 'culprit' : 'survivors',
+    done: 0,
+    total: null,
   }
+  const stop = new AbortController()
+  const listing = context.jobs.begin(context, setting.project, { kind: 'mutants', ...listed(progress) }, () =>
+    stop.abort(),
+  )
+  const job: Job = { ...kept, progress, listing, stop, ended: Promise.withResolvers() }
+  void job.ended.promise.then(() => listing.end())
   pending.get(id)?.stop.abort()
   pending.set(id, job)
   tell(context, setting, job, true)

@@ -1,8 +1,11 @@
-import type { MutantsProgress } from '../../use-case/events.ts'
+import type { MutantsProgress } from '../../core/job.ts'
+import type { OwnJob } from '../jobs/jobs.ts'
 
 /** The mutants of one change, from when they are queued until their result is stored. */
 export interface PendingMutants {
   progress: MutantsProgress
+  /** How other processes see and stop them. */
+  readonly listing: OwnJob
   readonly stop: AbortController
   readonly ended: PromiseWithResolvers<void>
 }

@@ -1,20 +1,29 @@
 import { once } from 'node:events'
 import { z } from 'zod'
 import { someId, type WorkstationContext, workstationUseCase } from '../context.ts'
+import { liveJobs, untilEnded } from '../jobs/live.ts'
+import { give } from '../jobs/orders.ts'
 
 const show = ({ gate }: WorkstationContext, id: string) => gate('change.show', { id })
 
+const elsewhere = async ({ store, home, jobs }: WorkstationContext, changeId: string) =>
+  (await liveJobs(store.db, home)).filter(
+    ({ id, mutants }) => mutants?.changeId === changeId && !jobs.own.has(id),
+  )
+
 export const status = workstationUseCase({
-  summary: "Say how far a change's mutants are, or null if this process is running none.",
+  summary: "Say how far a change's mutants are, or null if no process is running any.",
   attempt: "follow a change's mutants",
   needs: 'read_own',
   input: z.object({ id: someId }),
-  handler: async ({ id }, context) =>
-    context.mutants.pending.get((await show(context, id)).id)?.progress ?? null,
+  async handler(input, context) {
+    const { id } = await show(context, input.id)
+    return context.mutants.pending.get(id)?.progress ?? (await elsewhere(context, id)).at(-1)?.mutants ?? null
+  },
 })
 
 export const wait = workstationUseCase({
-  summary: 'Wait for the mutants that this process is running for a change, and show the change.',
+  summary: 'Wait for the mutants that any process is running for a change, and show the change.',
   attempt: "follow a change's mutants",
   needs: 'read_own',
   input: z.object({ id: someId, waitSeconds: z.int().min(0).max(86_400).optional() }),
@@ -24,6 +33,8 @@ export const wait = workstationUseCase({
     const over = AbortSignal.any([context.signal, ...limits])
     const pending = context.mutants.pending.get(change.id)
     if (pending && !over.aborted) await Promise.race([pending.ended.promise, once(over, 'abort')])
+    for (const job of pending ? [] : await elsewhere(context, change.id))
+      await untilEnded(context, job.id, over).catch((error: unknown) => over.aborted || Promise.reject(error))
     return show(context, change.id)
   },
 })
@@ -33,7 +44,9 @@ export const cancel = workstationUseCase({
   attempt: "stop a change's mutants",
   needs: 'run',
   input: z.object({ id: someId }),
-  async handler({ id }, context) {
-    context.mutants.pending.get((await show(context, id)).id)?.stop.abort()
+  async handler(input, context) {
+    const { id } = await show(context, input.id)
+    context.mutants.pending.get(id)?.stop.abort()
+    for (const job of await elsewhere(context, id)) await give(context, job, { kind: 'cancel' })
   },
 })

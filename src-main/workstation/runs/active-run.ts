@@ -2,17 +2,20 @@ import type { Change } from '../../core/change.ts'
 import type { TestCounts } from '../../core/check.ts'
 import type { Finding } from '../../core/finding.ts'
 import type { Project } from '../../core/project.ts'
-import { Refusal } from '../../core/refusal.ts'
 import type { Activity, Notice, Progress, Run, RunEnd } from '../../core/run.ts'
 import type { Agent } from '../../fixers/agent/api.ts'
 import { maskText } from '../../secrets/masking.ts'
+import type { Db, Writer } from '../../store/store.ts'
+import { deleteJob } from '../../store/workstation/jobs.ts'
 import { saveActivities, saveRun, type StoredRun } from '../../store/workstation/runs.ts'
 import type { WorkstationContext } from '../context.ts'
+import type { OwnJob } from '../jobs/jobs.ts'
+import { cancellation } from '../jobs/orders.ts'
 import { refuseDuringIncident } from '../stoppable.ts'
-import { inHand } from '../under-way.ts'
 import { attempt, type Work } from './attempt.ts'
 import { FindingPlaces, withDismissals } from './finding-places.ts'
 import { newRun } from './new-run.ts'
+import { obey } from './obey.ts'
 import { stands } from './standing.ts'
 import { lastingSummary, summariseRun } from './summary.ts'
 
@@ -36,6 +39,8 @@ export class ActiveRun {
   agent: Agent | null = null
   ended: Promise<void> = Promise.resolve()
   readonly #cancel = new AbortController()
+  readonly #job: OwnJob
+  #cancelledBy: string | undefined
   #publishing: NodeJS.Timeout | undefined
   #saving: NodeJS.Timeout | undefined
   #unsaved = false
@@ -48,6 +53,10 @@ export class ActiveRun {
     this.project = project
     this.places = new FindingPlaces(this.context, project)
     this.state = state
+    const { id, kind, progress } = state
+    this.#job = context.jobs.begin(context, project, { id, kind, progress }, (order, by) =>
+      obey(this, order, by),
+    )
   }
 
   /** Logs the start and returns; the work goes on in the background. */
@@ -59,21 +68,25 @@ export class ActiveRun {
   ): Promise<Run> {
     await refuseDuringIncident(context)
     const shown = request && (await maskText(context.home, request))
-    if (context.runs.values().some((other) => other.project.path === project.path)) {
-      throw new Refusal('conflict', `A run is already going in ${project.name}. Wait for it, or cancel it.`)
-    }
+    await context.jobs.sweep()
     const run = new ActiveRun(context, project, newRun(kind, project, context.actor.id, shown))
-    inHand.add(run.state.id)
-    const started = context.report(
-      { action: 'run.started', summary: `Started a ${kind} of ${project.name}`, ...run.ids, data: { kind } },
-      (db) => saveRun(db, run.#stored(), context),
+    const started = run.#job.listed.then(() =>
+      context.report(
+        {
+          action: 'run.started',
+          summary: `Started a ${kind} of ${project.name}`,
+          ...run.ids,
+          data: { kind },
+        },
+        (db) => run.#saveIn(db, true),
+      ),
     )
     context.runs.set(run.state.id, run)
     run.ended = started
       .then(() => run.#carryOut(work))
       .finally(() => {
         context.runs.delete(run.state.id)
-        inHand.delete(run.state.id)
+        return run.#job.end()
       })
     // Whoever waits for the run gets its error, and nobody has to wait.
     run.ended.catch(() => undefined)
@@ -85,13 +98,15 @@ export class ActiveRun {
     return { projectId: this.project.id, runId: this.state.id }
   }
 
-  cancel(): void {
-    this.#cancel.abort(new Refusal('conflict', 'The run was cancelled.'))
+  cancel(by: Writer): void {
+    this.#cancelledBy ??= by.actor.id
+    this.#cancel.abort(cancellation('run', this.context, by))
   }
 
   update(fields: Partial<Run>): void {
     this.state = { ...this.state, ...fields }
     this.#publishing ??= setTimeout(() => this.#publish(), PUBLISH_EVERY_MS)
+    if ('progress' in fields) this.#job.update({ progress: this.state.progress })
     if (Object.keys(fields).every((field) => field === 'progress')) return
     this.#unsaved = true
     this.#saveSoon()
@@ -105,8 +120,7 @@ export class ActiveRun {
       if (this.#ending) return
       const unsaved = this.#unsaved
       this.#unsaved = false
-      if (unsaved) await saveRun(db, this.#stored(), this.context)
-      await saveActivities(db, this.state.id, this.activities)
+      await this.#saveIn(db, unsaved)
     })
   }
 
@@ -187,6 +201,12 @@ export class ActiveRun {
     }
   }
 
+  async #saveIn(db: Db, withState: boolean): Promise<void> {
+    if (withState) await saveRun(db, this.#stored(), this.context)
+    await saveActivities(db, this.state.id, this.activities)
+    await this.#job.saved(db)
+  }
+
   #saveSoon(): void {
     // A store that can't be written fails the run's next step, or its end, which report it.
     if (!this.#ending) this.#saving ??= setTimeout(() => void this.save().catch(() => {}), SAVE_EVERY_MS)
@@ -214,19 +234,23 @@ export class ActiveRun {
       endedAt: new Date().toISOString(),
       progress: null,
       awaitingPlanConfirmation: false,
+      ...(this.state.questions && { questions: [] }),
     }
     const { changes, findings, usage } = this.state
+    const cancelledBy = end === 'cancelled' ? this.#cancelledBy : undefined
     try {
       await this.context.report(
         {
           action: 'run.ended',
           summary: `The ${this.state.kind} of ${this.project.name} ended: ${end.replace('_', ' ')}`,
           ...this.ids,
-          data: { end, changes: changes.length, findings: findings.length, usage: { ...usage } },
+          data: { end, changes: changes.length, findings: findings.length, usage: { ...usage }, cancelledBy },
         },
         async (db) => {
           await saveRun(db, { ...this.#stored(), ...last, ...lasting }, this.context)
           await saveActivities(db, this.state.id, this.activities)
+          // Whoever sees that it has ended may start the next one.
+          await deleteJob(db, this.state.id)
         },
       )
     } finally {

@@ -1,42 +1,26 @@
 import { z } from 'zod'
+import { isRun, type Order } from '../../core/job.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { whyNotDirect } from '../../core/run.ts'
 import { maskText } from '../../secrets/masking.ts'
-import { answerQuestion } from '../agents/questions.ts'
 import { someId, someText, type WorkstationContext, workstationUseCase } from '../context.ts'
-import type { ActiveRun } from './active-run.ts'
+import { liveJob } from '../jobs/live.ts'
+import { give, hasEnded } from '../jobs/orders.ts'
 
-function activeRun({ runs }: WorkstationContext, id: string): ActiveRun {
-  const run = runs.get(id)
-  if (!run) throw new Refusal('not_found', 'That run has ended, or another process is running it.')
-  return run
+async function direct(context: WorkstationContext, id: string, order: Order): Promise<void> {
+  const job = await liveJob(context, id)
+  if (!job || !isRun(job)) throw hasEnded()
+  const forbidden = whyNotDirect(job, context.actor.id)
+  if (forbidden) throw new Refusal('forbidden', forbidden)
+  await give(context, job, order)
 }
-
-function ownRun(context: WorkstationContext, id: string): ActiveRun {
-  const run = activeRun(context, id)
-  const { requester } = run.state
-  if (requester !== context.actor.id)
-    throw new Refusal('forbidden', `Only ${requester}, who started this run, may direct it.`)
-  return run
-}
-
-export const cancel = workstationUseCase({
-  summary: 'Stop a run. The changes that it has proved stay.',
-  attempt: 'cancel a run',
-  needs: 'run',
-  input: z.object({ id: someId }),
-  async handler({ id }, context) {
-    const run = activeRun(context, id)
-    run.cancel()
-    await run.ended
-  },
-})
 
 export const confirmPlan = workstationUseCase({
   summary: 'Let a task go on with its plan.',
   attempt: 'confirm a plan',
   needs: 'run',
   input: z.object({ id: someId }),
-  handler: async ({ id }, context) => ownRun(context, id).planConfirmed.resolve(),
+  handler: ({ id }, context) => direct(context, id, { kind: 'confirmPlan' }),
 })
 
 export const answer = workstationUseCase({
@@ -44,8 +28,7 @@ export const answer = workstationUseCase({
   attempt: 'answer an agent',
   needs: 'run',
   input: z.object({ id: someId, questionId: someId, optionId: z.string().optional() }),
-  handler: async ({ id, questionId, optionId }, context) =>
-    answerQuestion(ownRun(context, id), questionId, optionId),
+  handler: ({ id, ...given }, context) => direct(context, id, { kind: 'answer', ...given }),
 })
 
 export const steer = workstationUseCase({
@@ -54,10 +37,8 @@ export const steer = workstationUseCase({
   needs: 'run',
   input: z.object({ id: someId, text: someText }),
   async handler({ id, text }, context) {
-    const run = ownRun(context, id)
-    if (!run.agent)
-      throw new Refusal('invalid', 'No model is working in this run yet, so there is nobody to tell.')
-    run.agent.steer(text)
-    run.note({ kind: 'user', outcome: 'ok', text: await maskText(context.home, text) })
+    // On its way to another process it passes through the store, which holds no secret of a message.
+    const sent = context.jobs.own.has(id) ? text : await maskText(context.home, text)
+    await direct(context, id, { kind: 'steer', text: sent })
   },
 })

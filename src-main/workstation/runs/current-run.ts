@@ -6,6 +6,7 @@ import type { Run } from '../../core/run.ts'
 import { maskText } from '../../secrets/masking.ts'
 import { runsAt, type StoredRun, storedRun } from '../../store/workstation/runs.ts'
 import type { WorkstationContext } from '../context.ts'
+import { liveJob } from '../jobs/live.ts'
 import { atPresentLines, withDismissals } from './finding-places.ts'
 import { stands } from './standing.ts'
 import { summariseRun } from './summary.ts'
@@ -75,6 +76,7 @@ async function withFixes(context: WorkstationContext, run: StoredRun, own: Chang
 export async function currentRun(context: WorkstationContext, id: string): Promise<Run> {
   const active = context.runs.get(id)
   if (active && !active.state.end) return active.state
+  await context.jobs.sweep()
   const stored = await storedRun(context.store.db, id)
   if (!stored) throw new Refusal('not_found', `There is no run "${id}" on this computer.`)
   const { changeIds: _ids, savedAt: _at, testedWith: _with, anchors = {}, remarks, ...rest } = stored
@@ -86,6 +88,7 @@ export async function currentRun(context: WorkstationContext, id: string): Promi
     anchors,
   )
   const run = { ...rest, changes, findings, tests: testsNow(stored, changes) }
-  if (!run.end || (!remarks && run.tests === stored.tests)) return run
+  if (!run.end) return { ...run, progress: (await liveJob(context, id))?.progress ?? run.progress }
+  if (!remarks && run.tests === stored.tests) return run
   return { ...run, summary: await maskText(context.home, summariseRun(run, run.end, remarks ?? [])) }
 }

@@ -1,9 +1,11 @@
 import { count } from '../../core/words.ts'
-import type { Db } from '../../store/store.ts'
+import { isLocked, removeLock, withLock } from '../../platform/lock.ts'
+import type { Store } from '../../store/store.ts'
+import { deleteJob, storedJobs } from '../../store/workstation/jobs.ts'
 import { saveRun, type StoredRun, storedRun, unendedRuns } from '../../store/workstation/runs.ts'
 import type { Caller } from '../../use-case/use-case.ts'
 import type { WorkstationContext } from '../context.ts'
-import { isUnderWay } from '../under-way.ts'
+import { lockOf } from '../jobs/live.ts'
 
 const REMARK = 'Countersign stopped before this run ended. The changes that it had proved are kept.'
 
@@ -43,6 +45,7 @@ async function endRun(context: WorkstationContext, run: StoredRun): Promise<void
     endedAt: run.savedAt ?? run.startedAt,
     progress: null,
     awaitingPlanConfirmation: false,
+    ...(run.questions && { questions: [] }),
     summary: REMARK,
     remarks: [REMARK],
   }
@@ -52,18 +55,30 @@ async function endRun(context: WorkstationContext, run: StoredRun): Promise<void
   )
 }
 
-/** Ends the runs whose process has died, and says what became of each. */
+async function abandoned<Work extends { id: string }>(home: string, all: Work[]): Promise<Work[]> {
+  const held = await Promise.all(all.map(({ id }) => isLocked(home, lockOf(id))))
+  return all.filter((_, index) => !held[index])
+}
+
+/** Ends the runs and other jobs whose process has died, and says what became of each run. */
 export async function endInterruptedRuns(
-  db: Db,
+  store: Store,
+  home: string,
   contextFor: (caller: Caller) => WorkstationContext,
 ): Promise<string[]> {
   const news: string[] = []
-  for (const unended of await unendedRuns(db)) {
-    const run = isUnderWay(unended) ? null : await storedRun(db, unended.id)
-    // It may have ended by itself since it was listed.
-    if (!run || run.end) continue
-    await endRun(contextFor(unended.caller), run)
-    news.push(newsOf(run))
+  for (const { id, caller } of await abandoned(home, await unendedRuns(store.db))) {
+    await withLock(home, 'interrupted-runs', async () => {
+      const run = await storedRun(store.db, id)
+      // It may have ended by itself since it was listed, or another process may have ended it.
+      if (!run || run.end) return
+      await endRun(contextFor(caller), run)
+      news.push(newsOf(run))
+    })
+  }
+  for (const { id } of await abandoned(home, await storedJobs(store.db))) {
+    await store.tidy((db) => deleteJob(db, id))
+    await removeLock(home, lockOf(id))
   }
   return news
 }

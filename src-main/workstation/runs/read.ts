@@ -6,6 +6,7 @@ import { runReport } from '../../reports/run-report.ts'
 import { maskText } from '../../secrets/masking.ts'
 import { activitiesOf, runsAt } from '../../store/workstation/runs.ts'
 import { folderPath, someId, workstationUseCase } from '../context.ts'
+import { untilEnded } from '../jobs/live.ts'
 import { openProject } from '../projects/open.ts'
 import { currentRun } from './current-run.ts'
 import { withoutWithdrawn } from './standing.ts'
@@ -21,12 +22,12 @@ export const show = workstationUseCase({
 })
 
 export const wait = workstationUseCase({
-  summary: 'Wait for a run of this process to end, and show it.',
+  summary: 'Wait for a run of any process to end, and show it.',
   attempt: 'wait for a run',
   needs: 'read',
   input: byId,
   async handler({ id }, context) {
-    await context.runs.get(id)?.ended
+    await (context.runs.get(id)?.ended ?? untilEnded(context, id))
     return currentRun(context, id)
   },
 })
@@ -35,8 +36,11 @@ export const activity = workstationUseCase({
   summary: "Show a run's timeline.",
   attempt: "show a run's activity",
   needs: 'read',
-  input: byId,
-  handler: async ({ id }, { runs, store }) => runs.get(id)?.activities.slice() ?? activitiesOf(store.db, id),
+  input: byId.extend({
+    from: z.int().min(0).default(0).describe('How many of its first lines to leave out'),
+  }),
+  handler: async ({ id, from }, { runs, store }) =>
+    runs.get(id)?.activities.slice(from) ?? activitiesOf(store.db, id, from),
 })
 
 export const list = workstationUseCase({
@@ -44,7 +48,10 @@ export const list = workstationUseCase({
   attempt: 'list runs',
   needs: 'read',
   input: z.object({ path: folderPath }),
-  handler: async ({ path }, context) => runsAt(context.store.db, (await openProject(context, path)).path),
+  async handler({ path }, context) {
+    await context.jobs.sweep()
+    return runsAt(context.store.db, (await openProject(context, path)).path)
+  },
 })
 
 export const report = workstationUseCase({

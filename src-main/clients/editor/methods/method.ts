@@ -10,7 +10,7 @@ export interface Method<Name extends MethodName> {
   params: z.ZodType<Requests[Name]['params']>
   answer: (
     params: Requests[Name]['params'],
-    context: { call: Call; session: Session },
+    context: { call: Call; session: Session; signal: AbortSignal },
   ) => Promise<Requests[Name]['result']>
 }
 

@@ -1,9 +1,10 @@
+import { once } from 'node:events'
 import { z } from 'zod'
 import type { Finding } from '../../../core/finding.ts'
 import { Refusal } from '../../../core/refusal.ts'
 import type { Run } from '../../../core/run.ts'
 import type { Call } from '../../../host/use-cases.ts'
-import { activityView, findingView, runView } from '../views/run.ts'
+import { activityView, findingView, jobView, runView } from '../views/run.ts'
 import { byId, inFolder, type Methods, text, type Under } from './method.ts'
 
 const line = z.int().optional()
@@ -50,7 +51,10 @@ export const runMethods: Methods<Under<'run' | 'job' | 'finding'>> = {
   },
   'run/wait': {
     params: byId,
-    answer: async (run, { call, session }) => runView(await call('run.wait', run), session.actor),
+    async answer(run, { call, session, signal }) {
+      const cancelled = once(signal, 'abort').then(() => Promise.reject(signal.reason))
+      return runView(await Promise.race([call('run.wait', run), cancelled]), session.actor)
+    },
   },
   'run/activity': {
     params: byId,
@@ -72,10 +76,8 @@ export const runMethods: Methods<Under<'run' | 'job' | 'finding'>> = {
   'job/list': {
     params: inFolder,
     async answer({ folder }, { call }) {
-      const run = await latestRun(call, folder, undefined)
-      if (!run || run.end) return []
-      const { id, kind, requester, progress } = runView(run, null)
-      return [{ id, kind, folder, title: kind, requester, here: true, progress, changeId: null }]
+      const { path } = await call('project.open', { path: folder })
+      return (await call('job.list', {})).filter(({ project }) => project.path === path).map(jobView)
     },
   },
   'job/cancel': { params: byId, answer: (job, { call }) => call('run.cancel', job).then(done) },

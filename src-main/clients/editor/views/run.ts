@@ -1,6 +1,8 @@
 import type { Actor } from '../../../core/actor.ts'
 import type { Finding } from '../../../core/finding.ts'
+import { jobTitle } from '../../../core/job.ts'
 import { type Activity, type Run, whyNotDirect } from '../../../core/run.ts'
+import type { ListedJob } from '../../../use-case/events.ts'
 import type * as Contract from '../contract.ts'
 import { riskView } from './risk.ts'
 
@@ -16,6 +18,17 @@ export const activityView = ({ at, outcome, text, detail }: Activity, index: num
 
 const progressView = (progress: Run['progress']): Contract.Progress | null =>
   progress && { label: progress.label, done: progress.done ?? null, total: progress.total ?? null }
+
+export const jobView = (job: ListedJob): Contract.Job => ({
+  id: job.id,
+  kind: job.kind,
+  folder: job.project.path,
+  title: jobTitle(job),
+  requester: job.requester,
+  here: job.here,
+  progress: progressView(job.progress),
+  changeId: job.mutants?.changeId ?? null,
+})
 
 function riskOf({ changes, plan }: Run): Contract.Risk | null {
   const latest = changes.findLast(({ status }) => status !== 'skipped')
