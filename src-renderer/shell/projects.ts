@@ -1,6 +1,8 @@
+import { QueryObserver } from '@tanstack/react-query'
 import type { Project } from '../../src-main/core/project.ts'
 import { call } from '../bridge/call.ts'
 import { attempt } from '../bridge/use-action.ts'
+import { client } from '../bridge/use-query.ts'
 import { toast } from '../components/toasts.tsx'
 import { goTo } from './navigation.ts'
 import { useSession } from './session.ts'
@@ -52,3 +54,15 @@ export function closeProject(): void {
 export async function setTrust(path: string, trusted: boolean): Promise<void> {
   useSession.setState({ project: await call('project.trust', { path, trusted }) })
 }
+
+// A terminal or an editor may trust the open project, or stop trusting it.
+new QueryObserver(client, {
+  queryKey: ['changed', 'trust'],
+  async queryFn() {
+    const { project } = useSession.getState()
+    const now = project && (await call('project.recent', {})).find(({ path }) => path === project.path)
+    if (now && now.trusted !== project.trusted && useSession.getState().project === project)
+      useSession.setState({ project: { ...project, trusted: now.trusted } })
+    return null
+  },
+}).subscribe(() => {})
