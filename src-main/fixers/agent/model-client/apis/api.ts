@@ -35,7 +35,7 @@ export interface Reader {
   result(closed: boolean): Completion
 }
 
-export interface Manner {
+interface Manner {
   model: string
   maxTokens: number
   /** The optional fields that the endpoint has refused. */
