@@ -15,7 +15,7 @@ files:
   - '!node_modules/node-pty/{node_modules,src,third_party}'
   - '!node_modules/node-pty/prebuilds/!(${platform}-${arch})'
   - '!node_modules/tree-sitter-bash/{bindings,node_modules,prebuilds,queries,src}'
-  - '!node_modules/@vscode/tree-sitter-wasm/wasm/!(tree-sitter-go|tree-sitter-java|tree-sitter-rust|tree-sitter-ruby|tree-sitter-php).wasm'
+  - '!node_modules/@vscode/tree-sitter-wasm/wasm/!(tree-sitter-python|tree-sitter-go|tree-sitter-java|tree-sitter-rust|tree-sitter-ruby|tree-sitter-php).wasm'
   - '!node_modules/dejavu-fonts-ttf/ttf/!(DejaVuSans|DejaVuSans-Bold|DejaVuSansMono).ttf'
   - '!node_modules/openai/src'
   # The build has its own copy.

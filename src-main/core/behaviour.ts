@@ -60,11 +60,12 @@ export function behaviourSentence({ behaviour }: Measured): string | null {
 
 /** Why a change can't be called unchanged, or null. What was not compared never counts in its favour. */
 export function whyNotUnchanged({ behaviour }: Measured): string | null {
-  if (!behaviour) return 'its behaviour was not compared'
+  if (!behaviour) return 'nothing could be compared'
   const { inputs, differences, notCompared } = behaviour
   const [first] = differences
   if (first) return `${callText(first)} ${changeText(first)}`
   const left = firstFew(notCompared.map(({ function: name, reason }) => `${name} (${reason})`))
   if (inputs === 0) return `nothing could be compared${left && `: ${left}`}`
-  return left ? `a part of it was not compared: ${left}` : null
+  if (left) return `a part of it was not compared: ${left}`
+  return behaviour.unfinished ? 'the comparison was cut short' : null
 }

@@ -4,7 +4,7 @@ import type { Progress, Run } from './run.ts'
 /** The runs that follow a change's verdict. `total` is null until it is known. */
 export interface MutantsProgress {
   changeId: string
-  seeks: 'survivors' | 'culprit'
+  seeks: 'survivors' | 'culprit' | 'differences'
   done: number
   total: number | null
 }
@@ -56,5 +56,6 @@ export const jobTitle = ({ kind, requester, door }: Job): string =>
 
 export const followUpLabels: Record<MutantsProgress['seeks'], string> = {
   survivors: 'Trying mutants',
+  differences: 'Comparing its behaviour with the old code',
   culprit: 'Looking for the hunks that make it fail',
 }

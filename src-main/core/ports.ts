@@ -95,6 +95,8 @@ export interface CheckOptions {
    * is not widened, and credential files and git's history are hidden.
    */
   debugging?: boolean
+  /** For made-up inputs: no network, port or service, and no write that lasts outside `writable`. Needs a sandbox. */
+  sealed?: boolean
   /** Raw terminal output, as it comes. */
   onOutput?: (data: string) => void
 }
@@ -140,6 +142,8 @@ export interface CheckRunner {
   testsReaching(workspace: Workspace, files: string[]): Promise<Map<string, string[]>>
   /** Those of `changedFiles` whose suite did not run in `result`. `workspace` holds the files that it ran on. */
   notRun(workspace: Workspace, result: CheckResult, changedFiles: string[]): Promise<NotRun[]>
+  /** Whether `run` takes `sealed`. */
+  readonly canSeal: boolean
   /** Whether `run` takes `inFolder`, which needs a sandbox. */
   readonly canRunInFolder: boolean
   /** What a failure says it lacked, if the user has it and checks don't. `workspace` holds the files that it ran on. */

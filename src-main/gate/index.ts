@@ -1,5 +1,5 @@
 import { addActor, editActor, removeActor, showActors, whoAmI } from './actors.ts'
-import { attachMutants } from './attach-mutants.ts'
+import { attachFollowUp } from './attach-follow-up.ts'
 import { revealDiff, showDiff } from './diff.ts'
 import { attachEvidence } from './evidence.ts'
 import { findProject } from './find-project.ts'
@@ -37,7 +37,7 @@ export const gateUseCases = {
   'change.skip': skip,
   'gate.submit': submit,
   'gate.attachEvidence': attachEvidence,
-  'gate.attachMutants': attachMutants,
+  'gate.attachMutants': attachFollowUp,
   'gate.markStale': markStale,
   'gate.findProject': findProject,
   'gate.preview': preview,

@@ -8,7 +8,8 @@ export interface Proved {
   verdict: Verdict
 }
 
-export type FollowUp = Pick<Verdict, 'mutants' | 'culprit'>
+/** What it lacks stays as the verdict has it. */
+export type FollowUp = Partial<Pick<Verdict, 'mutants' | 'culprit' | 'behaviour'>>
 
 export interface FollowUpInput extends Proved {
   checks: CachedCheckRunner

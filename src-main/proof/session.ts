@@ -1,12 +1,13 @@
 import { inspectRevision } from '../analysis/inspect.ts'
 import { type CheckResult, couldNotRun, testCheckOf } from '../core/check.ts'
 import { stepBetween } from '../core/edits/edit-stack.ts'
-import type { Evidence, SetAside, Verdict } from '../core/evidence.ts'
+import type { Behaviour, Evidence, SetAside, Verdict } from '../core/evidence.ts'
 import { describeFault } from '../core/faults.ts'
 import type { CheckRunner, Workspace } from '../core/ports.ts'
 import type { FileEdit } from '../core/revision.ts'
 import { isRunnerConfig, isTestFile } from '../runners/test-files.ts'
 import { maskTestNames } from '../secrets/masking.ts'
+import { compareBehaviour } from './behaviour/compare-behaviour.ts'
 import { type CachedCheckRunner, filesOf, type Measurement, type Selection } from './cached-check-runner.ts'
 import { textIn } from './cases/split-step.ts'
 import type { CheckTimes } from './check-times.ts'
@@ -133,11 +134,29 @@ export class ProofSession {
     return maskTestNames(found, proved.after.checks, this.#checks.setup.masker)
   }
 
+  /**
+   * The inputs on which the stacks `under` and `top` differ, whether or not either was proved. To weigh two
+   * candidates, compare the `differ` counts in `compared`, and set `shrinks` to false. The workspace is left with `top`.
+   */
+  async compareBehaviour(
+    under: Edits,
+    top: Edits,
+    { budgetMs, shrinks }: { budgetMs: number; shrinks?: boolean },
+  ): Promise<Behaviour> {
+    const checks = this.#checks
+    const { checks: results } = await this.baseline()
+    const signal = AbortSignal.any([checks.setup.signal, AbortSignal.timeout(Math.ceil(budgetMs))])
+    const deadline = performance.now() + budgetMs
+    const found = await compareBehaviour({ checks, under, top, results, signal, deadline, shrinks })
+    checks.setup.signal.throwIfAborted()
+    return found
+  }
+
   /** A result of `prove` with its mutants, or if it is failing its culprit, as far as the budget allows. */
   async withMutants(result: ProofResult): Promise<ProofResult> {
     const [proved, budgetMs] = [this.groundsOf(result), this.times.mutantsMs]
     if (!proved || budgetMs === 0 || result.verdict.proof === 'untested') return result
-    const found = await this.followUp(proved, { budgetMs })
+    const found = await this.followUp(proved, { budgetMs, only: 'mutants' })
     this.#checks.setup.signal.throwIfAborted()
     return { ...result, verdict: { ...result.verdict, ...found } }
   }

@@ -61,6 +61,8 @@ export interface RunnerAdapter {
   harness?: Harness
   /** A module under resources/runners that keeps it loaded from one mutant to the next. See node/resident.mjs there. */
   resident?: string
+  /** The source of a test that waits for the promise that `call` gives, where a file with no test would be ended. */
+  waitingTest?(call: string, isModule: boolean): string
   /** How the language's files reach each other, where their imports alone don't tell. */
   linker?(project: ProjectFiles): Promise<(file: string) => Links>
   /** The `file` that results give for the tests in this file, when that is not the file itself. */

@@ -50,6 +50,12 @@ function builtFirst(project: PreparedProject): PreparedProject {
   return { ...project, settings: { ...project.settings, setUp: steps.join(' && ') || null } }
 }
 
+function sealed(project: PreparedProject): PreparedProject {
+  if (project.sandbox === 'none') throw new Error('A sealed run needs a sandbox.')
+  const closed = { allowNetwork: false, ports: [], setUp: null, tearDown: null }
+  return { ...project, settings: { ...project.settings, ...closed } }
+}
+
 /** Where the command shows no runner, the cases of an earlier run tell that there is one. */
 const canSelect = ({ called }: TestCommand, { cases = [] }: NonNullable<CheckOptions['only']>) =>
   called.length > 0 ? called.some(({ selects }) => selects !== 'nothing') : cases.length > 0
@@ -86,8 +92,9 @@ export async function createCheckRunner(given: {
     const { signal, only, debugging = false } = options
     const check = { kind, command, test: kind === 'test' ? test : null, missingEnvFiles: missingFiles }
     if (options.inFolder && !canRunInFolder) throw new Error('This check cannot run on the real folder.')
+    const prepared = options.sealed ? sealed(project) : options.inFolder ? builtFirst(project) : project
     const once = (selection: Selection | null) =>
-      runCheck(options.inFolder ? builtFirst(project) : project, { ...check, selection }, workspace, options)
+      runCheck(prepared, { ...check, selection }, workspace, options)
     const selection =
       only && check.test && canSelect(check.test, only)
         ? await selectTests(follow, workspace, only, debugging)
@@ -134,6 +141,7 @@ export async function createCheckRunner(given: {
       const reaching = await testsReaching(follow, workspace, files)
       return new Map([...reaching].map(([file, tests]) => [file, [...new Set(tests.map(reportedAs))]]))
     },
+    canSeal: project.sandbox !== 'none',
     canRunInFolder,
     denialIn: (...args) => denialIn(project, ...args),
     notRun: (...args) => notRun(follow, ...args),

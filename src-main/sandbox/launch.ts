@@ -8,7 +8,7 @@ import { foldersInMemory } from './limits/disk.ts'
 import { kernelLimitsArgv } from './limits/watch.ts'
 import { treeVariable } from './process-tree.ts'
 import type { Rule } from './profiles/access.ts'
-import { socketRules, standInRules } from './profiles/bubblewrap.ts'
+import { scratchViews, socketRules, standInRules } from './profiles/bubblewrap.ts'
 import { credentialRules } from './profiles/credentials.ts'
 import { gitConfigRules, projectRules } from './profiles/project-access.ts'
 import { realFolderRules } from './profiles/real-folder.ts'
@@ -71,10 +71,18 @@ async function makeTempFolder(temp: string, { tools, cacheFolder }: PreparedProj
   }
 }
 
+const writing = (path: string): Rule => ({ path, access: 'write' })
+
+/** Writes go to an overlay. Without one, the cache is read-only, and the workspace is reset by its next use. */
+async function sealedRules({ sandbox, cacheFolder }: PreparedProject, top: string): Promise<Rule[]> {
+  const views = sandbox === 'bubblewrap' ? await scratchViews([top, cacheFolder]) : []
+  return views[0]?.discardsWrites ? views : [writing(top), { path: cacheFolder, access: 'read' }]
+}
+
 export async function prepareLaunch(
   project: PreparedProject,
   workspace: Workspace,
-  options: Pick<CheckOptions, 'env' | 'writable' | 'inFolder' | 'onNewProcess' | 'debugging'>,
+  options: Pick<CheckOptions, 'env' | 'writable' | 'inFolder' | 'onNewProcess' | 'debugging' | 'sealed'>,
 ): Promise<Launch> {
   const cwd = options.inFolder ? project.root : await realpath(workspace.root)
   const borrowing = options.debugging ? { ...workspace, git: { ...workspace.git, objects: [] } } : workspace
@@ -85,14 +93,14 @@ export async function prepareLaunch(
   const extra = await Promise.all((options.writable ?? []).map((path) => realpath(path)))
   const folder = await makeRunFolder()
   const temp = join(folder, 'tmp')
-  await makeTempFolder(temp, project)
-  const writable = [await realpath(workspace.top), folder, project.cacheFolder, ...extra].map(
-    (path): Rule => ({
-      path,
-      access: 'write',
-    }),
-  )
-  const rules = [...project.rules, ...shown, ...writable]
+  const top = await realpath(workspace.top)
+  const writable = [top, folder, project.cacheFolder, ...extra].map(writing)
+  const own = options.sealed
+    ? [...(await sealedRules(project, top)), ...[folder, ...extra].map(writing)]
+    : writable
+  const cachesAreReadOnly = own.some(({ access, discardsWrites }) => access === 'read' && !discardsWrites)
+  await makeTempFolder(temp, cachesAreReadOnly ? { ...project, tools: [] } : project)
+  const rules = [...project.rules, ...shown, ...own]
   if (project.sandbox === 'bubblewrap')
     rules.push(
       ...(await standInRules(workspace.outsideTargets, rules)),
@@ -101,7 +109,12 @@ export async function prepareLaunch(
     )
   if (options.debugging && project.sandbox !== 'none')
     rules.push(...(await credentialRules(project, workspace, rules)))
-  const confine = sandboxArgv(project.sandbox, { rules, cwd, allowNetwork: project.settings.allowNetwork })
+  const confine = sandboxArgv(project.sandbox, {
+    rules,
+    cwd,
+    allowNetwork: project.settings.allowNetwork,
+    sealed: options.sealed ?? false,
+  })
   const home =
     project.sandbox === 'seatbelt'
       ? { HOME: await makeScratchHome(join(folder, 'home'), project.rules) }

@@ -8,7 +8,7 @@ import type { TeamLink } from '../team/link.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
 import type { Context, InputOf, OutputOf, UseCase } from '../use-case/use-case.ts'
 import type { Jobs, OwnJob } from './jobs/jobs.ts'
-import type { MutantQueue } from './mutants/queue.ts'
+import type { MutantQueue } from './follow-ups/queue.ts'
 import type { PlanQueue } from './plans/queue.ts'
 import type { ActiveRun } from './runs/active-run.ts'
 

@@ -19,10 +19,10 @@ import { undo } from './changes/undo.ts'
 import { verifyRange } from './changes/verify-range.ts'
 import { proveWork, workStatus } from './changes/work.ts'
 import { commitChange } from './commits/commit.ts'
+import * as mutants from './follow-ups/use-cases.ts'
 import { installHook, removeHook } from './hooks/install.ts'
 import { proveForHook } from './hooks/prove.ts'
 import * as jobs from './jobs/use-cases.ts'
-import * as mutants from './mutants/use-cases.ts'
 import { requestPlan, showPlan } from './plans/use-cases.ts'
 import { checks, setChecks } from './projects/check-settings.ts'
 import { openDemo, tour } from './projects/demo.ts'
@@ -98,6 +98,7 @@ export const workstationUseCases = {
   'mutants.status': mutants.status,
   'mutants.wait': mutants.wait,
   'mutants.cancel': mutants.cancel,
+  'behaviour.compare': mutants.compare,
   'patch.submit': submitPatch,
   'range.verify': verifyRange,
   'hook.install': installHook,

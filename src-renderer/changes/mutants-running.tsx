@@ -13,7 +13,11 @@ export function MutantsRunning({ changeId: id }: { changeId: string }) {
   return (
     <p className="muted small">
       <span role="status">
-        {seeks === 'culprit' ? 'Looking for the hunks that make it fail' : 'Trying mutants'}
+        {seeks === 'culprit'
+          ? 'Looking for the hunks that make it fail'
+          : seeks === 'differences'
+            ? 'Comparing its behaviour with the old code'
+            : 'Trying mutants'}
       </span>
       {total ? `: ${number(done)} of ${number(total)}` : '…'}{' '}
       <Button size="small" variant="quiet" refusal={refusal} onClick={() => call('mutants.cancel', { id })}>

@@ -22,7 +22,8 @@ const developers = names(`
   hook.install hook.remove hook.prove change.commit gate.checkSign gate.sign hook.stop
   project.openDemo project.trust project.setChecks project.install finding.dismiss finding.restore
   project.allowUnsandboxed change.reveal
-  run.review run.task run.confirmPlan run.answer run.steer run.reply run.writeTest run.cancel mutants.cancel work.prove change.keepTest`)
+  run.review run.task run.confirmPlan run.answer run.steer run.reply run.writeTest run.cancel mutants.cancel work.prove change.keepTest
+  behaviour.compare`)
 const leads = names(`
   change.reject change.requestChanges change.sendBack gate.release incident.set
   policy.set policy.rollBack policy.clearOverride policy.setPathRules`)

@@ -61,3 +61,4 @@ function start() {
 if (report.active && isMainThread) start()
 // Also when a script has replaced NODE_OPTIONS, and only this file was put back.
 if (process.env.COUNTERSIGN_COVERAGE) require('../coverage/preload.cjs')
+if (process.env.COUNTERSIGN_BEHAVIOUR) require('../../behaviour/preload.cjs')

@@ -1,5 +1,7 @@
 import { Option } from 'commander'
+import { whyNotUnchanged } from '../../core/behaviour.ts'
 import type { Change } from '../../core/change.ts'
+import { plain } from './terminal.ts'
 
 const requirements = ['passing', 'proven', 'approved', 'unchanged'] as const
 export type Required = (typeof requirements)[number]
@@ -12,12 +14,15 @@ const shortfalls: Record<Required, (change: Change) => string | false> = {
   proven: ({ proof }) =>
     proof !== 'proven' && (proof === 'passing' ? 'no test fails without this change' : `it is ${proof}`),
   approved: ({ status }) => status !== 'approved' && `its status is ${status.replace('_', ' ')}`,
-  unchanged: () => 'this version of Countersign does not compare behaviour, so no change can meet it',
+  unchanged: ({ proof, evidence }) =>
+    !evidence || proof === 'failing' || proof === 'untested'
+      ? `it is ${proof}`
+      : (whyNotUnchanged(evidence.verdict) ?? false),
 }
 
 /** Whether the command should exit 1. Says on stderr why a requirement is not met. */
 export function fallsShort(change: Change, required: Required | undefined): boolean {
   const shortfall = required && shortfalls[required](change)
-  if (shortfall) console.error(`--require ${required} is not met: ${shortfall}.`)
+  if (shortfall) console.error(`--require ${required} is not met: ${plain(shortfall)}.`)
   return Boolean(shortfall) || change.status === 'blocked' || ['failing', 'untested'].includes(change.proof)
 }

@@ -5,7 +5,7 @@ import { atLeast, type Severity } from '../../core/finding.ts'
 import { FailedAfterWriting, Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
 import { applyTogether, readyToApply } from './applying.ts'
-import { awaitMutants } from './await-mutants.ts'
+import { awaitFollowUps } from './await-follow-ups.ts'
 import { positiveNumber, writeReport } from './options.ts'
 import { follow } from './progress.ts'
 import { runText } from './run-text.ts'
@@ -78,7 +78,7 @@ export async function runToEnd(
   options: RunOptions = {},
 ): Promise<Answer> {
   const proved = await follow(session, start)
-  const ended = { ...proved, changes: await awaitMutants(session, proved.changes) }
+  const ended = { ...proved, changes: await awaitFollowUps(session, proved.changes) }
   const stopped = ended.end === 'failed' || ended.end === 'cancelled'
   const run = options.apply && !stopped ? await applyReady(session, ended) : ended
   const written = [

@@ -7,6 +7,7 @@ import {
   strengthLines,
   type WeakSpotKind,
 } from '../../core/strength.ts'
+import { behaviourRows } from './behaviour-text.ts'
 import { firstOf, type Row } from './case-text.ts'
 import { plain, type Style } from './terminal.ts'
 
@@ -37,11 +38,12 @@ const coverageRows = (verdict: Verdict, shown: number): Row[] => [
   ...spotRows(verdict, shown, ['not-run', 'unmeasured']),
 ]
 
-/** What follows the verdict: the mutants, or the hunks that make it fail. */
+/** What follows the verdict: the mutants and its behaviour, or the hunks that make it fail. */
 export const followUpRows = (verdict: Verdict, shown: number): Row[] => [
   ['Hunks', 'reset', said(culpritSentence(verdict))],
   ['Mutants', 'reset', said(mutantsSentence(verdict))],
   ...spotRows(verdict, shown, ['culprit', 'unnoticed']),
+  ...behaviourRows(verdict, shown),
 ]
 
 export const strengthRows = (verdict: Verdict, shown: number): Row[] => [

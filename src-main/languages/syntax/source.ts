@@ -75,16 +75,23 @@ function firstError(root: Node): Node {
   }
 }
 
-export function grammar(name: string): Parser {
+const treeParsers = new Map<string, Promise<TreeParser>>()
+
+async function loadParser(name: string): Promise<TreeParser> {
   const file = `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`
-  let parser: TreeParser | undefined
+  const { Language, Parser } = await import('web-tree-sitter')
+  await Parser.init()
+  return new Parser().setLanguage(await Language.load(createRequire(import.meta.url).resolve(file)))
+}
+
+export function treeParser(name: string): Promise<TreeParser> {
+  if (!treeParsers.has(name)) treeParsers.set(name, loadParser(name))
+  return treeParsers.get(name)!
+}
+
+export function grammar(name: string): Parser {
   return async (text) => {
-    if (!parser) {
-      const { Language, Parser } = await import('web-tree-sitter')
-      await Parser.init()
-      parser = new Parser().setLanguage(await Language.load(createRequire(import.meta.url).resolve(file)))
-    }
-    const tree = parser.parse(`${text}\n`)!
+    const tree = (await treeParser(name)).parse(`${text}\n`)!
     try {
       if (!tree.rootNode.hasError) return null
       const { isMissing, type, startPosition } = firstError(tree.rootNode)

@@ -69,8 +69,11 @@ function summarise(outcomes: Map<PlacedMutant, Outcome>, untried: number): Mutan
   return { tried: catches.length + survived.length, caught: catches.length, survived, caughtBy, untried }
 }
 
-/** null when the results name no tests that could catch one. */
-export async function runMutants(input: FollowUpInput): Promise<Mutants | null> {
+/** null when the results name no tests that could catch one. `giveWay` may use the workspace between two mutants. */
+export async function runMutants(
+  input: FollowUpInput,
+  giveWay: () => Promise<void>,
+): Promise<Mutants | null> {
   const { checks, before, after, verdict, signal } = input
   const stage = stageInput(checks, before, after, stepBetween(before.edits, after.edits))
   if (!stage?.newResults.tests.some(passed)) return null
@@ -119,6 +122,7 @@ export async function runMutants(input: FollowUpInput): Promise<Mutants | null> 
       waiting = waiting
         .slice(1)
         .filter((other) => survivors.length < MOST_SURVIVORS_ON_A_LINE || !onItsLine(other))
+      if (waiting.length > 0) await giveWay()
     }
   } catch (error) {
     if (!signal.aborted) throw error

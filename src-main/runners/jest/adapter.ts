@@ -10,6 +10,8 @@ export const jest: RunnerAdapter = {
   selects: 'cases',
   isolatesFiles: true,
   resident: 'jest/resident.mjs',
+  waitingTest: (call, isModule) =>
+    `${isModule ? "import { test } from '@jest/globals'\n" : ''}test('waits', () => ${call}, 1e9)`,
   configFiles: ['**/jest.{config,setup}.*'],
   testParts: { '**/package.json': manifestKeys('jest') },
   // Transforming the sources can take ten times as long as running the tests.

@@ -26,4 +26,5 @@ export const mocha: RunnerAdapter = {
   testParts: { '**/package.json': manifestKeys('mocha') },
   traces: { names: 'mocha', modules: 'mocha', globals: 'mocha', variables: 'MOCHA_\\w+' },
   harness: { settings, defaultFolder: 'test', sharesSetUp: true },
+  waitingTest: (call) => `;(globalThis.it || globalThis.test)('waits', () => ${call}).timeout(0)`,
 }

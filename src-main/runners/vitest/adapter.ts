@@ -10,6 +10,7 @@ export const vitest: RunnerAdapter = {
   selects: 'cases',
   isolatesFiles: true,
   resident: 'vitest/resident.mjs',
+  waitingTest: (call) => `import { test } from 'vitest'\ntest('waits', () => ${call}, 1e9)`,
   configFiles: ['**/vitest.{config,workspace,setup}.*', '**/vite.config.*'],
   testParts: { '**/package.json': manifestKeys('vitest') },
   traces: {

@@ -19,6 +19,8 @@ export interface Confinement {
   rules: Rule[]
   cwd: string
   allowNetwork: boolean
+  /** Not even a loopback that is shared with the host. */
+  sealed?: boolean
 }
 
 /** Of two rules for one path, the later still comes last. */

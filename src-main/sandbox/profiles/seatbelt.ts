@@ -10,7 +10,10 @@ const base = [
   // User names, temp folders and logging; not the keychain, the pasteboard or launchd.
   '(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.bsd.dirhelper") (global-name "com.apple.system.logger") (global-name "com.apple.system.notification_center"))',
   '(allow system-socket)',
-  // macOS has one loopback for all, so a check's own servers can't be told from the host's.
+]
+
+// macOS has one loopback for all, so a check's own servers can't be told from the host's.
+const loopback = [
   '(allow network-bind network-inbound (local ip "localhost:*"))',
   '(allow network-outbound (remote ip "localhost:*"))',
 ]
@@ -31,9 +34,14 @@ function clause({ access }: Rule, index: number): string {
 }
 
 /** Paths go in as parameters, so that no file name can change the profile. */
-export function seatbeltArgv({ rules, allowNetwork }: Confinement): string[] {
+export function seatbeltArgv({ rules, allowNetwork, sealed }: Confinement): string[] {
   const ordered = shallowFirst(rules)
-  const profile = [...base, ...(allowNetwork ? network : []), ...ordered.map(clause)].join('\n')
+  const profile = [
+    ...base,
+    ...(sealed ? [] : loopback),
+    ...(allowNetwork ? network : []),
+    ...ordered.map(clause),
+  ].join('\n')
   const parameters = ordered.flatMap(({ path }, index) => ['-D', `PATH_${index}=${path}`])
   return ['/usr/bin/sandbox-exec', '-p', profile, ...parameters, '--']
 }

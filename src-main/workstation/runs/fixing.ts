@@ -16,7 +16,7 @@ import type { LearningMasker } from '../../secrets/masking.ts'
 import { cleanWorkspaces } from '../../workspace/workspaces.ts'
 import { commandsOf } from '../changes/current-edits.ts'
 import { renewTwin, submit } from '../changes/submit.ts'
-import { followVerdicts, type Kept } from '../mutants/follow-verdicts.ts'
+import { followVerdicts, type Kept } from '../follow-ups/follow-verdicts.ts'
 import { withProofSession, lastTestMs } from '../proof-session.ts'
 import type { ActiveRun, RunOutcome } from './active-run.ts'
 import { runFixers } from './fixers.ts'
@@ -127,7 +127,7 @@ function keptBy({ state }: ActiveRun, proofSession: ProofSession, stack: ChangeS
   const isLint = ({ change }: Kept) => Number(change.author.engine === 'lint')
   const kept = state.changes.flatMap((change) => {
     const alone = stack.submitted.get(change.id)
-    const isDue = alone && change.status !== 'skipped' && !alone.proofResult.verdict.mutants
+    const isDue = alone && change.status !== 'skipped'
     const proved = isDue && proofSession.groundsOf(alone.proofResult)
     return proved ? { change, proved } : []
   })

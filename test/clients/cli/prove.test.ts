@@ -27,7 +27,7 @@ test('prove exits 1 for work that fails or falls short, and says why', async () 
   expect((await run(['show', value.id, '--logs'])).stdout).toMatch(/✗ .*halves/)
   expect(await run(['prove', value.id, '--require', 'unchanged'])).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('does not compare behaviour'),
+    stderr: expect.stringMatching(/--require unchanged is not met: add\(.*\) was /),
   })
   expect((await run(['prove', value.id, '--staged'])).code).toBe(2)
 })

@@ -1,6 +1,7 @@
 import { delimiter, relative, resolve } from 'node:path'
 import type { Command } from 'commander'
 import type { Output } from '../../../host/use-cases.ts'
+import { followedUp } from '../await-follow-ups.ts'
 import { examples, readInputText } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { fallsShort, type Required, requireOption } from '../requirement.ts'
@@ -51,6 +52,9 @@ function addGitHook(run: Command, hook: 'pre-commit' | 'pre-push'): void {
           const json = await withProgress(session, () =>
             session.call('hook.prove', { path: process.cwd(), hook, indexFile, updates }),
           )
+          if (options.require === 'unchanged')
+            for (const [at, change] of json.changes.entries())
+              if (change.status !== 'applied') json.changes[at] = await followedUp(session, change, options)
           const verdicts = await Promise.all(json.changes.map((change) => verdictText(session, change)))
           // One that is applied has been through the gate, with whatever approvals its verdict needed.
           const open = json.changes.filter(({ status }) => status !== 'applied')

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
-import { verdictThenMutants } from '../await-mutants.ts'
+import { verdictThenFollowUp } from '../await-follow-ups.ts'
 import { collect, examples, readInput } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { fallsShort, type Required, requireOption } from '../requirement.ts'
@@ -41,9 +41,10 @@ export function addProposeCommand(program: Command): void {
         const path = verify ? await openToRun(session, folder) : resolve(folder ?? '.')
         const input = { path, patchBase64, gitRange, title, reason, commands, verify, revises }
         const change = await withProgress(session, () => session.call('change.propose', input))
-        return verdictThenMutants(
+        return verdictThenFollowUp(
           session,
           change,
+          options,
           (last) => options.require !== undefined && fallsShort(last, options.require),
         )
       })

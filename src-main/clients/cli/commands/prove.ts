@@ -1,8 +1,8 @@
 import { resolve } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { Change } from '../../../core/change.ts'
-import { verdictThenMutants } from '../await-mutants.ts'
-import { examples, writeReport } from '../options.ts'
+import { verdictThenFollowUp } from '../await-follow-ups.ts'
+import { examples, wholeNumber, writeReport } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { fallsShort, type Required, requireOption } from '../requirement.ts'
 import { inSession, openTrusting, type Session } from '../session.ts'
@@ -13,6 +13,7 @@ interface ProveOptions {
   staged?: boolean
   since?: string
   require?: Required
+  compare?: number
   report?: string
   sarif?: string
   junit?: string
@@ -55,6 +56,11 @@ export function addProveCommand(program: Command): void {
     .addOption(new Option('--staged', 'only what is staged').conflicts('since'))
     .option('--since <ref>', 'everything since this branch, tag or commit')
     .addOption(requireOption())
+    .option(
+      '--compare <seconds>',
+      'compare its behaviour on more inputs, for up to this long',
+      wholeNumber(5, 86_400),
+    )
     .option('--report <file>', 'write the verdict as Markdown, for a pull request')
     .option('--sarif <file>', 'write the weak spots as SARIF')
     .option('--junit <file>', 'write the verdict and the tests as JUnit XML')
@@ -64,6 +70,7 @@ export function addProveCommand(program: Command): void {
         'prove',
         'prove --staged --require proven',
         'prove --since HEAD~1',
+        'prove --require unchanged --compare 60',
         'prove --since origin/main --report proof.md --sarif proof.sarif --junit proof.xml',
         'prove 3fa4c1',
       ),
@@ -79,9 +86,10 @@ export function addProveCommand(program: Command): void {
             id === undefined ? proveWork(session, options) : proveChange(session, id, folder ?? options.dir),
           )
           const judged = id === undefined || options.require !== undefined
-          const answer = await verdictThenMutants(
+          const answer = await verdictThenFollowUp(
             session,
             change,
+            options,
             (last) => judged && fallsShort(last, options.require),
           )
           const written = await writeReports(session, change, options)

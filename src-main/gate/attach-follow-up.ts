@@ -1,13 +1,15 @@
 import { requireDigest } from '../core/approvals/change-actions.ts'
 import { isOpen } from '../core/approvals/change-state.ts'
 import { nameOf } from '../core/approvals/requirements.ts'
+import { behaviourSchema } from '../core/behaviour-schema.ts'
+import { behaviourSentence } from '../core/behaviour.ts'
 import type { Change } from '../core/change.ts'
 import { culpritSchema, evidenceSchema, mutantsSchema } from '../core/evidence-schema.ts'
-import type { Evidence, Mutants } from '../core/evidence.ts'
-import type { Masker } from '../core/ports.ts'
+import type { Evidence, Verdict } from '../core/evidence.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { EncodedRevision } from '../core/revision.ts'
 import { culpritSentence, mutantsSentence } from '../core/strength.ts'
+import { maskEveryText } from '../secrets/masking.ts'
 import { readEvidence, saveEvidence } from '../store/gate/revisions.ts'
 import { gateUseCase } from '../use-case/use-case.ts'
 import { findChange, present } from './find-change.ts'
@@ -21,29 +23,28 @@ import { localDecision } from './submission-schemas.ts'
 
 const input = evidenceSchema.pick({ digest: true, treeHash: true }).extend({
   id: changeId,
-  mutants: mutantsSchema.nullable(),
-  culprit: culpritSchema.nullable(),
+  mutants: mutantsSchema.nullable().default(null),
+  culprit: culpritSchema.nullable().default(null),
+  behaviour: behaviourSchema.nullable().default(null),
   localDecision,
 })
 
-const withResults = <T extends Pick<Evidence, 'verdict'>>(
-  evidence: T,
-  { mutants, culprit }: Pick<Evidence['verdict'], 'mutants' | 'culprit'>,
-): T => ({ ...evidence, verdict: { ...evidence.verdict, mutants, culprit } })
+type Results = Pick<Verdict, 'mutants' | 'culprit' | 'behaviour'>
 
-async function masked(mutants: Mutants, { mask }: Masker): Promise<Mutants> {
-  const survived = mutants.survived.map(async ({ original, replacement, edit, ...place }) => ({
-    ...place,
-    original: await mask(original),
-    replacement: await mask(replacement),
-    ...(edit && { edit: { ...edit, text: await mask(edit.text) } }),
-  }))
-  return { ...mutants, survived: await Promise.all(survived) }
+/** A result that was not sent stays as it was. */
+function withResults<T extends Pick<Evidence, 'verdict'>>(evidence: T, sent: Results): T {
+  const { verdict } = evidence
+  const results: Results = {
+    mutants: sent.mutants ?? verdict.mutants,
+    culprit: sent.culprit ?? verdict.culprit,
+    behaviour: sent.behaviour ?? verdict.behaviour,
+  }
+  return { ...evidence, verdict: { ...verdict, ...results } }
 }
 
-export const attachMutants = gateUseCase({
+export const attachFollowUp = gateUseCase({
   summary:
-    "Add the mutants' results, or the hunks that make it fail, to the evidence that a change has. Its approvals stay.",
+    "Add the mutants' results and its behaviour, or the hunks that make it fail, to the evidence that a change has. Its approvals stay.",
   attempt: 'attach the results of mutants',
   needs: 'propose',
   withheld: true,
@@ -60,10 +61,8 @@ export const attachMutants = gateUseCase({
   },
   async handler(sent, context) {
     const { actor } = context
-    const isAgent = actor.role === 'agent'
-    const mutants =
-      sent.mutants && isAgent ? await masked(sent.mutants, await maskerFor(context)) : sent.mutants
-    const results = { mutants, culprit: sent.culprit }
+    const given = { mutants: sent.mutants, culprit: sent.culprit, behaviour: sent.behaviour }
+    const results = actor.role === 'agent' ? await maskEveryText(given, await maskerFor(context)) : given
     return context.write(async (tx) => {
       const situation = await readSituation(tx.db, context.team)
       const found = await findChange(tx.db, sent.id, actor)
@@ -86,8 +85,9 @@ export const attachMutants = gateUseCase({
       const change = { ...found, facts: { ...found.facts, evidence: summary, local } }
       const whole = (await readEvidence(tx.db, found.id, found.revision))!
       await saveEvidence(tx.db, change, withResults(whole, results))
-      const sentence =
-        culpritSentence(summary.verdict) ?? mutantsSentence(summary.verdict) ?? 'No line has a mutant.'
+      const added = { ...summary.verdict, ...results }
+      const sentences = [culpritSentence(added), mutantsSentence(added), behaviourSentence(added)]
+      const sentence = sentences.filter(Boolean).join(' ') || 'No line has a mutant.'
       await recordOn(
         tx,
         change,

@@ -1,27 +1,15 @@
-// A verdict is stored and shown first. Its mutants, or the search for what broke it, follow here in the background.
-import type { Change } from '../../core/change.ts'
+// A verdict is stored and shown first. Its mutants and behaviour, or the search for what broke it, follow here.
 import { followUpLabels, type MutantsProgress } from '../../core/job.ts'
-import type { Project } from '../../core/project.ts'
 import { messageOf } from '../../core/refusal.ts'
-import type { Proved } from '../../proof/proved.ts'
 import type { ProofSession } from '../../proof/session.ts'
 import type { WorkstationContext } from '../context.ts'
-import { type ProofSessionOptions, withProofSession } from '../proof-session.ts'
+import { withProofSession } from '../proof-session.ts'
 import { stoppable } from '../stoppable.ts'
-import type { PendingMutants } from './queue.ts'
+import type { Kept, PendingFollowUp, Setting } from './queue.ts'
 
-export interface Kept {
-  change: Change
-  proved: Proved
-}
+export type { Kept }
 
-type Job = Kept & PendingMutants
-
-interface Setting extends Pick<ProofSessionOptions, 'testCommand' | 'ownCode'> {
-  project: Project
-  /** For all the changes together. */
-  budgetMs: number
-}
+type Job = Kept & PendingFollowUp
 
 function listed(mutants: MutantsProgress) {
   const { seeks, done, total } = mutants
@@ -42,16 +30,20 @@ function tell(
 }
 
 function complain({ emit }: WorkstationContext, { project }: Setting, { change }: Job, why: string): void {
-  const text = `No mutants were added to "${change.title}". ${why}`
+  const text = `Nothing more was added to the evidence of "${change.title}". ${why}`
   emit({ type: 'check', projectPath: project.path, activity: { kind: 'check', outcome: 'failed', text } })
 }
+
+/** An agent's last check may have tried the mutants already. */
+const wantsMutants = ({ asked }: Setting, { change }: Kept) =>
+  !asked && change.evidence?.verdict.mutants?.untried !== 0
 
 function enqueue(context: WorkstationContext, setting: Setting, kept: Kept): Job {
   const { id, proof } = kept.change
   const { pending } = context.mutants
   const progress: MutantsProgress = {
     changeId: id,
-    seeks: proof === 'failing' ? 'culprit' : 'survivors',
+    seeks: proof === 'failing' ? 'culprit' : wantsMutants(setting, kept) ? 'survivors' : 'differences',
     done: 0,
     total: null,
   }
@@ -85,6 +77,12 @@ async function runAll(context: WorkstationContext, setting: Setting, jobs: Job[]
         budgetMs: Math.max(0, leftMs),
         shareMs: leftMs / (jobs.length - index),
         stop: stop.signal,
+        only: wantsMutants(setting, job) ? undefined : 'behaviour',
+        depth: setting.asked?.depth,
+        onComparing(isComparing) {
+          job.progress = { ...job.progress, seeks: isComparing ? 'differences' : 'survivors', total: null }
+          if (isComparing && isLatest()) tell(context, setting, job, true)
+        },
         onProgress(done, total) {
           job.progress = { ...job.progress, done, total }
           if (isLatest()) tell(context, setting, job, true)
@@ -92,7 +90,7 @@ async function runAll(context: WorkstationContext, setting: Setting, jobs: Job[]
       }))
     leftMs -= performance.now() - startedAt
     if (found === null) complain(context, setting, job, 'The folder has changed since its checks ran.')
-    if (found && (found.mutants ?? found.culprit) && isLatest()) {
+    if (found && (found.mutants ?? found.culprit ?? found.behaviour) && isLatest()) {
       const { id, digest } = change
       await context
         .gate('gate.attachMutants', { id, digest, treeHash: proved.after.treeHash, ...found })
@@ -106,14 +104,9 @@ async function runAll(context: WorkstationContext, setting: Setting, jobs: Job[]
 export function followVerdicts(given: WorkstationContext, setting: Setting, kept: readonly Kept[]): void {
   const { project, testCommand, ownCode, budgetMs } = setting
   const context = { ...given, signal: given.closing }
-  // An agent's last check may have tried them all already.
-  const isOwed = ({ change }: Kept) => change.evidence?.verdict.mutants?.untried !== 0
-  const worthIt = kept
-    .filter(isOwed)
-    .filter(
-      ({ change, proved }) =>
-        budgetMs > 0 && change.proof !== 'untested' && change.evidence?.treeHash === proved.after.treeHash,
-    )
+  const current = kept.filter(({ change, proved }) => change.evidence?.treeHash === proved.after.treeHash)
+  for (const each of current) context.mutants.remember(each, setting)
+  const worthIt = current.filter(({ change }) => budgetMs > 0 && change.proof !== 'untested')
   if (worthIt.length === 0) return
   const jobs = worthIt.map((each) => enqueue(context, setting, each))
   const run = (signal: AbortSignal) =>

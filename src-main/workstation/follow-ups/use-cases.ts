@@ -4,6 +4,8 @@ import { someId, type WorkstationContext, workstationUseCase } from '../context.
 import { liveJobs, untilEnded } from '../jobs/live.ts'
 import { give } from '../jobs/orders.ts'
 
+export { compare } from './compare.ts'
+
 const show = ({ gate }: WorkstationContext, id: string) => gate('change.show', { id })
 
 const elsewhere = async ({ store, home, jobs }: WorkstationContext, changeId: string) =>

@@ -1,0 +1,152 @@
+"""Notes the arguments with which tests call the probed functions, and which changed statements each call reaches."""
+import functools
+import inspect
+import json
+import os
+import threading
+import uuid
+
+from countersign_values import Describer, class_of, fields_of, modules
+
+# For each function, so that a busy one does not slow the tests down.
+MOST_PARTS = 60_000
+MOST_OPEN_CALLS = 64
+LONGEST_HISTORY = 12
+MOST_HISTORIES = 2000
+READERS = {f"__{name}__" for name in "eq ne lt hash len repr str bool iter contains getitem".split()}
+
+
+def glance(made):
+    """Enough to tell that something other than its own methods has changed an object."""
+    return [(id(value), len(value) if type(value) in (list, dict, set) else 0) for value in fields_of(made).values()]
+
+
+class Recorder:
+    def __init__(self, folder, job):
+        self.folder, self.watched, self.pid = folder, job["watched"], None
+        self.spent, self.open, self.reached = {}, [], set()
+        # How each object was made: its constructor's call, and the calls of its methods since.
+        self.histories = {}
+        self.local = threading.local()
+
+    def file(self):
+        if self.pid != os.getpid():
+            self.pid, self.known = os.getpid(), {}
+            self.descriptor = os.open(f"{self.folder}/{uuid.uuid4()}.records", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        return self.descriptor
+
+    def write(self, line):
+        os.write(self.file(), (json.dumps(line) + "\n").encode())
+
+    def declare(self, path, names):
+        modules[names["__name__"]] = names
+        self.write({"loaded": path, "module": names["__name__"]})
+
+    def recipe_of(self, made):
+        history = self.histories.get(id(made))
+        if history and history["last"] == glance(made):
+            return {"kind": "made", **class_of(made), "items": list(history["calls"])}
+
+    def describe(self, name, receivers, args, keywords):
+        if self.spent.get(name, 0) > MOST_PARTS or getattr(self.local, "is_describing", False):
+            return None
+        self.local.is_describing = True
+        try:
+            describer = Describer(self.recipe_of)
+            call = {"kind": "call", "items": describer.all(args), "entries": describer.pairs(keywords)}
+            described = {"kind": "input", "items": [call, *describer.all(receivers)]}
+        finally:
+            self.local.is_describing = False
+        self.spent[name] = self.spent.get(name, 0) + describer.parts + 10
+        return described
+
+    def noted(self, call):
+        self.file()
+        key = json.dumps([call["id"], call["input"]])
+        if key not in self.known:
+            self.known[key] = (len(self.known), set())
+            self.write({"number": self.known[key][0], "id": call["id"], "input": call["input"]})
+        return self.known[key]
+
+    def enter(self, name, role, args, keywords):
+        own = args[0] if args and role != "function" else None
+        receivers = [] if role == "function" or not args else [type(own) if role == "constructor" else own]
+        call = {"id": name, "own": own, "input": self.describe(name, receivers, args[len(receivers):], keywords)}
+        history = call["history"] = self.histories.get(id(own))
+        if history:
+            history["depth"] += 1
+            if history["depth"] == 1:
+                call["is_known"] = self.recipe_of(own) is not None
+        if call["input"] and name in self.watched:
+            if self.watched[name]:
+                call["note"] = self.noted(call)
+            self.open = [*self.open[:MOST_OPEN_CALLS], call]
+            self.reached.clear()
+        return call
+
+    def leave(self, call, member):
+        """`member` is the name by which the call can be made again, True if it need not be, and else None."""
+        self.open = [each for each in self.open if each is not call]
+        history, own = call["history"], call["own"]
+        if not history:
+            return
+        history["depth"] -= 1
+        if history["depth"] > 0:
+            return
+        if not (call.get("is_known") and member and call["input"]) or len(history["calls"]) > LONGEST_HISTORY:
+            self.histories.pop(id(own), None)
+        elif member is not True:
+            history["calls"].append({**call["input"]["items"][0], "text": member})
+        history["last"] = glance(own)
+
+    def born(self, call):
+        # The object is kept, so that no other gets its id.
+        own = call["own"]
+        self.histories[id(own)] = {"own": own, "calls": [call["input"]["items"][0]], "depth": 0, "last": glance(own)}
+        if len(self.histories) > MOST_HISTORIES:
+            del self.histories[next(iter(self.histories))]
+
+    def watch(self, name, role):
+        def decorate(function):
+            only_reads = role == "getter" or function.__name__ in READERS
+            member = only_reads or (function.__name__ if role == "method" else None)
+
+            def plain(*args, **keywords):
+                __tracebackhide__ = True
+                call = self.enter(name, role, args, keywords)
+                try:
+                    result = function(*args, **keywords)
+                finally:
+                    self.leave(call, member)
+                if role == "constructor" and call["input"] and type(call["own"]).__init__ is plain:
+                    self.born(call)
+                return result
+
+            async def awaiting(*args, **keywords):
+                call = self.enter(name, role, args, keywords)
+                try:
+                    return await function(*args, **keywords)
+                finally:
+                    self.leave(call, None)
+
+            def yielding(*args, **keywords):
+                call = self.enter(name, role, args, keywords)
+                try:
+                    return (yield from function(*args, **keywords))
+                finally:
+                    self.leave(call, True)
+
+            is_generator = inspect.isgeneratorfunction(function)
+            return functools.wraps(function)(awaiting if inspect.iscoroutinefunction(function) else yielding if is_generator else plain)
+
+        return decorate
+
+    def mark(self, mark):
+        if mark in self.reached:
+            return
+        self.reached.add(mark)
+        for call in self.open:
+            number, marks = call["note"] = call.get("note") or self.noted(call)
+            if mark not in marks:
+                marks.add(mark)
+                self.write({"number": number, "mark": mark})

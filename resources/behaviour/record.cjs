@@ -1,0 +1,114 @@
+// Notes the arguments with which tests call the probed functions, and which changed statements each call reaches.
+'use strict'
+const { randomUUID } = require('node:crypto')
+const { openSync, writeSync } = require('node:fs')
+const { join } = require('node:path')
+const { Describer } = require('./describe.cjs')
+const { attempt, scope } = require('./scope.cjs')
+
+/** For each function, so that a busy one does not slow the tests down. */
+const MOST_PARTS = 150_000
+const MOST_OPEN_CALLS = 64
+const LONGEST_HISTORY = 12
+
+const { stringify } = JSON
+
+/** Enough to tell that something other than its own methods has changed an object. */
+const glance = (object) =>
+  Object.values(Object.getOwnPropertyDescriptors(object)).flatMap(({ value }) => [
+    value,
+    attempt(() => value.length ?? value.size),
+  ])
+
+module.exports = function record(folder, { watched }) {
+  let file
+  const write = (line) => {
+    file ??= openSync(join(folder, `${randomUUID()}.records`), 'a')
+    writeSync(file, `${stringify(line)}\n`)
+  }
+  const spent = new Map()
+  const known = new Map()
+  const open = new Set()
+  const reached = new Set()
+  /** How each object was made: its constructor's call, and the calls of its methods since. */
+  const histories = new WeakMap()
+  let isDescribing = false
+
+  function recipeOf(object) {
+    const history = histories.get(object)
+    if (!history) return undefined
+    const now = glance(object)
+    const isSame =
+      now.length === history.last.length && now.every((each, at) => Object.is(each, history.last[at]))
+    return isSame ? { kind: 'made', type: history.type, items: [...history.calls] } : undefined
+  }
+
+  function describe(id, receiver, args) {
+    if ((spent.get(id) ?? 0) > MOST_PARTS) return undefined
+    const describer = new Describer(recipeOf)
+    isDescribing = true
+    const items = [{ kind: 'call', items: describer.all(args) }, ...describer.all(receiver ? [receiver] : [])]
+    isDescribing = false
+    while (items[0].items.at(-1)?.kind === 'undefined') items[0].items.pop()
+    spent.set(id, (spent.get(id) ?? 0) + describer.parts + 10)
+    return { kind: 'input', items }
+  }
+
+  function noted({ id, input }) {
+    const key = stringify([id, input])
+    if (!known.has(key)) {
+      known.set(key, { number: known.size, marks: new Set() })
+      write({ number: known.size - 1, id, input })
+    }
+    return known.get(key)
+  }
+
+  return {
+    declare(path, ...rest) {
+      scope.declare(path, ...rest)
+      write({ loaded: path })
+    },
+
+    /** `member` is given for a method that may be a part of its object's history. */
+    enter(id, receiver, args, member) {
+      if (isDescribing) return undefined
+      const call = { id, receiver, member, input: describe(id, receiver, args) }
+      const history = histories.get(receiver)
+      if (history && history.depth++ === 0) call.isKnown = recipeOf(receiver) !== undefined
+      call.history = history
+      if (call.input && id in watched) {
+        if (watched[id]) call.note = noted(call)
+        if (open.size >= MOST_OPEN_CALLS) open.delete([...open][MOST_OPEN_CALLS / 2])
+        open.add(call)
+        reached.clear()
+      }
+      return call
+    },
+
+    leave(call) {
+      open.delete(call)
+      const { history, receiver, member, input, isKnown } = call ?? {}
+      if (!history || --history.depth > 0) return
+      if (!isKnown || !member || !input || history.calls.length > LONGEST_HISTORY) histories.delete(receiver)
+      else if (member !== true) history.calls.push({ ...input.items[0], text: member })
+      history.last = glance(receiver)
+    },
+
+    /** At the end of a constructor. `type` is null when it ran for a subclass. */
+    born(call, object, type) {
+      open.delete(call)
+      if (type && call?.input)
+        histories.set(object, { type, calls: [call.input.items[0]], depth: 0, last: glance(object) })
+    },
+
+    mark(mark) {
+      if (reached.has(mark)) return
+      reached.add(mark)
+      for (const call of open) {
+        const { number, marks } = (call.note ??= noted(call))
+        if (!marks.has(mark)) write({ number, mark })
+        marks.add(mark)
+      }
+    },
+  }
+}
