@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { verdictThenMutants } from '../await-mutants.ts'
+import { verdictThenFollowUp } from '../await-follow-ups.ts'
 import { examples, wholeNumber } from '../options.ts'
 import { withProgress } from '../progress.ts'
 import { inSession } from '../session.ts'
@@ -14,7 +14,7 @@ export function addKeepTestCommand(program: Command): void {
     .action((id: string, difference: number | undefined, _options: object, command: Command) =>
       inSession(command, async (session) => {
         const kept = await withProgress(session, () => session.call('change.keepTest', { id, difference }))
-        return verdictThenMutants(session, kept, () => false)
+        return verdictThenFollowUp(session, kept, {}, () => false)
       }),
     )
 }
