@@ -13,9 +13,9 @@ import { Connection } from '../team/connection.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
 import type { Caller } from '../use-case/use-case.ts'
 import type { ModelOverride } from '../workstation/context.ts'
+import { FollowUpQueue } from '../workstation/follow-ups/queue.ts'
 import { Jobs } from '../workstation/jobs/jobs.ts'
 import { liveJobs } from '../workstation/jobs/live.ts'
-import { MutantQueue } from '../workstation/follow-ups/queue.ts'
 import { makePlan } from '../workstation/plans/job.ts'
 import type { PlanQueue } from '../workstation/plans/queue.ts'
 import { recoverFromCrash } from '../workstation/recovery.ts'
@@ -70,7 +70,7 @@ export class Service {
       modelOverride: options.model ?? {},
       runs: new Map(),
       jobs: new Jobs(() => endInterruptedRuns(store, home, (its) => contextFor(this.#dependencies, its))),
-      mutants: new MutantQueue(),
+      followUps: new FollowUpQueue(),
       closing: this.#closing.signal,
     }
     this.#connection = new Connection({
@@ -218,7 +218,7 @@ export class Service {
     this.#connection.close()
     await Promise.all(this.#calls)
     await Promise.allSettled(this.#parts.runs.values().map((run) => run.ended))
-    await this.#parts.mutants.idle()
+    await this.#parts.followUps.idle()
     await this.#parts.jobs.idle()
     this.#parts.events.close()
     await this.#plans?.close()

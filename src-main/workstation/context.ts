@@ -7,8 +7,8 @@ import type { Db } from '../store/store.ts'
 import type { TeamLink } from '../team/link.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
 import type { Context, InputOf, OutputOf, UseCase } from '../use-case/use-case.ts'
+import type { FollowUpQueue } from './follow-ups/queue.ts'
 import type { Jobs, OwnJob } from './jobs/jobs.ts'
-import type { MutantQueue } from './follow-ups/queue.ts'
 import type { PlanQueue } from './plans/queue.ts'
 import type { ActiveRun } from './runs/active-run.ts'
 
@@ -41,7 +41,7 @@ export interface WorkstationContext extends Context {
   jobs: Jobs
   /** The proof that this call is part of. */
   proof?: OwnJob
-  mutants: MutantQueue
+  followUps: FollowUpQueue
   /** Aborted when the door no longer waits for the answer, or the service closes. */
   signal: AbortSignal
   /** Aborted when the service closes. For work that outlives its call. */

@@ -126,12 +126,12 @@ function distinct(chosen: ChosenAgent[]): ChosenAgent[] {
 
 /** The run's changes once their mutants are in, since those count in the ranking. */
 async function withMutants(run: ActiveRun, signal: AbortSignal): Promise<Change[]> {
-  const { gate, mutants } = run.context
+  const { gate, followUps } = run.context
   const ids = run.state.changes.map(({ id }) => id)
   run.progress({ phase: 'prove', label: 'Ranking the changes' })
   signal.throwIfAborted()
   await Promise.race([
-    Promise.all(ids.flatMap((id) => mutants.pending.get(id)?.ended.promise ?? [])),
+    Promise.all(ids.flatMap((id) => followUps.pending.get(id)?.ended.promise ?? [])),
     once(signal, 'abort'),
   ])
   return Promise.all(ids.map((id) => gate('change.show', { id })))

@@ -24,7 +24,7 @@ export const compare = workstationUseCase({
       .describe('Multiplies the inputs. By default it grows with the time'),
   }),
   async handler({ id: given, path, seconds, depth }, context) {
-    const { latest, pending } = context.mutants
+    const { latest, pending } = context.followUps
     let change = await context.gate('change.show', { id: given })
     const known = latest.get(change.id)
     const isKnown =

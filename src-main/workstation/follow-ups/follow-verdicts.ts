@@ -40,7 +40,7 @@ const wantsMutants = ({ asked }: Setting, { change }: Kept) =>
 
 function enqueue(context: WorkstationContext, setting: Setting, kept: Kept): Job {
   const { id, proof } = kept.change
-  const { pending } = context.mutants
+  const { pending } = context.followUps
   const progress: MutantsProgress = {
     changeId: id,
     seeks: proof === 'failing' ? 'culprit' : wantsMutants(setting, kept) ? 'survivors' : 'differences',
@@ -69,7 +69,7 @@ async function runAll(context: WorkstationContext, setting: Setting, jobs: Job[]
   let leftMs = setting.budgetMs
   for (const [index, job] of jobs.entries()) {
     const { change, proved, stop } = job
-    const isLatest = () => context.mutants.pending.get(change.id) === job
+    const isLatest = () => context.followUps.pending.get(change.id) === job
     const startedAt = performance.now()
     const found =
       isLatest() &&
@@ -105,7 +105,7 @@ export function followVerdicts(given: WorkstationContext, setting: Setting, kept
   const { project, testCommand, ownCode, budgetMs } = setting
   const context = { ...given, signal: given.closing }
   const current = kept.filter(({ change, proved }) => change.evidence?.treeHash === proved.after.treeHash)
-  for (const each of current) context.mutants.remember(each, setting)
+  for (const each of current) context.followUps.remember(each, setting)
   const worthIt = current.filter(({ change }) => budgetMs > 0 && change.proof !== 'untested')
   if (worthIt.length === 0) return
   const jobs = worthIt.map((each) => enqueue(context, setting, each))
@@ -113,12 +113,12 @@ export function followVerdicts(given: WorkstationContext, setting: Setting, kept
     withProofSession(context, project, { signal, testCommand, ownCode, unattended: true }, (session) =>
       runAll(context, setting, jobs, session),
     )
-  context.mutants.inTurn(project.path, async () => {
+  context.followUps.inTurn(project.path, async () => {
     try {
       if (jobs.some(({ stop }) => !stop.signal.aborted)) await stoppable(context, run, project)
     } catch (error) {
       for (const job of jobs)
-        if (context.mutants.pending.get(job.change.id) === job)
+        if (context.followUps.pending.get(job.change.id) === job)
           complain(context, setting, job, messageOf(error))
     } finally {
       for (const { ended } of jobs) ended.resolve()

@@ -31,7 +31,7 @@ export interface PendingFollowUp {
 }
 
 /** The runs that follow this process's verdicts. Those of one project take turns. */
-export class MutantQueue {
+export class FollowUpQueue {
   /** By the change's id. */
   readonly pending = new Map<string, PendingFollowUp>()
   /** What the last few verdicts rest on, by the change's id, so that more can be asked without proving again. */

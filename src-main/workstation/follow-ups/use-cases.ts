@@ -20,7 +20,9 @@ export const status = workstationUseCase({
   input: z.object({ id: someId }),
   async handler(input, context) {
     const { id } = await show(context, input.id)
-    return context.mutants.pending.get(id)?.progress ?? (await elsewhere(context, id)).at(-1)?.mutants ?? null
+    return (
+      context.followUps.pending.get(id)?.progress ?? (await elsewhere(context, id)).at(-1)?.mutants ?? null
+    )
   },
 })
 
@@ -33,7 +35,7 @@ export const wait = workstationUseCase({
     const change = await show(context, id)
     const limits = waitSeconds === undefined ? [] : [AbortSignal.timeout(waitSeconds * 1000)]
     const over = AbortSignal.any([context.signal, ...limits])
-    const pending = context.mutants.pending.get(change.id)
+    const pending = context.followUps.pending.get(change.id)
     if (pending && !over.aborted) await Promise.race([pending.ended.promise, once(over, 'abort')])
     for (const job of pending ? [] : await elsewhere(context, change.id))
       await untilEnded(context, job.id, over).catch((error: unknown) => over.aborted || Promise.reject(error))
@@ -48,7 +50,7 @@ export const cancel = workstationUseCase({
   input: z.object({ id: someId }),
   async handler(input, context) {
     const { id } = await show(context, input.id)
-    context.mutants.pending.get(id)?.stop.abort()
+    context.followUps.pending.get(id)?.stop.abort()
     for (const job of await elsewhere(context, id)) await give(context, job, { kind: 'cancel' })
   },
 })
