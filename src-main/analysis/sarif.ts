@@ -25,7 +25,8 @@ function ruleOf({ rule, category, severity, why, message }: Finding) {
 }
 
 function resultOf(finding: Finding, ruleIndex: number, folder: string) {
-  const { id, rule, path, severity, category, source, message } = finding
+  const { id, rule, path, severity, category, source, unconfirmed } = finding
+  const message = unconfirmed ? `Unconfirmed: ${finding.message}` : finding.message
   const startLine = Math.max(1, finding.line)
   const startColumn = Math.max(1, finding.column)
   const endLine = Math.max(startLine, finding.endLine)
@@ -46,7 +47,7 @@ function resultOf(finding: Finding, ruleIndex: number, folder: string) {
       },
     ],
     partialFingerprints: { 'countersign/v1': id },
-    properties: { category, severity, source },
+    properties: { category, severity, source, ...(unconfirmed && { unconfirmed }) },
   }
 }
 

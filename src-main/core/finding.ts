@@ -32,6 +32,14 @@ export interface Finding {
   dismissed?: { reason: string; actor: string; at: string }
 }
 
+export const confirmed = ({ unconfirmed: _, ...finding }: Finding): Finding => finding
+
+/** A fix is proven by a test that fails without it, which shows that the problem was real. */
+export const fixedBy = (finding: Finding, { id, proof }: { id: string; proof: string }): Finding => ({
+  ...(proof === 'proven' ? confirmed(finding) : finding),
+  changeId: id,
+})
+
 export const atLeast = (severity: Severity, floor: Severity): boolean =>
   severities.indexOf(severity) >= severities.indexOf(floor)
 

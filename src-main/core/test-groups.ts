@@ -2,6 +2,7 @@ import { lostTests, setAsideName, type TestRewrite, type Verdict } from './evide
 
 const groups = {
   regressed: ['Regressed', 'failing now, and not before'],
+  addedFailing: ['New and failing', 'added by this change, and not passing with it'],
   vanished: ['Vanished', 'gone or newly skipped'],
   rewritten: ['Rewritten', 'never counted as proof'],
   retired: ['Retired', 'deleted with the code under test'],
@@ -23,11 +24,22 @@ export interface TestGroup {
   tests: string[]
 }
 
+/** A test that a change brings never passed, so it did not break: it may be there to show a bug. */
+export function failingTests({ regressed, added }: Pick<Verdict, 'regressed' | 'added'>) {
+  const isNew = new Set(added)
+  return {
+    broken: regressed.filter((id) => !isNew.has(id)),
+    addedFailing: regressed.filter((id) => isNew.has(id)),
+  }
+}
+
 /** What a change did to the tests, case by case, with what most needs a reader first. No group is empty. */
 export function testGroups(verdict: Verdict): TestGroup[] {
   const [fixed, added] = [new Set(verdict.fixed), new Set(verdict.added)]
+  const { broken, addedFailing } = failingTests(verdict)
   const members: Record<TestGroupKind, Iterable<string>> = {
-    regressed: verdict.regressed,
+    regressed: broken,
+    addedFailing,
     vanished: lostTests(verdict),
     rewritten: verdict.rewritten,
     retired: verdict.retired,

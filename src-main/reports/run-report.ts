@@ -90,6 +90,7 @@ function findingRow({
   fixed,
   gone,
   dismissed,
+  unconfirmed,
 }: Finding): string[] {
   const state = changeId
     ? `${fixed ? 'fixed by' : 'fix in'} ${code(changeId)}`
@@ -101,7 +102,9 @@ function findingRow({
     category,
     codeCell(`${path}:${line}`),
     `${text(message)} (${codeCell(rule)})`,
-    dismissed ? `dismissed by ${text(dismissed.actor)}: ${text(dismissed.reason)}` : state,
+    dismissed
+      ? `dismissed by ${text(dismissed.actor)}: ${text(dismissed.reason)}`
+      : `${state}${unconfirmed ? ', unconfirmed' : ''}`,
   ]
 }
 

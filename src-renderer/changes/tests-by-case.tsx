@@ -7,8 +7,11 @@ import { number } from '../components/format.ts'
 import type { Tone } from '../components/labels.ts'
 import { Link } from '../components/link.tsx'
 
+const fails = (kind: TestGroupKind) => kind === 'regressed' || kind === 'addedFailing'
+
 const tones: Record<TestGroupKind, Tone> = {
   regressed: 'bad',
+  addedFailing: 'bad',
   vanished: 'bad',
   rewritten: 'sign',
   retired: 'sign',
@@ -65,8 +68,8 @@ export function TestsByCase({ verdict, results, onWhy }: TestsByCaseProps) {
     const rewrite = kind === 'rewritten' && verdict.rewrites.find(({ test }) => test === id)
     return (
       <div key={id} className="test-name">
-        {kind === 'regressed' ? failing(id) : id}
-        {kind === 'regressed' && <Gist>{gist(failureMessage(results, id) ?? '')}</Gist>}
+        {fails(kind) ? failing(id) : id}
+        {fails(kind) && <Gist>{gist(failureMessage(results, id) ?? '')}</Gist>}
         {rewrite && <Rewrite rewrite={rewrite} />}
       </div>
     )
@@ -81,7 +84,7 @@ export function TestsByCase({ verdict, results, onWhy }: TestsByCaseProps) {
             </span>{' '}
             <span className="muted meaning">{meaning}</span>
           </h4>
-          <Few items={tests} first={kind === 'regressed' || kind === 'rewritten' ? 3 : 5}>
+          <Few items={tests} first={fails(kind) || kind === 'rewritten' ? 3 : 5}>
             {(id) => row(kind, id)}
           </Few>
         </div>

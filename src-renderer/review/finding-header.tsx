@@ -66,6 +66,11 @@ export function FindingHeader({ project, finding }: { project: Project; finding:
         </span>
       </p>
       <p className="subject-reason prose">{why}</p>
+      {finding.unconfirmed && (
+        <Callout tone="neutral">
+          A model reported this, and no test has reproduced it. It may not be real.
+        </Callout>
+      )}
       {finding.gone && !finding.fixed && (
         <Callout tone="neutral">
           Its line has been edited or removed since. Review again to see whether it still holds.

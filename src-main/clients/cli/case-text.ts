@@ -50,15 +50,19 @@ export function caseRows(verdict: Verdict, { tests, diffLines, failureOf }: Case
     const diff = firstOf(rewrite.diff.split('\n').filter(Boolean), diffLines, diffLine).map(indent)
     return [plain(id) + paint('dim', ` (${rewriteReasons[rewrite.why]})`), ...diff].join('\n')
   }
+  const { broken, addedFailing } = failingTests(verdict)
   return [
-    ['Regressed', 'red', named(verdict.regressed, failing)],
+    ['Regressed', 'red', named(broken, failing)],
+    ['New, fails', 'red', named(addedFailing, failing)],
     ['Vanished', 'red', named(lostTests(verdict))],
     ['Fixed', 'green', named(verdict.fixed.filter((id) => !added.has(id)))],
     [
       'Added',
       'green',
       named(
-        verdict.added.toSorted((a, b) => Number(fixed.has(b)) - Number(fixed.has(a))),
+        verdict.added
+          .filter((id) => !addedFailing.includes(id))
+          .toSorted((a, b) => Number(fixed.has(b)) - Number(fixed.has(a))),
         addition,
       ),
     ],

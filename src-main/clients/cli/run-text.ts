@@ -25,9 +25,9 @@ function findingLines(findings: readonly Finding[]): string[] {
   const open = findings.filter((finding) => !finding.dismissed).toSorted(worstFirst)
   const lines = open
     .slice(0, FINDINGS_SHOWN)
-    .map(({ id, severity, path, line, message, rule, changeId, fixed }) => {
+    .map(({ id, severity, path, line, message, rule, changeId, fixed, unconfirmed }) => {
       const fix = changeId ? paint('green', ` ${fixed ? 'fixed by' : 'has a fix in'} ${changeId}`) : ''
-      return `${paint(severityStyles[severity], severity.padEnd(8))} ${plain(`${path}:${line}  ${message}`)} ${paint('dim', `${rule}, id ${id}`)}${fix}`
+      return `${paint(severityStyles[severity], severity.padEnd(8))} ${plain(`${path}:${line}  ${message}`)}${unconfirmed ? paint('yellow', ' (unconfirmed)') : ''} ${paint('dim', `${rule}, id ${id}`)}${fix}`
     })
   const rest = open.length - lines.length
   return rest > 0 ? [...lines, `and ${rest} more; --report FILE lists them all`] : lines

@@ -1,5 +1,6 @@
 import { lostTests, type Verdict } from '../evidence.ts'
 import { describeFault } from '../faults.ts'
+import { failingTests } from '../test-groups.ts'
 import { count, firstFew } from '../words.ts'
 import type { Guardrail, GuardrailId, Hit, MatchedRule } from './decision.ts'
 import { changedLines, countedFiles, proofOf, weighedFiles, type Facts } from './facts.ts'
@@ -38,9 +39,13 @@ function withinLimit(id: Labelled, amount: number, unit: string, limit: number):
 function whatFails(verdict: Verdict): string[] {
   const [regressed, vanished] = [verdict.regressed.length, lostTests(verdict).length]
   if (regressed + vanished === 0) return verdict.reasons.slice(0, 1)
+  const { broken, addedFailing } = failingTests(verdict)
   return [
     ...verdict.faults.slice(0, 1).map(describeFault),
-    ...(regressed > 0 ? [`${count(regressed, 'test')} broke.`] : []),
+    ...(broken.length > 0 ? [`${count(broken.length, 'test')} broke.`] : []),
+    ...(addedFailing.length > 0
+      ? [`${count(addedFailing.length, 'new test fails', 'new tests fail')}.`]
+      : []),
     ...(vanished > 0
       ? [`${count(vanished, 'test is', 'tests are')} no longer reported, or newly skipped.`]
       : []),
@@ -62,14 +67,16 @@ export function proofSummary(facts: Facts): string {
 
 function verification(facts: Facts): Guardrail {
   const verdict = facts.evidence?.verdict
-  const [regressed, vanished] = verdict ? [verdict.regressed, lostTests(verdict)] : [[], []]
+  const { broken, addedFailing } = failingTests(verdict ?? { regressed: [], added: [] })
+  const vanished = verdict ? lostTests(verdict) : []
   return {
     id: 'verification',
     label: labels.verification,
     passed: ['proven', 'passing'].includes(proofOf(facts)),
     summary: proofSummary(facts),
     hits: [
-      ...regressed.map((test) => ({ detail: `Regressed: ${test}` })),
+      ...broken.map((test) => ({ detail: `Regressed: ${test}` })),
+      ...addedFailing.map((test) => ({ detail: `New and failing: ${test}` })),
       ...vanished.map((test) => ({ detail: `Vanished or newly skipped: ${test}` })),
     ],
   }

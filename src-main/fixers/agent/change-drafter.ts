@@ -4,6 +4,7 @@ import type { Draft, Trial, EditSession } from '../../core/ports.ts'
 import { weaknessFeedback } from '../../core/strength.ts'
 import { count, firstFew } from '../../core/words.ts'
 import type { WorkInput } from './api.ts'
+import { isRedOnPurpose } from './debugging/red-on-purpose.ts'
 import type { FindingLog } from './findings.ts'
 
 export type Description = Pick<Draft, 'title' | 'reason' | 'commands' | 'modelRisk'>
@@ -43,6 +44,11 @@ export class ChangeDrafter {
     return this.#terms.oneChange
   }
 
+  /** It is to pin what the code does, so a test that fails is wrong. */
+  get pinsBehaviour(): boolean {
+    return this.#terms.objection !== undefined
+  }
+
   /** null when nothing is open. */
   async trial(): Promise<Trial | null> {
     return (await this.#editSession.openEdits()).length > 0 ? this.#editSession.trial() : null
@@ -69,7 +75,8 @@ export class ChangeDrafter {
     const trial = await this.trial()
     if (!trial) return
     const paths = (await this.#editSession.openEdits()).map(({ path }) => path)
-    const { title, reason, commands, modelRisk } = this.described ?? this.#describe(trial, paths)
+    const { title, reason, commands, modelRisk } =
+      (await this.#asReproduction(trial)) ?? this.described ?? this.#describe(trial, paths)
     const findingIds = trial.verdict.proof === 'failing' ? [] : await this.#findingsOnEditedLines(paths)
     await this.#editSession.keep({
       title: title.replace(/\s+/g, ' ').trim().slice(0, LONGEST_TITLE),
@@ -85,6 +92,16 @@ export class ChangeDrafter {
     this.described = null
     this.#advised.clear()
     this.kept += 1
+  }
+
+  /** Whatever the plan or the model calls it, a failing test alone has fixed nothing. */
+  async #asReproduction(trial: Trial): Promise<Description | null> {
+    if (!(await isRedOnPurpose(this.#editSession, trial))) return null
+    const names = firstFew(trial.verdict.regressed)
+    return {
+      title: 'Add a failing test, with no fix',
+      reason: `It fails on the code as it is: ${names}. No other test broke.`,
+    }
   }
 
   #describe({ verdict }: Trial, paths: string[]): Description {

@@ -1,11 +1,11 @@
 import { findingId } from '../../core/finding-id.ts'
-import type { Finding } from '../../core/finding.ts'
+import { confirmed, type Finding } from '../../core/finding.ts'
 import { type FileView, splitLines, withLf } from './project-view.ts'
 
 /** Models miscount by a line or two. */
 const LINE_SLACK = 3
 
-type Claim = Pick<Finding, 'rule' | 'category' | 'severity' | 'message' | 'why' | 'source'>
+type Claim = Pick<Finding, 'rule' | 'category' | 'severity' | 'message' | 'why' | 'source' | 'unconfirmed'>
 
 const quotedLines = (quote: string) =>
   splitLines(withLf(quote).trim()).map((line) => line.replace(/^\d+\| ?/, '').trim())
@@ -48,6 +48,8 @@ export function findingAt({ path, text }: FileView, line: number, quote: string,
 
 /** A run's findings: those that were known before the agent started, and the model's own. */
 export class FindingLog {
+  /** The tests that were seen to fail on code with no open fix. */
+  readonly reproductions = new Set<string>()
   readonly #all: Map<string, Finding>
   readonly #reported = new Map<string, Finding>()
   readonly #closed: Set<string>
@@ -64,8 +66,13 @@ export class FindingLog {
   }
 
   add(finding: Finding): void {
-    this.#reported.set(finding.id, finding)
-    if (this.#all.has(finding.id)) return
+    const known = this.#all.get(finding.id)
+    const isNews = !known || (known.unconfirmed && !finding.unconfirmed)
+    this.#reported.set(
+      finding.id,
+      isNews || finding.unconfirmed === known.unconfirmed ? finding : confirmed(finding),
+    )
+    if (!isNews) return
     this.#all.set(finding.id, finding)
     this.#onFinding({ ...finding })
   }

@@ -1,6 +1,6 @@
 import type { Change } from '../../core/change.ts'
 import type { TestCounts } from '../../core/check.ts'
-import type { Finding } from '../../core/finding.ts'
+import { confirmed, fixedBy, type Finding } from '../../core/finding.ts'
 import type { Project } from '../../core/project.ts'
 import type { Activity, Notice, Progress, Run, RunEnd } from '../../core/run.ts'
 import type { Agent } from '../../fixers/agent/api.ts'
@@ -154,6 +154,8 @@ export class ActiveRun {
   addFinding(finding: Finding): void {
     const { findings } = this.state
     if (!findings.some(({ id }) => id === finding.id)) this.update({ findings: [...findings, finding] })
+    else if (!finding.unconfirmed)
+      this.update({ findings: findings.map((each) => (each.id === finding.id ? confirmed(each) : each)) })
   }
 
   /** Adds the change, or its new revision, and saves the run so that a crash does not lose it. */
@@ -163,7 +165,7 @@ export class ActiveRun {
     this.update({
       changes: index < 0 ? [...changes, change] : changes.with(index, change),
       findings: findings.map((finding) =>
-        findingIds.includes(finding.id) ? { ...finding, changeId: change.id } : finding,
+        findingIds.includes(finding.id) ? fixedBy(finding, change) : finding,
       ),
     })
     await this.save()

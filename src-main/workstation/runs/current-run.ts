@@ -1,6 +1,6 @@
 // A run as it stands now. Its changes and its folder move on after it, so what rests on them is worked out afresh.
 import type { Change } from '../../core/change.ts'
-import type { Finding } from '../../core/finding.ts'
+import { type Finding, fixedBy } from '../../core/finding.ts'
 import { Refusal } from '../../core/refusal.ts'
 import type { Run } from '../../core/run.ts'
 import { maskText } from '../../secrets/masking.ts'
@@ -69,7 +69,7 @@ async function withFixes(context: WorkstationContext, run: StoredRun, own: Chang
         fixIds.get(finding.id)?.includes(id) &&
         (author.engine !== 'lint' || files.some(({ path }) => path === finding.path)),
     )
-    return fix ? { ...finding, changeId: fix.id, ...(fix.status === 'applied' && { fixed: true }) } : finding
+    return fix ? { ...fixedBy(finding, fix), ...(fix.status === 'applied' && { fixed: true }) } : finding
   })
 }
 

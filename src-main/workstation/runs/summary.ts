@@ -1,10 +1,11 @@
 import type { Run, RunEnd } from '../../core/run.ts'
+import { failingTests } from '../../core/test-groups.ts'
 import { count } from '../../core/words.ts'
 import { stands, withoutWithdrawn } from './standing.ts'
 
 const breakages = (changes: Run['changes']) =>
   changes.flatMap(({ title, proof, evidence }) => {
-    const regressed = evidence?.verdict.regressed.length
+    const regressed = evidence && failingTests(evidence.verdict).broken.length
     return proof === 'failing'
       ? `"${title}" ${regressed ? `breaks ${count(regressed, 'test')}` : 'is failing'}.`
       : []
@@ -43,8 +44,13 @@ function findingsSentence({ kind, findings, changes, checked, filesScanned }: Ru
   const open = findings.filter((finding) => !finding.dismissed)
   const files = count(filesScanned, 'file')
   const fixed = open.filter((finding) => finding.fixed).length
-  if (open.length > 0)
-    return [`${count(open.length, 'finding')} in ${files}${fixed ? `, ${fixed} now fixed` : ''}.`]
+  const unconfirmed = open.filter((finding) => finding.unconfirmed).length
+  const parts = [
+    `${count(open.length, 'finding')} in ${files}`,
+    unconfirmed && `${unconfirmed} unconfirmed`,
+    fixed && `${fixed} now fixed`,
+  ]
+  if (open.length > 0) return [`${parts.filter(Boolean).join(', ')}.`]
   const cameToNothing = end === 'done' && changes.length === 0
   // In brackets, since a full stop straight after a command reads as part of it.
   return [`No findings in ${files}${cameToNothing ? ` (checked: ${checked.join('; ')})` : ''}.`]

@@ -33,7 +33,8 @@ async function run({ editSession, modelSession }: ToolContext, { files, cases }:
   return result
 }
 
-async function nextStep({ editSession }: ToolContext, result: CheckResult): Promise<string> {
+async function nextStep({ editSession, drafter }: ToolContext, result: CheckResult): Promise<string> {
+  if (drafter.pinsBehaviour) return ''
   const open = await editSession.openEdits()
   const before = new Map(editSession.currentTests()?.tests.map(({ id, status }) => [id, status]))
   const failed = result.tests.filter(({ status }) => status === 'failed')
@@ -41,7 +42,7 @@ async function nextStep({ editSession }: ToolContext, result: CheckResult): Prom
   if (result.outcome === 'passed' && ran(result).length > 0 && open.length > 0) {
     if (!isUnfixed) return 'If the work is done, call finish_change.'
     return ran(result).some(({ id }) => !before.has(id))
-      ? 'Your new test passes with no fix, so it shows no bug.'
+      ? 'Your new test passes with no fix, so it shows no bug. If it was meant to, try another input.'
       : ''
   }
   if (isUnfixed && failed.some(({ id }) => before.get(id) === 'passed'))
@@ -70,6 +71,9 @@ export async function runChosen(
 ): Promise<ToolResult> {
   const { editSession, masker } = context
   const result = await run(context, chosen)
+  if ((await editSession.openEdits()).every(isOnlyTests))
+    for (const { name, status } of result.tests)
+      if (status === 'failed') context.findings.reproductions.add(name)
   const printed = (await tidy(`${result.output}\n`.replace(routine, ''), editSession, masker)).replace(
     /([=_\-⎯])\1{3,}/g,
     '$1$1$1',

@@ -149,7 +149,7 @@ async function fixFindings(review: Review): Promise<void> {
     const leads = new Map(group.map(([path, inFile]) => [path, inFile.map(({ line }) => line)]))
     const code = await codeAround(context, leads, await roomOf(review))
     const request =
-      'Fix those problems, one change for each cause. Leave any that is not real or has no safe fix.'
+      'Reproduce each bug with add_test, then fix it, one change for each cause. Leave any that is not real or has no safe fix.'
     await fixIn(await begin(review, { request, code, findings, withFailures: false }), review, 'reply')
     for (const { key } of findings) await options.cache.set(key, 'tried')
   }

@@ -37,10 +37,10 @@ export const finishChange = defineTool(
       )
     }
     drafter.described = description
-    if (await isRedOnPurpose(editSession, trial))
+    if (!drafter.pinsBehaviour && (await isRedOnPurpose(editSession, trial)))
       throw new Mistake(
         'the bug is reproduced, and not yet fixed',
-        `Not finished. ${measured}\n${(await drafter.objection()) ? 'The test must pass on the code as it is.' : RED_ON_PURPOSE}`,
+        `Not finished. ${measured}\n${RED_ON_PURPOSE}`,
       )
     if (trial.verdict.proof === 'failing') {
       throw new Mistake(

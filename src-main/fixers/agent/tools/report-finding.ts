@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { categories, severities } from '../../../core/finding.ts'
 import { firstFew } from '../../../core/words.ts'
 import { findingAt, linesQuoted, placeOf } from '../findings.ts'
+import type { ToolContext } from '../tool-context.ts'
 import { defineTool, lineNumber, Mistake, noSuchFile } from './tool.ts'
 
 const LONGEST_TEXT = 600
@@ -13,9 +14,16 @@ const slug = (text: string) =>
     ?.slice(0, 5)
     .join('-')
 
+const failingNames = ({ editSession, findings }: ToolContext) => [
+  ...findings.reproductions,
+  ...(editSession.currentTests()?.tests ?? []).flatMap(({ name, status }) =>
+    status === 'failed' ? [name] : [],
+  ),
+]
+
 export const reportFinding = defineTool(
   'report_finding',
-  'Report one problem. quote is the faulty code, copied exactly from that line. rule is a short name for its kind.',
+  'Report one problem. quote is the faulty code, copied exactly from that line. rule is a short name for its kind. test: the failing test that shows it.',
   z.object({
     path: z.string(),
     line: lineNumber.optional(),
@@ -25,8 +33,9 @@ export const reportFinding = defineTool(
     message: z.string().trim().min(1),
     why: z.string().optional(),
     rule: z.string().optional(),
+    test: z.string().trim().optional(),
   }),
-  async ({ path, line, quote, category, severity, message, why = '', rule = '' }, context) => {
+  async ({ path, line, quote, category, severity, message, why = '', rule = '', test }, context) => {
     const { editSession, view, findings, modelSession } = context
     const current = await view.read(path)
     if (!current) throw await noSuchFile(context, path)
@@ -43,6 +52,7 @@ export const reportFinding = defineTool(
         `Dropped: that quote is not at that place in ${path}.${elsewhere}`,
       )
     }
+    const isShown = Boolean(test) && failingNames(context).some((name) => ` > ${name}`.endsWith(` > ${test}`))
     findings.add(
       findingAt(original, place, quote, {
         rule: `agent/${slug(rule) ?? category}`,
@@ -51,8 +61,13 @@ export const reportFinding = defineTool(
         message: message.slice(0, LONGEST_TEXT),
         why: why.slice(0, LONGEST_TEXT),
         source: (await modelSession.model()).name,
+        ...(!isShown && { unconfirmed: true }),
       }),
     )
-    return { text: 'Recorded.', detail: `${severity} ${category} at line ${place}` }
+    return {
+      text:
+        test && !isShown ? `Recorded as unconfirmed: no test named "${test}" was seen to fail.` : 'Recorded.',
+      detail: `${severity} ${category} at line ${place}`,
+    }
   },
 )
