@@ -24,10 +24,21 @@ const severities: Partial<Record<string, DiagnosticSeverity>> = {
   low: DiagnosticSeverity.Information,
 }
 
-function diagnosticOf({ line, column, endLine, endColumn, message, why, severity, rule }: Finding) {
+function diagnosticOf({
+  line,
+  column,
+  endLine,
+  endColumn,
+  message,
+  why,
+  severity,
+  rule,
+  unconfirmed,
+}: Finding) {
   const fromZero = (place: number) => Math.max(0, place - 1)
   const range = new Range(fromZero(line), fromZero(column), fromZero(endLine), fromZero(endColumn))
-  const text = why ? `${message}\n${why}` : message
+  const claim = unconfirmed ? `Unconfirmed: ${message}` : message
+  const text = why ? `${claim}\n${why}` : claim
   const diagnostic = new Diagnostic(range, text, severities[severity] ?? DiagnosticSeverity.Warning)
   return Object.assign(diagnostic, { source: 'Countersign', code: rule })
 }

@@ -1,4 +1,5 @@
 import { lostTests, type TestRewrite, type Verdict } from '../../core/evidence.ts'
+import { failingTests } from '../../core/test-groups.ts'
 import { indent, paint, plain, type Style } from './terminal.ts'
 
 /** A label, and the lines that go beside it. */

@@ -65,11 +65,12 @@ test('a command is limited and logged, and what it writes passes the guards', as
     'a.test.mjs': tests,
     '.gitignore': '*.log\n',
   })
-  const { told, kept, events } = await play(root, [
+  const { told, kept, events, editSession } = await play(root, [
     run('node', { stdin: "console.log(require('./a.js').a + 41); process.exit(3)" }),
     run("sed -i 's/1/2/' a.js a.test.mjs; echo '(' >> b.js; echo x > x.log; printf '\\0\\377' > x.bin"),
     run('cat x.log a.test.mjs; sleep 600', { seconds: 1 }),
     run('yes'),
+    run('mv a.test.mjs moved.mjs; mv b.js c.js'),
   ])
   expect(told[0]).toBe('42\nExit code 3.')
   expect(told[1]).toMatch(
@@ -77,7 +78,8 @@ test('a command is limited and logged, and what it writes passes the guards', as
   )
   expect(told[2]).toContain('It was stopped after 1 s.')
   expect(told[3]).toMatch(/characters left out[^]*It was stopped after printing 10 MB/)
-  expect(kept[0]?.files).toEqual({ 'a.js': 'exports.a = 2\n' })
+  expect(kept[0]?.files).toEqual({ 'a.js': 'exports.a = 2\n', 'b.js': null, 'c.js': 'let b\n' })
+  expect((await editSession.workspace.edits()).at(-1)).toMatchObject({ path: 'c.js', renamedFrom: 'b.js' })
   expect(events[1]).toMatchObject({
     name: 'run_command',
     command: expect.stringMatching(/^node\nconsole/),

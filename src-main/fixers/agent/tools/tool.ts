@@ -52,7 +52,10 @@ export function defineTool<Schema extends z.ZodObject, Context = ToolContext>(
     run(args, context, room) {
       const parsed = input.safeParse(coerced(args, parameters as ToolSpec['parameters']))
       if (parsed.success) return run(parsed.data, context, room)
-      const wrong = parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`)
+      const wrong = parsed.error.issues.map(
+        ({ path, message }) =>
+          `${path.join('.')}: ${message.endsWith('received undefined') ? 'missing' : message}`,
+      )
       const needed = parameters.required?.join(', ') || 'no arguments'
       throw new Mistake(MALFORMED, `Wrong arguments. ${wrong.join('. ')}. Call ${name} again with ${needed}.`)
     },
