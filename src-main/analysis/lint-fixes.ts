@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { bytesOf, sha256, textOf } from '../core/bytes.ts'
+import { bytesOf, isText, sha256, textOf } from '../core/bytes.ts'
 import type { Finding } from '../core/finding.ts'
 import type { FileEdit } from '../core/revision.ts'
 import type { Analyses } from './analyse.worker.ts'
@@ -19,7 +19,7 @@ export interface LintFix {
 async function fixFile(root: string, path: string, findings: Finding[], analyses: Analyses) {
   const analysis = analyses.get(path)
   const base = await readFile(join(root, path)).catch(() => null)
-  if (!base || sha256(base) !== analysis?.hash) return []
+  if (!base || !isText(base) || sha256(base) !== analysis?.hash) return []
   let text = textOf(base)
   const bom = text.startsWith('\uFEFF') ? 1 : 0
   const findingIds: string[] = []

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { analyse } from '../../src-main/analysis/analyse.ts'
 import { textOf } from '../../src-main/core/bytes.ts'
@@ -85,6 +87,8 @@ test('safe fixes touch nothing else, in a file with a BOM, CRLF and wide charact
     '    raise NotImplemented',
   ]
   const root = tempFolder({ 'a.py': lines(...before), 'tests/test_a.py': lines(...before) })
+  // Written back as UTF-8, it would lose its accent.
+  writeFileSync(join(root, 'latin.py'), '# coding: latin-1\nprint(len is "é")\n', 'latin1')
   const { fixes } = await analyseFolder(root)
   expect(
     Object.fromEntries(fixes.map(({ title, edits }) => [title, edits.map(({ next }) => textOf(next))])),

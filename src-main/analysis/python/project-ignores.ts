@@ -1,4 +1,5 @@
 // What a project has told its own ruff to pass over. The files are read as data, and nothing is run.
+import { stat } from 'node:fs/promises'
 import { dirname, join, posix, relative, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { z } from 'zod'
@@ -28,9 +29,10 @@ const MOST_EXTENDED = 10
 
 /** The file's settings, then those that it extends. Lint options may stand at the top or under `lint`. */
 async function readSettings(file: string, folder: string, depth = 0): Promise<Settings[]> {
+  if (!(await stat(file).catch(() => null))?.isFile()) return []
   const toml = await readToml(file)
   const keys = file.endsWith('pyproject.toml') ? ['tool', 'ruff'] : []
-  if (!toml.table(...keys) && (keys.length > 0 || !(await exists(file)))) return []
+  if (keys.length > 0 && !toml.table(...keys)) return []
   const [top, lint] = [keys, [...keys, 'lint']].map((at) => optionsSchema.parse(toml.table(...at) ?? {}))
   const exclude = [...(top?.exclude ?? []), ...(lint?.exclude ?? [])]
   const own = { ...top, ...lint, exclude, folder }
