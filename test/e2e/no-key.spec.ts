@@ -59,7 +59,8 @@ test('its six unseen faults are listed, marked in the code, filtered, dismissed 
   await button(/^Report/).click()
   await app.chooseFromMenu('Export', 'Findings as SARIF')
   await expect(page.getByText(/^Saved .*findings.sarif/)).toBeVisible()
-  expect(readFileSync(join(scratch, 'findings.sarif'), 'utf8')).toContain('The box only takes digits')
+  const { results } = JSON.parse(readFileSync(join(scratch, 'findings.sarif'), 'utf8')).runs[0]
+  expect(results.filter(({ properties }) => properties.category === 'security')).toHaveLength(2)
 })
 
 test('a change is read, applied and undone from the keyboard', async () => {
