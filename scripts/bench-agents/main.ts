@@ -2,7 +2,8 @@
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { Command, Option } from 'commander'
-import { positiveNumber } from '../../src-main/clients/cli/options.ts'
+import pLimit from 'p-limit'
+import { positiveNumber, wholeNumber } from '../../src-main/clients/cli/options.ts'
 import { messageOf } from '../../src-main/core/refusal.ts'
 import { sandboxStatus } from '../../src-main/sandbox/sandbox.ts'
 import { loadCases } from '../../test/cases/cases.ts'
@@ -15,6 +16,7 @@ interface Options extends Terms {
   only: string
   agent?: Attempt['agent']
   run: string
+  jobs: number
 }
 
 const program = new Command('npm run bench:agents --')
@@ -37,6 +39,7 @@ const program = new Command('npm run bench:agents --')
   )
   .option('--turns <n>', 'model requests for one case', positiveNumber, 40)
   .option('--tokens <n>', 'tokens for one case, in and out', positiveNumber, 500_000)
+  .option('--jobs <n>', 'attempts at once', wholeNumber(1, 32), 1)
   .option('--run <name>', 'names the results; a new name starts afresh', 'default')
   .option('--out <folder>', 'for the results and transcripts', join(tmpdir(), 'countersign-agents'))
 const options = program.parse().opts<Options>()
@@ -50,13 +53,14 @@ try {
   const journal = openJournal<Attempt>(join(results, 'attempts.jsonl'))
   const chosen = (await loadCases(options.cases)).filter(({ id }) => new RegExp(options.only).test(id))
   if (chosen.length === 0) throw new Error(`No id among the ${options.cases} matches "${options.only}".`)
-  for (const spec of chosen) {
-    for (const agent of options.agent ? [options.agent] : agents) {
-      if (journal.records.some((done) => done.id === spec.id && done.agent === agent)) continue
-      const transcript = join(results, agent, `${spec.id}.jsonl`)
-      console.error(JSON.stringify(journal.add(await attempt(agent, spec, { ...options, out }, transcript))))
-    }
-  }
+  const wanted = chosen.flatMap((spec) =>
+    (options.agent ? [options.agent] : agents).map((agent) => ({ spec, agent })),
+  )
+  await pLimit(options.jobs).map(wanted, async ({ spec, agent }) => {
+    if (journal.records.some((done) => done.id === spec.id && done.agent === agent)) return
+    const transcript = join(results, agent, `${spec.id}.jsonl`)
+    console.error(JSON.stringify(journal.add(await attempt(agent, spec, { ...options, out }, transcript))))
+  })
   console.log(summary(journal.records.filter(({ id }) => chosen.some((spec) => spec.id === id))))
   console.log(`\nThe transcripts are in ${results}`)
 } catch (error) {
