@@ -44,14 +44,19 @@ export function proxyFor(address: string | URL): URL | null {
   throw new Refusal('invalid', `${name} is not a proxy's URL. One looks like http://proxy.example.com:3128.`)
 }
 
-const agents = new Map<string, Dispatcher>()
+const agents = new Map<string | undefined, Dispatcher>()
 
+/** Node's own gives up after five minutes of silence. */
+const noTimeLimit = { headersTimeout: 0, bodyTimeout: 0 }
+
+/** It waits for as long as `signal` lets it. */
 export async function proxiedFetch(url: string | URL, init: RequestInit): Promise<Response> {
   const uri = proxyFor(url)?.href
-  if (!uri) return fetch(url, init)
   const undici = await import('undici')
   // Proxies commonly allow tunnels to port 443 alone, so plain HTTP is forwarded.
-  const dispatcher = agents.get(uri) ?? new undici.ProxyAgent({ uri, proxyTunnel: false })
+  const dispatcher =
+    agents.get(uri) ??
+    (uri ? new undici.ProxyAgent({ uri, proxyTunnel: false, ...noTimeLimit }) : new undici.Agent(noTimeLimit))
   agents.set(uri, dispatcher)
   return (await undici.fetch(url, { ...(init as UndiciInit), dispatcher })) as unknown as Response
 }

@@ -25,7 +25,11 @@ export const withRunOptions = (command: Command) =>
   command
     .option('--apply', 'apply the changes that are auto-approved, and list the rest')
     .option('--test-command <cmd>', "use this in place of the project's test command")
-    .option('--time-limit <seconds>', 'for each search without a model, and again for the agent', positiveNumber)
+    .option(
+      '--time-limit <seconds>',
+      'for each search without a model, and again for the agent',
+      positiveNumber,
+    )
     .option('--report <file>', 'write a Markdown report')
 
 /** Each with the command that takes it further. */

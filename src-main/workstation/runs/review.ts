@@ -21,8 +21,8 @@ import { agentOf, runMasker } from './agent.ts'
 import { reportBrokenTests } from './broken-tests.ts'
 import { fixing } from './fixing.ts'
 import { scopeSchema, timeLimit } from './inputs.ts'
-import { addToolFindings } from './tool-findings.ts'
 import { regressionSearchOf } from './regressions.ts'
+import { addToolFindings } from './tool-findings.ts'
 
 const input = z.object({
   path: folderPath,

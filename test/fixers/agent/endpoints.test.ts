@@ -319,6 +319,22 @@ describe('the context window', () => {
   })
 })
 
+test('a template that drops tool calls gets them back as text, beside the tools', async () => {
+  const pages = { '/props': { chat_template_caps: { supports_tool_calls: false } } }
+  const { model, requests } = await modelOn([], {}, { pages })
+  const made = { id: 'c1', name: 'read_file', args: { path: 'a.js' } }
+  const later: Message[] = [
+    { role: 'assistant', content: '', calls: [made] },
+    { role: 'tool', callId: 'c1', content: 'text' },
+  ]
+  await model.complete({ ...ask, messages: [...ask.messages, ...later] })
+  expect(requests[0].tools).toHaveLength(1)
+  expect(requests[0].messages.slice(2)).toEqual([
+    { role: 'assistant', content: '<tool_call>{"name":"read_file","arguments":{"path":"a.js"}}</tool_call>' },
+    { role: 'user', content: '<tool_response>\ntext\n</tool_response>' },
+  ])
+})
+
 test('Ollama is asked for the window again once a request has loaded the model', async () => {
   const running: object[] = []
   const { model } = await modelOn([], {}, { pages: { '/api/ps': { models: running } } })

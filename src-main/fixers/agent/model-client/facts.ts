@@ -17,6 +17,10 @@ export interface Facts {
   notLoaded: boolean
   /** LM Studio may answer a prompt that is too long with nothing at all. */
   overflowsSilently: boolean
+  /** A server for the user's own hardware, which is silent for as long as it reads a prompt. */
+  mayBeSlow: boolean
+  /** Its chat template leaves the calls that were made out of later prompts. */
+  forgetsCalls: boolean
 }
 
 interface Listed {
@@ -32,7 +36,10 @@ interface Listed {
 
 interface Pages {
   models: { data?: Listed[] }
-  llamaCpp: { default_generation_settings?: { n_ctx?: number } }
+  llamaCpp: {
+    default_generation_settings?: { n_ctx?: number }
+    chat_template_caps?: { supports_tool_calls?: boolean }
+  }
   lmStudio: { models?: { key?: string; loaded_instances?: { config?: { context_length?: number } }[] }[] }
 }
 
@@ -120,6 +127,8 @@ export async function askForFacts(endpoint: Endpoint, signal: AbortSignal): Prom
     price: price && isClaude(endpoint) ? withClaudeCache(price) : price,
     notLoaded: ollama?.notLoaded ?? Boolean(inLmStudio && !loaded),
     overflowsSilently: provider === 'lmstudio' || inLmStudio !== undefined,
+    mayBeSlow: !isHosted(endpoint) && Boolean(llamaCpp?.default_generation_settings ?? ollama ?? inLmStudio),
+    forgetsCalls: llamaCpp?.chat_template_caps?.supports_tool_calls === false,
     small: (listed.meta?.n_params ?? ollama?.parameters ?? NaN) < SMALL_BELOW_PARAMETERS,
   }
 }

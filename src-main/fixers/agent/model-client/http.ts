@@ -26,6 +26,9 @@ export function headersAt(target: Target): Record<string, string> {
   }
 }
 
+/** The caller's signal ends a request that stalls. */
+const NO_TIME_LIMIT_MS = 2 ** 31 - 1
+
 export type Call = (client: OpenAI, options: { signal: AbortSignal }) => { asResponse(): Promise<Response> }
 
 /** Makes one call. Any status but a success is a ModelFailure. */
@@ -44,6 +47,7 @@ export async function send(
     apiKey: 'set below',
     maxRetries: 0,
     logLevel: 'off',
+    timeout: NO_TIME_LIMIT_MS,
     // The package builds its headers from OPENAI_* variables, which must not reach another vendor.
     fetch: (url, init) => proxiedFetch(url instanceof Request ? url.url : url, { ...init, headers }),
   })

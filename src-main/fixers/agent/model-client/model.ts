@@ -24,8 +24,9 @@ interface ModelContext extends Pick<AgentOptions, 'signal' | 'onEvent' | 'onSend
   notice: (text: string) => void
 }
 
-/** A local server can be silent for minutes while it loads a model or reads a long prompt. */
 const STALL_MS = 240_000
+/** A processor reads some 30 tokens a second. */
+const SLOW_STALL_MS = 3_600_000
 const MAX_REPLY_TOKENS = 16_384
 const MAX_WAIT_MS = 60_000
 const SMALLEST_WINDOW = 1024
@@ -47,7 +48,7 @@ export class Model {
   private constructor(endpoint: Endpoint, context: ModelContext, facts: Facts) {
     this.#endpoint = endpoint
     this.#context = context
-    this.#dialect = new Dialect(endpoint)
+    this.#dialect = new Dialect(endpoint, facts.forgetsCalls)
     this.facts = facts
     this.#window = facts.contextTokens ?? assumedContext(endpoint)
   }
@@ -137,7 +138,8 @@ export class Model {
     let usage: Usage = { inputTokens: 0, outputTokens: 0 }
     let completion: Completion
     try {
-      completion = await streamCompletion(this.#endpoint, body, signal, STALL_MS, api)
+      const stallMs = this.facts.mayBeSlow ? SLOW_STALL_MS : STALL_MS
+      completion = await streamCompletion(this.#endpoint, body, signal, stallMs, api)
       usage = usageOf(completion, sent, this.facts.price)
       meter.add(usage)
     } finally {

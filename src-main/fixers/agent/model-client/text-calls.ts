@@ -18,6 +18,9 @@ ${lines.join('\n')}`
 const callAsText = ({ name, args }: ToolCall): string =>
   `<tool_call>${JSON.stringify({ name, arguments: args ?? {} })}</tool_call>`
 
+/** The same request with its earlier calls and their results as text, and its tools still offered. */
+export const withCallsAsText = ({ tools, ...ask }: Ask): Ask => ({ ...withToolsAsText(ask), tools })
+
 /** The same request for a model that takes no tools. Roles alternate, as the templates of such models require. */
 export function withToolsAsText({ messages, tools, ...ask }: Ask): Ask {
   const turns: Message[] = []
