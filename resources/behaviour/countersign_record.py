@@ -8,8 +8,9 @@ import uuid
 
 from countersign_values import Describer, class_of, fields_of, modules
 
-# For each function, so that a busy one does not slow the tests down.
-MOST_PARTS = 60_000
+# For each function, so that a busy one does not slow the tests down. After that, only a few calls for each mark.
+MOST_PARTS = 15_000
+MOST_LATE_CALLS = 25
 MOST_OPEN_CALLS = 64
 LONGEST_HISTORY = 12
 MOST_HISTORIES = 2000
@@ -48,7 +49,7 @@ class Recorder:
             return {"kind": "made", **class_of(made), "items": list(history["calls"])}
 
     def describe(self, name, receivers, args, keywords):
-        if self.spent.get(name, 0) > MOST_PARTS or getattr(self.local, "is_describing", False):
+        if getattr(self.local, "is_describing", False):
             return None
         self.local.is_describing = True
         try:
@@ -71,14 +72,16 @@ class Recorder:
     def enter(self, name, role, args, keywords):
         own = args[0] if args and role != "function" else None
         receivers = [] if role == "function" or not args else [type(own) if role == "constructor" else own]
-        call = {"id": name, "own": own, "input": self.describe(name, receivers, args[len(receivers):], keywords)}
-        history = call["history"] = self.histories.get(id(own))
+        history, is_watched = self.histories.get(id(own)), name in self.watched
+        given = (name, receivers if is_watched else [], args[len(receivers):], keywords)
+        is_wanted = (is_watched or history or role == "constructor") and self.spent.get(name, 0) <= MOST_PARTS
+        call = {"id": name, "own": own, "history": history, "given": given, "input": is_wanted and self.describe(*given)}
         if history:
             history["depth"] += 1
             if history["depth"] == 1:
                 call["is_known"] = self.recipe_of(own) is not None
-        if call["input"] and name in self.watched:
-            if self.watched[name]:
+        if is_watched:
+            if self.watched[name] and call["input"]:
                 call["note"] = self.noted(call)
             self.open = [*self.open[:MOST_OPEN_CALLS], call]
             self.reached.clear()
@@ -146,6 +149,12 @@ class Recorder:
             return
         self.reached.add(mark)
         for call in self.open:
+            late = (call["id"], mark)
+            if not call["input"] and self.spent.get(late, 0) < MOST_LATE_CALLS:
+                self.spent[late] = self.spent.get(late, 0) + 1
+                call["input"] = self.describe(*call["given"])
+            if not call["input"]:
+                continue
             number, marks = call["note"] = call.get("note") or self.noted(call)
             if mark not in marks:
                 marks.add(mark)

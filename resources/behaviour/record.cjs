@@ -6,8 +6,9 @@ const { join } = require('node:path')
 const { Describer } = require('./describe.cjs')
 const { attempt, scope } = require('./scope.cjs')
 
-/** For each function, so that a busy one does not slow the tests down. */
-const MOST_PARTS = 150_000
+/** For each function, so that a busy one does not slow the tests down. After that, only a few calls for each mark. */
+const MOST_PARTS = 40_000
+const MOST_LATE_CALLS = 25
 const MOST_OPEN_CALLS = 64
 const LONGEST_HISTORY = 12
 
@@ -44,7 +45,6 @@ module.exports = function record(folder, { watched }) {
   }
 
   function describe(id, receiver, args) {
-    if ((spent.get(id) ?? 0) > MOST_PARTS) return undefined
     const describer = new Describer(recipeOf)
     isDescribing = true
     const items = [{ kind: 'call', items: describer.all(args) }, ...describer.all(receiver ? [receiver] : [])]
@@ -72,12 +72,20 @@ module.exports = function record(folder, { watched }) {
     /** `member` is given for a method that may be a part of its object's history. */
     enter(id, receiver, args, member) {
       if (isDescribing) return undefined
-      const call = { id, receiver, member, input: describe(id, receiver, args) }
       const history = histories.get(receiver)
+      const isWatched = Object.hasOwn(watched, id)
+      const isWanted = (isWatched || history || !receiver) && (spent.get(id) ?? 0) <= MOST_PARTS
+      const call = {
+        id,
+        receiver,
+        args,
+        member,
+        input: isWanted && describe(id, isWatched && receiver, args),
+      }
       if (history && history.depth++ === 0) call.isKnown = recipeOf(receiver) !== undefined
       call.history = history
-      if (call.input && id in watched) {
-        if (watched[id]) call.note = noted(call)
+      if (isWatched) {
+        if (watched[id] && call.input) call.note = noted(call)
         if (open.size >= MOST_OPEN_CALLS) open.delete([...open][MOST_OPEN_CALLS / 2])
         open.add(call)
         reached.clear()
@@ -102,9 +110,15 @@ module.exports = function record(folder, { watched }) {
     },
 
     mark(mark) {
-      if (reached.has(mark)) return
+      if (isDescribing || reached.has(mark)) return
       reached.add(mark)
       for (const call of open) {
+        if (!call.input) {
+          const late = spent.get(call.id + mark) ?? 0
+          if (late >= MOST_LATE_CALLS) continue
+          spent.set(call.id + mark, late + 1)
+          call.input = describe(call.id, call.receiver, call.args)
+        }
         const { number, marks } = (call.note ??= noted(call))
         if (!marks.has(mark)) write({ number, mark })
         marks.add(mark)

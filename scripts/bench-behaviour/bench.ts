@@ -1,4 +1,4 @@
-// One clone in a workspace of its own. The clone is only read.
+// One project in a workspace of its own. Its folder is only read.
 import { realpathSync } from 'node:fs'
 import type { CheckResult } from '../../src-main/core/check.ts'
 import type { Behaviour } from '../../src-main/core/evidence.ts'
@@ -26,7 +26,13 @@ export interface Trial {
 
 export type Bench = Awaited<ReturnType<typeof openBench>>
 
-export async function openBench(clone: string, home: string, test: string | undefined) {
+/** `earlier` is a run of its tests, which spares another. */
+export async function openBench(
+  clone: string,
+  home: string,
+  test: string | undefined,
+  earlier?: CheckResult,
+) {
   const root = realpathSync(clone)
   const { signal } = new AbortController()
   const detected = await detectChecks(root)
@@ -53,10 +59,8 @@ export async function openBench(clone: string, home: string, test: string | unde
     await checks.load(edits)
     return runner.run('test', workspace, { signal, timeLimitMs })
   }
-  const baseline = await runTests([])
+  const baseline = earlier ?? (await runTests([]))
   return {
-    root,
-    workspace,
     baseline,
     runTests,
     compare: ({ under, top }: Trial): Promise<Behaviour> =>
@@ -65,6 +69,7 @@ export async function openBench(clone: string, home: string, test: string | unde
         under,
         top,
         results: [baseline],
+        shrinks: false,
         signal: AbortSignal.timeout(BUDGET_MS),
         deadline: performance.now() + BUDGET_MS,
       }),

@@ -3,15 +3,17 @@ import { tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { behaviourSentence, describeDifference, describeNotCompared } from '../../src-main/core/behaviour.ts'
+import type { CheckResult } from '../../src-main/core/check.ts'
 import type { Behaviour } from '../../src-main/core/evidence.ts'
+import { checkOut, ensureCopy, listCommits } from '../bench-replay/copy.ts'
 import { openJournal } from '../bench-replay/journal.ts'
 import { type Bench, openBench, type Trial } from './bench.ts'
-import { commitsIn, faultsIn, rewritesIn } from './trials.ts'
+import { changesSource, editsTo, faultsIn, rewritesIn } from './trials.ts'
 
 interface Row {
   repository: string
   name: string
-  /** null for a fault that the tests catch. */
+  /** null for a commit that changes no JavaScript, TypeScript or Python but tests. */
   behaviour: Behaviour | null
 }
 
@@ -27,12 +29,7 @@ const { values, positionals } = parseArgs({
 })
 const [kind = '', ...clones] = positionals
 const count = Number(values.count)
-const finders: Record<string, (root: string) => Trial[] | Promise<Trial[]>> = {
-  faults: faultsIn,
-  commits: (root) => commitsIn(root, count, values.only),
-  rewrites: rewritesIn,
-}
-if (!Object.hasOwn(finders, kind) || !Number.isInteger(count)) {
+if (!['faults', 'commits', 'rewrites'].includes(kind) || !Number.isInteger(count)) {
   console.error(
     'npm run bench:behaviour -- faults|commits|rewrites [CLONE...] [--count N] [--only SHA] [--test COMMAND] [--run NAME] [--out FOLDER]',
   )
@@ -42,50 +39,81 @@ if (!Object.hasOwn(finders, kind) || !Number.isInteger(count)) {
 const fromUser = (path: string) => resolve(process.env.INIT_CWD ?? '', path)
 const out = fromUser(values.out)
 const rows = openJournal<Row>(join(out, `${kind}-${values.run}.jsonl`))
-const caught = openJournal<Row & { isCaught: boolean }>(join(out, 'caught.jsonl'))
-const isOf =
-  (repository: string, { name }: Trial) =>
-  (row: Row) =>
-    row.repository === repository && row.name === name
+const caught = openJournal<Omit<Row, 'behaviour'> & { isCaught: boolean }>(join(out, 'caught.jsonl'))
+const baselines = openJournal<{ repository: string; result: CheckResult }>(join(out, 'baselines.jsonl'))
+const named = (repository: string, name: string) => (row: Omit<Row, 'behaviour'>) =>
+  row.repository === repository && row.name === name
 
-async function isCaught(bench: Bench, repository: string, trial: Trial): Promise<boolean> {
-  const known = caught.records.find(isOf(repository, trial))
-  if (known) return known.isCaught
-  const { outcome } = await bench.runTests(trial.top, 3 * bench.baseline.durationMs + 5000)
-  return caught.add({ repository, name: trial.name, behaviour: null, isCaught: outcome !== 'passed' })
-    .isCaught
+async function open(folder: string): Promise<Bench> {
+  const repository = basename(folder)
+  const earlier = baselines.records.find((each) => each.repository === repository)?.result
+  const bench = await openBench(folder, join(out, 'home'), values.test, earlier)
+  const tests = [...Map.groupBy(bench.baseline.tests, ({ file }) => file).values()].map(([first]) => first!)
+  if (!earlier) baselines.add({ repository, result: { ...bench.baseline, tests } })
+  return bench
 }
 
-function show({ repository, name, behaviour }: Row): void {
+async function measure(
+  repository: string,
+  name: string,
+  compare: () => Promise<Behaviour | null>,
+): Promise<void> {
+  if (rows.records.some(named(repository, name))) return
+  const { behaviour } = rows.add({ repository, name, behaviour: await compare() })
   const lines = [
     behaviourSentence({ behaviour }) ?? 'It changes no code.',
-    ...behaviour!.differences.map(describeDifference),
-    ...behaviour!.notCompared.map(describeNotCompared),
+    ...(behaviour?.differences.map(describeDifference) ?? []),
+    ...(behaviour?.notCompared.map(describeNotCompared) ?? []),
   ]
   console.log([`${repository} ${name}`, ...lines].join('\n  '))
 }
 
-for (const clone of clones) {
-  const repository = basename(fromUser(clone))
-  await using bench = await openBench(fromUser(clone), join(out, 'home'), values.test)
-  if (kind === 'faults' && bench.baseline.outcome !== 'passed')
-    throw new Error(`The tests of ${repository} fail.\n${bench.baseline.output}`)
-  let done = 0
-  for (const trial of await finders[kind]!(bench.root)) {
-    if (done >= count) break
-    if (kind === 'faults' && (await isCaught(bench, repository, trial))) continue
-    done++
-    if (!rows.records.some(isOf(repository, trial)))
-      show(rows.add({ repository, name: trial.name, behaviour: await bench.compare(trial) }))
+async function faults(folder: string, repository: string): Promise<void> {
+  await using bench = await open(folder)
+  const { outcome, output, durationMs } = bench.baseline
+  if (outcome !== 'passed') throw new Error(`The tests of ${repository} fail.\n${output}`)
+  const catches = async ({ top }: Trial) =>
+    (await bench.runTests(top, 2 * durationMs + 3000)).outcome !== 'passed'
+  let survivors = 0
+  for (const trial of faultsIn(folder)) {
+    const { name } = trial
+    const known = caught.records.find(named(repository, name))
+    if ((known ?? caught.add({ repository, name, isCaught: await catches(trial) })).isCaught) continue
+    await measure(repository, name, () => bench.compare(trial))
+    if (++survivors === count) return
   }
 }
+
+async function commits(folder: string, repository: string): Promise<void> {
+  const copy = join(out, 'copies', repository)
+  const list = listCommits(folder, count, values.only)
+  for (const commit of list.toReversed()) {
+    const name = `${commit.sha.slice(0, 8)} ${commit.subject}`
+    await measure(repository, name, async () => {
+      if (!changesSource(folder, commit)) return null
+      ensureCopy(folder, copy, list)
+      checkOut(copy, commit.sha)
+      await using bench = await open(copy)
+      return await bench.compare({ name, under: editsTo(copy, commit.parent), top: [] })
+    })
+  }
+}
+
+async function rewrites(folder: string, repository: string): Promise<void> {
+  await using bench = await open(folder)
+  for (const trial of await rewritesIn(folder))
+    await measure(repository, trial.name, () => bench.compare(trial))
+}
+
+for (const folder of clones.map(fromUser))
+  await { faults, commits, rewrites }[kind]!(folder, basename(folder))
 
 for (const [repository, own] of [
   ...Map.groupBy(rows.records, (row) => row.repository),
   ['All', rows.records] as const,
 ]) {
   const having = (test: (behaviour: Behaviour) => unknown) =>
-    own.filter(({ behaviour }) => test(behaviour!)).length
+    own.filter(({ behaviour }) => behaviour && test(behaviour)).length
   const figures = [
     `${own.length} ${kind}`,
     `${having(({ inputs, notCompared }) => inputs + notCompared.length)} change code`,

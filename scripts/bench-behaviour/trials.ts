@@ -9,7 +9,7 @@ import { withFault } from '../../src-main/languages/mutants/mutant.ts'
 import { mutantsOf } from '../../src-main/languages/mutants/mutants.worker.ts'
 import { isSource } from '../../src-main/proof/behaviour/changed-declarations.ts'
 import { editOf } from '../../src-main/proof/mutants/plan.ts'
-import { git, listCommits } from '../bench-replay/copy.ts'
+import { type Commit, git } from '../bench-replay/copy.ts'
 import type { Trial } from './bench.ts'
 
 const FILE_MODE = 0o644
@@ -38,7 +38,7 @@ export function faultsIn(root: string): Trial[] {
 }
 
 /** The edits that turn the clone's files into those of a commit. */
-function editsTo(root: string, commit: string): FileEdit[] {
+export function editsTo(root: string, commit: string): FileEdit[] {
   const bytes = (blob: string) =>
     /^0+$/.test(blob) ? null : execFileSync('git', ['-C', root, 'cat-file', 'blob', blob])
   const modeOf = (mode: string) => Number.parseInt(mode.slice(-3), 8) || FILE_MODE
@@ -54,20 +54,8 @@ function editsTo(root: string, commit: string): FileEdit[] {
   )
 }
 
-/** Its stacks are read only when they are asked for, since that is slow for an old commit. */
-export const commitsIn = (root: string, count: number, only: string[]): Trial[] =>
-  listCommits(root, count, only).map(({ sha, parent, subject }) => {
-    const isCode = git(root, ['diff-tree', '-r', '--name-only', parent, sha]).split('\n').some(isSource)
-    return {
-      name: `${sha.slice(0, 8)} ${subject}`,
-      get under() {
-        return isCode ? editsTo(root, parent) : []
-      },
-      get top() {
-        return isCode ? editsTo(root, sha) : []
-      },
-    }
-  })
+export const changesSource = (root: string, { parent, sha }: Commit): boolean =>
+  git(root, ['diff-tree', '-r', '--name-only', parent, sha]).split('\n').some(isSource)
 
 /** Each JavaScript file as a minifier rewrites its statements and renames its local variables. */
 export async function rewritesIn(root: string): Promise<Trial[]> {

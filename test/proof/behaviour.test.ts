@@ -151,7 +151,14 @@ export const header = (token) => \`«Token→Bearer» \${token}\`
 `,
   )
   const found = await compared({ ...inModules(`shop.step(1); shop.header('${secret}')`), ...before }, after)
-  expect(found.lines).toMatchInlineSnapshot()
+  expect(found.lines.map((line) => line.replaceAll(/__SECRET_\w+/g, 'MASKED'))).toMatchInlineSnapshot(`
+    [
+      "step(7) was 7, now hangs",
+      "step(11) was 11, now crashes",
+      "step(13) was 13, now exits with 3",
+      "header("MASKED") was "Token MASKED", now "Bearer MASKED"",
+    ]
+  `)
   expect(JSON.stringify(found)).not.toContain(secret.slice(6, 16))
   expect(found.differences.at(-1).call.arguments).toBeUndefined()
   expect(existsSync(join(found.path, 'left.txt'))).toBe(false)

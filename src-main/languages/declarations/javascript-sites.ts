@@ -53,6 +53,8 @@ function wrapperBodies(expression: Node): Scope[] {
   )
 }
 
+const doesNotRun = /^(TS(TypeAlias|Interface)Declaration|TSDeclareFunction|EmptyStatement)$/
+
 class Finder {
   readonly sites: Site[] = []
   #scope!: Scope
@@ -139,7 +141,7 @@ class Finder {
   }
 
   #statement(node: Node): void {
-    if ('declare' in node && node.declare) return
+    if (('declare' in node && node.declare) || doesNotRun.test(node.type)) return
     switch (node.type) {
       case 'ImportDeclaration':
         if (node.specifiers.length === 0) this.#add(TOP_LEVEL, '', [node])
@@ -154,6 +156,7 @@ class Finder {
         }
         return
       case 'ExportAllDeclaration':
+        if (node.exportKind === 'type') return
         return this.#add(`export * from ${node.source.raw}`, '', [node])
       case 'ExportDefaultDeclaration': {
         const { declaration } = node

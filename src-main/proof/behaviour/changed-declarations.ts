@@ -67,12 +67,21 @@ export interface ChangedDeclarations {
   notCompared: NotCompared[]
 }
 
+const isMainExport = ({ exported, owner }: Declared) =>
+  !owner && exported !== null && exported.isDefault && exported.callee === exported.name
+
+/** Code that imports a default export never sees its name. */
+const sameIn = (file: SourceFile | null, declared: Declared) =>
+  file?.declarations.findLast(({ name }) => name === declared.name) ??
+  file?.declarations.find((each) => isMainExport(each) && isMainExport(declared))
+
 const printOf = ({ declarations }: SourceFile, name: string) =>
   declarations.flatMap((each) => (each.name === name ? each.fingerprint : [])).join('\n')
 
 /** A file that is not code counts when code names it. */
 async function isRead(workspace: Workspace, path: string): Promise<boolean> {
-  if (/(^|\/)\.|\.(md|rst)$|(^|\/)package\.json$/.test(path) || !path.includes('.')) return false
+  if (/(^|\/)\.|\.(md|rst)$|(^|\/)(package\.json|pyproject\.toml)$/.test(path) || !path.includes('.'))
+    return false
   return (await workspace.search(basename(path), { limit: 50 })).some((hit) => isSource(hit.path))
 }
 
@@ -106,24 +115,23 @@ export async function changedDeclarations(
   found.files = { old: pairs.flatMap(({ old }) => old ?? []), now: pairs.flatMap(({ now }) => now ?? []) }
 
   const own = (file: SourceFile | null) => file?.declarations.filter(({ isImport }) => !isImport) ?? []
-  const gone = pairs.flatMap(({ old, now }) =>
-    own(old).filter(({ name }) => !own(now).some((each) => each.name === name)),
-  )
+  const gone = pairs.flatMap(({ old, now }) => own(old).filter((each) => sameIn(now, each)?.isImport ?? true))
   for (const { old, now } of pairs) {
     if (!now) continue
     const { lines = [], loaded = [] } = code.get(now.path) ?? {}
     for (const declared of new Map(now.declarations.map((each) => [each.name, each])).values()) {
       const { name, line, lastLine, callable, isImport } = declared
-      const beside = old?.declarations.findLast((each) => each.name === name)
+      const beside = sameIn(old, declared)
       const moved = isImport || name === TOP_LEVEL ? undefined : gone.find((each) => each.name === name)
       const earlier = beside && !(beside.isImport && moved) ? beside : moved
       if (earlier) found.oldOf.set(declared, earlier)
       if (name === TOP_LEVEL) continue
       if (beside?.exported && !declared.exported && !isImport && languageOf(now.path) === 'javascript')
         found.notCompared.push(leftOut(declared, 'it is no longer exported'))
-      const isSame = earlier === beside && old !== null && printOf(old, name) === printOf(now, name)
+      const isSame = beside && earlier === beside && printOf(old!, beside.name) === printOf(now, name)
       // A new constant matters only to the functions that now use it, and what has moved is compared where it went.
-      const isNoConcern = (!earlier && !callable) || (isImport && !beside?.isImport)
+      const isUsed = own(now).some(({ mentions }) => mentions.has(declared.word))
+      const isNoConcern = (!earlier && !callable) || (isImport && !(beside?.isImport && isUsed))
       if (!isSame && !isNoConcern)
         found.changed.set(
           declared,

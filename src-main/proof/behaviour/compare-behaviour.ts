@@ -196,7 +196,7 @@ async function compare(plan: Plan, runs: ProbedRuns, input: BehaviourInput): Pro
   })
   const found = await findingsOf(subjects, recorded, choices, comparison, { language, masker, isWritten })
   const isLate = found.notCompared.some(({ reason }) => reason === TIME_RAN_OUT)
-  return { ...found, unfinished: runs.wasCutShort || isLate || comparison.results.length < cases.length }
+  return { ...found, unfinished: recorded.isPartial || isLate || comparison.results.length < cases.length }
 }
 
 /** It leaves the workspace with the new code. Differences that no test makes come first. */

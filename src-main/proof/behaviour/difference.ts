@@ -31,6 +31,9 @@ function cutBoth(before: string, after: string): { before: string; after: string
   return { before: cut(before, at), after: cut(after, at) }
 }
 
+const textsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn)
+
 /** Of two objects' many fields, only those that differ. */
 function narrowed(value: Value, other: Value | undefined): Value {
   if (!isCompound(value) || !isCompound(other) || value.kind !== 'instance') return value
@@ -127,7 +130,8 @@ export async function differenceOf(
 ): Promise<Pick<Difference, 'input' | 'receiver' | 'before' | 'after' | 'tested' | 'call'>> {
   const { language, masker, isWritten } = wording
   // Each text is masked before it is escaped, and the whole again, where a field's name may give a secret away.
-  const masked = await maskEveryText(result, masker)
+  const texts = textsIn(result).join('\n')
+  const masked = (await masker.mask(texts)) === texts ? result : await maskEveryText(result, masker)
   const aspects = aspectsOf(result.old, result.now, isWritten)
   const { items = [], entries = [] } = callOf(masked.input)
   const nameOf = (at: number) =>

@@ -1,6 +1,6 @@
 // What stands in a test file's place while inputs are replayed. It loads what that file loads, in the same way.
 import { posix } from 'node:path'
-import { pythonProbesOf } from '../../languages/declarations/python.ts'
+import { pythonProbesOf } from '../../languages/declarations/python-probes.ts'
 import { runners } from '../../runners/registry.ts'
 import type { ReplayJob } from './probed-runs.ts'
 

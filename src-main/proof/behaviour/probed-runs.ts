@@ -62,8 +62,6 @@ const lineSchema = z.object({ index: z.int(), outcome: outcomeSchema, marks: z.a
 export class ProbedRuns implements AsyncDisposable {
   /** Tests load what the build makes. */
   needsBuild = false
-  /** The tests were stopped before they had all run. */
-  wasCutShort = false
   readonly #checks: CachedCheckRunner
   readonly #signal: AbortSignal
   readonly #folders: string[] = []
@@ -109,12 +107,7 @@ export class ProbedRuns implements AsyncDisposable {
   }
 
   /** What each process wrote while the tests ran. No test's result is looked at. */
-  async record(
-    side: Side,
-    watched: Record<string, boolean>,
-    testFiles: string[],
-    withinMs: number,
-  ): Promise<string[]> {
+  async record(side: Side, watched: Record<string, boolean>, testFiles: string[], withinMs: number) {
     const { folder, build } = await this.#prepare(side, 'record', { watched })
     await build()
     const files = () => matchingFiles('*.records', folder)
@@ -127,9 +120,9 @@ export class ProbedRuns implements AsyncDisposable {
         await sleep(10 * POLL_MS, null, { signal: enough.signal })
     }
     await Promise.race([run, watch().catch(() => {})]).finally(() => enough.abort())
-    this.wasCutShort ||= (await run).outcome === 'cancelled'
+    const isPartial = (await run).outcome === 'cancelled'
     this.#signal.throwIfAborted()
-    return Promise.all((await files()).map((file) => readFile(file, 'utf8')))
+    return { isPartial, texts: await Promise.all((await files()).map((file) => readFile(file, 'utf8'))) }
   }
 
   /** One process's answers, to the first of the trials. null if it never came as far as the first. */

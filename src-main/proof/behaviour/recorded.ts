@@ -37,10 +37,12 @@ export interface Recorded {
   loaded: Map<string, string>
   /** By the function's id, the smallest first. */
   calls: Map<string, Call[]>
+  /** The tests were stopped before they had all run. */
+  isPartial: boolean
 }
 
 /** Each text is what one process wrote. */
-export function readRecords(texts: readonly string[]): Recorded {
+export function readRecords({ texts, isPartial }: { texts: string[]; isPartial: boolean }): Recorded {
   const loaded: Recorded['loaded'] = new Map()
   const all = new Map<string, Call & { id: string }>()
   for (const text of texts) {
@@ -57,6 +59,7 @@ export function readRecords(texts: readonly string[]): Recorded {
   }
   return {
     loaded,
+    isPartial,
     calls: Map.groupBy(
       smallestFirst([...all.values()], ({ input }) => input),
       ({ id }) => id,

@@ -39,6 +39,7 @@ function whyNothingFrom({ results }: Tried): string {
 
 function whyNot(subject: Subject, tried: Tried[], recorded: Recorded): string {
   const { own, declared } = subject
+  if (tried.length === 0 && recorded.isPartial) return TIME_RAN_OUT
   if (!recorded.loaded.has(declared.path)) return 'no test loads its file'
   const itself = tried.find(({ target }) => target === own || target.now === declared)
   if (itself) return itself.counted.length > 0 ? 'no input reached its changed lines' : whyNothingFrom(itself)

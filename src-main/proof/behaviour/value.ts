@@ -39,25 +39,26 @@ export interface Compound {
 
 export type Value = null | boolean | number | string | Compound
 
-export const compoundSchema: z.ZodType<Compound> = z.lazy(() =>
-  z.object({
-    kind: z.enum(kinds),
-    type: z.string().optional(),
-    module: z.string().optional(),
-    text: z.string().optional(),
-    data: z.string().optional(),
-    items: z.array(valueSchema).optional(),
-    entries: z.array(z.tuple([valueSchema, valueSchema])).optional(),
-  }),
-)
+const isText = (given: unknown) => given === undefined || typeof given === 'string'
+const areAll = (given: unknown, test: (item: unknown) => boolean) =>
+  given === undefined || (Array.isArray(given) && given.every(test))
 
-export const valueSchema: z.ZodType<Value> = z.union([
-  z.string(),
-  z.number(),
-  z.boolean(),
-  z.null(),
-  compoundSchema,
-])
+/** Written out, since a schema takes seconds over the million parts that a run may record. */
+function isValue(given: unknown): boolean {
+  if (typeof given !== 'object' || given === null) return given !== undefined
+  const { kind, type, module, text, items, entries } = given as Compound
+  return (
+    kinds.includes(kind) &&
+    [type, module, text].every(isText) &&
+    (items !== undefined || !['input', 'call', 'made', 'list'].includes(kind)) &&
+    areAll(items, isValue) &&
+    areAll(entries, (entry) => Array.isArray(entry) && entry.length === 2 && entry.every(isValue))
+  )
+}
+
+export const valueSchema = z.custom<Value>(isValue)
+
+export const compoundSchema = z.custom<Compound>((given) => isValue(given) && isCompound(given as Value))
 
 export const isCompound = (value: Value | undefined): value is Compound =>
   typeof value === 'object' && value !== null
