@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from '@playwright/test'
 import { fakeAgent, sums, writing } from '../agents/fake.ts'
@@ -11,15 +12,18 @@ test("the window follows, answers and cancels an editor's runs, and a terminal c
   const scratch = scratchFolder()
   const [home, folder] = [join(scratch, 'home'), join(scratch, 'sums')]
   writeFiles(folder, sums)
+  // So that no login of the user's own is used.
+  const variables = { HOME: join(scratch, 'user'), CI: 'true' }
+  mkdirSync(variables.HOME)
   const agent = fakeAgent(scratch, { turns: [{ ask: 'Edit maths.js', ...writing(fixAdd) }] })
-  const editor = await startHost(home)
+  const editor = await startHost(home, variables)
   const startTask = () => editor.ask('run/task', { folder, request: 'Make add add', agent })
   await editor.ask('project/trust', { folder, trusted: true })
   const first = await startTask()
   await editor.hears('run', ({ questions }) => questions.length > 0)
 
   // It opens while the run only waits, and has nothing new to say.
-  const app = await launch(home, folder)
+  const app = await launch(home, folder, variables)
   const { page, button } = app
   const bar = page.getByRole('region', { name: 'Run in progress' })
   try {
@@ -44,7 +48,8 @@ test("the window follows, answers and cancels an editor's runs, and a terminal c
     await expect(bar).toBeHidden(afterChecks)
 
     const { value: own } = await app.request('run.task', { path: folder, request: 'Again', agents: [agent] })
-    await editor.hears('run', ({ id, questions }) => id === own.id && questions.length > 0)
+    const heard = await editor.hears('run', (run) => run.id === own.id && (run.end ?? run.questions[0]))
+    expect(heard).toMatchObject({ end: null })
     expect(await runCommand(['cancel', folder], { COUNTERSIGN_HOME: home })).toMatchObject({ code: 0 })
     await expect(bar).toBeHidden(afterChecks)
 

@@ -70,6 +70,9 @@ export class Session {
   async #signedIn(): Promise<Actor> {
     if (this.#actor) return this.#actor
     const actor = await this.service.signIn(this.#credentials)
+    // Each read would be refused and logged, which would set off the editor's next read.
+    if (actor.role === 'agent')
+      throw new Refusal('unauthenticated', "That token is an agent's. Sign in as a person.")
     return (this.#actor ??= actor)
   }
 }
