@@ -1,5 +1,6 @@
 // What the tests did not see, worded once for every door.
-import { type LineRange, lostTests, type Survivor, type Verdict } from './evidence.ts'
+import { describeDifference } from './behaviour.ts'
+import { type Difference, type LineRange, lostTests, type Survivor, type Verdict } from './evidence.ts'
 import { describeFault } from './faults.ts'
 import { count, firstFew } from './words.ts'
 
@@ -133,6 +134,11 @@ function instruction(text: string, items: readonly string[]): string[] {
 const spotsOf = (verdict: Verdict, wanted: WeakSpotKind) =>
   weakSpots(verdict).flatMap((spot) => (spot.kind === wanted ? [spotText(spot)] : []))
 
+const fails = (outcome: string) => /^(throws|rejects with|hangs|crashes)\b/.test(outcome)
+
+/** Other differences only inform, since changing behaviour is what most changes are for. */
+const isNewFailure = ({ tested, before, after }: Difference) => !tested && fails(after) && !fails(before)
+
 /** What an author can do about edits that pass and show too little, or null. */
 export function weaknessFeedback(verdict: Verdict): string | null {
   const parts = [
@@ -145,6 +151,10 @@ export function weaknessFeedback(verdict: Verdict): string | null {
       spotsOf(verdict, 'not-run'),
     ),
     ...instruction('No test notices these faults. Add a test that would:', spotsOf(verdict, 'unnoticed')),
+    ...instruction(
+      'These calls worked before and fail now, and no test makes them. Fix the code, or add a test if that is meant:',
+      verdict.behaviour?.differences.filter(isNewFailure).map(describeDifference) ?? [],
+    ),
   ]
   return parts.join('\n\n') || null
 }

@@ -4,8 +4,8 @@ import { nameOf } from '../core/approvals/requirements.ts'
 import { behaviourSchema } from '../core/behaviour-schema.ts'
 import { behaviourSentence } from '../core/behaviour.ts'
 import type { Change } from '../core/change.ts'
-import { culpritSchema, evidenceSchema, mutantsSchema } from '../core/evidence-schema.ts'
-import type { Evidence, Verdict } from '../core/evidence.ts'
+import { culpritSchema, evidenceSchema, mutantsSchema, shortcutSchema } from '../core/evidence-schema.ts'
+import type { Evidence, Shortcut, Verdict } from '../core/evidence.ts'
 import { Refusal } from '../core/refusal.ts'
 import type { EncodedRevision } from '../core/revision.ts'
 import { culpritSentence, mutantsSentence } from '../core/strength.ts'
@@ -26,15 +26,19 @@ const input = evidenceSchema.pick({ digest: true, treeHash: true }).extend({
   mutants: mutantsSchema.nullable().default(null),
   culprit: culpritSchema.nullable().default(null),
   behaviour: behaviourSchema.nullable().default(null),
+  shortcuts: shortcutSchema.array().default([]).describe('Those that its behaviour gave away'),
   localDecision,
 })
 
-type Results = Pick<Verdict, 'mutants' | 'culprit' | 'behaviour'>
+type Results = Pick<Verdict, 'mutants' | 'culprit' | 'behaviour' | 'shortcuts'>
 
 /** A result that was not sent stays as it was. */
 function withResults<T extends Pick<Evidence, 'verdict'>>(evidence: T, sent: Results): T {
   const { verdict } = evidence
+  const isNew = ({ kind, path }: Shortcut) =>
+    !verdict.shortcuts.some((known) => known.kind === kind && known.path === path)
   const results: Results = {
+    shortcuts: [...verdict.shortcuts, ...sent.shortcuts.filter(isNew)],
     mutants: sent.mutants ?? verdict.mutants,
     culprit: sent.culprit ?? verdict.culprit,
     behaviour: sent.behaviour ?? verdict.behaviour,
@@ -61,7 +65,8 @@ export const attachFollowUp = gateUseCase({
   },
   async handler(sent, context) {
     const { actor } = context
-    const given = { mutants: sent.mutants, culprit: sent.culprit, behaviour: sent.behaviour }
+    const { mutants, culprit, behaviour, shortcuts } = sent
+    const given = { mutants, culprit, behaviour, shortcuts }
     const results = actor.role === 'agent' ? await maskEveryText(given, await maskerFor(context)) : given
     return context.write(async (tx) => {
       const situation = await readSituation(tx.db, context.team)

@@ -1,4 +1,5 @@
 // What follows a verdict: mutants and behaviour for a change that passes, or the hunks that make one fail.
+import { stepBetween } from '../core/edits/edit-stack.ts'
 import type { Behaviour } from '../core/evidence.ts'
 import { isSource } from './behaviour/changed-declarations.ts'
 import { compareBehaviour } from './behaviour/compare-behaviour.ts'
@@ -6,6 +7,7 @@ import type { CachedCheckRunner } from './cached-check-runner.ts'
 import { findCulprit } from './culprit/find-culprit.ts'
 import { runMutants } from './mutants/run-mutants.ts'
 import type { FollowUp, FollowUpInput, Proved } from './proved.ts'
+import { narrowFixes } from './shortcuts/narrow-fix.ts'
 import { NotInstalled } from './stages/dependencies.ts'
 
 /** Less would not start a runner three times, and is better left to the mutants. */
@@ -95,7 +97,11 @@ export async function followUp(
         (options.depth !== undefined ||
           behaviour.inputs > 0 ||
           behaviour.notCompared.some(({ path }) => isSource(path)))
+      const shortcuts = behaviour
+        ? narrowFixes(verdict, behaviour, stepBetween(before.edits, after.edits))
+        : []
       return {
+        ...(shortcuts.length > 0 && { shortcuts }),
         ...(mutants && { mutants: { ...mutants, ...ending } }),
         ...(culprit && { culprit: { ...culprit, ...ending } }),
         ...(isOfUse && { behaviour: { ...behaviour, ...(behaviour.unfinished && ending) } }),

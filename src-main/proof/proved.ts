@@ -8,8 +8,8 @@ export interface Proved {
   verdict: Verdict
 }
 
-/** What it lacks stays as the verdict has it. */
-export type FollowUp = Partial<Pick<Verdict, 'mutants' | 'culprit' | 'behaviour'>>
+/** What it lacks stays as the verdict has it, and its shortcuts are added to the verdict's. */
+export type FollowUp = Partial<Pick<Verdict, 'mutants' | 'culprit' | 'behaviour' | 'shortcuts'>>
 
 export interface FollowUpInput extends Proved {
   checks: CachedCheckRunner

@@ -15,7 +15,7 @@ import { toast } from '../components/toasts.tsx'
 import { useRefusal } from '../shell/session.ts'
 import { slowCall } from '../shell/slow-calls.ts'
 import type { OnPlace } from './decision-details.tsx'
-import { isOpen } from './store.ts'
+import { folderFor, isOpen } from './store.ts'
 
 const canBeKept = ({ call, tested }: Difference) =>
   !tested && call?.arguments !== undefined && (call.returns ?? call.throws) !== undefined
@@ -33,6 +33,16 @@ function KeepTest({ change: { id, digest }, difference }: { change: Change; diff
   return (
     <Button size="small" refusal={refusal} onClick={keep}>
       Keep as a test
+    </Button>
+  )
+}
+
+function CompareMore({ change }: { change: Change }) {
+  const refusal = useRefusal('run')
+  const compare = () => slowCall('behaviour.compare', { id: change.id, path: folderFor(change) })
+  return (
+    <Button size="small" variant="quiet" refusal={refusal} onClick={compare}>
+      Try more inputs
     </Button>
   )
 }
@@ -78,6 +88,7 @@ export function Behaviour({ change, verdict, onPlace }: BehaviourProps) {
           <Few items={notCompared}>{(each, index) => <p key={index}>{describeNotCompared(each)}</p>}</Few>
         </details>
       )}
+      {isOpen(change) && <CompareMore change={change} />}
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { call, onEvent } from '../bridge/call.ts'
 import { refresh } from '../bridge/use-query.ts'
 
 const labels = {
+  'behaviour.compare': 'Comparing behaviour',
   'change.apply': 'Applying',
   'change.commit': 'Committing',
   'change.keepTest': 'Proving the new test',

@@ -34,7 +34,7 @@ const patch = `Subject: [PATCH] Ship large orders for free
 `
 const atTheLimit = "test('is free from the limit', () => assert.equal(shipping(5000, 'DK'), 0))\n"
 
-test('the diff marks what the tests did not see, and the missing test can be written', async () => {
+test('the diff marks what the tests did not see and what else changed, and each can become a test', async () => {
   const scratch = scratchFolder()
   const path = join(scratch, 'shop')
   writeFiles(path, {
@@ -59,6 +59,7 @@ test('the diff marks what the tests did not see, and the missing test can be wri
     await expect(change.getByRole('group', { name: 'Not run' })).toContainText('shipping.js:7')
     const mark = (state: string) => change.locator(`.code-surface .line-mark.is-${state}`).first()
     await expect(mark('not-run')).toBeVisible()
+    await expect(change.locator('.behaviour-note')).toContainText('shipping: differs on')
     await app.expectAccessible('marks')
     await mark('checked').hover()
     await expect(page.locator('.monaco-hover:visible')).toContainText('is free on a <b>large</b> order')
@@ -69,6 +70,13 @@ test('the diff marks what the tests did not see, and the missing test can be wri
     await boundary.getByRole('button', { name: 'Write the missing test' }).click()
     await expect(change.getByRole('group', { name: 'Added', exact: false })).toContainText(
       'is free from the limit',
+      afterChecks,
+    )
+
+    const abroad = change.getByRole('group', { name: 'Behaviour' }).locator('.weak-spot', { hasText: '"GL"' })
+    await abroad.getByRole('button', { name: 'Keep as a test' }).click(afterChecks)
+    await expect(change.getByRole('group', { name: 'Added', exact: false })).toContainText(
+      'GL) gives 2000',
       afterChecks,
     )
   } finally {

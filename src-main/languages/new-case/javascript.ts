@@ -108,7 +108,7 @@ export function withJavaScriptCase(file: TestFile, pinned: PinnedCall): string |
     ...(inUse ? [] : [importing(isDefault ? local : listed, specifierFor(file, imports, pinned.path))]),
   ]
 
-  const call = `${pinned.callee.replace(/^(new )?[^.]+/, (_, made = '') => `${made}${local}`)}(${pinned.arguments})`
+  const call = `${pinned.callee.replace(/^(new )?[^.(]+/, (_, made = '') => `${made}${local}`)}(${pinned.arguments})`
   const hasArrows = tokens.some((token) => token.text === '=>')
   const { equal, rejects, parameter = '' } = assertions
   function assertion(): string {

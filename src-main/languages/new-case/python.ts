@@ -39,9 +39,13 @@ export function withPythonCase(file: TestFile, pinned: PinnedCall, module: strin
     ...(isImported(local) ? [] : [`from ${module} import ${name}${local === name ? '' : ` as ${local}`}`]),
   ]
 
-  const plainCall = `${pinned.callee.replace(/^[^.]+/, local)}(${pinned.arguments})`
+  const plainCall = `${pinned.callee.replace(/^[^.(]+/, local)}(${pinned.arguments})`
   const body = assertion(awaited ? `asyncio.run(${plainCall})` : plainCall, pinned, baseClass !== undefined)
-  const subject = pinned.callee.replace(/^_+/, '').replaceAll('.', '_').toLowerCase()
+  const subject = pinned.callee
+    .replace(/\([^]*\)/, '')
+    .replace(/^_+/, '')
+    .replaceAll('.', '_')
+    .toLowerCase()
   const title = unusedName(taken, `test_${subject}_${throws ? 'raises' : 'result'}`)
   const method = [`def ${title}(${baseClass ? 'self' : ''}):`, ...body.map((line) => `\t${line}`)]
   const group = unusedName(

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { behaviourSentence, describeDifference } from '../../core/behaviour.ts'
 import type { Change } from '../../core/change.ts'
 import { testCheckOf } from '../../core/check.ts'
 import { MOST_FEEDBACK_ROUNDS } from '../../core/outside-agent.ts'
@@ -39,13 +40,28 @@ interface Last {
 const UNPROVED =
   'Countersign found no test that fails without this work. Add one, or say why there can be none.'
 
+const DIFFERENCES_SHOWN = 5
+
 const isHookFile = (path: string) => Object.values(stopHookFormats).some(({ file }) => file === path)
 
 async function instructionFor({ gate }: WorkstationContext, { id, proof }: Change, mustProve: boolean) {
   const evidence = await gate('change.evidence', { id })
-  const feedback =
-    evidence && proofPrompt({ verdict: evidence.verdict, tests: testCheckOf(evidence.checks) ?? null })
+  // A surviving mutant is no reason to keep an agent from stopping.
+  const verdict = evidence && { ...evidence.verdict, mutants: null }
+  const feedback = verdict && proofPrompt({ verdict, tests: testCheckOf(evidence.checks) ?? null })
   return feedback ?? (mustProve && proof === 'passing' ? UNPROVED : null)
+}
+
+/** Work that passes is judged once its behaviour has been compared. */
+async function withBehaviour(context: WorkstationContext, change: Change): Promise<Change> {
+  if (change.proof !== 'failing') await context.followUps.pending.get(change.id)?.ended.promise
+  return context.gate('change.show', { id: change.id })
+}
+
+function behaviourLines({ evidence }: Change): string[] {
+  const sentence = evidence && behaviourSentence(evidence.verdict)
+  const differences = evidence?.verdict.behaviour?.differences.slice(0, DIFFERENCES_SHOWN) ?? []
+  return sentence ? [sentence, ...differences.map(describeDifference)] : []
 }
 
 const leftAsItIs = (changeId: string): StopAnswer => ({
@@ -85,15 +101,14 @@ async function answerIn(
   // Installing the hook was the consent, and it serves every worktree of the clone.
   const trusted = project.trusted === null ? await setTrust(context, project, true) : project
   const found = { ...base, ...work, notes: [...base.notes, ...work.omitted], agent: name }
-  const change = await proveInPlace(context, trusted, found)
+  const change = await withBehaviour(context, await proveInPlace(context, trusted, found))
   const instruction = await instructionFor(context, change, request.mustProve)
   const rounds = instruction ? ((last?.rounds ?? 0) + 1) % (MOST_FEEDBACK_ROUNDS + 1) : 0
   await remember({ digest, changeId: change.id, rounds, sound: !instruction })
   if (instruction) return rounds > 0 ? { instruction } : leftAsItIs(change.id)
   const why = change.proof === 'untested' ? ` ${change.evidence?.verdict.reasons[0] ?? ''}` : ''
-  return {
-    message: `Countersign: this work is ${change.proof}.${why} "countersign show ${change.id}" has the rest.`,
-  }
+  const verdict = `Countersign: this work is ${change.proof}.${why} "countersign show ${change.id}" has the rest.`
+  return { message: [verdict, ...behaviourLines(change)].join('\n') }
 }
 
 export const proveOnStop = workstationUseCase({
