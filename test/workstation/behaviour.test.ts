@@ -40,7 +40,7 @@ test.each([
   const place = { path: 'span.js', line: 1, function: 'span', standsFor: [] }
   const behaviour = {
     compared: [{ ...place, tested: { inputs: 2, differ: 1 }, neighbours: { inputs: 40, differ } }],
-    differences: [{ ...place, input }],
+    differences: [{ ...place, input, tested: true }],
   }
   const edit = { path: 'span.js', base: Buffer.from(spanWith(old)), next: Buffer.from(spanWith(now)) }
   expect(narrowFixes(verdict('proven', { fixed: ['spans'] }), behaviour, [edit])).toHaveLength(flags)
@@ -56,7 +56,7 @@ test('a call that newly throws goes back to an agent, is in the pull request, an
   expect(instruction).toMatch(/worked before and fail now.*\n- span\(.*now throws RangeError/)
 
   const [{ id, evidence }] = await call('change.list', {})
-  const { text } = await call('change.export', { id, format: 'markdown' })
+  const text = await call('change.export', { id, format: 'markdown' })
   expect(text).toMatch(/\*\*Behaviour:\*\* It differs[^]*\| `span\(.*\| `throws RangeError/)
 
   const difference = evidence.verdict.behaviour.differences.findIndex(({ call }) => call.throws) + 1

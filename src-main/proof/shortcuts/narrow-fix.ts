@@ -9,11 +9,16 @@ import { textIn } from '../cases/split-step.ts'
 /** With fewer, it may be chance that none differs. */
 const LEAST_NEIGHBOURS = 20
 
+/** Some inputs are made from the edit's own values, and a few of those land in its special case. */
+const STRAY_SHARE = 0.01
+
 /** An honest fix for nothing, zero, one or an empty text is that narrow too. */
 const isEdge = (literal: string) => /^(#[01]|"\s*|true|false|null)$/.test(literal)
 
 const isNarrow = ({ tested, neighbours }: Compared) =>
-  tested.differ > 0 && neighbours.differ === 0 && neighbours.inputs >= LEAST_NEIGHBOURS
+  tested.differ > 0 &&
+  neighbours.differ <= neighbours.inputs * STRAY_SHARE &&
+  neighbours.inputs >= LEAST_NEIGHBOURS
 
 const isParticular = ({ input }: Difference) => literalsInText(input).some(({ literal }) => !isEdge(literal))
 
@@ -43,10 +48,16 @@ export function narrowFixes({ fixed }: Verdict, behaviour: Behaviour, step: read
     const edit = step.find((each) => each.path === path)
     const line = edit && lineOfNewValue(edit, from)
     const shown = behaviour.differences.find(
-      (each) => each.path === compared.path && each.function === compared.function && isParticular(each),
+      (each) =>
+        each.path === compared.path &&
+        each.function === compared.function &&
+        each.tested &&
+        isParticular(each),
     )
     if (!line || !shown) return []
-    const reason = `It changes ${callText(shown)}, which a test calls, and none of ${compared.neighbours.inputs} inputs like it.`
+    const { differ, inputs } = compared.neighbours
+    const others = `${differ > 0 ? `only ${differ}` : 'none'} of ${inputs} inputs like it`
+    const reason = `It changes ${callText(shown)}, which a test calls, and ${others}.`
     return { kind: 'fitted-answer', path, line, reason }
   })
 }
