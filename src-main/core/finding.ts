@@ -32,7 +32,10 @@ export interface Finding {
   dismissed?: { reason: string; actor: string; at: string }
 }
 
-export const confirmed = ({ unconfirmed: _, ...finding }: Finding): Finding => finding
+export function confirmed(finding: Finding): Finding {
+  const { unconfirmed: _, ...rest } = finding
+  return rest
+}
 
 /** A fix is proven by a test that fails without it, which shows that the problem was real. */
 export const fixedBy = (finding: Finding, { id, proof }: { id: string; proof: string }): Finding => ({
