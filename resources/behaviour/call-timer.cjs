@@ -3,7 +3,7 @@
 const { performance } = require('node:perf_hooks')
 const vm = require('node:vm')
 
-const { cpuUsage } = process
+const cpuUsage = process.cpuUsage.bind(process)
 const now = performance.now.bind(performance)
 const LONGEST_WAIT = 16
 

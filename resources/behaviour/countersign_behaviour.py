@@ -1,4 +1,5 @@
 """What the probes in a project's Python files call, while behaviour is recorded or replayed."""
+
 import functools
 import json
 

@@ -1,4 +1,5 @@
 """Notes the arguments with which tests call the probed functions, and which changed statements each call reaches."""
+
 import functools
 import inspect
 import json
@@ -73,9 +74,15 @@ class Recorder:
         own = args[0] if args and role != "function" else None
         receivers = [] if role == "function" or not args else [type(own) if role == "constructor" else own]
         history, is_watched = self.histories.get(id(own)), name in self.watched
-        given = (name, receivers if is_watched else [], args[len(receivers):], keywords)
+        given = (name, receivers if is_watched else [], args[len(receivers) :], keywords)
         is_wanted = (is_watched or history or role == "constructor") and self.spent.get(name, 0) <= MOST_PARTS
-        call = {"id": name, "own": own, "history": history, "given": given, "input": is_wanted and self.describe(*given)}
+        call = {
+            "id": name,
+            "own": own,
+            "history": history,
+            "given": given,
+            "input": is_wanted and self.describe(*given),
+        }
         if history:
             history["depth"] += 1
             if history["depth"] == 1:
@@ -140,7 +147,9 @@ class Recorder:
                     self.leave(call, True)
 
             is_generator = inspect.isgeneratorfunction(function)
-            return functools.wraps(function)(awaiting if inspect.iscoroutinefunction(function) else yielding if is_generator else plain)
+            return functools.wraps(function)(
+                awaiting if inspect.iscoroutinefunction(function) else yielding if is_generator else plain
+            )
 
         return decorate
 

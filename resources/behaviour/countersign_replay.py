@@ -1,4 +1,5 @@
 """Gives each input to the version that is loaded, and writes down what came of it."""
+
 import collections.abc
 import contextlib
 import importlib
@@ -13,7 +14,8 @@ import sys
 import time
 import warnings
 
-from countersign_values import Builder, Describer, modules
+from countersign_rebuild import Builder
+from countersign_values import Describer, modules
 
 MOST_YIELDED = 50
 
@@ -71,7 +73,11 @@ def call(function, role, given):
         if receivers and result is receivers[0]:
             value = {"kind": "named", "text": "self"}
         elif isinstance(result, collections.abc.Iterator) and not isinstance(result, io.IOBase):
-            value = {"kind": "list", "type": "yields", "items": [describe(each) for each in itertools.islice(result, MOST_YIELDED)]}
+            value = {
+                "kind": "list",
+                "type": "yields",
+                "items": [describe(each) for each in itertools.islice(result, MOST_YIELDED)],
+            }
         else:
             value = describe(result)
         outcome.update(how="returns", value=value)

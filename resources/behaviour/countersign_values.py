@@ -1,9 +1,8 @@
-"""Live values, to and from the tree that src-main/proof/behaviour/value.ts defines."""
+"""Turns a live value into the tree that src-main/proof/behaviour/value.ts defines."""
+
 import base64
-import builtins
 import enum
 import hashlib
-import importlib
 import io
 import marshal
 import pickle
@@ -28,13 +27,6 @@ def long(kind, data):
     return opaque(kind, f"{len(data)} long, hash {hashlib.sha256(data).hexdigest()[:8]}")
 
 
-def find(module, name):
-    found = importlib.import_module(module)
-    for part in name.split("."):
-        found = getattr(found, part)
-    return found
-
-
 def named(value):
     """A class, function, module-level marker or member of an enum, by where it is found."""
     if isinstance(value, enum.Enum):
@@ -51,14 +43,20 @@ def class_of(value):
 
 
 def fields_of(value):
-    slots = [name for each in type(value).__mro__ for name in each.__dict__ if
-             isinstance(each.__dict__[name], types.MemberDescriptorType) and hasattr(each, "__slots__")]
+    slots = [
+        name
+        for each in type(value).__mro__
+        for name in each.__dict__
+        if isinstance(each.__dict__[name], types.MemberDescriptorType) and hasattr(each, "__slots__")
+    ]
     return {**{name: getattr(value, name) for name in slots if hasattr(value, name)}, **getattr(value, "__dict__", {})}
 
 
 def is_written_in_python(cls):
-    return all(each is object or each.__flags__ & (1 << 9) and each.__module__ not in ("_io", "_thread", "itertools")
-               for each in cls.__mro__)
+    return all(
+        each is object or each.__flags__ & (1 << 9) and each.__module__ not in ("_io", "_thread", "itertools")
+        for each in cls.__mro__
+    )
 
 
 class Describer:
@@ -80,11 +78,21 @@ class Describer:
         if cls is str:
             return value if len(value) <= LONGEST_TEXT else long("str", value.encode("utf8", "replace"))
         if cls is int:
-            return value if abs(value) < 2**53 else {"kind": "bigint", "text": str(value)} if value.bit_length() < 9000 else opaque("int")
+            return (
+                value
+                if abs(value) < 2**53
+                else {"kind": "bigint", "text": str(value)}
+                if value.bit_length() < 9000
+                else opaque("int")
+            )
         if cls is float:
             return {"kind": "float", "text": repr(value)}
         if cls in (bytes, bytearray):
-            return {"kind": "bytes", "type": cls.__name__, "text": value.decode("latin1")} if len(value) <= LONGEST_TEXT else long("bytes", value)
+            return (
+                {"kind": "bytes", "type": cls.__name__, "text": value.decode("latin1")}
+                if len(value) <= LONGEST_TEXT
+                else long("bytes", value)
+            )
         if cls in (Unusable, Callback):
             return object.__getattribute__(value, "described")
         if id(value) in self.above:
@@ -117,7 +125,12 @@ class Describer:
             text = str(value)[:LONGEST_TEXT]
             return {"kind": "error", **class_of(value), "text": text, "entries": self.pairs(vars(value))}
         is_stream = cls in (io.StringIO, io.BytesIO)
-        if is_stream or cls in (range, slice, complex) or cls.__module__.split(".")[0] in PICKLED or isinstance(value, (str, int, float, list, dict, set, tuple)):
+        if (
+            is_stream
+            or cls in (range, slice, complex)
+            or cls.__module__.split(".")[0] in PICKLED
+            or isinstance(value, (str, int, float, list, dict, set, tuple))
+        ):
             text = f"{cls.__name__}({value.getvalue()!r})" if is_stream else repr(value)
             data = {"data": base64.b64encode(pickle.dumps(value)).decode()} if self.recipe_of else {}
             return {"kind": "native", "type": cls.__name__, "text": text, **data} if len(text) <= LONGEST_TEXT else None
@@ -125,14 +138,23 @@ class Describer:
             return None
         is_record = hasattr(cls, "__dataclass_fields__") or hasattr(cls, "__attrs_attrs__")
         recipe = self.recipe_of and self.recipe_of(value)
-        return recipe or {"kind": "record" if is_record else "instance", **class_of(value), "entries": self.pairs(fields_of(value))}
+        return recipe or {
+            "kind": "record" if is_record else "instance",
+            **class_of(value),
+            "entries": self.pairs(fields_of(value)),
+        }
 
     def callback(self, function):
         code = function.__code__
         used = {name: function.__globals__[name] for name in code.co_names if name in function.__globals__}
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
-        return {"kind": "callback", "text": function.__name__, "data": base64.b64encode(marshal.dumps(code)).decode(),
-                "items": self.all([cells, function.__defaults__]), "entries": self.pairs(used)}
+        return {
+            "kind": "callback",
+            "text": function.__name__,
+            "data": base64.b64encode(marshal.dumps(code)).decode(),
+            "items": self.all([cells, function.__defaults__]),
+            "entries": self.pairs(used),
+        }
 
 
 class Unusable:
@@ -162,68 +184,3 @@ class Callback:
         if result is None and len(self.calls) < 50:
             self.calls.append({"kind": "call", "items": Describer().all(args), "entries": Describer().pairs(keywords)})
         return result
-
-
-class Builder:
-    """Makes live arguments, with the classes of the version that is loaded."""
-
-    def __init__(self):
-        self.missed, self.calls, self.above = None, [], []
-
-    def all(self, values):
-        return [self.of(value) for value in values]
-
-    def arguments(self, call):
-        return self.all(call["items"]), dict(self.all(pair) for pair in call.get("entries", ()))
-
-    def of(self, value):
-        if not isinstance(value, dict):
-            return value
-        kind, text = value["kind"], value.get("text")
-        simple = {"float": float, "bigint": int, "cycle": lambda up: self.above[int(up)]}
-        if kind in simple:
-            return simple[kind](text)
-        if kind == "bytes":
-            return getattr(builtins, value["type"])(text, "latin1", "replace")
-        if kind == "native":
-            return pickle.loads(base64.b64decode(value["data"]))
-        try:
-            found = {"map": dict, "callback": None}[kind] if kind in ("map", "callback") else find(value["module"], value.get("type") or text)
-        except (KeyError, ImportError, AttributeError):
-            return Unusable(value, self)
-        if kind == "named":
-            return found
-        self.above.insert(0, None)
-        try:
-            return self.compound(value, kind, found)
-        finally:
-            self.above.pop(0)
-
-    def compound(self, value, kind, cls):
-        if kind == "callback":
-            cells, defaults = self.all(value["items"])
-            names = {"__builtins__": builtins, **dict(self.all(pair) for pair in value["entries"])}
-            code = marshal.loads(base64.b64decode(value["data"]))
-            function = types.FunctionType(code, names, value["text"], defaults, tuple(map(types.CellType, cells)))
-            return Callback(value, function, self.calls)
-        if kind == "list" and cls is not list:
-            return getattr(cls, "_make", cls)(self.all(value["items"]))
-        if kind == "made":
-            return self.made(cls, *value["items"])
-        made = self.above[0] = cls.__new__(cls, value["text"]) if kind == "error" else cls.__new__(cls)
-        if kind == "list":
-            made.extend(self.all(value["items"]))
-        for key, field in map(self.all, value.get("entries", ())):
-            (dict.__setitem__ if kind == "map" else object.__setattr__)(made, key, field)
-        return made
-
-    def made(self, cls, first, *later):
-        args, keywords = self.arguments(first)
-        made = cls(*args, **keywords)
-        for call in later:
-            method, (args, keywords) = getattr(made, call["text"]), self.arguments(call)
-            try:
-                method(*args, **keywords)
-            except Exception:
-                pass
-        return made

@@ -125,7 +125,9 @@ class Describer {
     if (this.recipeOf) return hidesState(value) ? opaque(type) : this.#instance(value, Object.keys(value))
     // Getters are the only view of private fields.
     const getters = [...lineageOf(value)].flatMap((each) =>
-      Object.entries(Object.getOwnPropertyDescriptors(each)).flatMap(([key, { get }]) => (get ? [key] : [])),
+      Object.entries(Object.getOwnPropertyDescriptors(each)).flatMap(([key, field]) =>
+        'get' in field ? [key] : [],
+      ),
     )
     const keys = [...Object.keys(value), ...(hidesState(value) ? getters : [])]
     return keys.length === 0 && hidesState(value) ? opaque(type) : this.#instance(value, keys)

@@ -2,7 +2,7 @@
 'use strict'
 const { randomUUID } = require('node:crypto')
 const { openSync, writeSync } = require('node:fs')
-const { join } = require('node:path')
+const path = require('node:path')
 const { Describer } = require('./describe.cjs')
 const { attempt, scope } = require('./scope.cjs')
 
@@ -24,7 +24,7 @@ const glance = (object) =>
 module.exports = function record(folder, { watched }) {
   let file
   const write = (line) => {
-    file ??= openSync(join(folder, `${randomUUID()}.records`), 'a')
+    file ??= openSync(path.join(folder, `${randomUUID()}.records`), 'a')
     writeSync(file, `${stringify(line)}\n`)
   }
   const spent = new Map()
@@ -64,9 +64,9 @@ module.exports = function record(folder, { watched }) {
   }
 
   return {
-    declare(path, ...rest) {
-      scope.declare(path, ...rest)
-      write({ loaded: path })
+    declare(source, ...rest) {
+      scope.declare(source, ...rest)
+      write({ loaded: source })
     },
 
     /** `member` is given for a method that may be a part of its object's history. */

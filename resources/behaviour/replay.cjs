@@ -1,7 +1,7 @@
 // Gives each input to the version that is loaded, and writes down what came of it.
 'use strict'
 const { openSync, readFileSync, writeSync } = require('node:fs')
-const { join } = require('node:path')
+const path = require('node:path')
 const { setInterval } = require('node:timers')
 const { CallTimer } = require('./call-timer.cjs')
 const { call, Exit } = require('./call.cjs')
@@ -35,27 +35,27 @@ module.exports = function replay(folder, { seed, repeats, limitMs }) {
   }
 
   return {
-    declare: scope.declare,
+    declare: (...given) => scope.declare(...given),
     mark: (mark) => void marks.add(mark),
 
     /** Never ends: Countersign stops the run once it has read the last line. `imports` have a path or null each. */
     async serve(realm, imports) {
       setInterval(() => {}, 1000)
-      const file = attempt(() => openSync(join(folder, 'outcomes'), 'wx'))
+      const file = attempt(() => openSync(path.join(folder, 'outcomes'), 'wx'))
       if (file === undefined) return new Promise(() => {})
       const write = (line) => writeSync(file, `${JSON.stringify(line)}\n`)
       for (const event of ['uncaughtException', 'unhandledRejection'])
         process.removeAllListeners(event).on(event, () => {})
       realm.Math.random = seeded(0)
-      for (const [path, load] of imports)
-        if (!scope.paths.has(path)) await (async () => load())().catch(() => {})
+      for (const [source, load] of imports)
+        if (!scope.paths.has(source)) await (async () => load())().catch(() => {})
       for (const each of new Set([process, realm.process]))
         each.exit = (code) => {
           throw new Exit(code)
         }
       for (const method of ['log', 'info', 'warn', 'error', 'debug']) realm.console[method] = () => {}
       write({ ready: true })
-      const trials = JSON.parse(readFileSync(join(folder, 'inputs.json'), 'utf8'))
+      const trials = JSON.parse(readFileSync(path.join(folder, 'inputs.json'), 'utf8'))
       let index = 0
       const answer = (outcome) => write({ index: index++, outcome, marks: [...marks] })
       function* rest() {
@@ -65,7 +65,7 @@ module.exports = function replay(folder, { seed, repeats, limitMs }) {
         }
       }
       await timer.run(rest, () => answer({ how: 'hangs' }))
-      openSync(join(folder, 'done'), 'w')
+      openSync(path.join(folder, 'done'), 'w')
       return new Promise(() => {})
     },
   }

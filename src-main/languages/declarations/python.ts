@@ -71,7 +71,7 @@ export function sitesIn(block: Node, owner: string | null): Site[] {
         }))
     const target = node.children[0]?.type === 'assignment' && field(node.children[0], 'left')
     if (target && target.type === 'identifier') return [site(target.text, [node])]
-    if (node.type === 'if_statement' && /TYPE_CHECKING$/.test(field(node, 'condition')!.text)) return []
+    if (node.type === 'if_statement' && field(node, 'condition')!.text.endsWith('TYPE_CHECKING')) return []
     return [{ name: TOP_LEVEL, word: '', owner: null, nodes: [node] }]
   })
 }

@@ -1,42 +1,19 @@
 // Finds inputs on which the old and the new code differ. docs/behaviour.md says how.
-import { type CheckResult, testCheckOf } from '../../core/check.ts'
+import { testCheckOf } from '../../core/check.ts'
 import { stepBetween, withStep } from '../../core/edits/edit-stack.ts'
-import type { FileEdit } from '../../core/revision.ts'
-import type { Probes } from '../../languages/declarations/declaration.ts'
-import { isNamedAsTest, isTestFile } from '../../runners/test-files.ts'
-import { type CachedCheckRunner, filesOf } from '../cached-check-runner.ts'
+import { isTestFile } from '../../runners/test-files.ts'
 import { textIn } from '../cases/split-step.ts'
-import type { LineCoverage } from '../coverage/line-coverage.ts'
 import { casesFor } from './cases.ts'
-import { changedDeclarations, type Declared, languageOf, leftOut } from './changed-declarations.ts'
+import { changedDeclarations, languageOf, leftOut } from './changed-declarations.ts'
 import { Comparison } from './comparison.ts'
 import { driverIn } from './driver.ts'
-import { idOf, Plan } from './plan.ts'
+import type { BehaviourInput } from './input.ts'
+import { Plan } from './plan.ts'
 import { ProbedRuns, type Side } from './probed-runs.ts'
-import { chooseCalls, readRecords, type Recorded } from './recorded.ts'
+import { idsOf, record, testFilesFor } from './record.ts'
+import { chooseCalls } from './recorded.ts'
 import { type Findings, findingsOf, TIME_RAN_OUT } from './report.ts'
 import { isCompound, keyOf, partsOf } from './value.ts'
-
-type Edits = readonly FileEdit[]
-
-export interface BehaviourInput {
-  checks: CachedCheckRunner
-  /** The stacks of edits that give the old and the new code. */
-  under: Edits
-  top: Edits
-  /** The results of a whole run of either, which say what files hold tests. */
-  results: readonly CheckResult[]
-  /** The new code's, if it was measured. It spares running tests that reach nothing. */
-  coverage?: LineCoverage | undefined
-  /** Aborted when the time is up. What was confirmed by then is the result. */
-  signal: AbortSignal
-  /** When that will be, by `performance.now()`. */
-  deadline: number
-  /** Multiplies the number of inputs. */
-  depth?: number | undefined
-  /** false: differences are counted, and shown as they were found. */
-  shrinks?: boolean | undefined
-}
 
 const nothing = (): Findings => ({
   inputs: 0,
@@ -45,74 +22,6 @@ const nothing = (): Findings => ({
   notCompared: [],
   unfinished: false,
 })
-
-function idsOf(functions: [id: string, declared: Declared][]): Side['ids'] {
-  const ids = new Map<string, Probes['ids']>()
-  for (const [id, { path, name }] of functions) ids.set(path, { ...ids.get(path), [name]: id })
-  return ids
-}
-
-/** The test files that may call the changed code, and all the runner's files of that language. */
-async function testFilesFor(plan: Plan, { checks, results, coverage }: BehaviourInput): Promise<string[]> {
-  const { runner, workspace } = checks.setup
-  const reported = filesOf(testCheckOf(results)?.tests ?? [])
-  const isRunnable = (path: string) =>
-    languageOf(path) === plan.language &&
-    isTestFile(path) &&
-    !/-d\.\w+$/.test(path) &&
-    (reported.includes(path) || reported.length === 0 || isNamedAsTest(path))
-  const running = plan.subjects.map(({ declared }) => {
-    const lines = declared.callable ? plan.changes.changed.get(declared)! : []
-    return lines.flatMap((line) => {
-      const { tests = [], files = [] } = coverage?.testsOn(declared.path, line) ?? {}
-      return [...filesOf(tests), ...files].filter(isRunnable)
-    })
-  })
-  const unknown = plan.subjects
-    .filter((_, at) => running[at]!.length === 0)
-    .map(({ declared }) => declared.path)
-  const reaching =
-    unknown.length > 0 ? [...(await runner.testsReaching(workspace, [...new Set(unknown)])).values()] : []
-  const others = reaching.flatMap((files) => (files.some(isRunnable) ? files : reported)).filter(isRunnable)
-  const files = [...new Set([...running.flat(), ...others])].sort()
-  return [
-    ...files.filter((file) => reported.includes(file)),
-    ...files.filter((file) => !reported.includes(file)),
-  ]
-}
-
-async function record(
-  plan: Plan,
-  runs: ProbedRuns,
-  testFiles: string[],
-  input: BehaviourInput,
-): Promise<Recorded> {
-  const { subjects, files } = plan
-  const near = subjects.flatMap(({ own, siblings }) =>
-    typeof own === 'string' ? siblings : [own, ...siblings],
-  )
-  // Those that are false are noted only for calls that reach a change.
-  const watched = Object.fromEntries([
-    ...subjects.flatMap(({ callers }) => callers.map(({ id }) => [id, false] as const)),
-    ...near.map(({ id }) => [id, true] as const),
-  ])
-  // Any method may be a part of how an argument came to be.
-  const probed = [...files.values()]
-    .flatMap(({ declarations }) => declarations)
-    .filter((each) => each.callable && (idOf(each) in watched || each.callable.role !== 'function'))
-  const side = {
-    edits: input.top,
-    files: [...files.values()],
-    ids: idsOf(probed.map((each) => [idOf(each), each])),
-    marks: subjects.flatMap(({ marks }) => marks),
-  }
-  const once = async () =>
-    readRecords(await runs.record(side, watched, testFiles, (input.deadline - performance.now()) / 3))
-  const recorded = await once()
-  if (recorded.loaded.size > 0 || !input.checks.setup.runner.kinds.includes('build')) return recorded
-  runs.needsBuild = true
-  return once()
-}
 
 /** Only the language's own errors lack words that are written in the code. */
 function writtenIn({ files, changes }: Plan) {

@@ -57,6 +57,8 @@ export interface ReplayJob {
   driver: { path: string; textFor: (probes: Pick<Probes, 'folder' | 'runtime' | 'token'>) => string }
 }
 
+const preload = `--require ${JSON.stringify(appFile('resources/behaviour/preload.cjs'))}`
+
 const lineSchema = z.object({ index: z.int(), outcome: outcomeSchema, marks: z.array(z.string()) })
 
 export class ProbedRuns implements AsyncDisposable {
@@ -97,7 +99,11 @@ export class ProbedRuns implements AsyncDisposable {
 
   #tests(folder: string, testFiles: string[], options: Pick<CheckOptions, 'signal' | 'sealed'>) {
     const { workspace, runner } = this.#checks.setup
-    const env = { COUNTERSIGN_BEHAVIOUR: folder }
+    const env = {
+      COUNTERSIGN_BEHAVIOUR: folder,
+      COUNTERSIGN_BEHAVIOUR_PRELOAD: preload,
+      NODE_OPTIONS: preload,
+    }
     return runner.run('test', workspace, {
       ...options,
       env,
