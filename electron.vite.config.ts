@@ -11,6 +11,7 @@ const doors = globSync('src-main/clients/{desktop,cli}/main.ts').map(
 // These are on the path to the first screen, and a few files load much faster than their hundreds.
 const bundled = [
   'zod',
+  'commander',
   'birpc',
   'p-limit',
   'kysely',

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { spawn } from 'node:child_process'
+import module from 'node:module'
 import { constants } from 'node:os'
 import { fileURLToPath } from 'node:url'
 import { ensureNode, nodeIsNewEnough } from '../scripts/setup/node.js'
-import { inCheckout } from '../scripts/setup/run.js'
+import { compiledFolder, inCheckout } from '../scripts/setup/run.js'
 
 if (inCheckout) {
   const { ensureBuild, ensureDependencies } = await import('../scripts/setup/checkout.js')
@@ -11,8 +12,10 @@ if (inCheckout) {
 }
 
 const cli = new URL('../out/main/cli.js', import.meta.url)
-if (nodeIsNewEnough) await import(cli.href)
-else {
+if (nodeIsNewEnough) {
+  module.enableCompileCache(compiledFolder)
+  await import(cli.href)
+} else {
   const child = spawn(ensureNode(), [fileURLToPath(cli), ...process.argv.slice(2)], { stdio: 'inherit' })
   process.on('SIGINT', () => child.kill('SIGINT'))
   process.on('SIGTERM', () => child.kill('SIGTERM'))

@@ -1,13 +1,13 @@
 import type { desktopRequests } from '../src-main/clients/desktop/requests.ts'
 import type { RefusalCode } from '../src-main/core/refusal.ts'
-import type { UseCaseName, useCases, Withheld } from '../src-main/host/use-cases.ts'
+import type { UseCaseName, UseCases, Withheld } from '../src-main/host/use-cases.ts'
 import type { ServiceEvent } from '../src-main/use-case/events.ts'
 import type { InputOf, OutputOf } from '../src-main/use-case/use-case.ts'
 import type { Command, CommandId } from './commands.ts'
 
 export const channels = { call: 'call', drop: 'drop', events: 'events' } as const
 
-type Requests = typeof useCases & typeof desktopRequests
+type Requests = UseCases & typeof desktopRequests
 
 export type RequestName = Exclude<UseCaseName, Withheld> | keyof typeof desktopRequests
 export type RequestInput<Name extends RequestName> = InputOf<Requests, Name>

@@ -8,10 +8,11 @@ import { list } from './list.ts'
 import { median, type Result, type Row } from './measure.ts'
 import { output, prove } from './prove.ts'
 import { review } from './review.ts'
+import { start } from './start.ts'
 
 const STALL_TARGET_MS = 100
 
-const rows: Record<string, Row> = { launch, memory, list, prove, review, audit, verify, output }
+const rows: Record<string, Row> = { start, launch, memory, list, prove, review, audit, verify, output }
 
 const figure = (value: number) => value.toLocaleString('en-US', { maximumFractionDigits: value < 20 ? 1 : 0 })
 

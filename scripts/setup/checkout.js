@@ -1,9 +1,10 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { ensureNode, linkNode } from './node.js'
-import { npm, root, run, say, stop } from './run.js'
+import { compiledFolder, npm, root, run, say, stop } from './run.js'
 
 const BUILDER = 'node_modules/electron-vite/bin/electron-vite.js'
+const SOURCES = ['src-main', 'src-preload', 'src-renderer', 'scripts/setup']
 
 /** @param {string} path */
 const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
@@ -23,17 +24,27 @@ export function ensureDependencies() {
   return node
 }
 
+/**
+ * Every command asks this of every source file, so it makes one system call for each.
+ * @param {string} folder @param {number} time @returns {boolean}
+ */
+const changedSince = (folder, time) =>
+  statSync(folder).mtimeMs > time ||
+  readdirSync(folder, { withFileTypes: true }).some((entry) => {
+    const path = `${folder}/${entry.name}`
+    if (entry.isDirectory()) return changedSince(path, time)
+    return (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) > time
+  })
+
 /** Builds the app if any source is newer than the last build. @param {string} node */
 export function ensureBuild(node) {
-  const sources = ['src-main', 'src-preload', 'src-renderer', 'scripts/setup'].flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
-  )
   const built = Math.min(modified('out/main/cli.js'), modified('out/renderer/index.html'))
-  if (
-    built > 0 &&
-    [...sources, 'package.json', 'electron.vite.config.ts'].every((file) => modified(file) <= built)
-  )
-    return
+  const outdated =
+    ['package.json', 'electron.vite.config.ts'].some((file) => modified(file) > built) ||
+    SOURCES.some((folder) => changedSince(join(root, folder), built))
+  if (built > 0 && !outdated) return
+  // Each build names its files anew, so this would grow without end.
+  rmSync(compiledFolder, { recursive: true, force: true, maxRetries: 3 })
   say('Building Countersign')
   if (!run(node, [BUILDER, 'build', '--logLevel=warn'])) stop('The build failed.')
 }

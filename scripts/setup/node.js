@@ -5,8 +5,10 @@ import { npm, onPath, root, run, say, stop, toolsFolder } from './run.js'
 const binary = process.platform === 'win32' ? 'node.exe' : 'node'
 const link = join(root, 'node_modules', '.bin', binary)
 
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number)
+
 // The native modules need 22.12, and running TypeScript directly needs 22.18.
-export const nodeIsNewEnough = process.versions.node.localeCompare('22.18', 'en', { numeric: true }) >= 0
+export const nodeIsNewEnough = major > 22 || (major === 22 && minor >= 18)
 
 /** This Node if it will do; otherwise Node 24, fetched once into the user's cache folder. */
 export function ensureNode() {

@@ -17,6 +17,9 @@ export const hasDisplay =
 /** Where Node and Electron are fetched to. The package's own folder may be read-only. */
 export const toolsFolder = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'countersign')
 
+/** Node's compiled form of the command line's code. Not in the temp folder, where another user could plant one. */
+export const compiledFolder = join(toolsFolder, 'compiled')
+
 /** Set-up talks on stderr, which leaves stdout to the command that was asked for. @param {string} text */
 export const say = (text) => console.error(text)
 

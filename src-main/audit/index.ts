@@ -1,17 +1,10 @@
-import { goOnAfterLoss } from './accept-loss.ts'
-import { showArchives } from './archives.ts'
-import { listEvents, listFacets } from './list.ts'
-import { showOverview } from './overview.ts'
-import { recordEvent } from './record.ts'
-import { chainStatus, verifyStore } from './verify.ts'
-
 export const auditUseCases = {
-  'audit.list': listEvents,
-  'audit.facets': listFacets,
-  'audit.archives': showArchives,
-  'audit.status': chainStatus,
-  'audit.verify': verifyStore,
-  'audit.record': recordEvent,
-  'audit.acceptLoss': goOnAfterLoss,
-  'overview.show': showOverview,
+  'audit.list': async () => (await import('./list.ts')).listEvents,
+  'audit.facets': async () => (await import('./list.ts')).listFacets,
+  'audit.archives': async () => (await import('./archives.ts')).showArchives,
+  'audit.status': async () => (await import('./verify.ts')).chainStatus,
+  'audit.verify': async () => (await import('./verify.ts')).verifyStore,
+  'audit.record': async () => (await import('./record.ts')).recordEvent,
+  'audit.acceptLoss': async () => (await import('./accept-loss.ts')).goOnAfterLoss,
+  'overview.show': async () => (await import('./overview.ts')).showOverview,
 }

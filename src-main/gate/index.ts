@@ -1,69 +1,43 @@
-import { addActor, editActor, removeActor, showActors, whoAmI } from './actors.ts'
-import { attachFollowUp } from './attach-follow-up.ts'
-import { revealDiff, showDiff } from './diff.ts'
-import { attachEvidence } from './evidence.ts'
-import { findProject } from './find-project.ts'
-import { setIncident, showIncident } from './incident.ts'
-import { checkApply, lease } from './lease.ts'
-import { markStale } from './mark-stale.ts'
-import { changePassphrase } from './own-passphrase.ts'
-import {
-  clearOverride,
-  policyHistory,
-  rollBackPolicy,
-  setPathRules,
-  setPolicy,
-  showPolicy,
-} from './policy.ts'
-import { preview } from './preview.ts'
-import { listChanges, showChange, showEvidence, showRevision } from './read.ts'
-import { listLeases, release, settle } from './settle.ts'
-import { checkSign, sign } from './sign.ts'
-import { simulatePolicy } from './simulate.ts'
-import { submit } from './submit.ts'
-import { createToken, revokeToken, showTokens } from './tokens.ts'
-import { approve, reject, requestChanges, skip } from './vote.ts'
-
 export const gateUseCases = {
-  'change.list': listChanges,
-  'change.show': showChange,
-  'change.diff': showDiff,
-  'change.reveal': revealDiff,
-  'change.evidence': showEvidence,
-  'change.revision': showRevision,
-  'change.approve': approve,
-  'change.reject': reject,
-  'change.requestChanges': requestChanges,
-  'change.skip': skip,
-  'gate.submit': submit,
-  'gate.attachEvidence': attachEvidence,
-  'gate.attachMutants': attachFollowUp,
-  'gate.markStale': markStale,
-  'gate.findProject': findProject,
-  'gate.preview': preview,
-  'gate.checkApply': checkApply,
-  'gate.lease': lease,
-  'gate.checkSign': checkSign,
-  'gate.sign': sign,
-  'gate.settle': settle,
-  'gate.leases': listLeases,
-  'gate.release': release,
-  'policy.show': showPolicy,
-  'policy.set': setPolicy,
-  'policy.simulate': simulatePolicy,
-  'policy.history': policyHistory,
-  'policy.rollBack': rollBackPolicy,
-  'policy.clearOverride': clearOverride,
-  'policy.setPathRules': setPathRules,
-  'incident.show': showIncident,
-  'incident.set': setIncident,
-  'actor.me': whoAmI,
-  'actor.list': showActors,
-  'actor.add': addActor,
-  'actor.edit': editActor,
-  'actor.changePassphrase': changePassphrase,
-  'actor.remove': removeActor,
-  'token.create': createToken,
-  'token.list': showTokens,
-  'token.revoke': revokeToken,
+  'change.list': async () => (await import('./read.ts')).listChanges,
+  'change.show': async () => (await import('./read.ts')).showChange,
+  'change.diff': async () => (await import('./diff.ts')).showDiff,
+  'change.reveal': async () => (await import('./diff.ts')).revealDiff,
+  'change.evidence': async () => (await import('./read.ts')).showEvidence,
+  'change.revision': async () => (await import('./read.ts')).showRevision,
+  'change.approve': async () => (await import('./vote.ts')).approve,
+  'change.reject': async () => (await import('./vote.ts')).reject,
+  'change.requestChanges': async () => (await import('./vote.ts')).requestChanges,
+  'change.skip': async () => (await import('./vote.ts')).skip,
+  'gate.submit': async () => (await import('./submit.ts')).submit,
+  'gate.attachEvidence': async () => (await import('./evidence.ts')).attachEvidence,
+  'gate.attachMutants': async () => (await import('./attach-follow-up.ts')).attachFollowUp,
+  'gate.markStale': async () => (await import('./mark-stale.ts')).markStale,
+  'gate.findProject': async () => (await import('./find-project.ts')).findProject,
+  'gate.preview': async () => (await import('./preview.ts')).preview,
+  'gate.checkApply': async () => (await import('./lease.ts')).checkApply,
+  'gate.lease': async () => (await import('./lease.ts')).lease,
+  'gate.checkSign': async () => (await import('./sign.ts')).checkSign,
+  'gate.sign': async () => (await import('./sign.ts')).sign,
+  'gate.settle': async () => (await import('./settle.ts')).settle,
+  'gate.leases': async () => (await import('./settle.ts')).listLeases,
+  'gate.release': async () => (await import('./settle.ts')).release,
+  'policy.show': async () => (await import('./policy.ts')).showPolicy,
+  'policy.set': async () => (await import('./policy.ts')).setPolicy,
+  'policy.simulate': async () => (await import('./simulate.ts')).simulatePolicy,
+  'policy.history': async () => (await import('./policy.ts')).policyHistory,
+  'policy.rollBack': async () => (await import('./policy.ts')).rollBackPolicy,
+  'policy.clearOverride': async () => (await import('./policy.ts')).clearOverride,
+  'policy.setPathRules': async () => (await import('./policy.ts')).setPathRules,
+  'incident.show': async () => (await import('./incident.ts')).showIncident,
+  'incident.set': async () => (await import('./incident.ts')).setIncident,
+  'actor.me': async () => (await import('./actors.ts')).whoAmI,
+  'actor.list': async () => (await import('./actors.ts')).showActors,
+  'actor.add': async () => (await import('./actors.ts')).addActor,
+  'actor.edit': async () => (await import('./actors.ts')).editActor,
+  'actor.changePassphrase': async () => (await import('./own-passphrase.ts')).changePassphrase,
+  'actor.remove': async () => (await import('./actors.ts')).removeActor,
+  'token.create': async () => (await import('./tokens.ts')).createToken,
+  'token.list': async () => (await import('./tokens.ts')).showTokens,
+  'token.revoke': async () => (await import('./tokens.ts')).revokeToken,
 }

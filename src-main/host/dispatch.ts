@@ -28,13 +28,13 @@ async function withCurrentRole(dependencies: HostDependencies, caller: Caller): 
   return { ...caller, actor: await (link ? link.actor() : currentActor(store, caller.actor)) }
 }
 
-function runHere(
+async function runHere(
   dependencies: HostDependencies,
   name: UseCaseName,
   input: unknown,
   caller: Caller,
 ): Promise<unknown> {
-  const useCase = useCaseNamed(name)
+  const useCase = await useCaseNamed(name)
   const { needs = useCase.needs, refusal } = (dependencies.link && useCase.connected) || {}
   const forbidden = whyNot(caller.actor, needs)
   if (forbidden) throw new Refusal('forbidden', forbidden)
@@ -70,7 +70,7 @@ export function contextFor(dependencies: HostDependencies, caller: Caller): Work
     async gate(name, input) {
       requireSameGate(dependencies, caller.actor)
       if (dependencies.link)
-        return callTeam(dependencies.link, name, useCaseNamed(name), input, context) as never
+        return callTeam(dependencies.link, name, await useCaseNamed(name), input, context) as never
       // Work can outlast a role, so it is read again each time.
       const now = name === 'gate.settle' ? caller : await withCurrentRole(dependencies, caller)
       return runHere(dependencies, name, input, now) as never
@@ -99,13 +99,13 @@ export async function dispatch(
   await refuseAfterLoss(dependencies.store, name)
   const { link } = dependencies
   if (link && Object.hasOwn(sharedUseCases, name))
-    return callTeam(link, name, useCaseNamed(name), input, contextFor(dependencies, given))
+    return callTeam(link, name, await useCaseNamed(name), input, contextFor(dependencies, given))
   const caller = await withCurrentRole(dependencies, given)
   try {
     return await runHere(dependencies, name, input, caller)
   } catch (error) {
     if (!isWorthLogging(error)) throw error
-    const { needs, attempt } = useCaseNamed(name)
+    const { needs, attempt } = await useCaseNamed(name)
     // A window reads again after every event, so logging each read that an outage fails would never end.
     const failedRead = error.code === 'unavailable' && needs === 'read'
     if (!failedRead) await logRefusal(contextFor(dependencies, caller), { name, attempt }, input, error)

@@ -10,7 +10,7 @@ const foundWhole = new WeakSet<Store>()
 
 /** Checked when a store is first used, and again before every apply, since a database can be restored under us. */
 export async function refuseAfterLoss(store: Store, name: UseCaseName): Promise<void> {
-  if (stillOpen.test(name) || (foundWhole.has(store) && useCaseNamed(name).needs !== 'apply')) return
+  if (stillOpen.test(name) || (foundWhole.has(store) && (await useCaseNamed(name)).needs !== 'apply')) return
   const lost = await lostHeads(store.db, store.knownHeads)
   if (lost.length === 0) return void foundWhole.add(store)
   foundWhole.delete(store)

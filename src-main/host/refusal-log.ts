@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { publicMessage } from '../core/outage.ts'
 import { Refusal, type RefusalCode } from '../core/refusal.ts'
-import { maskText } from '../secrets/masking.ts'
 import type { WorkstationContext } from '../workstation/context.ts'
 
 /** Refusals that tell an auditor something. Typos and unknown ids do not. */
@@ -24,6 +23,7 @@ export async function logRefusal(
 ) {
   const id = /^(change|gate)\./.test(name) ? namesChange.safeParse(input).data : undefined
   const change = id ? await context.gate('change.show', { id }).catch(() => null) : null
+  const { maskText } = await import('../secrets/masking.ts')
   await context.report({
     action: 'action.refused',
     summary: `Refused to ${attempt}: ${await maskText(context.home, publicMessage(refusal))}`,

@@ -1,7 +1,6 @@
 import type { Actor, Door } from '../core/actor.ts'
 import { whyNot } from '../core/approvals/roles.ts'
 import { Refusal } from '../core/refusal.ts'
-import { createFirstAdmin } from '../gate/actors.ts'
 import { type Credentials, currentActor, ensureActors, identityOf, signIn } from '../gate/identity.ts'
 import { folderCache } from '../platform/cache.ts'
 import { explainFailure } from '../platform/explain-failure.ts'
@@ -16,7 +15,6 @@ import type { ModelOverride } from '../workstation/context.ts'
 import { FollowUpQueue } from '../workstation/follow-ups/queue.ts'
 import { Jobs } from '../workstation/jobs/jobs.ts'
 import { liveJobs } from '../workstation/jobs/live.ts'
-import { makePlan } from '../workstation/plans/job.ts'
 import type { PlanQueue } from '../workstation/plans/queue.ts'
 import { recoverFromCrash } from '../workstation/recovery.ts'
 import { endInterruptedRuns } from '../workstation/runs/interrupted.ts'
@@ -83,8 +81,8 @@ export class Service {
 
   static async open(options: ServiceOptions = {}): Promise<Service> {
     const home = options.home ?? defaultHome()
-    const { databaseUrl, mustExist, redisUrl } = options
-    const store = await openStore({ home, databaseUrl, mustExist })
+    const { databaseUrl, mustExist, mayBlock, redisUrl } = options
+    const store = await openStore({ home, databaseUrl, mustExist, mayBlock })
     try {
       const service = new Service(home, store, options)
       await ensureActors(store, service.#parts.team)
@@ -144,9 +142,11 @@ export class Service {
   }
 
   call<Name extends UseCaseName>(name: Name, input: Input<Name>, caller: Caller): Promise<Output<Name>> {
-    const answer = dispatch(this.#dependencies, name, input, caller).catch((error: unknown) => {
+    const answer = dispatch(this.#dependencies, name, input, caller).catch(async (error: unknown) => {
       // A server's callers are not told its paths, so that door has words of its own.
-      throw caller.door === 'http' ? error : explainFailure(error, useCaseNamed(name).attempt, this.home)
+      if (caller.door === 'http') throw error
+      const useCase = await useCaseNamed(name).catch(() => null)
+      throw explainFailure(error, useCase?.attempt ?? 'load its own code', this.home)
     })
     return this.#awaitedAtClose(answer) as Promise<Output<Name>>
   }
@@ -195,7 +195,8 @@ export class Service {
     this.#parts.events.emit({ type: 'changed' })
   }
 
-  createFirstAdmin(admin: Parameters<typeof createFirstAdmin>[1]) {
+  async createFirstAdmin(admin: { id: string; name?: string | undefined }) {
+    const { createFirstAdmin } = await import('../gate/actors.ts')
     return createFirstAdmin(this.#store, admin)
   }
 
@@ -207,6 +208,7 @@ export class Service {
   /** Makes queued plans, each in the name of whoever asked for it. */
   async startWorker(redisUrl: string, concurrency: number): Promise<{ close(): Promise<void> }> {
     const { startPlanWorker } = await import('../workstation/plans/queue.ts')
+    const { makePlan } = await import('../workstation/plans/job.ts')
     return startPlanWorker(redisUrl, concurrency, (job) =>
       makePlan(job, contextFor(this.#dependencies, job.caller)),
     )

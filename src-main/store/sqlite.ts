@@ -12,7 +12,7 @@ import {
 } from 'kysely'
 import type { Database } from './database.ts'
 import type { Db, Schema } from './schema.ts'
-import { startSqliteThread } from './sqlite-thread.ts'
+import { startSqlite } from './sqlite-engine.ts'
 
 /** Kysely lends a SQLite connection to one caller at a time, which puts this process's writers in a queue. */
 function kyselyOver(executeQuery: DatabaseConnection['executeQuery']): Db {
@@ -49,7 +49,7 @@ function kyselyOver(executeQuery: DatabaseConnection['executeQuery']): Db {
 /** On a thread of its own, since it can't run inside a transaction and would hold up reads. */
 async function copyDatabase(file: string, copy: string): Promise<void> {
   await mkdir(dirname(copy), { recursive: true, mode: 0o700 })
-  const thread = startSqliteThread(file)
+  const thread = startSqlite(file)
   try {
     await thread.query('write', CompiledQuery.raw('vacuum into ?', [copy]))
   } finally {
@@ -57,13 +57,13 @@ async function copyDatabase(file: string, copy: string): Promise<void> {
   }
 }
 
-export function openSqlite(file: string): Database {
-  const thread = startSqliteThread(file)
-  const writer = kyselyOver((query) => thread.query('write', query))
+export function openSqlite(file: string, mayBlock = false): Database {
+  const engine = startSqlite(file, mayBlock)
+  const writer = kyselyOver((query) => engine.query('write', query))
   return {
     kind: 'sqlite',
     location: file,
-    reader: kyselyOver((query) => thread.query('read', query)),
+    reader: kyselyOver((query) => engine.query('read', query)),
     exclusively: (work) => writer.transaction().execute(work),
     async archive(db, tables, name) {
       const copy = join(dirname(file), 'archive', name, basename(file))
@@ -74,6 +74,6 @@ export function openSqlite(file: string): Database {
       return copy
     },
     // Taking the connection waits for the writes that are queued.
-    close: () => writer.connection().execute(() => thread.close()),
+    close: () => writer.connection().execute(() => engine.close()),
   }
 }

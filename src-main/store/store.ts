@@ -34,6 +34,8 @@ export interface StoreOptions {
   databaseUrl?: string | undefined
   /** Refuses a database that holds no store yet, since it may be some other program's. */
   mustExist?: boolean | undefined
+  /** Runs SQLite on this thread, which spares starting another. For a process that draws no window and serves one user. */
+  mayBlock?: boolean | undefined
 }
 
 export interface Store {
@@ -54,8 +56,8 @@ export interface Store {
   close(): Promise<void>
 }
 
-async function openDatabase({ home, databaseUrl }: StoreOptions): Promise<Database> {
-  if (!databaseUrl) return openSqlite(join(home, 'store.db'))
+async function openDatabase({ home, databaseUrl, mayBlock }: StoreOptions): Promise<Database> {
+  if (!databaseUrl) return openSqlite(join(home, 'store.db'), mayBlock)
   const { openPostgres } = await import('./postgres.ts')
   return openPostgres(databaseUrl)
 }

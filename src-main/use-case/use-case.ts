@@ -79,6 +79,11 @@ export function parseInput<Schema extends z.ZodType>(
   throw new Refusal('invalid', describeProblems(parsed.error.issues, door === 'desktop'))
 }
 
+/** The use cases of a table whose entries load them. */
+export type Loaded<Loaders extends Record<string, () => Promise<unknown>>> = {
+  [Name in keyof Loaders]: Awaited<ReturnType<Loaders[Name]>>
+}
+
 type Table = Record<string, { input: z.ZodType; handler: (input: never, context: never) => Promise<unknown> }>
 
 export type InputOf<T extends Table, Name extends keyof T> = z.input<T[Name]['input']>

@@ -6,13 +6,13 @@ import type { Keys } from '../secrets/keys.ts'
 import type { Db } from '../store/store.ts'
 import type { TeamLink } from '../team/link.ts'
 import type { ServiceEvent } from '../use-case/events.ts'
-import type { Context, InputOf, OutputOf, UseCase } from '../use-case/use-case.ts'
+import type { Context, InputOf, Loaded, OutputOf, UseCase } from '../use-case/use-case.ts'
 import type { FollowUpQueue } from './follow-ups/queue.ts'
 import type { Jobs, OwnJob } from './jobs/jobs.ts'
 import type { PlanQueue } from './plans/queue.ts'
 import type { ActiveRun } from './runs/active-run.ts'
 
-type Gate = typeof gateUseCases
+type Gate = Loaded<typeof gateUseCases>
 
 export type ReportedEvent = NewEvent & { action: (typeof reportedActions)[number] }
 

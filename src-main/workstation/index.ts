@@ -1,129 +1,82 @@
-import { resetStore } from '../audit/reset.ts'
-import { listAgents } from './agents/list.ts'
-import { proveOnStop } from './agents/stop-hook.ts'
-import { download } from './audit-files/download.ts'
-import { exportToFile } from './audit-files/export-file.ts'
-import { verifyFile } from './audit-files/verify-file.ts'
-import { apply } from './changes/apply.ts'
-import { ask } from './changes/ask.ts'
-import { destination } from './changes/destination.ts'
-import { exportChange } from './changes/export.ts'
-import { keepTest } from './changes/keep-test.ts'
-import { latestWork } from './changes/latest-work.ts'
-import { propose } from './changes/propose.ts'
-import { prove } from './changes/prove.ts'
-import { revise } from './changes/revise.ts'
-import { submitPatch } from './changes/submit-patch.ts'
-import { identifyWork, submitWork } from './changes/submit-work.ts'
-import { undo } from './changes/undo.ts'
-import { verifyRange } from './changes/verify-range.ts'
-import { proveWork, workStatus } from './changes/work.ts'
-import { commitChange } from './commits/commit.ts'
-import * as mutants from './follow-ups/use-cases.ts'
-import { installHook, removeHook } from './hooks/install.ts'
-import { proveForHook } from './hooks/prove.ts'
-import * as jobs from './jobs/use-cases.ts'
-import { requestPlan, showPlan } from './plans/use-cases.ts'
-import { checks, setChecks } from './projects/check-settings.ts'
-import { openDemo, tour } from './projects/demo.ts'
-import { files, readFile } from './projects/files.ts'
-import { find } from './projects/find.ts'
-import { forget, open, recent } from './projects/open.ts'
-import { install } from './projects/terminal.ts'
-import { trust } from './projects/trust.ts'
-import { allowUnsandboxed, showSandbox } from './projects/unsandboxed.ts'
-import { answer, confirmPlan, steer } from './runs/control.ts'
-import { estimate } from './runs/estimate.ts'
-import { dismiss, restore } from './runs/findings.ts'
-import * as runs from './runs/read.ts'
-import { reply, sendBack } from './runs/reply.ts'
-import { review } from './runs/review.ts'
-import { task } from './runs/task.ts'
-import { writeTest } from './runs/write-test.ts'
-import * as settings from './settings/edit.ts'
-import * as models from './settings/models.ts'
-import * as runtime from './settings/runtime.ts'
-import { auditHead, awaitVerdict, changeEvents } from './watch.ts'
-
 /** What needs this computer's folders, runs or settings. */
 export const workstationUseCases = {
-  'project.open': open,
-  'project.find': find,
-  'project.openDemo': openDemo,
-  'project.recent': recent,
-  'project.forget': forget,
-  'project.trust': trust,
-  'project.sandbox': showSandbox,
-  'project.allowUnsandboxed': allowUnsandboxed,
-  'project.files': files,
-  'project.readFile': readFile,
-  'project.checks': checks,
-  'project.setChecks': setChecks,
-  'project.install': install,
-  'run.estimate': estimate,
-  'run.review': review,
-  'run.task': task,
-  'run.confirmPlan': confirmPlan,
-  'run.answer': answer,
-  'run.steer': steer,
-  'run.reply': reply,
-  'run.writeTest': writeTest,
-  'run.cancel': jobs.cancel,
-  'run.wait': runs.wait,
-  'run.show': runs.show,
-  'run.activity': runs.activity,
-  'run.list': runs.list,
-  'run.report': runs.report,
-  'job.list': jobs.list,
-  'job.wait': jobs.wait,
-  'agent.list': listAgents,
-  'finding.dismiss': dismiss,
-  'finding.restore': restore,
-  'work.status': workStatus,
-  'work.latest': latestWork,
-  'work.prove': proveWork,
-  'work.identify': identifyWork,
-  'work.submit': submitWork,
-  'change.propose': propose,
-  'change.revise': revise,
-  'change.keepTest': keepTest,
-  'change.prove': prove,
-  'change.sendBack': sendBack,
-  'change.destination': destination,
-  'change.apply': apply,
-  'change.undo': undo,
-  'change.commit': commitChange,
-  'change.export': exportChange,
-  'change.ask': ask,
-  'mutants.status': mutants.status,
-  'mutants.wait': mutants.wait,
-  'mutants.cancel': mutants.cancel,
-  'behaviour.compare': mutants.compare,
-  'patch.submit': submitPatch,
-  'range.verify': verifyRange,
-  'hook.install': installHook,
-  'hook.remove': removeHook,
-  'hook.prove': proveForHook,
-  'hook.stop': proveOnStop,
-  'demo.tour': tour,
-  'settings.show': settings.show,
-  'settings.set': settings.set,
-  'model.current': runtime.model,
-  'model.list': models.list,
-  'model.test': models.test,
-  'model.findLocal': models.findLocal,
-  'runtime.show': runtime.show,
-  'audit.download': download,
-  'audit.export': exportToFile,
-  'audit.verifyFile': verifyFile,
-  'store.reset': resetStore,
+  'project.open': async () => (await import('./projects/open.ts')).open,
+  'project.find': async () => (await import('./projects/find.ts')).find,
+  'project.openDemo': async () => (await import('./projects/demo.ts')).openDemo,
+  'project.recent': async () => (await import('./projects/open.ts')).recent,
+  'project.forget': async () => (await import('./projects/open.ts')).forget,
+  'project.trust': async () => (await import('./projects/trust.ts')).trust,
+  'project.sandbox': async () => (await import('./projects/unsandboxed.ts')).showSandbox,
+  'project.allowUnsandboxed': async () => (await import('./projects/unsandboxed.ts')).allowUnsandboxed,
+  'project.files': async () => (await import('./projects/files.ts')).files,
+  'project.readFile': async () => (await import('./projects/files.ts')).readFile,
+  'project.checks': async () => (await import('./projects/check-settings.ts')).checks,
+  'project.setChecks': async () => (await import('./projects/check-settings.ts')).setChecks,
+  'project.install': async () => (await import('./projects/terminal.ts')).install,
+  'run.estimate': async () => (await import('./runs/estimate.ts')).estimate,
+  'run.review': async () => (await import('./runs/review.ts')).review,
+  'run.task': async () => (await import('./runs/task.ts')).task,
+  'run.confirmPlan': async () => (await import('./runs/control.ts')).confirmPlan,
+  'run.answer': async () => (await import('./runs/control.ts')).answer,
+  'run.steer': async () => (await import('./runs/control.ts')).steer,
+  'run.reply': async () => (await import('./runs/reply.ts')).reply,
+  'run.writeTest': async () => (await import('./runs/write-test.ts')).writeTest,
+  'run.cancel': async () => (await import('./jobs/use-cases.ts')).cancel,
+  'run.wait': async () => (await import('./runs/read.ts')).wait,
+  'run.show': async () => (await import('./runs/read.ts')).show,
+  'run.activity': async () => (await import('./runs/read.ts')).activity,
+  'run.list': async () => (await import('./runs/read.ts')).list,
+  'run.report': async () => (await import('./runs/read.ts')).report,
+  'job.list': async () => (await import('./jobs/use-cases.ts')).list,
+  'job.wait': async () => (await import('./jobs/use-cases.ts')).wait,
+  'agent.list': async () => (await import('./agents/list.ts')).listAgents,
+  'finding.dismiss': async () => (await import('./runs/findings.ts')).dismiss,
+  'finding.restore': async () => (await import('./runs/findings.ts')).restore,
+  'work.status': async () => (await import('./changes/work.ts')).workStatus,
+  'work.latest': async () => (await import('./changes/latest-work.ts')).latestWork,
+  'work.prove': async () => (await import('./changes/work.ts')).proveWork,
+  'work.identify': async () => (await import('./changes/submit-work.ts')).identifyWork,
+  'work.submit': async () => (await import('./changes/submit-work.ts')).submitWork,
+  'change.propose': async () => (await import('./changes/propose.ts')).propose,
+  'change.revise': async () => (await import('./changes/revise.ts')).revise,
+  'change.keepTest': async () => (await import('./changes/keep-test.ts')).keepTest,
+  'change.prove': async () => (await import('./changes/prove.ts')).prove,
+  'change.sendBack': async () => (await import('./runs/reply.ts')).sendBack,
+  'change.destination': async () => (await import('./changes/destination.ts')).destination,
+  'change.apply': async () => (await import('./changes/apply.ts')).apply,
+  'change.undo': async () => (await import('./changes/undo.ts')).undo,
+  'change.commit': async () => (await import('./commits/commit.ts')).commitChange,
+  'change.export': async () => (await import('./changes/export.ts')).exportChange,
+  'change.ask': async () => (await import('./changes/ask.ts')).ask,
+  'mutants.status': async () => (await import('./follow-ups/use-cases.ts')).status,
+  'mutants.wait': async () => (await import('./follow-ups/use-cases.ts')).wait,
+  'mutants.cancel': async () => (await import('./follow-ups/use-cases.ts')).cancel,
+  'behaviour.compare': async () => (await import('./follow-ups/use-cases.ts')).compare,
+  'patch.submit': async () => (await import('./changes/submit-patch.ts')).submitPatch,
+  'range.verify': async () => (await import('./changes/verify-range.ts')).verifyRange,
+  'hook.install': async () => (await import('./hooks/install.ts')).installHook,
+  'hook.remove': async () => (await import('./hooks/install.ts')).removeHook,
+  'hook.prove': async () => (await import('./hooks/prove.ts')).proveForHook,
+  'hook.stop': async () => (await import('./agents/stop-hook.ts')).proveOnStop,
+  'demo.tour': async () => (await import('./projects/demo.ts')).tour,
+  'settings.show': async () => (await import('./settings/edit.ts')).show,
+  'settings.set': async () => (await import('./settings/edit.ts')).set,
+  'model.current': async () => (await import('./settings/runtime.ts')).model,
+  'model.list': async () => (await import('./settings/models.ts')).list,
+  'model.test': async () => (await import('./settings/models.ts')).test,
+  'model.findLocal': async () => (await import('./settings/models.ts')).findLocal,
+  'runtime.show': async () => (await import('./settings/runtime.ts')).show,
+  'audit.download': async () => (await import('./audit-files/download.ts')).download,
+  'audit.export': async () => (await import('./audit-files/export-file.ts')).exportToFile,
+  'audit.verifyFile': async () => (await import('./audit-files/verify-file.ts')).verifyFile,
+  'store.reset': async () => (await import('../audit/reset.ts')).resetStore,
 }
 
 /** Shared like the gate's, and able to wait for the log to grow or for a worker. */
 export const waitingUseCases = {
-  'audit.head': auditHead,
-  'change.events': changeEvents,
-  'change.wait': awaitVerdict,
-  'plan.make': requestPlan,
-  'plan.show': showPlan,
+  'audit.head': async () => (await import('./watch.ts')).auditHead,
+  'change.events': async () => (await import('./watch.ts')).changeEvents,
+  'change.wait': async () => (await import('./watch.ts')).awaitVerdict,
+  'plan.make': async () => (await import('./plans/use-cases.ts')).requestPlan,
+  'plan.show': async () => (await import('./plans/use-cases.ts')).showPlan,
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { useCases } from '../../src-main/host/use-cases.ts'
+import { useCases } from '../../src-main/host/all-use-cases.ts'
 import { openTestService } from '../support/service.ts'
 
 const names = (text: string) => text.trim().split(/\s+/)

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { Refusal } from '../../src-main/core/refusal.ts'
-import { gateUseCases } from '../../src-main/gate/index.ts'
+import { submit } from '../../src-main/gate/submit.ts'
 import { newFilePatch } from '../support/api.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
 import { breakWhole, fixAdd, fixHalf, maths, mathsWith } from '../support/maths-project.ts'
@@ -97,7 +97,6 @@ test("a run's figures follow its changes when they are edited or skipped", async
 })
 
 test('a change that an outage kept from the gate is not counted', async () => {
-  const submit = gateUseCases['gate.submit']
   const real = submit.handler
   const spy = vi.spyOn(submit, 'handler').mockImplementationOnce(real)
   spy.mockRejectedValue(new Refusal('unavailable', 'The server is away.'))

@@ -80,7 +80,7 @@ const ADMINISTERING = ['token', 'actor', 'policy', 'audit', 'incident']
 function storeFor(command: Command): ServiceOptions {
   const url = databaseUrl()
   const administers = [command, command.parent].some((each) => ADMINISTERING.includes(each?.name() ?? ''))
-  return url && administers ? { databaseUrl: url, mustExist: true } : {}
+  return url && administers ? { databaseUrl: url, mustExist: true } : { mayBlock: true }
 }
 
 /** Opens the service, signs in, prints the answer of `work` and closes again. */

@@ -2,8 +2,9 @@ import { app, type BrowserWindow } from 'electron'
 import { z } from 'zod'
 import type { WindowEvent } from '../../../src-preload/contract.ts'
 import { Refusal } from '../../core/refusal.ts'
+import { preloadUseCases } from '../../host/preload.ts'
 import { openService } from '../../host/service.ts'
-import { type UseCaseName, useCases } from '../../host/use-cases.ts'
+import { isUseCase, useCaseNamed } from '../../host/use-cases.ts'
 import { parseInput } from '../../use-case/use-case.ts'
 import { guardClose } from './close-guard.ts'
 import { DraftFile } from './draft-file.ts'
@@ -49,6 +50,7 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
       stopFollowing = service.follow((name, input) => session.call(name, input), send)
     },
   }
+  void preloadUseCases()
   service.subscribe(send)
   service.subscribe(createNotifier(options.window, session, send))
 
@@ -65,12 +67,12 @@ export async function openDesktop({ home, send, ...options }: Options): Promise<
       const request = desktopRequests[name as keyof typeof desktopRequests]
       return request.handler(parseInput(request.input, input, 'desktop') as never, context)
     }
-    if (!Object.hasOwn(useCases, name) || useCases[name as UseCaseName].withheld)
+    if (!isUseCase(name) || (await useCaseNamed(name)).withheld)
       throw new Refusal('forbidden', `The window may not ask for ${name}.`)
     const folder = namesFolder.safeParse(input)
     if (folder.success) await requireChosen(folder.data.path)
     // The service checks the input against the use case's schema.
-    return session.call(name as UseCaseName, input as never)
+    return session.call(name, input as never)
   }
 
   return {

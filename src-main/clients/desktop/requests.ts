@@ -7,7 +7,8 @@ import { mergeBytes } from '../../core/edits/merge.ts'
 import { limits } from '../../core/limits.ts'
 import { messageOf, Refusal } from '../../core/refusal.ts'
 import { version } from '../../core/version.ts'
-import { useCases } from '../../host/use-cases.ts'
+import { exportToFile } from '../../workstation/audit-files/export-file.ts'
+import { verifyFile } from '../../workstation/audit-files/verify-file.ts'
 import { type DraftFile, draftSchema } from './draft-file.ts'
 import { type Preferences, themes } from './preferences.ts'
 import type { Session } from './session.ts'
@@ -143,7 +144,7 @@ export const desktopRequests = {
   ),
 
   'desktop.exportAudit': request(
-    useCases['audit.export'].input.omit({ out: true }),
+    exportToFile.input.omit({ out: true }),
     async (input, { window, session }) => {
       const out = await chooseToSave(
         window,
@@ -154,7 +155,7 @@ export const desktopRequests = {
   ),
 
   'desktop.verifyAuditFile': request(
-    useCases['audit.verifyFile'].input.omit({ file: true }),
+    verifyFile.input.omit({ file: true }),
     async (input, { window, session }) => {
       const file = await chooseToOpen(window, { title: 'Verify an audit export', properties: ['openFile'] })
       return file === null

@@ -1,5 +1,6 @@
 import { ErrorCodes } from 'vscode-jsonrpc/node'
 import { Refusal } from '../../core/refusal.ts'
+import { preloadUseCases } from '../../host/preload.ts'
 import { openService } from '../../host/service.ts'
 import { parseInput } from '../../use-case/use-case.ts'
 import { type Lent, parseConfiguration } from './configuration.ts'
@@ -74,7 +75,7 @@ export class Editor {
 
   async #open(): Promise<Session> {
     const { credentials, notify } = this.#options
-    const service = await openService(this.#lent).catch((error: unknown) => {
+    const service = await openService({ ...this.#lent, mayBlock: true }).catch((error: unknown) => {
       // The next request tries again, since the cause may have been put right.
       this.#session = undefined
       throw error
@@ -82,6 +83,7 @@ export class Editor {
     const session = new Session(service, credentials)
     for (const text of service.recovered) notify('message', { text })
     forwardEvents(session, notify)
+    void preloadUseCases()
     return session
   }
 }

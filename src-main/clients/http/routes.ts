@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import type { Change } from '../../core/change.ts'
 import { MB } from '../../core/limits.ts'
-import { sharedUseCases, type UseCaseName, useCases } from '../../host/use-cases.ts'
+import { useCases } from '../../host/all-use-cases.ts'
+import { sharedUseCases, type UseCaseName } from '../../host/use-cases.ts'
 import { type Answering, answers } from './answers/answers.ts'
 import { changeDecision, changeEvent, changeState } from './answers/change.ts'
 

@@ -4,7 +4,8 @@ import type { Change } from '../../core/change.ts'
 import type { Evidence, Verdict } from '../../core/evidence.ts'
 import { feedbackFor, strengthSentences, weakSpots } from '../../core/strength.ts'
 import { changeId } from '../../gate/inputs.ts'
-import { type UseCaseName, useCases } from '../../host/use-cases.ts'
+import { useCases } from '../../host/all-use-cases.ts'
+import type { UseCaseName } from '../../host/use-cases.ts'
 
 const OUTPUT_CHARACTERS = 8000
 const TESTS_SHOWN = 30
