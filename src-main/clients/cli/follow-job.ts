@@ -88,18 +88,19 @@ export async function followJob(session: Session, job: Job): Promise<Answer> {
     return () => void listeners.delete(listener)
   }
   const mayAnswer = process.stdin.isTTY && may(actor.role, 'run') && !whyNotDirect(job, actor.id)
-  using _questions = mayAnswer ? answerQuestions(session, subscribe) : null
   const show = isRun(job) ? showWaits(session, mayAnswer, interrupted) : showSteps(job)
   const heardOut = Promise.withResolvers<void>()
   const stop = service.follow(call, (event) => {
-    show(event)
     if (isAbout(job, event)) for (const listener of listeners) listener(event)
+    // After the status line is drawn, which would wipe out a prompt.
+    show(event)
     if (event.type === 'jobs' && event.jobs.every(({ id }) => id !== job.id)) heardOut.resolve()
   })
   try {
     return await withProgress(
       session,
       async () => {
+        using _questions = mayAnswer ? answerQuestions(session, subscribe) : null
         const outcome = await outcomeOf(session, job)
         // The last lines of its timeline come after its end.
         interrupted.throwIfAborted()

@@ -27,7 +27,7 @@ export interface Problem {
 export type Tone = 'good' | 'neutral' | 'warning' | 'bad'
 
 /** For each action: why this actor can't take it now, or null if they can. */
-export type Refusals<Action extends string> = Record<Action, string | null>
+type Refusals<Action extends string> = Record<Action, string | null>
 
 /** A line of a tree, ready to show. With a `path`, it leads to that place. */
 export interface Row {
