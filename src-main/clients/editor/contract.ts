@@ -189,6 +189,8 @@ export interface Finding {
   source: string
   message: string
   why: string
+  /** A model reported it, and no test has shown it to be real. */
+  unconfirmed: boolean
   /** The change that would fix it. */
   changeId: string | null
 }

@@ -75,5 +75,6 @@ export const findingView = (finding: Finding): Contract.Finding => ({
   source: finding.source,
   message: finding.message,
   why: finding.why,
+  unconfirmed: finding.unconfirmed ?? false,
   changeId: finding.changeId ?? null,
 })
