@@ -1,11 +1,11 @@
 import { workspace } from 'vscode'
 import type { Change } from '../contract.ts'
-import { activeSide, sideAt } from '../editor/revision-uri.ts'
+import { sideAt } from '../editor/revision-uri.ts'
 import type { Folder } from '../folder.ts'
 import { type Buttons, confirm, tell } from '../messages.ts'
 import { count, oneLine, paragraphs } from '../text.ts'
 import { unsavedParam } from '../unsaved.ts'
-import { changeFor, tellMovedOn } from './choose-change.ts'
+import { changeFor, isInSight, tellMovedOn } from './choose-change.ts'
 import { chooseFolder, oneOf, settleTrust } from './choose-folder.ts'
 import { type Command, type Parts, subjectOf } from './parts.ts'
 import { withProgress } from './progress.ts'
@@ -67,8 +67,7 @@ export const applyCommands = {
       verdict.tone === 'bad' && `${verdict.headline}. Risk: ${risk.label}.`,
       commandsNote([change]),
     )
-    // From the palette, nothing on the screen need say which change is meant.
-    const sure = !warning && (from !== undefined || activeSide())
+    const sure = !warning && isInSight(change, from)
     if (sure || (await confirm(`Apply "${change.title}"?`, warning, 'Apply')))
       await apply(parts, folder, [change])
   },
@@ -89,8 +88,8 @@ export const applyCommands = {
 
   async skip(parts, from) {
     const change = await changeFor(parts, from, 'skip')
-    const sure = from !== undefined || activeSide()
-    if (!change || !(sure || (await confirm(`Skip "${change.title}"?`, '', 'Skip')))) return
+    if (!change || !(isInSight(change, from) || (await confirm(`Skip "${change.title}"?`, '', 'Skip'))))
+      return
     await parts.host.call('change/skip', { id: change.id, digest: change.digest })
     await parts.state.refresh()
     tell('info', `Skipped "${change.title}".`, nextChange(parts, parts.state.foldersOf(change)[0]))
@@ -98,6 +97,8 @@ export const applyCommands = {
 
   async undo(parts, from) {
     const change = await changeFor(parts, from, 'undo')
-    if (change && (await folderFor(parts, change, from))) await undo(parts, change.id)
+    if (!change || !(await folderFor(parts, change, from))) return
+    if (isInSight(change, from) || (await confirm(`Undo "${change.title}"?`, '', 'Undo')))
+      await undo(parts, change.id)
   },
 } satisfies Record<string, Command>

@@ -28,12 +28,29 @@ export async function revisionInView(
   from: unknown,
   action?: ChangeAction,
 ): Promise<Revision | undefined> {
+  const opened = ({ id, digest }: Change) => ({ id, digest: parts.diffs.seen.get(id) ?? digest })
   const inRow = subjectOf(from).change
-  const inTab = inRow ? null : (sideAt(from) ?? activeSide())
+  const given = inRow ? opened(inRow) : sideAt(from)
+  if (given) return given
+  const inTab = activeSide()
+  const shown = shownChange(parts.state)
+  if (inTab && shown && inTab.id !== shown.id)
+    return pick<Revision>('Which change?', [
+      {
+        label: 'The one in the editor',
+        description: parts.state.changeWithId(inTab.id)?.title,
+        value: inTab,
+      },
+      { label: 'The one in the side bar', description: shown.title, value: opened(shown) },
+    ])
   if (inTab) return inTab
-  const change = inRow ?? shownChange(parts.state) ?? (await pickChange(parts, action))
-  return change && { id: change.id, digest: parts.diffs.seen.get(change.id) ?? change.digest }
+  const change = shown ?? (await pickChange(parts, action))
+  return change && opened(change)
 }
+
+/** From the palette, nothing on the screen need say which change is meant. */
+export const isInSight = ({ id }: Change, from: unknown) =>
+  [subjectOf(from).change?.id, sideAt(from)?.id, activeSide()?.id].includes(id)
 
 /** The change to act on, unless it has moved on from what the user saw, or the host would refuse. */
 export async function changeFor(

@@ -13,6 +13,8 @@ export class Diffs implements TextDocumentContentProvider {
   readonly #state: State
   /** For each change, the digest of the revision that was opened last. */
   readonly seen = new Map<string, string>()
+  /** The revision that was read last, since its files are opened one after another. */
+  #read: { key: string; files: FileSides[] } | undefined
 
   constructor(state: State) {
     this.#state = state
@@ -23,8 +25,10 @@ export class Diffs implements TextDocumentContentProvider {
     revision,
     path,
   }: Pick<Side, 'id' | 'revision' | 'path'>): Promise<FileSides | undefined> {
-    const files = await this.#state.host.call('change/files', { id, revision })
-    return files.find((file) => file.path === path)
+    const key = `${id} ${revision}`
+    if (this.#read?.key !== key)
+      this.#read = { key, files: await this.#state.host.call('change/files', { id, revision }) }
+    return this.#read.files.find((file) => file.path === path)
   }
 
   async provideTextDocumentContent(uri: Uri): Promise<string> {

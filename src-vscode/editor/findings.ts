@@ -24,17 +24,8 @@ const severities: Partial<Record<string, DiagnosticSeverity>> = {
   low: DiagnosticSeverity.Information,
 }
 
-function diagnosticOf({
-  line,
-  column,
-  endLine,
-  endColumn,
-  message,
-  why,
-  severity,
-  rule,
-  unconfirmed,
-}: Finding) {
+function diagnosticOf(finding: Finding) {
+  const { line, column, endLine, endColumn, message, why, severity, rule, unconfirmed } = finding
   const fromZero = (place: number) => Math.max(0, place - 1)
   const range = new Range(fromZero(line), fromZero(column), fromZero(endLine), fromZero(endColumn))
   const claim = unconfirmed ? `Unconfirmed: ${message}` : message

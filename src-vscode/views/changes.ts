@@ -4,20 +4,24 @@ import type { Change, ChangeAction, Job } from '../contract.ts'
 import { REVISION_SCHEME } from '../editor/revision-uri.ts'
 import type { Folder } from '../folder.ts'
 import type { State } from '../state.ts'
-import { paragraphs, progressText } from '../text.ts'
+import { paragraphs } from '../text.ts'
 import { iconOf, type Node } from './tree.ts'
 
-export const allowedActions = ({ refusals }: Change) =>
-  (Object.keys(refusals) as ChangeAction[]).filter((action) => refusals[action] === null)
+/** What the actor may do to it. A change that needs no approval may get one, but is not `awaited`. */
+export const offersFor = ({ id, refusals }: Change, { awaiting }: State): string[] => [
+  'change',
+  ...(Object.keys(refusals) as ChangeAction[]).filter((action) => refusals[action] === null),
+  ...(awaiting.some((change) => change.id === id) ? ['awaited'] : []),
+]
 
 const closedIcons: Partial<Record<Change['status'], string>> = {
   applied: 'check',
   undone: 'discard',
   rejected: 'close',
-  skipped: 'debug-step-over',
+  skipped: 'circle-slash',
 }
 
-function changeNode(change: Change, folder?: Folder): Node {
+function changeNode(state: State, change: Change, folder?: Folder): Node {
   const { verdict, risk, standing, stale } = change
   const place = folder ? [] : [change.projectName, `by ${change.requester}`]
   const facts = change.open ? [stale ? 'Stale' : verdict.headline, risk.label] : [standing]
@@ -45,46 +49,52 @@ function changeNode(change: Change, folder?: Folder): Node {
     ),
     icon: change.open ? iconOf(tone) : new ThemeIcon(closedIcons[change.status] ?? 'history'),
     command: 'openChange',
-    offers: ['change', ...allowedActions(change)],
+    offers: offersFor(change, state),
     children: files,
     change,
     folder,
   }
 }
 
+/** Without its progress, which would draw the rows again under the user's pointer. */
 const jobNode = (job: Job): Node => ({
   key: job.id,
   label: job.title,
-  description: job.progress ? progressText(job.progress) : '',
   icon: new ThemeIcon('loading~spin'),
   offers: ['job'],
   job,
 })
 
-function nodesOf(folder: Folder): Node[] {
+function nodesOf(state: State, folder: Folder): Node[] {
   const { problem, jobs, changes } = folder
-  const history = changes.filter(({ open }) => !open).map((change) => changeNode(change, folder))
+  const history = changes.filter(({ open }) => !open).map((change) => changeNode(state, change, folder))
   return [
     ...(problem ? [{ label: problem, icon: iconOf('bad') }] : []),
     ...jobs.map(jobNode),
-    ...changes.filter(({ open }) => open).map((change) => changeNode(change, folder)),
+    // Oldest first, so that a new one moves no row under the pointer.
+    ...changes
+      .filter(({ open }) => open)
+      .toReversed()
+      .map((change) => changeNode(state, change, folder)),
     ...(history.length > 0 ? [{ label: 'History', icon: new ThemeIcon('history'), children: history }] : []),
   ]
 }
 
-export function changeNodes({ folders, status }: State): Node[] {
+export function changeNodes(state: State): Node[] {
+  const { folders, status } = state
   if (!status?.actor) return []
-  if (folders.length === 1) return nodesOf(folders[0]!)
+  if (folders.length === 1) return nodesOf(state, folders[0]!)
   return folders.map((folder) => ({
     key: folder.uri.fsPath,
     label: folder.name,
     tooltip: folder.uri.fsPath,
     icon: new ThemeIcon('root-folder'),
     offers: ['folder'],
-    children: nodesOf(folder),
+    children: nodesOf(state, folder),
     expanded: true,
     folder,
   }))
 }
 
-export const approvalNodes = ({ awaiting }: State): Node[] => awaiting.map((change) => changeNode(change))
+export const approvalNodes = (state: State): Node[] =>
+  state.awaiting.toReversed().map((change) => changeNode(state, change))

@@ -4,13 +4,16 @@ import { activeSide } from '../editor/revision-uri.ts'
 import type { State } from '../state.ts'
 import { iconOf, type Node } from './tree.ts'
 
+/** More would push the rest out of sight. */
+const MOST_UNFOLDED = 5
+
 function rowNodes(rows: Row[], change?: Change): Node[] {
   return rows.map(({ label, text, tone, path, line, children = [] }) => ({
     label: label || text,
     description: label ? text : '',
     icon: iconOf(tone),
     children: rowNodes(children, change),
-    expanded: tone !== 'good' && tone !== 'neutral',
+    expanded: tone !== 'good' && tone !== 'neutral' && children.length <= MOST_UNFOLDED,
     ...(change && path && { command: 'openPlace', change, path, line }),
   }))
 }
@@ -35,10 +38,20 @@ export function shownChange({ current, folders }: State): Change | null {
   return proved.sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))[0] ?? null
 }
 
+const shownRisk = (state: State) =>
+  shownChange(state)?.risk ?? state.folders.find(({ run }) => run && !run.end)?.run?.risk
+
+/** A row cuts a sentence short, so the decision's own stand above the tree too. */
+export function decisionMessage(state: State): string {
+  const risk = shownRisk(state)
+  const sentences = risk?.why.filter(({ label }) => !label).map(({ text }) => text) ?? []
+  return risk ? [`${risk.label}.`, ...sentences].join(' ') : ''
+}
+
 export function decisionNodes(state: State): Node[] {
   const change = shownChange(state)
   if (!change) {
-    const risk = state.folders.find(({ run }) => run && !run.end)?.run?.risk
+    const risk = shownRisk(state)
     return risk ? riskNodes(risk) : []
   }
   const { title, standing, stale, verdict, reason, revision } = change

@@ -4,12 +4,12 @@ import { iconOf, type Node } from './tree.ts'
 
 export function sessionNodes({ status }: State): Node[] {
   if (!status) return []
-  const { actor, whyNoActor, team, model } = status
+  const { actor, team, model } = status
   return [
     {
       key: 'actor',
       label: actor?.name ?? 'Sign in…',
-      description: actor ? `${actor.roleLabel}${actor.demo ? ', demo identity' : ''}` : (whyNoActor ?? ''),
+      description: actor ? `${actor.roleLabel}${actor.demo ? ', demo identity' : ''}` : '',
       icon: new ThemeIcon('account'),
       command: 'switchActor',
     },

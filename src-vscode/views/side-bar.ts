@@ -4,15 +4,16 @@ import { reportingErrors } from '../messages.ts'
 import type { State } from '../state.ts'
 import { count, paragraphs, withoutLinks } from '../text.ts'
 import { activityNodes } from './activity.ts'
-import { allowedActions, approvalNodes, changeNodes } from './changes.ts'
-import { decisionNodes, shownChange } from './decision.ts'
+import { offersFor, approvalNodes, changeNodes } from './changes.ts'
+import { decisionMessage, decisionNodes, shownChange } from './decision.ts'
 import { sessionNodes } from './session.ts'
 import { type Node, Tree } from './tree.ts'
 
 function phaseOf({ host, status, problem }: State) {
   if (host.failure || (problem && !status)) return 'failed'
   if (!status) return 'starting'
-  return status.actor ? 'ready' : 'signedOut'
+  if (status.actor) return 'ready'
+  return status.team && !status.team.connected && !status.team.needsToken ? 'away' : 'signedOut'
 }
 
 /** What the manifest's `when` clauses read. */
@@ -22,15 +23,14 @@ function contextOf(state: State): Record<string, unknown> {
   const shown = shownChange(state)
   const behind = inTab && inTab.digest !== side.digest
   const tabOffers = inTab && [
-    ...allowedActions(inTab),
+    ...offersFor(inTab, state),
     ...(inTab.open ? ['open'] : []),
     ...(inTab.files.length > 1 ? ['files'] : []),
   ]
   return {
     phase: phaseOf(state),
-    busy: state.folders.some(({ jobs }) => jobs.length > 0),
     tab: behind ? 'behind' : (tabOffers?.join(' ') ?? ''),
-    shown: shown ? ['change', ...allowedActions(shown)].join(' ') : '',
+    shown: shown ? offersFor(shown, state).join(' ') : '',
   }
 }
 
@@ -41,19 +41,18 @@ export function showSideBar(state: State): Disposable[] {
   }
   const changes = view('changes', changeNodes)
   const approvals = view('approvals', approvalNodes)
-  const all = [
-    changes,
-    approvals,
-    view('decision', decisionNodes),
-    view('activity', activityNodes),
-    view('session', sessionNodes),
-  ]
+  const decision = view('decision', decisionNodes)
+  const session = view('session', sessionNodes)
+  const all = [changes, approvals, decision, view('activity', activityNodes), session]
   const context = new Map<string, unknown>()
 
   function draw() {
     const { status, awaiting, problem, host } = state
     for (const { tree } of all) tree.update()
-    changes.view.message = withoutLinks(paragraphs(host.failure?.message, problem, status?.incident))
+    changes.view.message = withoutLinks(status?.incident ?? '')
+    // Not among the changes, where a message would hide the buttons of the empty view.
+    session.view.message = withoutLinks(paragraphs(host.failure?.message, problem, status?.whyNoActor))
+    decision.view.message = withoutLinks(decisionMessage(state))
     changes.view.description = status?.actor?.name
     approvals.view.badge = {
       value: awaiting.length,

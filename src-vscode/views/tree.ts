@@ -64,9 +64,10 @@ export class Tree implements TreeDataProvider<Node> {
 
   /** Drawing again drops an open tooltip, and a click that is on its way, so only a difference does it. */
   update(): void {
-    const wanted = JSON.stringify(this.#roots(), (name, value: unknown) =>
-      name === 'folder' || name === 'run' ? undefined : value,
-    )
+    const wanted = JSON.stringify(this.#roots(), (name, value: unknown) => {
+      if (name === 'change') return (value as Change | undefined)?.digest
+      return name === 'folder' || name === 'run' ? undefined : value
+    })
     if (wanted !== this.#drawn) this.#changed.fire(undefined)
     this.#drawn = wanted
   }
@@ -75,7 +76,8 @@ export class Tree implements TreeDataProvider<Node> {
     const nodes = parent ? (parent.children ?? []) : this.#roots()
     const taken = new Map<string, number>()
     for (const node of nodes) {
-      const key = node.key ?? node.label
+      // VS Code would keep a row folded that once had nothing under it.
+      const key = `${node.key ?? node.label}${node.children?.length ? '+' : ''}`
       taken.set(key, (taken.get(key) ?? 0) + 1)
       this.#ids.set(node, `${parent ? this.#ids.get(parent) : ''}/${key}#${taken.get(key)}`)
     }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, existsSync } from 'node:fs'
-import { delimiter, dirname, join, resolve } from 'node:path'
+import { basename, delimiter, dirname, join, resolve } from 'node:path'
 import { chromium, expect } from '@playwright/test'
 import { writeFiles } from '../support/folders.ts'
 import { run } from './attach.ts'
@@ -23,6 +23,7 @@ const quietBrowser = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ]
 
 const settings = {
@@ -30,6 +31,10 @@ const settings = {
   'workbench.colorTheme': 'Light Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.reduceMotion': 'on',
+  'workbench.view.alwaysShowHeaderActions': true,
+  // A hover would cover what is to be clicked next.
+  'workbench.hover.delay': 3_600_000,
+  'editor.hover.enabled': 'off',
   'chat.disableAIFeatures': true,
   'files.autoSave': 'off',
   'editor.minimap.enabled': false,
@@ -37,13 +42,15 @@ const settings = {
   // These would start servers of their own, and some reach for the network.
   'typescript.disableAutomaticTypeAcquisition': true,
   'typescript.tsserver.useSyntaxServer': 'always',
+  'telemetry.telemetryLevel': 'off',
   'json.schemaDownload.enable': false,
   'npm.fetchOnlinePackageInfo': false,
+  'remote.autoForwardPorts': false,
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
 }
 
-/** A real VS Code on loopback, with the packed extension installed, and a `countersign` on its PATH that uses `home`. */
+/** A real VS Code on loopback, with the packed extension installed, and a `countersign` that uses `home`. */
 export async function startVsCode(scratch: string, home: string) {
   const server = located('code-server')!
   const cli = resolve(process.env.COUNTERSIGN_BUILD ?? 'out', 'main/cli.js')
@@ -51,8 +58,10 @@ export async function startVsCode(scratch: string, home: string) {
     join(scratch, name),
   )
   writeFiles(scratch, {
-    'bin/countersign': `#!/bin/sh\necho $$ >> '${started}'\nexec '${process.execPath}' '${cli}' "$@"\n`,
+    // VS Code takes its PATH from a login shell, which knows nothing of this run's tools.
+    'bin/countersign': `#!/bin/sh\necho $$ >> '${started}'\nPATH='${process.env.PATH}' exec '${process.execPath}' '${cli}' "$@"\n`,
     'data/User/settings.json': JSON.stringify(settings),
+    'data/Machine/settings.json': JSON.stringify({ 'countersign.path': program }),
     'config.yaml': 'auth: none\nbind-addr: 127.0.0.1:0\n',
     hosts: '',
   })
@@ -60,7 +69,7 @@ export async function startVsCode(scratch: string, home: string) {
   const env = {
     ...commandLine(home).env,
     // On a Node other than its own, the page opens and no extension starts.
-    PATH: [dirname(program), dirname(server), process.env.PATH].join(delimiter),
+    PATH: dirname(server) + delimiter + process.env.PATH,
     XDG_DATA_HOME: join(scratch, 'share'),
     EXTENSIONS_GALLERY: '{}',
   }
@@ -82,14 +91,14 @@ export async function startVsCode(scratch: string, home: string) {
   const browser = await chromium.launch({ executablePath: located('chromium'), args: quietBrowser })
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })
   page.setDefaultTimeout(60_000)
-  await page.route(
-    (address) => address.hostname !== '127.0.0.1',
-    (request) => request.abort(),
-  )
   const quickInput = page.locator('.quick-input-widget')
   const dialog = page.locator('.monaco-dialog-box')
 
+  const sideBarTab = page.locator('.activitybar').getByRole('tab', { name: /^Countersign/ })
+  const notice = (text: string | RegExp) => page.locator('.notification-list-item').filter({ hasText: text })
+
   async function choose(text: string, typed = text) {
+    await expect(quickInput.getByRole('option').first()).toBeVisible()
     await quickInput.getByRole('textbox').fill(typed)
     await quickInput.getByRole('option').filter({ hasText: text }).first().click()
   }
@@ -104,15 +113,16 @@ export async function startVsCode(scratch: string, home: string) {
     dialog,
     choose,
     statusBar: page.locator('.statusbar'),
-    notice: (text: string | RegExp) => page.locator('.notification-list-item').filter({ hasText: text }),
+    notice,
+    sideBarTab,
+    press: (text: string | RegExp, name: string) =>
+      notice(text).getByRole('button', { name }).click(afterChecks),
     row: (view: string, name: string | RegExp) =>
       page.getByRole('tree', { name: view }).getByRole('treeitem', { name }),
 
     async open(folder: string) {
-      await page.goto(
-        `${url}?${folder.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(folder)}`,
-      )
-      await expect(page.getByRole('tab', { name: /^Countersign/ })).toBeVisible(afterChecks)
+      await page.goto(`${url}?folder=${encodeURIComponent(folder)}`, afterChecks)
+      await expect(sideBarTab).toBeVisible(afterChecks)
     },
 
     async command(title: string) {
@@ -120,10 +130,27 @@ export async function startVsCode(scratch: string, home: string) {
       await choose(title, `>${title}`)
     },
 
-    async type(text: string) {
-      await quickInput.locator('input[type=text], input[type=password]').fill(text)
+    async answer(title: string, text: string) {
+      await expect(quickInput.locator('.quick-input-title')).toContainText(title)
+      await quickInput.locator('.quick-input-box input').fill(text)
       await page.keyboard.press('Enter')
     },
+
+    async openFile(path: string) {
+      await page.keyboard.press('ControlOrMeta+P')
+      await choose(basename(path), path)
+      await expect(page.locator(`.monaco-editor.focused[data-uri$="${path}"]`)).toBeVisible()
+    },
+
+    /** A stale mark is drawn with a dashed line. */
+    gutterMarks: () =>
+      page.locator('.glyph-margin-widgets > *').evaluateAll((glyphs) =>
+        glyphs.flatMap((glyph) => {
+          const svg = /base64,([^"]+)/.exec(decodeURIComponent(getComputedStyle(glyph).backgroundImage))?.[1]
+          if (!svg) return []
+          return atob(svg).includes('dasharray') ? 'stale' : 'fresh'
+        }),
+      ),
 
     /** COUNTERSIGN_SCREENSHOTS names a folder for pictures. */
     async picture(name: string) {
