@@ -1,4 +1,4 @@
-// npm run bench:regressions -- CLONE... [--cases 10] [--seed 1] [--command CMD] [--time-limit SECONDS] [--out DIR]    See docs/regressions.md.
+// npm run bench:regressions -- CLONE[=TEST_COMMAND]... [--cases 10] [--seed 1] [--time-limit SECONDS] [--out DIR]    See docs/regressions.md.
 import { realpathSync } from 'node:fs'
 import { availableParallelism, loadavg, tmpdir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
@@ -9,7 +9,7 @@ import { checkOut, ensureCopy, git } from '../bench-replay/copy.ts'
 import { openJournal } from '../bench-replay/journal.ts'
 import { stop } from '../setup/run.js'
 import { type Case, makeCase } from './cases.ts'
-import { oldBugsBefore, slipsAt } from './faults.ts'
+import { oldBugsBefore, shuffled, slipsAt } from './faults.ts'
 import { measure, type Measurement } from './measure.ts'
 
 const DEEPEST = 30
@@ -20,7 +20,6 @@ const { positionals: clones, values } = parseArgs({
   options: {
     cases: { type: 'string', default: '10' },
     seed: { type: 'string', default: '1' },
-    command: { type: 'string' },
     'time-limit': { type: 'string' },
     out: { type: 'string', default: join(tmpdir(), 'countersign-regressions') },
   },
@@ -43,13 +42,15 @@ function summary(results: Measurement[]): string {
   return `${results.length} cases: ${total('traced')} traced, ${total('fixed')} fixed, ${total('original')} to the original code; git revert applies in ${total('reverts')}; median ${runs[runs.length >> 1]} runs, most ${runs.at(-1)}`
 }
 
-async function benchClone(clone: string): Promise<Measurement[]> {
+async function openClone(argument: string) {
+  const [folderName = '', given] = argument.split(/=(.*)/s)
+  const clone = realpathSync(folderName)
   const head = git(clone, ['rev-parse', 'HEAD'])
   const folder = resolve(values.out, `${basename(clone)}-${head.slice(0, 7)}`)
   const copy = join(folder, 'copy')
   ensureCopy(clone, copy, [])
   checkOut(copy, head)
-  const command = values.command ?? usualTestCommand(copy) ?? stop(`Give ${clone}'s tests with --command.`)
+  const command = given ?? usualTestCommand(copy) ?? stop(`Give its test command, as ${clone}=COMMAND.`)
   const healthy = await runBare(command, copy)
   if (!healthy.passed) stop(`"${command}" fails in ${clone} as it is:\n${healthy.output}`)
   const timeLimitSeconds = Number(values['time-limit']) || undefined
@@ -66,20 +67,23 @@ async function benchClone(clone: string): Promise<Measurement[]> {
   const deepest = Math.min(DEEPEST, Number(git(copy, ['rev-list', '--first-parent', '--count', head])) - 1)
   const cases = openJournal<Case>(join(folder, `cases-${values.seed}-${wanted}.jsonl`))
   const results = openJournal<Measurement>(join(folder, `results-${values.seed}-${wanted}.jsonl`))
-  console.log(`${basename(clone)} at ${head.slice(0, 7)}`)
-  for (let number = 0; number < wanted; number++) {
+  async function take(number: number): Promise<Measurement> {
+    const isIt = (each: Case) => each.number === number
     const depth = 1 + Math.round(((deepest - 1) * number) / Math.max(1, wanted - 1))
     const used = cases.records.map(({ what }) => what)
-    const spec = cases.records[number] ?? cases.add(await makeCase(bench, number, depth, used))
-    const known = results.records.find((each) => each.number === number)
-    console.log(row(known ?? results.add(await measure(bench, spec, service))))
+    const spec = cases.records.find(isIt) ?? cases.add(await makeCase(bench, number, depth, used))
+    return results.records.find(isIt) ?? results.add(await measure(bench, spec, service))
   }
-  console.log(`  = ${summary([...results.records])}`)
-  return [...results.records]
+  return { name: basename(folder), take, results: results.records }
 }
 
-const all: Measurement[] = []
-for (const clone of clones) all.push(...(await benchClone(realpathSync(clone))))
+const opened = []
+for (const clone of clones) opened.push(await openClone(clone))
+// The clones take turns and the depths are mixed, so a run that is stopped early is still a fair sample.
+for (const number of shuffled([...Array(wanted).keys()], values.seed))
+  for (const { name, take } of opened) console.log(name.padEnd(20) + row(await take(number)))
+for (const { name, results } of opened) console.log(`${name}: ${summary([...results])}`)
+const all = opened.flatMap(({ results }) => results)
 await service.close()
 const met = (['traced', 'fixed'] as const).every(
   (key) => all.filter((each) => each[key]).length >= targets[key] * all.length,

@@ -31,5 +31,5 @@ export interface History {
   /** The latest commits that touch the project, from `tip` along first parents, without those that `stop` has. */
   commits(tip: string, stop: string | null): Promise<PastCommit[]>
   /** A Refusal when git lacks some of them, or they are over the limits for a change. */
-  filesAt(commit: string): Promise<Files>
+  filesAt(commit: string, wanted: (path: string) => boolean): Promise<Files>
 }

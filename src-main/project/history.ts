@@ -1,4 +1,5 @@
 // Reads a project's recent commits. Nothing is written, in the folder or in .git.
+import pLimit from 'p-limit'
 import type { Files, History, PastCommit, StoredFile } from '../core/history.ts'
 import { refuseTooManyFiles } from './edit-rules.ts'
 import { readProjectFile } from './files.ts'
@@ -10,6 +11,7 @@ import { askGit, recordsOf, runGit } from './run-git.ts'
 import { workPaths } from './work/paths.ts'
 
 const MOST_COMMITS = 100
+const FILES_AT_ONCE = 32
 
 /** Links and submodules stay as they are in the folder. */
 const areFiles = (...modes: (string | null)[]) =>
@@ -69,14 +71,16 @@ export async function readHistory(root: string): Promise<History | null> {
   const read = new Map<string, StoredFile>()
   const keyOf = ({ path, mode, blob }: Side) => `${mode} ${blob} ${path}`
 
-  const filesAt = async (commit: string): Promise<Files> => {
+  const filesAt = async (commit: string, wanted: (path: string) => boolean): Promise<Files> => {
     const changed = await changedSides(root, ['--relative', commit, head])
     const old = changed.flatMap(([from, to]) => (areFiles(from.mode, to.mode) ? from : []))
-    const sides = [...new Map([...atHead, ...old].map((side) => [side.path, side])).values()]
+    const byPath = new Map([...atHead, ...old].map((side) => [side.path, side]))
+    const sides = [...byPath.values()].filter(({ path }) => wanted(path))
     refuseTooManyFiles(sides.length)
     const unread = sides.filter((side) => isFile(side) && !read.has(keyOf(side)))
-    const folder = new Map<string, Uint8Array | null>()
-    for (const { path } of unread) folder.set(path, await readProjectFile(root, path).catch(() => null))
+    const inFolder = async ({ path }: Side) =>
+      [path, await readProjectFile(root, path).catch(() => null)] as const
+    const folder = new Map(await pLimit(FILES_AT_ONCE).map(unread, inFolder))
     if (unread.length > 0)
       for (const [side, { bytes, mode }] of await checkOut(root, unread, (path) => folder.get(path) ?? null))
         read.set(keyOf(side), { bytes, mode })

@@ -89,7 +89,8 @@ export class Tracer {
     const old = await this.#versions.at(commit)
     if (!old) return unknown
     for await (const [whose, files] of this.#formsOf(old, failure, tests)) {
-      const { status, way } = await this.#trials.see(files, failure, await this.#heldBy(files))
+      const on = `${commit.slice(0, 7)}${whose === 'today' ? ", with today's tests" : ''}`
+      const { status, way } = await this.#trials.see(files, failure, await this.#heldBy(files), { on })
       if (status !== 'unknown') return { status, way: `${whose} ${way}`, files }
     }
     return unknown

@@ -47,8 +47,11 @@ export class Trials {
     if (Date.now() >= this.#deadline) throw new TimeUp()
   }
 
-  /** What `failure` does on `files`. The `others` run with it, so that asking about them later costs nothing. */
-  async see(files: Files, failure: Failure, others: readonly Failure[], { again = false } = {}) {
+  /**
+   * What `failure` does on `files`. The `others` run with it, so that asking about them later costs nothing.
+   * `on` names the version in the run's timeline.
+   */
+  async see(files: Files, failure: Failure, others: readonly Failure[], { again = false, on = '' } = {}) {
     const hashes = [...files].map(([path, file]) => `${path}\0${file?.mode}\0${file && sha256(file.bytes)}`)
     const version = sha256(hashes.sort().join('\0'))
     const keyOf = ({ name }: Failure) => `${version} ${this.breadth} ${name}`
@@ -56,8 +59,21 @@ export class Trials {
       const asked = [...new Set([failure, ...others])]
       const run = await this.#run(files, asked)
       for (const each of asked) this.#seen.set(keyOf(each), run ? each.seenIn(run) : unknown)
+      if (on)
+        this.#note(
+          on,
+          asked.map((each) => this.#seen.get(keyOf(each))!),
+        )
     }
     return this.#seen.get(keyOf(failure))!
+  }
+
+  #note(version: string, sightings: Sighting[]): void {
+    const results = [...Map.groupBy(sightings, ({ status }) => status)].map(
+      ([status, { length }]) => `${length} ${status === 'unknown' ? 'gave no result' : status}`,
+    )
+    const text = `Ran what fails today on ${version}: ${results.join(', ')}`
+    this.#editSession.note({ kind: 'step', outcome: 'ok', text })
   }
 
   async #run(files: Files, failures: readonly Failure[]): Promise<CheckResult | null> {

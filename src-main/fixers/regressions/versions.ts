@@ -71,9 +71,12 @@ export class Versions {
     if (commit === null) return new Map()
     if (!this.#past.has(commit)) {
       const unreadable = (error: unknown) => (error instanceof Refusal ? null : Promise.reject(error))
-      const files = await this.history.filesAt(commit).catch(unreadable)
-      const wanted = files && [...files].filter(([path]) => this.isCode(path) || this.isTest(path))
-      this.#past.set(commit, wanted && new Map(wanted))
+      const read = (wanted: (path: string) => boolean) =>
+        this.history.filesAt(commit, wanted).catch(unreadable)
+      // Where its own tests are too many to read, today's stand in for them.
+      const files =
+        (await read((path) => this.isCode(path) || this.isTest(path))) ?? (await read(this.isCode))
+      this.#past.set(commit, files)
     }
     return this.#past.get(commit)!
   }
