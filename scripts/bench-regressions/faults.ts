@@ -7,7 +7,7 @@ import { isRunnerConfig, isTestFile } from '../../src-main/runners/test-files.ts
 import { git } from '../bench-replay/copy.ts'
 
 /** Whole lines of a file that give way to others. They stand once in it, so any version shows where. */
-export interface Swap {
+interface Swap {
   path: string
   from: string
   to: string
@@ -41,7 +41,7 @@ const slips: [RegExp, string][] = [
   [/^\s+[\w.[\]]+ (\+?=) .*[^,([{:\n]\n/, ''],
 ]
 
-export const isSource = (path: string): boolean =>
+const isSource = (path: string): boolean =>
   languageOf(path) !== null &&
   !isTestFile(path) &&
   !isRunnerConfig(path) &&

@@ -13,7 +13,7 @@ export interface Failure {
   seenIn(run: CheckResult): Sighting
 }
 
-export const passed: Sighting = { status: 'passed', way: '' }
+const passed: Sighting = { status: 'passed', way: '' }
 export const unknown: Sighting = { status: 'unknown', way: '' }
 export const failedWith = (message = ''): Sighting => ({ status: 'failed', way: gistOf(message) })
 
