@@ -1,10 +1,14 @@
-// npm run bench:repair [-- LIST_OR_CASE...]    See docs/repair.md.
+// npm run bench:repair [-- [--time-limit SECONDS] LIST_OR_CASE...]    See docs/repair.md.
 import { availableParallelism, loadavg } from 'node:os'
+import { parseArgs } from 'node:util'
 import { type Case, caseLists, type CaseList, loadCases } from '../../test/cases/cases.ts'
 import { measure, type Measurement } from './measure.ts'
 
-const targets = { fixed: 0.7, original: 0.85, findingsPerThousandLines: 3 }
-const wanted = process.argv.slice(2)
+const targets = { fixed: 0.9, right: 0.8, findingsPerThousandLines: 3 }
+const { values, positionals: wanted } = parseArgs({
+  options: { 'time-limit': { type: 'string' } },
+  allowPositionals: true,
+})
 
 const share = (part: number, whole: number) =>
   `${part} of ${whole} (${Math.round((100 * part) / Math.max(1, whole))}%)`
@@ -13,7 +17,9 @@ const having = (results: Measurement[], ...outcomes: Measurement['outcome'][]) =
 const findingRate = ({ findings, sourceLines }: Measurement) => (1000 * findings) / sourceLines
 
 function summary(list: CaseList, results: Measurement[]): { lines: string[]; met: boolean } {
-  const [fixed, original] = [having(results, 'original', 'other'), having(results, 'original')]
+  const right = having(results, 'original', 'right')
+  const fixed = right + having(results, 'other')
+  const offered = fixed + having(results, 'partial')
   if (list === 'healthy') {
     const repaired = results.length - having(results, 'nothing')
     const worst = Math.max(...results.map(findingRate))
@@ -23,18 +29,20 @@ function summary(list: CaseList, results: Measurement[]): { lines: string[]; met
   const silent = results.filter(({ outcome, saidNothingFound }) => outcome === 'nothing' && !saidNothingFound)
   const lines = [
     `the whole suite passes: ${share(fixed, results.length)}`,
-    `of those, the original syntax tree: ${share(original, fixed)}`,
+    `of the fixes offered, right: ${share(right, offered)}`,
+    `the original syntax tree: ${having(results, 'original')}`,
+    `with a lead: ${results.filter(({ leads }) => leads.length > 0).length}`,
     `a change that leaves tests failing: ${having(results, 'partial')}`,
     `said that it found nothing: ${having(results, 'nothing') - silent.length}`,
   ]
-  const enough = fixed >= targets.fixed * results.length && original >= targets.original * fixed
-  return { lines, met: silent.length === 0 && (list === 'bugs' || enough) }
+  const enough = list.endsWith('bugs') || fixed >= targets.fixed * results.length
+  return { lines, met: silent.length === 0 && enough && right >= targets.right * offered }
 }
 
 function row({ id, kind }: Case, result: Measurement): string {
   const detail = kind === 'healthy' ? `${result.findings} findings in ${result.sourceLines} lines` : kind
   const time = `${result.seconds.toFixed(1)} s`.padStart(8)
-  return `  ${id.padEnd(34)} ${result.outcome.padEnd(8)} ${time}  ${[detail, ...result.titles].join(' | ')}`
+  return `  ${id.padEnd(34)} ${result.outcome.padEnd(8)} ${time}  ${[detail, ...result.titles, ...result.leads.map((place) => `lead at ${place}`)].join(' | ')}`
 }
 
 let measured = 0
@@ -47,7 +55,7 @@ for (const list of caseLists) {
   const results: Measurement[] = []
   const loads: number[] = []
   for (const spec of cases) {
-    const result = await measure(spec)
+    const result = await measure(spec, values['time-limit'])
     results.push(result)
     loads.push(loadavg()[0] ?? 0)
     console.log(row(spec, result))

@@ -15,8 +15,13 @@ import { npmTestPasses } from './npm-test.ts'
 const TEST_LIMIT_MS = 120_000
 
 export interface Measurement {
-  /** `original`: it passes, with the reference's syntax tree. `other`: it passes. `partial`: it still fails. */
-  outcome: 'original' | 'other' | 'partial' | 'nothing'
+  /**
+   * `original`: it passes, with the reference's syntax tree. `right`: with a fix that the case lists as right.
+   * `other`: it passes. `partial`: it still fails.
+   */
+  outcome: 'original' | 'right' | 'other' | 'partial' | 'nothing'
+  /** As `path:line`. */
+  leads: string[]
   titles: string[]
   saidNothingFound: boolean
   /** The whole review, from starting the command to its exit. */
@@ -53,7 +58,7 @@ async function countSourceLines(project: string): Promise<number> {
   return texts.reduce((sum, text) => sum + text.trimEnd().split('\n').length, 0)
 }
 
-export async function measure(spec: Case): Promise<Measurement> {
+export async function measure(spec: Case, timeLimit?: string): Promise<Measurement> {
   const folder = await mkdtemp(join(tmpdir(), 'countersign-bench-'))
   const project = join(folder, 'project')
   const env = { ...process.env, COUNTERSIGN_HOME: join(folder, 'home') }
@@ -71,7 +76,11 @@ export async function measure(spec: Case): Promise<Measurement> {
   try {
     await buildCase(spec, project)
     const startedAt = performance.now()
-    const review = (await countersign('review', project)) as Run
+    const review = (await countersign(
+      'review',
+      project,
+      ...(timeLimit ? ['--time-limit', timeLimit] : []),
+    )) as Run
     const seconds = (performance.now() - startedAt) / 1000
     if (review.end !== 'done')
       throw new Error(`The review of ${spec.id} ended as ${review.end}: ${review.summary}`)
@@ -82,8 +91,12 @@ export async function measure(spec: Case): Promise<Measurement> {
     }
     const passes = repairs.length > 0 && (await npmTestPasses(project, TEST_LIMIT_MS))
     const failing = repairs.length > 0 ? 'partial' : 'nothing'
+    const passing = repairs.every(({ title }) => spec.rightFixes?.includes(title)) ? 'right' : 'other'
     return {
-      outcome: passes ? ((await matchesReference(spec, project, repairs)) ? 'original' : 'other') : failing,
+      outcome: passes ? ((await matchesReference(spec, project, repairs)) ? 'original' : passing) : failing,
+      leads: review.findings
+        .filter(({ source }) => source === 'repair')
+        .map(({ path, line }) => `${path}:${line}`),
       titles: repairs.map(({ title }) => title),
       saidNothingFound: review.notices.some(({ code }) => code === 'repair_found_nothing'),
       seconds,

@@ -2,7 +2,7 @@
 import type { Readable, Writable } from 'node:stream'
 import type { CheckKind, CheckResult, Framework, LoadError, TestResult } from './check.ts'
 import type { CoverageReading, CoverageRequest } from './coverage.ts'
-import type { SetAside, Survivor, Verdict } from './evidence.ts'
+import type { Behaviour, SetAside, Survivor, Verdict } from './evidence.ts'
 import type { Plan } from './model.ts'
 import type { FileEdit } from './revision.ts'
 import type { Activity, Progress } from './run.ts'
@@ -210,6 +210,8 @@ export interface EditSession {
   trial(options?: { mutants: boolean }): Promise<Trial>
   /** Whether a test that passes with the open edits fails once this mutant is put in. */
   catches(survivor: Survivor): Promise<boolean>
+  /** On which inputs the open edits change what the code does. Differences are counted, and not shrunk. */
+  behaviour(budgetMs: number): Promise<Behaviour>
   /** Proves the open edits and sends them to the gate, whatever the proof. They stay in the workspace. */
   keep(draft: Draft): Promise<{ changeId: string; trial: Trial }>
   discard(): Promise<void>

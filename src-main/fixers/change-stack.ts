@@ -118,6 +118,10 @@ export class ChangeStack {
       trial: (options) =>
         open.checking((top) => (options?.mutants ? this.#trialWithMutants(top) : this.#trial(top))),
       catches: (survivor) => open.checking((top) => catchesSurvivor(this.#proofSession, top, survivor)),
+      behaviour: (budgetMs) =>
+        open.checking((top) =>
+          this.#proofSession.compareBehaviour(this.top, top, { budgetMs, shrinks: false }),
+        ),
       keep: (draft) =>
         open.checking(
           (top) => keep(top, draft),

@@ -5,6 +5,7 @@ import type { EditSession, Suspect } from '../core/ports.ts'
 import type { LeftOut } from '../core/project.ts'
 import type { Culprit } from '../core/regression.ts'
 import type { Notice, RunEnd } from '../core/run.ts'
+import type { Lead } from './repair/leads.ts'
 
 /** What the run knows when a fixer's turn comes. */
 export interface Leads {
@@ -24,6 +25,8 @@ export interface FixerResult {
   notice?: Notice | null
   suspects?: Suspect[]
   culprits?: Culprit[]
+  /** Places where a bug may be, for which it has no fix. They become findings. */
+  leads?: Lead[]
   unread?: LeftOut[]
   /** Kept with its changes, so that a reply can continue it. */
   conversation?: Json

@@ -14,7 +14,7 @@ export interface Fault {
   to: string
 }
 
-/** `kind`, `edit` and the fixed build give the answer away, so the product is never shown them. */
+/** `kind`, `rightFixes`, `edit` and the fixed build give the answer away, so the product is never shown them. */
 export interface Case {
   id: string
   package: string
@@ -29,10 +29,12 @@ export interface Case {
   remove?: string[]
   /** Model-labelled. */
   kind: string
+  /** The titles of repairs that differ from the real fix and do the same. Model-labelled. */
+  rightFixes?: string[]
   edit?: Fault
 }
 
-export const caseLists = ['injected', 'held-out', 'bugs', 'healthy'] as const
+export const caseLists = ['injected', 'held-out', 'bugs', 'more-bugs', 'held-out-bugs', 'healthy'] as const
 export type CaseList = (typeof caseLists)[number]
 
 export async function loadCases(list: CaseList): Promise<Case[]> {

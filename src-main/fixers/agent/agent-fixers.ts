@@ -1,6 +1,7 @@
 import type { Draft } from '../../core/ports.ts'
 import type { Fixer, FixerResult } from '../fixer.ts'
 import { cluesFrom, suspectsFrom } from '../regressions/clue.ts'
+import { cluesFromLeads } from '../repair/leads.ts'
 import { findSuspects, type RepairTerms } from '../repair/repair-fixer.ts'
 import type { Agent, Outcome, ReviewInput, WorkInput } from './api.ts'
 
@@ -19,9 +20,8 @@ export const reviewFixer = (
   author: { engine: 'agent', name: agent.model },
   async fix(editSession, { findings, suspects, culprits = [] }) {
     suspects = [...suspectsFrom(culprits), ...(suspects ?? (await findSuspects(editSession, input)))]
-    return resultOf(
-      await agent.review(editSession, { ...input, findings, suspects, clues: cluesFrom(culprits) }),
-    )
+    const clues = [...cluesFrom(culprits), ...cluesFromLeads(findings)]
+    return resultOf(await agent.review(editSession, { ...input, findings, suspects, clues }))
   },
 })
 

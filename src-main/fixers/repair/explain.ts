@@ -1,7 +1,10 @@
 import type { Draft } from '../../core/ports.ts'
 import { count, firstFew } from '../../core/words.ts'
+import type { Choice } from './choose.ts'
 import type { Candidate } from './ranking/candidates.ts'
 import type { Fix } from './ranking/merit.ts'
+import { isSamePlace, signsOf } from './ranking/support.ts'
+import type { SearchResult } from './search.ts'
 import { brief } from './templates/template.ts'
 import { type ObservedTest, reaches } from './testers/tester.ts'
 
@@ -22,7 +25,7 @@ function whyThere({ candidate, mended }: Fix, tests: readonly ObservedTest[]): s
   return `${names} ${fail} and ${run} ${place}, ${others}.${stack}`
 }
 
-function aboutRivals({ candidate }: Fix, passing: readonly Candidate[]): string {
+function aboutRivals({ fix: { candidate }, changesLess }: Choice, passing: readonly Candidate[]): string {
   const rivals = passing.filter((other) => other !== candidate)
   if (rivals.length === 0) return ''
   const listed = firstFew(
@@ -32,18 +35,43 @@ function aboutRivals({ candidate }: Fix, passing: readonly Candidate[]): string 
     }),
   )
   const verb = rivals.length === 1 ? 'passes' : 'pass'
-  return `${count(rivals.length, 'other edit')} ${verb} the same tests: ${listed}. This one fits the code around it best.`
+  const merit = changesLess ? 'changes the outcome for fewer other inputs' : 'has the most to be said for it'
+  return `${count(rivals.length, 'other edit')} ${verb} the same tests: ${listed}. This one ${merit}.`
 }
 
-/** `tests` is the suite before the fix, and `passing` every edit that passed it. */
-export function explain(fix: Fix, tests: readonly ObservedTest[], passing: readonly Candidate[]): Draft {
+/** `tests` is the suite before the fix. */
+export function explain(
+  choice: Choice,
+  tests: readonly ObservedTest[],
+  { fixes, passing }: SearchResult,
+): Draft {
+  const { fix } = choice
   const sentences = [
     whyThere(fix, tests),
     fix.candidate.clue,
-    aboutRivals(fix, passing),
+    ...signsOf(fix, fixes).flatMap(({ sentence }) => sentence ?? []),
+    aboutRivals(choice, passing),
     'Found by search: the tests accept this edit, but only you can tell that it is what was meant.',
   ]
   return { title: titleOf(fix.candidate), reason: sentences.filter(Boolean).join(' ') }
+}
+
+/** Why the place of an edit that is not proposed is worth a look, and why the edit is not to be trusted. */
+export function explainLead(fix: Fix, fixes: readonly Fix[]): { message: string; why: string } {
+  const { candidate, mended } = fix
+  const names = firstFew(mended.map((test) => `"${test.name}"`))
+  const doubts = signsOf(fix, fixes).flatMap(({ weight, sentence }) => (weight <= 0 && sentence) || [])
+  const others = fixes.map((other) => other.candidate).filter((other) => !isSamePlace(other, candidate))
+  const places = [...new Set(others.map(({ path, line }) => `${path}:${line}`))]
+  const why = [
+    `The edit "${titleOf(candidate)}" makes ${mended.length === 1 ? 'that test' : 'those tests'} pass, but may do so by chance, so it is not proposed.`,
+    ...(doubts.length > 0 ? doubts : ['It is an unlikely slip, and only the tests speak for it.']),
+    places.length > 0 && `Edits at ${firstFew(places)} pass too.`,
+  ]
+  return {
+    message: `This line may be why ${names} ${mended.length === 1 ? 'fails' : 'fail'}`,
+    why: why.filter(Boolean).join(' '),
+  }
 }
 
 /** For fixes of which the real suite shows nothing until it has them all. */

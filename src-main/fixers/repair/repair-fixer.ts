@@ -37,11 +37,12 @@ export const repairFixer = (terms: RepairTerms & { modelFollows: boolean }): Fix
   hasWork: testsFail,
   async fix(editSession) {
     const { repairFailures } = await import('./repair.ts')
-    const { summary, suspects } = await repairFailures(editSession, optionsFor(editSession, terms))
+    const { summary, suspects, leads } = await repairFailures(editSession, optionsFor(editSession, terms))
     await editSession.discard()
     editSession.note({ kind: 'step', outcome: 'ok', text: summary })
     if (!testsFail(editSession)) return { end: 'done', suspects: [] }
     const notice = terms.modelFollows ? null : { code: 'repair_found_nothing' as const, message: summary }
-    return { end: 'done', suspects, notice }
+    const first = leads.map(({ path, line }) => ({ path, line, score: 1 }))
+    return { end: 'done', suspects: [...first, ...suspects], leads, notice }
   },
 })

@@ -5,6 +5,7 @@ import { keyName, parse, propertyName } from './code/syntax.ts'
 import { type Edit, edited, type Sources } from './edit.ts'
 import { compareBehaviour } from './ranking/behaviour.ts'
 import { candidatesAt } from './ranking/candidates.ts'
+import { controlsFor, isForegone } from './ranking/controls.ts'
 import { naturalnessModel } from './ranking/naturalness.ts'
 import { kindsByProbe, rankSites, suspectsAmong } from './ranking/spectrum.ts'
 import { idiomsOf } from './templates/idioms.ts'
@@ -65,6 +66,11 @@ export { withSightings } from './testers/sightings.ts'
 
 /** null when the edit breaks the syntax. */
 export const probedWith = (edit: Edit) => editedFile(edit)?.probed ?? null
+
+export function controlsOf(edit: Edit) {
+  const file = files.get(edit.path)!
+  return { controls: controlsFor(file, edit), foregone: isForegone(file, edit) }
+}
 
 export function behaviourWith(edit: Edit, observed: readonly ObservedTest[]) {
   const [before, after] = [files.get(edit.path), editedFile(edit)]

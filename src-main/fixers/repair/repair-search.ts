@@ -1,9 +1,12 @@
 // Works through the failures, one cause at a time, until none is left or nothing more is worth trying.
 import type { EditSession } from '../../core/ports.ts'
 import { count } from '../../core/words.ts'
+import { changeIn, choose } from './choose.ts'
 import { confirm, type Step } from './confirm.ts'
 import { type Sources, withEdit } from './edit.ts'
 import { explain } from './explain.ts'
+import { LeadList } from './lead-list.ts'
+import type { Lead } from './leads.ts'
 import type { Planner } from './planner.ts'
 import type { Candidate } from './ranking/candidates.ts'
 import { CREDIBILITY, credibilityOf, type Fix } from './ranking/merit.ts'
@@ -54,6 +57,7 @@ export class RepairSearch {
   readonly #scope: ReadonlySet<string>
   /** Failing tests that run nothing in the scope. */
   readonly #unrelated = new Set<string>()
+  readonly #leads = new LeadList()
   #state: State
   #reportedAt = 0
 
@@ -108,8 +112,12 @@ export class RepairSearch {
     return suspects.filter(({ path }) => this.#scope.has(path)).slice(0, limit)
   }
 
+  get leads(): Lead[] {
+    return this.#leads.open(this.#state.tests).filter(({ path }) => this.#scope.has(path))
+  }
+
   #isDoneWith({ id }: ObservedTest): boolean {
-    return this.#givenUp.has(id) || this.#unrelated.has(id)
+    return this.#givenUp.has(id) || this.#unrelated.has(id) || this.#leads.covers(id)
   }
 
   #target(tests: readonly ObservedTest[]): ObservedTest | undefined {
@@ -168,12 +176,21 @@ export class RepairSearch {
       patienceMs: this.#patienceMs,
       onTried,
     }
-    const { fix, passing, exhausted } = await search(job)
-    this.outOfTime ||= !fix && !exhausted
-    if (!fix) return null
+    const result = await search(job)
+    // Further along a chain, the workspace lacks the fixes that came before.
+    const isFirst = tests === this.#state.tests
+    const comparable = isFirst && !this.failsElsewhere
+    const choice = await choose(
+      result.fixes,
+      comparable ? changeIn(this.#editSession, sources, this.#deadline) : null,
+    )
+    this.outOfTime ||= !choice && !result.exhausted
+    if (!choice && isFirst) this.#leads.add(result.fixes, sources, this.#editSession.currentTests()!)
+    if (!choice) return null
+    const { fix } = choice
     const state = { sources: withEdit(sources, fix.candidate), tests: fix.after }
     const { path } = fix.candidate
-    return { fix, state, path, text: state.sources.get(path) ?? '', draft: explain(fix, tests, passing) }
+    return { fix, state, path, text: state.sources.get(path) ?? '', draft: explain(choice, tests, result) }
   }
 
   /** Where a test that nothing mends runs, a fix can only be partial, and so must be more believable. */

@@ -3,6 +3,7 @@ import type { Suspect, EditSession } from '../../core/ports.ts'
 import type { SourceFile } from '../../core/project.ts'
 import { count } from '../../core/words.ts'
 import { runners } from '../../runners/registry.ts'
+import type { Lead } from './leads.ts'
 import { startPlanner } from './planner.ts'
 import { testsFail } from './repair-fixer.ts'
 import { RepairSearch } from './repair-search.ts'
@@ -26,6 +27,8 @@ export interface RepairResult {
   tried: number
   /** The lines that the tests which still fail point at, most suspicious first. */
   suspects: Suspect[]
+  /** Edits that pass, and have too little support to be proposed. */
+  leads: Lead[]
   summary: string
 }
 
@@ -63,8 +66,9 @@ async function runSearches(editSession: EditSession, options: RepairOptions): Pr
   const deadline = Date.now() + options.timeLimitMs
   const first = await withSearch(editSession, options, async (repairSearch) => {
     await repairSearch.run()
-    const { kept, tried, outOfTime, failsElsewhere } = repairSearch
+    const { kept, tried, outOfTime, failsElsewhere, leads } = repairSearch
     return {
+      leads: testsFail(editSession) ? leads : [],
       kept,
       tried,
       outOfTime,
@@ -95,6 +99,10 @@ function summarise(tally: Tally | null, stillFailing: boolean): string {
   const fixes = count(tally.kept, 'fix', 'fixes')
   if (!stillFailing) return `${effort} and found ${fixes}. No test fails now.`
   const found = tally.kept === 0 ? 'nothing' : `${fixes}, and nothing for the tests that still fail`
+  if (tally.leads.length > 0) {
+    const rest = tally.kept === 0 ? 'no fix' : `${fixes}, and none for the tests that still fail`
+    return `${effort} and found ${rest}. What passes may do so by chance, so the findings have ${count(tally.leads.length, 'lead')} to where the bug may be. Set a model, or fix it by hand.`
+  }
   const next = tally.outOfTime
     ? 'It ran out of time: raise the time limit, or set a model.'
     : tally.failsElsewhere
@@ -108,8 +116,8 @@ export async function repairFailures(
   options: RepairOptions,
 ): Promise<RepairResult> {
   const tally = await runSearches(editSession, options)
-  const { kept = 0, tried = 0, suspects = [] } = tally ?? {}
-  return { kept, tried, suspects, summary: summarise(tally, testsFail(editSession)) }
+  const { kept = 0, tried = 0, suspects = [], leads = [] } = tally ?? {}
+  return { kept, tried, suspects, leads, summary: summarise(tally, testsFail(editSession)) }
 }
 
 /** The lines that the failing tests point at, without any search. */

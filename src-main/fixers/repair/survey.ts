@@ -17,9 +17,14 @@ export interface Survey {
   unreliable: ReadonlySet<string>
 }
 
-const sameTest = (real: ObservedTest, warm: ObservedTest) =>
+/** Mocha before version 4 joins a test's titles with spaces. */
+const titles = ({ name }: ObservedTest) => name.replaceAll(' > ', ' ')
+
+export const sameTest = (real: ObservedTest, warm: ObservedTest): boolean =>
   (real.file === null || real.file === warm.file) &&
-  (`${real.name} > `.startsWith(`${warm.name} > `) || (real.crashed && real.file !== null))
+  (`${real.name} > `.startsWith(`${warm.name} > `) ||
+    real.name === titles(warm) ||
+    (real.crashed && real.file !== null))
 
 /** The harness is believed when it sees the project's code run, and the failures that the real runner saw. */
 function judgeWarm(real: readonly ObservedTest[], warm: readonly ObservedTest[]): ReadonlySet<string> | null {

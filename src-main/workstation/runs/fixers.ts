@@ -1,8 +1,10 @@
 import type { Change } from '../../core/change.ts'
+import type { Masker } from '../../core/ports.ts'
 import type { ChangeStack } from '../../fixers/change-stack.ts'
 import type { Fixer, Leads } from '../../fixers/fixer.ts'
 import { saveConversation } from '../../store/workstation/origins.ts'
 import type { ActiveRun, RunOutcome } from './active-run.ts'
+import { closeLeads, type PlacedLead, placeLead } from './leads.ts'
 
 /** Gives each fixer its turn, on top of what those before it kept. */
 export async function runFixers(
@@ -10,10 +12,12 @@ export async function runFixers(
   stack: ChangeStack,
   fixers: readonly Fixer[],
   revises: Change | null,
+  masker: Masker,
 ): Promise<RunOutcome> {
   const remarks: string[] = []
   let suspects: Leads['suspects'] = null
   let culprits: Leads['culprits'] = []
+  const leads: PlacedLead[] = []
   for (const fixer of fixers) {
     const { engine } = fixer.author
     const editSession = stack.sessionFor(fixer, revises)
@@ -26,7 +30,13 @@ export async function runFixers(
     culprits = result.culprits ?? culprits
     remarks.push(...(result.remarks ?? []))
     run.update({ leftOut: [...run.state.leftOut, ...unread] })
+    for (const lead of result.leads ?? []) {
+      const placed = await placeLead(lead, run.project.path, masker)
+      leads.push(placed)
+      run.addFinding(placed.finding)
+    }
     await run.applyDismissals()
+    await closeLeads(run, leads)
     if (notice) run.notice(notice.code, notice.message)
     if (conversation !== undefined) {
       const written = run.state.changes.filter(

@@ -166,7 +166,7 @@ export async function fixing(run: ActiveRun, options: FixingOptions, fixers: Fix
       const stack = new ChangeStack(proofSession, ownerFor(run, options), options.layers)
       await stack.load()
       if (options.revises) await proofSession.workspace.setEdits(options.revises.top)
-      const result = await runFixers(run, stack, fixers, options.revises?.change ?? null)
+      const result = await runFixers(run, stack, fixers, options.revises?.change ?? null, options.masker)
       await proveTogether(run, proofSession, stack)
       return { result, kept: keptBy(run, proofSession, stack), budgetMs: proofSession.times.mutantsMs }
     },

@@ -1,7 +1,7 @@
 import { stepBetween } from '../../../src-main/core/edits/edit-stack.ts'
 import { scanProject } from '../../../src-main/project/scan.ts'
 import { judge } from '../../../src-main/proof/verdict.ts'
-// A real workspace, runner and proof, with the gate left out.
+// A real workspace, runner and proof, with the gate and the comparison of behaviour left out.
 import { detectChecks } from '../../../src-main/runners/detect.ts'
 import { createCheckRunner } from '../../../src-main/runners/runner.ts'
 import { acquireWorkspace } from '../../../src-main/workspace/workspaces.ts'
@@ -43,6 +43,7 @@ export async function openEditSession(
       current = lastTrial.tests
       return { changeId: String(changes.length), trial: lastTrial }
     },
+    behaviour: async () => ({ compared: [] }),
     discard: () => workspace.setEdits(kept),
     async fork() {
       const fork = await acquireWorkspace(home, root, signal)

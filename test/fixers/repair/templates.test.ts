@@ -57,6 +57,12 @@ const slips = [
     '«¦async »function f(g) { const a = «¦await »g(); return a + 1 }',
     'f(async () => 1)',
   ],
+  ['a needless operand', 'function f(a, b) { if (a« && b¦») return 1 }', 'f(1, 0)'],
+  [
+    'a needless if',
+    'function f(a, b) {\r\n  «if (b) {\r\n    a++\r\n    // Twice.\r\n    a++\r\n  }¦a++\r\n  // Twice.\r\n  a++»\r\n}',
+    'f(1, 0)',
+  ],
   ['a numeric sort', 'function f(a) { return a.sort(«¦(a, b) => a - b») }', 'f([10, 9])'],
   ['a call', 'function f(o) { if (o.isReady«¦()») return 1 }', 'f({ isReady: () => false })'],
   [

@@ -3,19 +3,27 @@ import type { ValueKind } from '../code/sighting.ts'
 import { ancestors, functionName, isFunction, type Node } from '../code/syntax.ts'
 import { type Edit, narrowed } from '../edit.ts'
 import type { Idioms } from '../templates/idioms.ts'
-import type { Context } from '../templates/template.ts'
-import { templates } from '../templates/templates.ts'
+import type { Context, Rewrite } from '../templates/template.ts'
+import { type EditKind, templates } from '../templates/templates.ts'
 import type { Site } from './spectrum.ts'
 import { asksMachine } from './surroundings.ts'
 
 const MOST_SITES = 800
 const MOST_CANDIDATES = 12_000
+/** A file is beside the point when its most suspicious line scores under this share of the top one. */
+const ASIDE_SHARE = 0.5
 
 export interface Candidate extends Edit {
   /** The probe that tells whether a test runs the edited code. */
   probe: number
   line: number
   functionName: string | null
+  /** `sibling` is a name from a short list of those that get mixed up, such as `slice` for `splice`. */
+  kind: EditKind | 'sibling'
+  weight: number
+  removes: Rewrite['removes']
+  /** Nothing in its file sets the failing tests apart, as something in another file does. */
+  isAside: boolean
   action: string
   clue: string | undefined
   inStack: boolean
@@ -75,6 +83,7 @@ export function candidatesAt(allSites: readonly Site[], knowledge: Knowledge): C
     const { path, text } = file.syntax
     const context = contextFor(file, knowledge)
     const isAboutMachine = asksMachine(file)
+    const isAside = allSites.find((site) => site.file === file)!.score < ASIDE_SHARE * topScore
     for (const node of file.syntax.nodes) {
       const site = sites.get(file.reachProbeOf(node) ?? -1)
       if (!site || isAboutMachine(node.start)) continue
@@ -84,20 +93,29 @@ export function candidatesAt(allSites: readonly Site[], knowledge: Knowledge): C
       const place = {
         probe: site.probe,
         inStack: site.inStack,
+        isAside,
         line: file.lineOf(node.start),
         functionName: nearestFunctionName(file, node),
       }
-      for (const proposal of templates.flatMap((template) => [...template(node, context)])) {
+      const proposals = templates.flatMap(({ kind, template }) =>
+        Array.from(template(node, context), (rewrite) => ({ ...rewrite, kind })),
+      )
+      for (const proposal of proposals) {
         const { start, end } = proposal.range ?? node
         const edit = { path, start, end, text: proposal.text }
         const least = narrowed(text, edit)
         if (least.start === least.end && least.text === '') continue
-        const naturalness = proposal.weight + familiarity(knowledge.naturalness(edit))
+        // The model would only say how usual the condition was, not whether it belongs.
+        const naturalness =
+          proposal.weight + (proposal.removes ? 0 : familiarity(knowledge.naturalness(edit)))
         const key = `${path}:${least.start}:${least.end}:${least.text}`
         if (naturalness <= (distinct.get(key)?.naturalness ?? -Infinity)) continue
         distinct.set(key, {
           ...edit,
           ...place,
+          kind: proposal.isSibling ? 'sibling' : proposal.kind,
+          weight: proposal.weight,
+          removes: proposal.removes,
           action: proposal.action,
           clue: proposal.clue,
           naturalness,

@@ -1,6 +1,7 @@
 import type { ObservedTest } from '../testers/tester.ts'
 import type { Behaviour } from './behaviour.ts'
 import type { Candidate } from './candidates.ts'
+import type { Control } from './controls.ts'
 
 /** A candidate that mends a failing test and breaks none. */
 export interface Fix {
@@ -11,6 +12,8 @@ export interface Fix {
   unmended: string[]
   /** The whole suite, with the edit. */
   after: ObservedTest[]
+  /** A control that mends the same tests, and breaks none either. */
+  blunt: Control | null
 }
 
 /** The least credibility, on the templates' scale, for a fix that… */
@@ -48,4 +51,11 @@ export function meritOf({ candidate, behaviour, mended, unmended }: Fix): number
 export function isBetter(fix: Fix, rival: Fix): boolean {
   const idler = 0.8 * (fix.behaviour.idleness - rival.behaviour.idleness)
   return meritOf(fix) - meritOf(rival) > Math.max(-BEHAVIOUR_RANGE, Math.min(BEHAVIOUR_RANGE, idler))
+}
+
+/** `isBetter` is not an order, so each place goes to the best of those that are left. */
+export function bestFirst(fixes: readonly Fix[]): Fix[] {
+  if (fixes.length === 0) return []
+  const best = fixes.reduce((leader, fix) => (isBetter(fix, leader) ? fix : leader))
+  return [best, ...bestFirst(fixes.filter((fix) => fix !== best))]
 }

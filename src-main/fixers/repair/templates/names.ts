@@ -62,6 +62,7 @@ function weighName(use: Identifier, old: Binding | null, other: Binding, context
       .some(({ type }) => type.startsWith('Export'))
   const unused = reading && other.reads.length === 0 && !exported && !other.callable
   const signs: [holds: boolean, weight: number, clue?: string][] = [
+    [old === null && use.name !== 'undefined', 0, `${use.name} is not declared anywhere.`],
     [unused, 2, `${other.name} is declared and never used.`],
     [expected === other.name, 1.5, `It is passed on under the name ${other.name}.`],
     [peers.includes(use.name), 1.5, `${use.name} is written twice there.`],
@@ -106,7 +107,7 @@ export function* otherVariable(node: Node, context: Context): Iterable<Rewrite> 
   }
   if (old === null) {
     for (const name of siblingsOf(node.name))
-      if (builtInNames.has(name)) yield { ...replacing(node.name, name), weight: -0.7 }
+      if (builtInNames.has(name)) yield { ...replacing(node.name, name), weight: -0.7, isSibling: true }
     if (!undeclared && node.name !== 'undefined') return
   }
   const options = visible
@@ -167,7 +168,8 @@ export function* otherProperty(node: Node, context: Context): Iterable<Rewrite> 
   const range = node.property
   const alwaysUndefined = isOnly(context.kinds(node), 'undefined')
   yield* misspeltProperty(name, range, alwaysUndefined, context)
-  for (const sibling of siblingsOf(name)) yield { ...replacing(name, sibling), range, weight: -0.3 }
+  for (const sibling of siblingsOf(name))
+    yield { ...replacing(name, sibling), range, weight: -0.3, isSibling: true }
   const onSameObject = [...(context.idioms.propertiesOf.get(context.source(node.object)) ?? [])].slice(
     0,
     NEAREST_NAMES,

@@ -17,6 +17,10 @@ export interface Rewrite {
   action: string
   /** What gives it away, as a sentence. */
   clue?: string | undefined
+  /** The new name is a known sibling of the old one. */
+  isSibling?: true
+  /** The condition that it takes out. */
+  removes?: { start: number; end: number }
 }
 
 export interface Context {

@@ -1,4 +1,5 @@
 import { missingArgument, missingCall, swappedArguments } from './calls.ts'
+import { needlessCondition } from './conditions.ts'
 import { offByOne, otherConstant, regexFlags } from './constants.ts'
 import { missingCondition, missingDefault, missingNullGuard } from './guards.ts'
 import { misspeltDeclaration, misspeltMethod, otherProperty, otherVariable } from './names.ts'
@@ -6,28 +7,19 @@ import { negation, otherOperator, otherStep, swappedOperands } from './operators
 import { droppedValue, missingAwait, missingReturn, missingStatement, otherJump } from './statements.ts'
 import type { Template } from './template.ts'
 
-/** None of them deletes a statement or a condition, and none sees a test's values. */
-export const templates: readonly Template[] = [
-  otherOperator,
-  otherStep,
-  negation,
-  swappedOperands,
-  otherConstant,
-  regexFlags,
-  offByOne,
-  otherVariable,
-  misspeltDeclaration,
-  otherProperty,
-  misspeltMethod,
-  swappedArguments,
-  missingArgument,
-  missingCall,
-  missingNullGuard,
-  missingDefault,
-  missingCondition,
-  missingReturn,
-  droppedValue,
-  missingAwait,
-  otherJump,
-  missingStatement,
-]
+const byKind = {
+  operator: [otherOperator, otherStep, negation, swappedOperands],
+  constant: [otherConstant, regexFlags, offByOne],
+  name: [otherVariable, misspeltDeclaration, otherProperty, misspeltMethod],
+  call: [swappedArguments, missingArgument, missingCall],
+  guard: [missingNullGuard, missingDefault, missingCondition],
+  statement: [missingReturn, droppedValue, missingAwait, otherJump, missingStatement],
+  removal: [needlessCondition],
+} satisfies Record<string, Template[]>
+
+export type EditKind = keyof typeof byKind
+
+/** None of them deletes a statement, and none sees a test's values. */
+export const templates = Object.entries(byKind).flatMap(([kind, group]) =>
+  group.map((template: Template) => ({ kind: kind as EditKind, template })),
+)
