@@ -55,7 +55,8 @@ async function followPassing(
   const halfway = (performance.now() + deadline) / 2
   const found: FollowUp = {}
   async function compare(): Promise<void> {
-    if (only === 'mutants' || found.behaviour) return
+    if (only === 'mutants' || found.behaviour || options.stop?.aborted || input.checks.setup.signal.aborted)
+      return
     onComparing?.(true)
     found.behaviour = await behaviourOf(input, deadline, depth)
     onComparing?.(false)

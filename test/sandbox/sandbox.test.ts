@@ -233,6 +233,15 @@ describe('services', () => {
     expect((await project.run()).outcome).toBe('passed')
   })
 
+  test.each([true, false])(
+    'a sealed run reaches no port, whatever is allowed (network: %s)',
+    async (allowNetwork) => {
+      const { port } = await serve()
+      const project = await openProject(pinging(port), { ports: [port], allowNetwork })
+      expect(statuses(await project.run({ sealed: true }))).toEqual({ 'a.test.js > db': 'failed' })
+    },
+  )
+
   test.each([true, false])('a service that is down is "not ready" (port opened: %s)', async (opened) => {
     const port = await closedPort()
     const project = await openProject(pinging(port), { ports: opened ? [port] : [] })

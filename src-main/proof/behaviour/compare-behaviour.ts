@@ -1,6 +1,7 @@
 // Finds inputs on which the old and the new code differ. docs/behaviour.md says how.
 import { testCheckOf } from '../../core/check.ts'
 import { stepBetween, withStep } from '../../core/edits/edit-stack.ts'
+import { messageOf } from '../../core/refusal.ts'
 import { isTestFile } from '../../runners/test-files.ts'
 import { textIn } from '../cases/split-step.ts'
 import { casesFor } from './cases.ts'
@@ -47,6 +48,7 @@ async function compare(plan: Plan, runs: ProbedRuns, input: BehaviourInput): Pro
     path,
     text: textIn(await workspace.read(path)),
     framework: testCheckOf(input.results)?.framework ?? '',
+    script: checks.setup.runner.test?.script ?? '',
   }
   const recorded = await record(plan, runs, testFiles, input)
   const choices = chooseCalls(plan, recorded)
@@ -111,7 +113,7 @@ async function compare(plan: Plan, runs: ProbedRuns, input: BehaviourInput): Pro
 /** It leaves the workspace with the new code. Differences that no test makes come first. */
 export async function compareBehaviour(input: BehaviourInput): Promise<Findings> {
   const { checks, under, top, signal } = input
-  const { workspace, runner } = checks.setup
+  const { workspace, runner, masker } = checks.setup
   await checks.load(top)
   const changes = await changedDeclarations(stepBetween(under, top), workspace, checks.setup.signal)
   const found = Map.groupBy(changes.changed.keys(), ({ path }) => languageOf(path)!)
@@ -136,8 +138,11 @@ export async function compareBehaviour(input: BehaviourInput): Promise<Findings>
         }),
       )
     } catch (error) {
-      if (!signal.aborted) throw error
-      parts.push({ ...none(TIME_RAN_OUT), unfinished: true })
+      // The mutants' results are stored with these, and must not be lost to it.
+      const reason = signal.aborted
+        ? TIME_RAN_OUT
+        : `the comparison failed: ${await masker.mask(messageOf(error))}`
+      parts.push({ ...none(reason), unfinished: signal.aborted })
     } finally {
       await checks.load(top)
       // What was built holds probes, or the old code.

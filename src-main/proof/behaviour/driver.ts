@@ -1,21 +1,22 @@
 // What stands in a test file's place while inputs are replayed. It loads what that file loads, in the same way.
 import { posix } from 'node:path'
 import { pythonProbesOf } from '../../languages/declarations/python-probes.ts'
-import { runners } from '../../runners/registry.ts'
+import { runners, runnersIn } from '../../runners/registry.ts'
 import type { ReplayJob } from './probed-runs.ts'
 
 export interface TestFile {
   path: string
   text: string
-  /** The runner that reported its tests. */
+  /** The runner that reported first, and the test command, which may call one for each language. */
   framework: string
+  script: string
 }
 
 const quote = JSON.stringify
 
 /** `loaded` has the files that the tests loaded, each with its module's name in Python. */
 export function driverIn(
-  { path, text, framework }: TestFile,
+  { path, text, framework, script }: TestFile,
   loaded: Map<string, string>,
 ): ReplayJob['driver'] {
   if (path.endsWith('.py')) {
@@ -31,7 +32,9 @@ export function driverIn(
       .keys()
       .map((file) => `[${quote(file)}, ${load(`./${posix.relative(posix.dirname(path), file)}`)}]`),
   ]
-  const runner = runners.find(({ id }) => id === framework)
+  const runner =
+    runners.find(({ id, sources }) => id === framework && sources?.test(path)) ??
+    runnersIn(script).find((each) => 'waitingTest' in each)
   return {
     path,
     textFor({ token }) {
