@@ -2,6 +2,7 @@ import { globSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { startChunks } from './scripts/start-chunks.ts'
 
 const workers = globSync('src-main/**/*.worker.ts').map((file) => [basename(file, '.ts'), file] as const)
 const doors = globSync('src-main/clients/{desktop,cli}/main.ts').map(
@@ -31,8 +32,16 @@ export default defineConfig({
         input: Object.fromEntries([...doors, ...workers]),
         // A worker's exports are its jobs.
         preserveEntrySignatures: 'allow-extension',
+        // Some use cases are also imported by others.
+        checks: { ineffectiveDynamicImport: false },
         // One flat folder, which `appFile` and `workerUrl` rely on.
-        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+        output: {
+          format: 'es',
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          comments: { jsdoc: false },
+          codeSplitting: startChunks(workers.map(([, file]) => file)),
+        },
       },
     },
   },

@@ -40,8 +40,9 @@ const changedSince = (folder, time) =>
 export function ensureBuild(node) {
   const built = Math.min(modified('out/main/cli.js'), modified('out/renderer/index.html'))
   const outdated =
-    ['package.json', 'electron.vite.config.ts'].some((file) => modified(file) > built) ||
-    SOURCES.some((folder) => changedSince(join(root, folder), built))
+    ['package.json', 'electron.vite.config.ts', 'scripts/start-chunks.ts'].some(
+      (file) => modified(file) > built,
+    ) || SOURCES.some((folder) => changedSince(join(root, folder), built))
   if (built > 0 && !outdated) return
   // Each build names its files anew, so this would grow without end.
   rmSync(compiledFolder, { recursive: true, force: true, maxRetries: 3 })

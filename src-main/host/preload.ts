@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 
-const largestParts = [() => import('../store/store.ts'), () => import('../gate/inputs.ts')]
+const largestParts = [() => import('../store/store.ts'), () => import('./service.ts')]
 
 /** Long enough for the first screen to be drawn and clicked. */
 const QUIET_AFTER_MS = 3000

@@ -11,15 +11,14 @@ import { askGit } from './run-git.ts'
 export interface FolderIdentity {
   path: string
   name: string
-  /** The same in every clone. */
-  gitId: string | null
   /** The same after a move within one disk. */
   folderKey: string
   git: GitPosition | null
   warning: string | null
 }
 
-async function gitIdOf(root: string): Promise<string | null> {
+/** The same in every clone. It reads the whole history, so it is slow in a large repository. */
+export async function gitIdOf(root: string): Promise<string | null> {
   const [first, prefix] = await Promise.all([
     askGit(root, ['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']),
     gitPrefix(root),
@@ -57,5 +56,5 @@ export async function identifyFolder(given: string): Promise<FolderIdentity> {
     throw new Refusal('invalid', `${given} is a file. Open the folder of its project instead.`)
   const folderKey = `${stats.dev}:${stats.ino}:${stats.birthtimeNs}`
   const [git, warning] = await Promise.all([gitPosition(path), warningFor(path)])
-  return { path, name: basename(path) || path, gitId: git && (await gitIdOf(path)), folderKey, git, warning }
+  return { path, name: basename(path) || path, folderKey, git, warning }
 }

@@ -8,7 +8,7 @@ import { Empty, Loaded } from '../components/states.tsx'
 import { Tabs } from '../components/tabs.tsx'
 import { WithDock } from '../dock/dock.tsx'
 import { makeRoomForDiff } from '../dock/store.ts'
-import { DiffEditor } from '../editor/editors.ts'
+import { preloadDiffEditor } from '../editor/editors.tsx'
 import { useCommand } from '../shell/commands.ts'
 import { showChange, useNavigation } from '../shell/navigation.ts'
 import { tourApprovals } from '../shell/projects.ts'
@@ -88,7 +88,7 @@ export default function ChangesPane() {
   }, [selected, first])
   useEffect(makeRoomForDiff, [])
   // Monaco loads while the list and the diff are being read.
-  useEffect(() => void DiffEditor.preload(), [])
+  useEffect(() => void preloadDiffEditor(), [])
   useCommand('toggleHistory', () => setTab(tab === 'open' ? 'history' : 'open'))
 
   const listed = list.data?.find(({ id }) => id === selected)

@@ -5,7 +5,7 @@ import type { FileDiff as Diff } from '../../src-main/core/change.ts'
 import type { Verdict } from '../../src-main/core/evidence.ts'
 import { lineMarks } from '../../src-main/core/line-marks.ts'
 import { Callout, Empty } from '../components/states.tsx'
-import { DiffEditor } from '../editor/editors.ts'
+import { DiffEditor } from '../editor/editors.tsx'
 import { MarkLegend } from './mark-legend.tsx'
 import { useChanges } from './store.ts'
 

@@ -2,13 +2,11 @@ import { editor } from 'monaco-editor/editor'
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react'
 import type { BehaviourNote } from '../../src-main/core/behaviour-notes.ts'
 import type { LineMark } from '../../src-main/core/line-marks.ts'
-import { useCommand } from '../shell/commands.ts'
 import { showNotes } from './behaviour-notes.ts'
-import FileEditor from './file-editor.tsx'
 import { markLines } from './line-marks.ts'
 import { CONTEXT_LINES, createModel, editorOptions, useEditorTheme } from './monaco.ts'
 
-interface DiffEditorProps {
+export interface DiffEditorProps {
   path: string
   before: string
   after: string
@@ -24,10 +22,19 @@ interface DiffEditorProps {
   onEdit?: (text: string) => void
 }
 
+export type Move = 'next' | 'previous' | 'read'
+
+interface Moves {
+  /** Keys that were pressed. They are acted on once there is a diff to move in. */
+  moves: readonly Move[]
+  onMoved: (count: number) => void
+}
+
 // Monaco forgets these at each update that leaves them out.
 const sideNames = { originalAriaLabel: 'Before the change', modifiedAriaLabel: 'After the change' }
 
-function Comparison({ path, before, after, layout = 'split', line, marks, notes, onEdit }: DiffEditorProps) {
+export default function Comparison(props: DiffEditorProps & Moves) {
+  const { path, before, after, layout = 'split', line, marks, notes, onEdit, moves, onMoved } = props
   const element = useRef<HTMLDivElement>(null)
   const [diff, setDiff] = useState<editor.IStandaloneDiffEditor | null>(null)
   const [comparing, setComparing] = useState(true)
@@ -37,6 +44,7 @@ function Comparison({ path, before, after, layout = 'split', line, marks, notes,
   // Typing changes `after`, and must keep the model with its cursor and its undo stack.
   const fixedAfter = editable ? null : after
   const hasLine = useEffectEvent(() => line !== undefined)
+  const moved = useEffectEvent(onMoved)
   useEditorTheme()
 
   useEffect(() => {
@@ -84,6 +92,15 @@ function Comparison({ path, before, after, layout = 'split', line, marks, notes,
     diff.revealLineInCenter(line)
   }, [diff, line, path])
 
+  useEffect(() => {
+    if (!diff || comparing || moves.length === 0) return
+    for (const move of moves) {
+      if (move === 'read') diff.accessibleDiffViewerNext()
+      else diff.goToDiff(move)
+    }
+    moved(moves.length)
+  }, [diff, comparing, moves])
+
   // Last, so that the effects above are cleaned up while the editor still exists.
   useEffect(() => {
     const created = editor.createDiffEditor(element.current!, {
@@ -106,29 +123,10 @@ function Comparison({ path, before, after, layout = 'split', line, marks, notes,
     return () => created.dispose()
   }, [])
 
-  useCommand('nextHunk', () => diff?.goToDiff('next'))
-  useCommand('previousHunk', () => diff?.goToDiff('previous'))
-  useCommand('accessibleDiff', () => diff?.accessibleDiffViewerNext())
-
   return (
     <div className="code-surface" data-editable={editable || undefined}>
       <div ref={element} />
       {comparing && <p className="comparing small">Comparing…</p>}
     </div>
-  )
-}
-
-export default function DiffEditor(props: DiffEditorProps) {
-  const { path, before, after, line, marks, onEdit } = props
-  if (onEdit || (before && after)) return <Comparison {...props} />
-  // Monaco would compare a new or a deleted file with one blank line.
-  return (
-    <FileEditor
-      path={path}
-      text={after || before}
-      whole={after ? 'added' : 'deleted'}
-      line={line}
-      marks={marks}
-    />
   )
 }

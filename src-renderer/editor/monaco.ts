@@ -1,6 +1,5 @@
 import './editor.css'
 import { editor, Uri } from 'monaco-editor/editor'
-import EditorWorker from 'monaco-editor/editor/editor.worker?worker'
 import 'monaco-editor/features/clipboard/register'
 import 'monaco-editor/features/codicon/register'
 import 'monaco-editor/features/diffEditor/register'
@@ -13,8 +12,9 @@ import 'monaco-editor/features/wordOperations/register'
 import 'monaco-editor/languages/definitions/register.all'
 import { useLayoutEffect } from 'react'
 import { tokenColour, useIsDark } from '../shell/theme.ts'
+import { takeDiffWorker } from './diff-worker.ts'
 
-self.MonacoEnvironment = { getWorker: () => new EditorWorker() }
+self.MonacoEnvironment = { getWorker: takeDiffWorker }
 
 // Monaco ends its worker with its last model, and each next diff would wait for a new one.
 editor.createModel('')

@@ -9,7 +9,7 @@ import { dateTime } from '../components/format.ts'
 import { Split } from '../components/split.tsx'
 import { Empty, Loaded } from '../components/states.tsx'
 import { VirtualList } from '../components/virtual-list.tsx'
-import { DiffEditor, FileEditor } from '../editor/editors.ts'
+import { DiffEditor, FileEditor } from '../editor/editors.tsx'
 import { useRefusal } from '../shell/session.ts'
 import type { Scope } from './store.ts'
 

@@ -3,7 +3,7 @@ import { call } from '../bridge/call.ts'
 import { proofLabels } from '../components/labels.ts'
 import { toast } from '../components/toasts.tsx'
 import { openDock, useDock } from '../dock/store.ts'
-import { DiffEditor } from '../editor/editors.ts'
+import { preloadDiffEditor } from '../editor/editors.tsx'
 import { showSurface, useReview } from '../review/store.ts'
 import { goTo, showChange, useNavigation } from '../shell/navigation.ts'
 import { noteMoved } from '../shell/second-press.ts'
@@ -20,7 +20,7 @@ export async function proveWork(project: Project, choice: Choice): Promise<void>
   if (useSlowCalls.getState().calls.some(({ name }) => name === 'work.prove'))
     return toast('A proof is going on. Wait for it to end, or cancel it.', 'warn')
   openDock('terminal')
-  void DiffEditor.preload()
+  void preloadDiffEditor()
   const { id, title, proof } = await slowCall('work.prove', requestFor(project, choice))
   const { label, tone } = proofLabels[proof]
   // Whoever has gone on to something else is not pulled away from it.

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, renameSync, rmSync, symlinkSync } from 'node:fs
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { changedPaths, editsInRange, gitPosition } from '../../src-main/project/git.ts'
-import { identifyFolder } from '../../src-main/project/identify.ts'
+import { gitIdOf, identifyFolder } from '../../src-main/project/identify.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
 import { commit, git, raw, readable, repository, snapshot } from './support.ts'
 
@@ -14,12 +14,14 @@ test('an id is the same in a clone and after a move, and differs for a sub-folde
     [root, join(elsewhere, 'clone'), join(root, 'app'), join(elsewhere, 'plain')].map(identifyFolder),
   )
   expect(original.git).toEqual({ commit: git(root, 'rev-parse', 'HEAD').trim(), branch: 'main' })
-  expect(clone.gitId).toBe(original.gitId)
-  expect([null, original.gitId]).not.toContain(part.gitId)
+  const id = await gitIdOf(original.path)
+  expect(id).not.toBeNull()
+  expect(await gitIdOf(clone.path)).toBe(id)
+  expect([null, id]).not.toContain(await gitIdOf(part.path))
   renameSync(join(elsewhere, 'plain'), join(elsewhere, 'moved'))
   expect(await identifyFolder(join(elsewhere, 'moved'))).toMatchObject({
     name: 'moved',
-    gitId: null,
+    git: null,
     folderKey: plain.folderKey,
     warning: null,
   })
@@ -129,6 +131,7 @@ test('reading a repository runs none of its configured programs and leaves .git 
   writeFiles(root, { '.gitattributes': '* filter=x diff=x\n', 'app/a': 'b\n', 'app/run': 'r\n' })
   const before = snapshot(root)
   await identifyFolder(root)
+  await gitIdOf(root)
   await editsInRange(root, 'main..topic')
   expect(await changedPaths(root, { kind: 'since', ref: 'HEAD' })).toEqual(['app/a', '.gitattributes'])
   expect(readdirSync(marks)).toEqual([])

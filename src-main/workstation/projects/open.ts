@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { z } from 'zod'
 import type { Project } from '../../core/project.ts'
-import { identifyFolder } from '../../project/identify.ts'
+import { gitIdOf, identifyFolder } from '../../project/identify.ts'
 import {
   folderAt,
   type FolderRow,
@@ -27,15 +27,17 @@ const projectOf = (row: FolderRow): Project => ({
 /** Finds the project in a folder, and remembers it. */
 export async function openProject(context: WorkstationContext, path: string): Promise<Project> {
   const folder = await identifyFolder(path)
+  const seen = (await folderAt(context.store.db, folder.path))?.folder_key === folder.folderKey
+  const gitId = folder.git && !seen ? await gitIdOf(folder.path) : null
   const row = await context.write(async ({ db }) => {
     const known = (await folderAt(db, folder.path)) ?? (await folderWithKey(db, folder.folderKey))
     const sameFolder = known?.folder_key === folder.folderKey
     // Another folder put at the same path inherits nothing, unless it is a clone of the same repository.
-    const kept = sameFolder || known?.project_id === folder.gitId ? known : undefined
+    const kept = sameFolder || known?.project_id === gitId ? known : undefined
     if (kept && kept.path !== folder.path) await moveFolder(db, kept.path, folder.path)
     const opened: FolderRow = {
       path: folder.path,
-      project_id: kept?.project_id ?? folder.gitId ?? randomUUID(),
+      project_id: kept?.project_id ?? gitId ?? randomUUID(),
       folder_key: folder.folderKey,
       name: folder.name,
       trusted: kept?.trusted ?? null,
