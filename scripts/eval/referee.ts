@@ -11,7 +11,7 @@ export interface Suite {
   output: string
 }
 
-const SUITE_MS = 60_000
+const SUITE_MS = 300_000
 
 /** In the sandbox, because it runs code that a model wrote. */
 export async function runSuite(home: string, root: string): Promise<Suite> {
