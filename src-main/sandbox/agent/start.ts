@@ -1,7 +1,7 @@
 // An outside agent sees what a check sees, and has the network, its own program and a home of its own besides.
 import { lstat, mkdir, realpath, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { dirname, isAbsolute, join } from 'node:path'
+import { basename, dirname, isAbsolute, join } from 'node:path'
 import { type AgentProgram, SUPERVISED_VARIABLE } from '../../core/outside-agent.ts'
 import type { SandboxedProcess, Workspace } from '../../core/ports.ts'
 import { Refusal } from '../../core/refusal.ts'
@@ -25,6 +25,8 @@ async function installationOf(file: string): Promise<string[]> {
   const packages = /^.*?\/node_modules(?=\/)/.exec(real)?.[0]
   // A link that is shown alone becomes a plain file, which would look for its packages in the wrong place.
   const named = (await lstat(file)).isSymbolicLink() ? [dirname(file), file] : [file]
+  // A program such as conda's Node loads a library from beside its own folder.
+  if (basename(dirname(real)) === 'bin') named.push(join(real, '../../lib'))
   if (packages) return [...named, packages]
   for (let folder = dirname(real); pathInside(folder, homedir()) === null; folder = dirname(folder))
     for (const mark of ['package.json', 'node_modules', 'pyproject.toml', 'pyvenv.cfg'])
