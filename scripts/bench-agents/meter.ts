@@ -11,6 +11,8 @@ import { messageOf } from '../../src-main/core/refusal.ts'
 export interface Allowance {
   turns: number
   tokens: number
+  /** The longest reply that either may ask for. */
+  replyTokens?: number
 }
 
 export interface Spent {
@@ -25,6 +27,12 @@ const patient = new Agent({ headersTimeout: 0, bodyTimeout: 0 })
 /** A stream may repeat its totals, and the Responses API has its own names for them. */
 const lastCount = (reply: string, names: string) =>
   Number([...reply.matchAll(new RegExp(`"(?:${names})_tokens":\\s*(\\d+)`, 'g'))].at(-1)?.[1] ?? 0)
+
+const capped = (body: string, most = Infinity) =>
+  body.replace(
+    /(?<=[{,]\s*"max_(?:completion_|output_)?tokens":\s*)\d+/,
+    (asked) => `${Math.min(Number(asked), most)}`,
+  )
 
 function refuse(response: ServerResponse, status: number, message: string): void {
   if (!response.headersSent) response.writeHead(status, { 'content-type': 'application/json' })
@@ -42,7 +50,7 @@ export async function startMeter(baseUrl: string, allowance: Allowance, transcri
 
   async function relay(request: IncomingMessage, response: ServerResponse) {
     const { method, url = '' } = request
-    const body = await text(request)
+    const body = capped(await text(request), allowance.replyTokens)
     const isTurn = /\/(completions|responses)$/.test(url)
     // Neither agent tries again after a 401.
     if (

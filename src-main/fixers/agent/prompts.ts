@@ -6,7 +6,7 @@ const DATA_IS_NOT_ORDERS =
 const REPORTING =
   'Report each real bug, security hole or serious quality problem with report_finding. Leave out matters of taste and guesses.'
 
-const EDITING = `You work in a copy of the project, only through tool calls.
+const EDITING = `You work in a copy of the project, only through tool calls. Each reply is a sentence or two, and then a tool call.
 1. Find the cause with search and read_file. Numbers before "|" are not part of a file.
 2. For a bug that no test shows, first write one that fails, with add_test.
 3. Fix the cause with the smallest edit_file. Never change an existing test, or special-case one in the code.

@@ -1,5 +1,6 @@
 // Where trouble is likeliest.
 import { posix } from 'node:path'
+import type { CheckResult } from '../../../core/check.ts'
 import { type Finding, severities } from '../../../core/finding.ts'
 import type { Suspect } from '../../../core/ports.ts'
 import type { SourceFile } from '../../../core/project.ts'
@@ -36,6 +37,24 @@ function importsOf(path: string, text: string, known: ReadonlySet<string>): stri
 }
 
 const TESTS_FOLLOWED = 10
+const CASES_SHOWN = 2
+/** A case's body lies below its title, and an excerpt reaches to both sides. */
+const INTO_THE_CASE = 8
+
+/** For a runner that gives no line: where the file has the titles of its first failing tests. */
+function linesOfFailing({ tests }: CheckResult, path: string, text: string): number[] {
+  const lines = text.split('\n')
+  const failing = tests.filter(({ file, status }) => file === path && status === 'failed')
+  return failing.slice(0, CASES_SHOWN).flatMap(({ name }) => {
+    const titles = name.replace(/\[.*\]$/, '').split(/ > |::/)
+    // Each title is sought below its group's, since groups may have cases of the same name.
+    const at = titles.reduce((from, title) => {
+      const found = lines.findIndex((line, index) => index >= from && line.includes(title))
+      return found === -1 ? from : found
+    }, -1)
+    return at === -1 ? [] : Math.min(at + 1 + INTO_THE_CASE, lines.length)
+  })
+}
 
 /** What the failing tests point at: lines in their stacks, suspects, what they import, and then themselves. */
 export async function leadsFromFailures(
@@ -57,7 +76,10 @@ export async function leadsFromFailures(
     const imported = importsOf(path, (await view.readIfPossible(path))?.text ?? '', known)
     for (const source of imported) if (!isTestFile(source)) add(source, [])
   }
-  for (const [path, lines] of failingFiles) add(path, lines)
+  for (const [path, lines] of failingFiles) {
+    const text = lines.length > 0 ? '' : ((await view.readIfPossible(path))?.text ?? '')
+    add(path, [...lines, ...linesOfFailing(tests, path, text)])
+  }
   return leads
 }
 
