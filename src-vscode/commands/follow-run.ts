@@ -20,7 +20,9 @@ export async function askAboutPlan({ host }: Parts, { id, plan, risk }: Run): Pr
 }
 
 export async function askQuestion({ host }: Parts, { id }: Run, question: Question): Promise<void> {
-  const { agent, title, detail, options } = question
+  const { agent, title, detail } = question
+  // Enter presses the first, which must not be "always allow".
+  const options = question.options.toSorted((a, b) => Number(a.allows) - Number(b.allows))
   // The agent words its own options, so what each one does is said in ours.
   const labels = options.map(({ label, allows }) => `${allows ? 'Yes' : 'No'}: ${label}`)
   const choice = await confirm(`${agent} asks: ${title}`, detail, ...labels)

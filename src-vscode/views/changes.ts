@@ -70,12 +70,12 @@ function nodesOf(state: State, folder: Folder): Node[] {
   const history = changes.filter(({ open }) => !open).map((change) => changeNode(state, change, folder))
   return [
     ...(problem ? [{ label: problem, icon: iconOf('bad') }] : []),
-    ...jobs.map(jobNode),
-    // Oldest first, so that a new one moves no row under the pointer.
+    // Oldest first, and jobs after them, so that what comes and goes moves no change under the pointer.
     ...changes
       .filter(({ open }) => open)
       .toReversed()
       .map((change) => changeNode(state, change, folder)),
+    ...jobs.map(jobNode),
     ...(history.length > 0 ? [{ label: 'History', icon: new ThemeIcon('history'), children: history }] : []),
   ]
 }

@@ -5,7 +5,7 @@ import { iconOf, type Node } from './tree.ts'
 export function sessionNodes({ status }: State): Node[] {
   if (!status) return []
   const { actor, team, model } = status
-  return [
+  const nodes: Node[] = [
     {
       key: 'actor',
       label: actor?.name ?? 'Sign in…',
@@ -16,7 +16,8 @@ export function sessionNodes({ status }: State): Node[] {
     {
       key: 'team',
       label: team?.url ?? 'No team server',
-      description: team ? (team.problem ?? (team.connected ? 'Connected' : 'Not connected')) : '',
+      description: team ? (team.connected ? 'Connected' : 'Not connected') : '',
+      tooltip: team?.problem ?? undefined,
       icon: iconOf(team && !team.connected ? 'bad' : 'neutral', 'organization'),
       command: 'connectTeam',
       offers: team ? ['team'] : [],
@@ -29,4 +30,6 @@ export function sessionNodes({ status }: State): Node[] {
       command: 'chooseModel',
     },
   ]
+  // The host names the model only to an actor.
+  return nodes.filter(({ key }) => actor || key !== 'model')
 }

@@ -1,8 +1,7 @@
 import { commands, type Disposable, window } from 'vscode'
 import { activeSide } from '../editor/revision-uri.ts'
-import { reportingErrors } from '../messages.ts'
 import type { State } from '../state.ts'
-import { count, paragraphs, withoutLinks } from '../text.ts'
+import { count, messageOf, paragraphs, withoutLinks } from '../text.ts'
 import { activityNodes } from './activity.ts'
 import { offersFor, approvalNodes, changeNodes } from './changes.ts'
 import { decisionMessage, decisionNodes, shownChange } from './decision.ts'
@@ -78,7 +77,7 @@ export function showSideBar(state: State): Disposable[] {
     if (activeSide()?.id === id) state.select(change)
   }
 
-  const onTab = () => void reportingErrors(followTab)
+  const onTab = () => void followTab().catch((error: unknown) => state.host.log.appendLine(messageOf(error)))
   startIfSeen()
   onTab()
   return [

@@ -37,6 +37,7 @@ const settings = {
   'editor.hover.enabled': 'off',
   'chat.disableAIFeatures': true,
   'files.autoSave': 'off',
+  'editor.cursorBlinking': 'solid',
   'editor.minimap.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
   // These would start servers of their own, and some reach for the network.
@@ -97,8 +98,7 @@ export async function startVsCode(scratch: string, home: string) {
   const sideBarTab = page.locator('.activitybar').getByRole('tab', { name: /^Countersign/ })
   const notice = (text: string | RegExp) => page.locator('.notification-list-item').filter({ hasText: text })
 
-  async function choose(text: string, typed = text) {
-    await expect(quickInput.getByRole('option').first()).toBeVisible()
+  async function find(text: string, typed = text) {
     await quickInput.getByRole('textbox').fill(typed)
     await quickInput.getByRole('option').filter({ hasText: text }).first().click()
   }
@@ -111,7 +111,6 @@ export async function startVsCode(scratch: string, home: string) {
     started,
     quickInput,
     dialog,
-    choose,
     statusBar: page.locator('.statusbar'),
     notice,
     sideBarTab,
@@ -122,12 +121,19 @@ export async function startVsCode(scratch: string, home: string) {
 
     async open(folder: string) {
       await page.goto(`${url}?folder=${encodeURIComponent(folder)}`, afterChecks)
+      // Without a GPU, drawing spinners and progress bars takes more of the processor than all else.
+      await page.addStyleTag({ content: '*, ::before, ::after { animation: none !important }' })
       await expect(sideBarTab).toBeVisible(afterChecks)
     },
 
     async command(title: string) {
       await page.keyboard.press('F1')
-      await choose(title, `>${title}`)
+      await find(title, `>${title}`)
+    },
+
+    async choose(title: string, text: string) {
+      await expect(quickInput.locator('.quick-input-title')).toContainText(title)
+      await find(text)
     },
 
     async answer(title: string, text: string) {
@@ -138,7 +144,7 @@ export async function startVsCode(scratch: string, home: string) {
 
     async openFile(path: string) {
       await page.keyboard.press('ControlOrMeta+P')
-      await choose(basename(path), path)
+      await find(basename(path), path)
       await expect(page.locator(`.monaco-editor.focused[data-uri$="${path}"]`)).toBeVisible()
     },
 

@@ -68,7 +68,7 @@ test('the demo is reviewed, with findings in Problems and each change as a diff'
   await expect(code.notice(/Open Report/)).toBeVisible({ timeout: 540_000 })
   expect(String(git('status', '--porcelain'))).toBe('')
   await code.row('Changes', /^Replace \|\| with &&/).click()
-  await expect(page.locator('.editor.modified')).toContainText(/listed\s&&/, afterChecks)
+  await expect(page.locator('.editor.modified')).toContainText(/listed\s&&/)
   await expect(code.row('Current Change', /^Risk: Warning/)).toBeVisible()
   await page.keyboard.press('ControlOrMeta+Shift+M')
   await expect(page.locator('.markers-panel')).toContainText('eval can be harmful')
@@ -101,7 +101,8 @@ test('an edit is proved from Source Control, and its marks go stale with typing'
     join(shop, 'src/cart.js'),
     '\nexport function isEmpty(lines) {\n  return lines.length === 0;\n}\n',
   )
-  await code.command('View: Show Source Control')
+  await page.keyboard.press('Control+Shift+G')
+  await expect(page.locator('.sidebar').getByRole('treeitem', { name: /^cart\.js, Modified/ })).toBeVisible()
   await page.locator('.sidebar').getByRole('button', { name: 'Prove My Changes' }).click()
   await expect(statusBar).toContainText(/Passing, \d lines? not run/, afterChecks)
   await expect.poll(code.gutterMarks).toContain('fresh')
@@ -120,10 +121,10 @@ test('an edit is proved from Source Control, and its marks go stale with typing'
 test('a task gets its key from secret storage, and its change is approved in the desktop window', async () => {
   const { page } = code
   await code.command('Countersign: Set API Key')
-  await code.choose('Another endpoint')
+  await code.choose('Which endpoint?', 'Another endpoint')
   await code.answer('Another endpoint', model.baseUrl)
   await code.answer('API key for', KEY)
-  await code.choose('scripted')
+  await code.choose('Which model?', 'scripted')
   await expect(code.row('Actor and Model', /^scripted/)).toBeVisible()
 
   const title = 'Say what a subtotal is'
@@ -154,7 +155,7 @@ test('a task gets its key from secret storage, and its change is approved in the
   await code.command('Countersign: Ask for a Task')
   await expect(code.quickInput).toContainText('src/cart.js:2-2')
   await code.answer('A task in shop', title)
-  await code.choose("Countersign's agent")
+  await code.choose('Which agent?', "Countersign's agent")
   await expect(code.notice('The agent has a plan')).toContainText('(command:workbench', afterChecks)
   expect(promptOf(model.requests.at(-1)!)).toContain('lines.reduce')
   await code.picture('plan')

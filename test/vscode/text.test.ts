@@ -20,8 +20,8 @@ const markup = fc
   .array(fc.constantFrom(...pieces, '*', '# ', '1. ', '    ', '\n', '\r', ']', '(', '$', 'a'))
   .map((parts) => parts.join(''))
 
-test('whatever someone wrote is no link, image or icon', () => {
-  fc.assert(
+test('whatever someone wrote is no link, image or icon', async () => {
+  await fc.assert(
     fc.property(markup, (text) => {
       const html = marked.parse(asMarkdown(text), { async: false })
       expect(html.replaceAll(/<\/?p>/g, '')).not.toContain('<')

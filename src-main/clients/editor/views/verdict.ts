@@ -52,6 +52,12 @@ function rowOf([label, style, entries]: TerminalRow, change: Change): Row[] {
   return [{ label, text: `${first.text}, and more`, tone, children: rows }]
 }
 
+/** Behaviour has rows of its own here, which lead to their functions. */
+const withoutBehaviour = ({ evidence, ...change }: Change): Change => ({
+  ...change,
+  evidence: evidence && { ...evidence, verdict: { ...evidence.verdict, behaviour: null } },
+})
+
 /** The terminal's own rows, so that the two never say different things. */
 export function verdictView(change: Change, checks: CheckResult[]): Verdict {
   const [word, tone] = headings[change.proof]
@@ -61,7 +67,7 @@ export function verdictView(change: Change, checks: CheckResult[]): Verdict {
     headline: [word, ...weak.slice(0, 2)].join(', '),
     tone: weak.length > 0 && tone !== 'bad' ? 'warning' : tone,
     rows: [
-      ...proofRows(change, checks, MOST_IN_ROW).flatMap((row) => rowOf(row, change)),
+      ...proofRows(withoutBehaviour(change), checks, MOST_IN_ROW).flatMap((row) => rowOf(row, change)),
       ...(change.evidence ? behaviourRows(change.evidence.verdict) : []),
     ],
   }
