@@ -2,7 +2,7 @@ import { Uri, window, workspace } from 'vscode'
 import type { Folder } from './folder.ts'
 
 /** A tab that was restored with its edits has no document until it is shown, and a notebook never has one. */
-export function unsavedFiles(): Uri[] {
+function unsavedFiles(): Uri[] {
   const tabs = window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => tab.isDirty)
   const inTabs = tabs.map(({ input }) => {
     const { uri, modified } = (input ?? {}) as { uri?: Uri; modified?: Uri }

@@ -11,9 +11,7 @@ const looks = {
   unnoticed: { shape: '<circle cx="8" cy="8" r="4"/>', light: '#a36a00', dark: '#e2b93d', ruler: 'warning' },
 }
 
-export type MarkKind = keyof typeof looks
-
-export const isDrawn = (kind: string): kind is MarkKind => Object.hasOwn(looks, kind)
+type MarkKind = keyof typeof looks
 
 function icon(shape: string, stroke: string) {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16" fill="none" ${stroke}>${shape}</svg>`

@@ -5,7 +5,7 @@ import type { Configuration } from '../contract.ts'
 type MachineSetting = 'path' | 'endpoint' | 'model'
 
 /** The manifest gives these the scope "machine", so VS Code takes no value for them from a workspace. */
-export const setting = (name: MachineSetting) =>
+const setting = (name: MachineSetting) =>
   String(workspace.getConfiguration('countersign').get(name) ?? '').trim()
 
 export const saveSetting = (name: MachineSetting, value: string | undefined) =>
