@@ -40,7 +40,7 @@ export default defineConfig({
           entryFileNames: '[name].js',
           chunkFileNames: '[name]-[hash].js',
           comments: { jsdoc: false },
-          codeSplitting: startChunks(workers.map(([, file]) => file)),
+          codeSplitting: startChunks([...doors, ...workers].map(([, file]) => file)),
         },
       },
     },

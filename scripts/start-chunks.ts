@@ -2,10 +2,9 @@
 import { resolve } from 'node:path'
 import type { Rolldown } from 'vite'
 
-/** Modules that are loaded together when a door starts. */
+/** Modules that are loaded together when a command starts, in the order of their loading. */
 const stages = {
   cli: ['clients/cli/main.ts'],
-  desktop: ['clients/desktop/main.ts'],
   store: ['store/store.ts'],
   service: ['host/service.ts', 'workstation/projects/open.ts', 'gate/read.ts'],
   status: ['gate/actors.ts', 'gate/incident.ts', 'workstation/settings/runtime.ts'],
@@ -20,25 +19,23 @@ function importedBy(files: string[], context: Rolldown.ChunkingContext): Set<str
   return ids
 }
 
-/** One chunk for the modules that the same stages and workers need, so none of them loads more than it uses. */
-export function startChunks(workers: string[]): Rolldown.CodeSplittingOptions {
+/** One chunk for the modules of a stage that the same entries need, so no worker or window loads more than it uses. */
+export function startChunks(entries: string[]): Rolldown.CodeSplittingOptions {
   const roots = Object.entries(stages).map(([name, files]) => ({
     name,
     files: files.map((file) => `src-main/${file}`),
   }))
-  let needs: { byStage: Set<string>[]; byWorker: Set<string>[] } | undefined
+  let needs: { byStage: Set<string>[]; byEntry: Set<string>[] } | undefined
 
   function name(id: string, context: Rolldown.ChunkingContext): string | null {
     needs ??= {
       byStage: roots.map(({ files }) => importedBy(files, context)),
-      byWorker: workers.map((file) => importedBy([file], context)),
+      byEntry: entries.map((file) => importedBy([file], context)),
     }
     const first = needs.byStage.findIndex((ids) => ids.has(id))
     // An entry may await the whole command, so no other module can wait for its chunk.
     if (first < 0 || context.getModuleInfo(id)?.isEntry) return null
-    // The doors load their own modules first, and then the other stages in order.
-    const early = needs.byStage.slice(0, 2)
-    const users = [...early, ...needs.byWorker].map((ids) => Number(ids.has(id))).join('')
+    const users = needs.byEntry.map((ids) => Number(ids.has(id))).join('')
     const stage = ONLY_FOR_COMMANDS.test(id) ? 'commands' : roots[first]!.name
     return `${stage}-${Number.parseInt(users, 2).toString(36)}`
   }
