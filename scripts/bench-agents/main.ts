@@ -1,36 +1,23 @@
 // Countersign's agent beside mini-swe-agent, with one model and one budget. docs/eval.md gives the method.
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { Command, Option } from 'commander'
+import { Option } from 'commander'
 import pLimit from 'p-limit'
 import { positiveNumber, wholeNumber } from '../../src-main/clients/cli/options.ts'
 import { messageOf } from '../../src-main/core/refusal.ts'
 import { sandboxStatus } from '../../src-main/sandbox/sandbox.ts'
-import { loadCases } from '../../test/cases/cases.ts'
 import { openJournal } from '../bench-replay/journal.ts'
+import { type CaseOptions, chosenCases, modelOnCases } from '../eval/options.ts'
 import { agents, type Attempt, attempt, type Terms } from './attempt.ts'
 import { summary } from './summary.ts'
 
-interface Options extends Terms {
-  cases: 'bugs' | 'injected'
-  only: string
+interface Options extends Terms, CaseOptions {
   agent?: Attempt['agent']
   run: string
   jobs: number
 }
 
-const program = new Command('npm run bench:agents --')
-  .requiredOption(
-    '--base-url <url>',
-    'an OpenAI-compatible endpoint; its key is read from COUNTERSIGN_API_KEY',
-  )
-  .requiredOption('--model <name>')
-  .addOption(
-    new Option('--cases <list>', 'historical bugs, or injected faults')
-      .choices(['bugs', 'injected'])
-      .default('bugs'),
-  )
-  .option('--only <pattern>', 'only the cases whose id matches', '')
+const program = modelOnCases('npm run bench:agents --')
   .addOption(new Option('--agent <name>', 'only this side').choices(agents))
   .addOption(
     new Option('--mini-commands <how>', 'mini-swe-agent reads commands from tool calls, or from code blocks')
@@ -52,8 +39,7 @@ try {
   const { model, turns, tokens, run } = options
   const results = join(out, [run, encodeURIComponent(model), turns, tokens].join('-'))
   const journal = openJournal<Attempt>(join(results, 'attempts.jsonl'))
-  const chosen = (await loadCases(options.cases)).filter(({ id }) => new RegExp(options.only).test(id))
-  if (chosen.length === 0) throw new Error(`No id among the ${options.cases} matches "${options.only}".`)
+  const chosen = await chosenCases(options)
   const wanted = chosen.flatMap((spec) =>
     (options.agent ? [options.agent] : agents).map((agent) => ({ spec, agent })),
   )

@@ -1,35 +1,22 @@
 // The eval gate. docs/eval.md says what it measures.
 import { readFile, writeFile } from 'node:fs/promises'
-import { Command, Option } from 'commander'
 import { positiveNumber } from '../../src-main/clients/cli/options.ts'
 import { messageOf } from '../../src-main/core/refusal.ts'
 import { testConnection } from '../../src-main/fixers/agent/endpoint.ts'
 import { appFile } from '../../src-main/platform/app-files.ts'
-import { type Case, loadCases } from '../../test/cases/cases.ts'
+import type { Case } from '../../test/cases/cases.ts'
 import { endpointOf, type Setting } from './countersign.ts'
 import { measureCase, measurePlan, type PlanTask } from './measure.ts'
+import { type CaseOptions, chosenCases, modelOnCases } from './options.ts'
 import { regressions, type Results, table } from './score.ts'
 
-interface Options extends Setting {
-  cases: 'bugs' | 'injected'
-  only: string
+interface Options extends Setting, CaseOptions {
   minutes: number
   save?: boolean
   storedPlain?: boolean
 }
 
-const program = new Command('npm run eval --')
-  .requiredOption(
-    '--base-url <url>',
-    'an OpenAI-compatible endpoint; its key is read from COUNTERSIGN_API_KEY',
-  )
-  .requiredOption('--model <name>')
-  .addOption(
-    new Option('--cases <list>', 'historical bugs, or injected faults')
-      .choices(['bugs', 'injected'])
-      .default('bugs'),
-  )
-  .option('--only <pattern>', 'only the cases whose id matches', '')
+const program = modelOnCases('npm run eval --')
   .option('--minutes <n>', 'start no case that would not end in this time', positiveNumber, 30)
   .option('--seconds <n>', "the agent's time for one case or plan", positiveNumber, 120)
   .option(
@@ -53,7 +40,7 @@ function interleaved(cases: Case[]): Case[] {
 async function measure(stored: Results | undefined): Promise<Results> {
   const deadline = Date.now() + options.minutes * 60_000 * SHARE_FOR_CASES
   const results: Results = { cases: [], plans: [] }
-  const chosen = (await loadCases(options.cases)).filter(({ id }) => new RegExp(options.only).test(id))
+  const chosen = await chosenCases(options)
   const started = Date.now()
   for (const spec of interleaved(chosen)) {
     const plain = options.storedPlain ? stored?.cases.find(({ id }) => id === spec.id)?.plain : undefined

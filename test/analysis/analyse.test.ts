@@ -6,22 +6,10 @@ import { textOf } from '../../src-main/core/bytes.ts'
 import { scanProject } from '../../src-main/project/scan.ts'
 import { memoryCache } from '../fixers/agent/harness.ts'
 import { readTree, tempFolder, writeFiles } from '../support/folders.ts'
+import { analyseFolder, expectRules } from './analyse-folder.ts'
 import { githubToken, password } from './made-up-secrets.ts'
 
 const { signal } = new AbortController()
-
-const analyseFolder = async (root: string, cache = memoryCache()) =>
-  analyse(root, (await scanProject(root, { signal })).files, { signal, cache })
-
-/** Each case is a file and the rules that it must raise. They share one run, which is the slow part. */
-async function expectRules(cases: [path: string, text: string, ...rules: string[]][]) {
-  const { findings } = await analyseFolder(tempFolder(Object.fromEntries(cases)))
-  const rulesIn = (path: string) =>
-    findings.filter((finding) => finding.path === path).map(({ rule }) => rule)
-  expect(cases.map(([path]) => [path, ...rulesIn(path)])).toEqual(
-    cases.map(([path, , ...rules]) => [path, ...rules]),
-  )
-}
 
 test('finds real faults', () =>
   expectRules([

@@ -1,26 +1,10 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { analyse } from '../../src-main/analysis/analyse.ts'
 import { textOf } from '../../src-main/core/bytes.ts'
-import { scanProject } from '../../src-main/project/scan.ts'
 import { memoryCache } from '../fixers/agent/harness.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
-
-const { signal } = new AbortController()
-
-const analyseFolder = async (root: string, cache = memoryCache()) =>
-  analyse(root, (await scanProject(root, { signal })).files, { signal, cache })
-
-/** Each case is a file and the rules that it must raise. */
-async function expectRules(cases: [path: string, text: string, ...rules: string[]][]) {
-  const { findings } = await analyseFolder(tempFolder(Object.fromEntries(cases)))
-  const rulesIn = (path: string) =>
-    findings.filter((finding) => finding.path === path).map(({ rule }) => rule.replace('ruff/', ''))
-  expect(cases.map(([path]) => [path, ...rulesIn(path)])).toEqual(
-    cases.map(([path, , ...rules]) => [path, ...rules]),
-  )
-}
+import { analyseFolder, expectRules } from './analyse-folder.ts'
 
 const query = (text: string) => `def f(db, a, table):\n    db.execute(${text})\n`
 

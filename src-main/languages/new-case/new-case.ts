@@ -18,7 +18,7 @@ export interface TestFile {
 export const indentOf = ({ text }: TestFile): string => /[{:]\n(\t| +)\S/.exec(text)?.[1] ?? '  '
 
 /** The quote that most of its strings have. */
-export function quoteOf({ tokens }: TestFile): string {
+function quoteOf({ tokens }: TestFile): string {
   const uses = (quote: string) => tokens.filter(({ text }) => text.startsWith(quote)).length
   return uses("'") > uses('"') ? "'" : '"'
 }

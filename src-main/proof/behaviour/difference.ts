@@ -110,10 +110,15 @@ function callFor(
     (language === 'python'
       ? value.module === 'builtins'
       : /^(Type|Range|Syntax|Reference|URI)?Error$/.test(value.type ?? ''))
+  // A test of the result would pass on the old code too, if only a message or an argument differs.
+  const { old } = plain
+  const gaveTheSame = old.how === how && keyOf(old.value ?? null) === keyOf(value ?? null)
+  const threwTheSame =
+    old.how === how && isCompound(old.value) && isCompound(value) && old.value.type === value.type
   const values = {
     arguments: literal(({ input }) => callOf(input)),
-    returns: how === 'returns' ? literal(({ now }) => now.value) : undefined,
-    throws: how === 'throws' && isBuiltIn ? value.type : undefined,
+    returns: how === 'returns' && !gaveTheSame ? literal(({ now }) => now.value) : undefined,
+    throws: how === 'throws' && isBuiltIn && !threwTheSame ? value.type : undefined,
   }
   return {
     ...exported,

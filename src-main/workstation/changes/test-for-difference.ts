@@ -19,7 +19,8 @@ function pinnedCall(difference: Difference): PinnedCall {
   const cannot = (why: string) => new Refusal('invalid', `${callText(difference)} can't be kept: ${why}.`)
   if (!call) throw cannot('a test could not import and call it')
   if (call.arguments === undefined) throw cannot("its arguments can't be written out as source")
-  if (call.returns === undefined && !call.throws) throw cannot("its result can't be written out as source")
+  if (call.returns === undefined && !call.throws)
+    throw cannot('what differs is neither a result that can be written out, nor the type of an error')
   return { ...call, arguments: call.arguments, path }
 }
 
