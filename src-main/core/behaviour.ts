@@ -4,9 +4,9 @@ import { count, firstFew } from './words.ts'
 
 type Measured = Pick<Verdict, 'behaviour'>
 
-export const inputsOf = ({ tested, neighbours }: Compared): number => tested.inputs + neighbours.inputs
+const inputsOf = ({ tested, neighbours }: Compared): number => tested.inputs + neighbours.inputs
 
-export const differingOf = ({ tested, neighbours }: Compared): number => tested.differ + neighbours.differ
+const differingOf = ({ tested, neighbours }: Compared): number => tested.differ + neighbours.differ
 
 /** Such as `quote([""])`, or `Cart {items: []}.total()` for a method. */
 export function callText({ function: name, receiver, input }: Difference): string {

@@ -26,7 +26,7 @@ export interface Export {
   callee: string
 }
 
-export interface Lines {
+interface Lines {
   line: number
   lastLine: number
 }

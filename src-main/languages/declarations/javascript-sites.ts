@@ -140,6 +140,15 @@ class Finder {
     }
   }
 
+  #expression(node: Node): void {
+    if (node.type === 'SequenceExpression') return node.expressions.forEach((each) => this.#expression(each))
+    const access = node.type === 'AssignmentExpression' && node.operator === '=' && pathOf(node.left)
+    if (access) return this.#value(access, node.right, node)
+    const bodies = wrapperBodies(node)
+    if (bodies.length === 0) this.#add(TOP_LEVEL, '', [node])
+    for (const body of bodies) this.enter(body)
+  }
+
   #statement(node: Node): void {
     if (('declare' in node && node.declare) || doesNotRun.test(node.type)) return
     switch (node.type) {
@@ -174,15 +183,8 @@ class Finder {
         return this.#add(node.id.name, node.id.name, [node])
       case 'VariableDeclaration':
         return node.declarations.forEach((each) => this.#variable(each))
-      case 'ExpressionStatement': {
-        const { expression, directive } = node
-        const access =
-          expression.type === 'AssignmentExpression' && expression.operator === '=' && pathOf(expression.left)
-        if (access) return this.#value(access, expression.right, node)
-        const bodies = wrapperBodies(expression)
-        if (bodies.length === 0 && !directive) this.#add(TOP_LEVEL, '', [node])
-        return bodies.forEach((body) => this.enter(body))
-      }
+      case 'ExpressionStatement':
+        return node.directive ? undefined : this.#expression(node.expression)
       default:
         this.#add(TOP_LEVEL, '', [node])
     }

@@ -27,7 +27,7 @@ const lineSchema = z.union([
   z.object({ loaded: z.string(), module: z.string().default('') }),
 ])
 
-export interface Call {
+interface Call {
   input: Compound
   marks: Set<string>
 }
