@@ -8,7 +8,7 @@ import { verdict } from '../support/facts.ts'
 const everyCase = verdict('failing', {
   fixed: ['old', 'new and proof'],
   added: ['new and proof', 'new and idle', 'new and red'],
-  regressed: ['new and red'],
+  regressed: ['broken', 'new and red'],
   vanished: ['lost', 'obsolete'],
   retired: ['obsolete'],
   moved: [{ from: 'a', to: 'b' }],
@@ -18,7 +18,8 @@ const everyCase = verdict('failing', {
 
 test('a test is in one group only', () => {
   expect(testGroups(everyCase).map(({ kind, tests }) => [kind, ...tests])).toEqual([
-    ['regressed', 'new and red'],
+    ['regressed', 'broken'],
+    ['addedFailing', 'new and red'],
     ['vanished', 'lost'],
     ['rewritten', '<b>rounds</b>', 'not located'],
     ['retired', 'obsolete'],
