@@ -46,6 +46,7 @@ test('a window reveals a secret on request, asks before going without a sandbox,
   expect(value.events).toMatchObject([{ actor: 'developer', door: 'desktop' }])
 
   await cli('token', 'revoke', id)
+  await expect(page.getByRole('heading', { name: 'Sign in to Countersign' })).toBeVisible()
   await expect(page.getByText('has been revoked')).toBeVisible()
   await expect(diff).toBeHidden()
   expect((await app.request('change.list')).problem.code).toBe('unauthenticated')
