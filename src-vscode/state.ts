@@ -136,6 +136,7 @@ export class State {
     const { host } = this
     try {
       folder.project ??= await host.call('project/open', folder.param)
+      const { run: runBefore } = folder
       const [changes, findings, run, work] = await Promise.all([
         host.call('change/list', folder.param),
         host.call('finding/list', folder.param),
@@ -143,8 +144,11 @@ export class State {
         this.#readWork(folder),
       ])
       Object.assign(folder, { changes, findings, work, problem: null })
-      if (run) this.follow(folder, run)
-      folder.jobs = await host.call('job/list', folder.param)
+      // A notification that came meanwhile is newer than the answer.
+      if (run && folder.run === runBefore) this.follow(folder, run)
+      const { jobs: jobsBefore } = folder
+      const jobs = await host.call('job/list', folder.param)
+      if (folder.jobs === jobsBefore) folder.jobs = jobs
     } catch (error) {
       if (error instanceof HostFailure) throw error
       folder.problem = messageOf(error)

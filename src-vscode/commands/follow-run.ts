@@ -83,7 +83,7 @@ export async function followRun(parts: Parts, folder: Folder, begun: Run): Promi
   const told = new Set<string>()
   const listening = state.onChange(() => announceWaits(parts, now(), told))
   state.select(null)
-  state.follow(folder, begun)
+  state.follow(folder, now())
   if (kind === 'task') void commands.executeCommand('countersign.activity.focus', { preserveFocus: true })
   try {
     const title = `${kind === 'review' ? 'Reviewing' : 'Working in'} ${folder.name}`
