@@ -319,7 +319,7 @@ describe('the context window', () => {
   })
 })
 
-test('a template that drops tool calls gets them back as text, beside the tools', async () => {
+test('a template that drops tool calls gets the tools and the calls as text', async () => {
   const pages = { '/props': { chat_template_caps: { supports_tool_calls: false } } }
   const { model, requests } = await modelOn([], {}, { pages })
   const made = { id: 'c1', name: 'read_file', args: { path: 'a.js' } }
@@ -328,11 +328,24 @@ test('a template that drops tool calls gets them back as text, beside the tools'
     { role: 'tool', callId: 'c1', content: 'text' },
   ]
   await model.complete({ ...ask, messages: [...ask.messages, ...later] })
-  expect(requests[0].tools).toHaveLength(1)
+  expect(requests[0].tools).toBeUndefined()
+  expect(requests[0].stop).toEqual(['</tool_call>'])
+  expect(requests[0].messages[0].content).toContain('- read_file(')
   expect(requests[0].messages.slice(2)).toEqual([
     { role: 'assistant', content: '<tool_call>{"name":"read_file","arguments":{"path":"a.js"}}</tool_call>' },
     { role: 'user', content: '<tool_response>\ntext\n</tool_response>' },
   ])
+})
+
+const readingA = '{"name": "read_file", "arguments": {"path": "a.js"}}'
+test.each([
+  ['is followed by talk that is cut off', `${readingA}\nThe file holds`, 'length', { path: 'a.js' }],
+  ['ends at the stop word', `<tool_call>${readingA}`, 'stop', { path: 'a.js' }],
+  ['has a value in single quotes', readingA.replace('"a.js"', "'a.js'"), 'stop', { path: 'a.js' }],
+  ['is itself cut off', readingA.replace('"a.js"}}', "'a.j"), 'length', null],
+])('a call in the text that %s', async (_, text, finishReason, args) => {
+  const { model } = await modelOn([{ text, finishReason }])
+  expect((await model.complete(ask)).calls).toMatchObject([{ name: 'read_file', args }])
 })
 
 test('Ollama is asked for the window again once a request has loaded the model', async () => {

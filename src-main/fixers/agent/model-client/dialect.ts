@@ -8,7 +8,7 @@ import { responses } from './apis/responses.ts'
 import { Echo, isAboutOpaqueFields } from './echo.ts'
 import type { ModelFailure } from './failure.ts'
 import type { Ask } from './messages.ts'
-import { withCallsAsText, withToolsAsText } from './text-calls.ts'
+import { withToolsAsText } from './text-calls.ts'
 
 export interface ModelRequest {
   api: Api
@@ -35,18 +35,17 @@ function firstApi(endpoint: Endpoint): Api {
 /** How one model at one endpoint wants its requests. It starts from the standard and learns from refusals. */
 export class Dialect {
   readonly #endpoint: Endpoint
-  readonly #forgetsCalls: boolean
   readonly #dropped = new Set<string>()
   readonly #echo = new Echo()
   readonly #apisTried = new Set<Api>()
   #api: Api
   #lessons = 0
   #cache: boolean
-  #toolsAsText = false
+  #toolsAsText: boolean
   #mindsEffort = false
 
-  constructor(endpoint: Endpoint, forgetsCalls: boolean) {
-    this.#forgetsCalls = forgetsCalls
+  constructor(endpoint: Endpoint, toolsAsText: boolean) {
+    this.#toolsAsText = toolsAsText
     this.#endpoint = endpoint
     this.#api = firstApi(endpoint)
     this.#cache = isClaude(endpoint) || this.#api === anthropic
@@ -56,7 +55,7 @@ export class Dialect {
     const { model, baseUrl } = this.#endpoint
     const api = this.#api
     const source = `${model} at ${addressOf(baseUrl).root} by ${api.name}`
-    const spoken = this.#toolsAsText ? withToolsAsText(ask) : this.#forgetsCalls ? withCallsAsText(ask) : ask
+    const spoken = this.#toolsAsText ? withToolsAsText(ask) : ask
     const whole = api.body(
       { ...spoken, messages: this.#echo.prepare(spoken.messages, source) },
       {

@@ -24,7 +24,8 @@ export function replyFrom(completion: Completion, source: string, tools: readonl
   const written = misfiled ? (completion.thoughts || thinking).replace('<think>', '') : answer
   const { text, calls } =
     native.length > 0 ? { text: written, calls: native } : splitTextCalls(written, tools)
-  const last = calls.at(-1)
+  // A call in the text shows by itself whether it was finished.
+  const last = native.at(-1)
   if (cutOff && last) last.args = null
   const { opaque } = completion
   const mustGoBack = Object.values(opaque).some((part) => Object.keys(part).length > 0)

@@ -1,4 +1,5 @@
 // Tool calls that a model writes into its text, and the protocol for a model that can do nothing else.
+import { jsonrepair } from 'jsonrepair'
 import type { Json } from '../../../core/audit/audit-event.ts'
 import { parseJson } from '../../../core/json.ts'
 import { harmonyHeaderAt } from './harmony.ts'
@@ -18,9 +19,6 @@ ${lines.join('\n')}`
 const callAsText = ({ name, args }: ToolCall): string =>
   `<tool_call>${JSON.stringify({ name, arguments: args ?? {} })}</tool_call>`
 
-/** The same request with its earlier calls and their results as text, and its tools still offered. */
-export const withCallsAsText = ({ tools, ...ask }: Ask): Ask => ({ ...withToolsAsText(ask), tools })
-
 /** The same request for a model that takes no tools. Roles alternate, as the templates of such models require. */
 export function withToolsAsText({ messages, tools, ...ask }: Ask): Ask {
   const turns: Message[] = []
@@ -39,7 +37,8 @@ export function withToolsAsText({ messages, tools, ...ask }: Ask): Ask {
     if (last?.role === turn.role) last.content += `\n\n${content}`
     else turns.push(turn)
   }
-  return { ...ask, messages: turns }
+  // Left to go on, a small model makes up the result.
+  return { ...ask, messages: turns, ...(tools && { stop: ['</tool_call>'] }) }
 }
 
 interface Found {
@@ -68,15 +67,26 @@ const escapeBreaks = (json: string) =>
     text.replace(/[\n\r\t]/g, (c) => JSON.stringify(c).slice(1, -1)),
   )
 
+/** Only for an object that is closed, since a repair would also finish one that was cut off. */
+function repaired(source: string): Json | undefined {
+  try {
+    return parseJson(jsonrepair(source))
+  } catch {
+    return undefined
+  }
+}
+
 const opensCall = /(<tool_call>|<tools>|\[TOOL_REQUEST\])[^{]*$/
 
 function jsonCallAt(text: string, start: number, tools: readonly ToolSpec[]): Found | null {
   const before = text.slice(Math.max(start - 200, 0), start)
   // An object in the middle of a sentence is a mention of a call, not a call.
   if (!opensCall.test(before) && !/(^|\n|```\w*|\[|\},)\s*$/.test(before)) return null
-  const end = endOfObject(text, start) ?? text.length
+  const closed = endOfObject(text, start)
+  const end = closed ?? text.length
   const source = text.slice(start, end)
-  const value = parseJson(escapeBreaks(source))
+  const hasSingleQuotes = closed !== null && /"\s*:\s*'/.test(source)
+  const value = parseJson(escapeBreaks(source)) ?? (hasSingleQuotes ? repaired(source) : undefined)
   const name = isObject(value) ? value.name : /"name"\s*:\s*"([\w-]+)"/.exec(source)?.[1]
   const tool = tools.find((offered) => offered.name === name)
   if (!tool) return null
