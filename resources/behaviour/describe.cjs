@@ -80,6 +80,8 @@ class Describer {
 
   #function(value) {
     if (!this.recipeOf) return opaque('function')
+    const recipe = this.recipeOf(value)
+    if (recipe) return recipe
     const text = sourceOf(value)
     const isWritten = !/^class\b|\[native code\]/.test(text)
     return this.#named(value) ?? (isWritten ? { kind: 'callback', text } : opaque('function'))

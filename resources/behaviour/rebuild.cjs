@@ -76,12 +76,14 @@ class Builder {
   #object(value) {
     const { kind, type, text, items, entries } = value
     const Class = scope.valueOf(type)
-    if (!Class?.prototype) return this.#unusable(value, type)
+    const isFactory = kind === 'made' && text === 'factory'
+    if (!(isFactory ? typeof Class === 'function' : Class?.prototype)) return this.#unusable(value, type)
     if (kind === 'instance') return this.#assign(Object.create(Class.prototype), entries)
     if (kind === 'error') return this.#assign(Reflect.construct(scope.realm.Error, [text], Class), entries)
     const above = this.#above.splice(0)
     const [first, ...later] = items
-    const object = new Class(...this.all(first.items))
+    const args = this.all(first.items)
+    const object = isFactory ? Class(...args) : new Class(...args)
     for (const call of later) {
       if (typeof object[call.text] !== 'function') throw new Error(`It has no ${call.text}.`)
       attempt(() => object[call.text](...this.all(call.items)))

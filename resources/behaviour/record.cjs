@@ -14,12 +14,11 @@ const LONGEST_HISTORY = 12
 
 const { stringify } = JSON
 
-/** Enough to tell that something other than its own methods has changed an object. */
+/** Enough to tell that something other than its own methods has changed an object. A function's fields are exports. */
 const glance = (object) =>
-  Object.values(Object.getOwnPropertyDescriptors(object)).flatMap(({ value }) => [
-    value,
-    attempt(() => value.length ?? value.size),
-  ])
+  Object.values(typeof object === 'function' ? {} : Object.getOwnPropertyDescriptors(object)).flatMap(
+    ({ value }) => [value, attempt(() => value.length ?? value.size)],
+  )
 
 module.exports = function record(folder, { watched }) {
   let file
@@ -41,7 +40,9 @@ module.exports = function record(folder, { watched }) {
     const now = glance(object)
     const isSame =
       now.length === history.last.length && now.every((each, at) => Object.is(each, history.last[at]))
-    return isSame ? { kind: 'made', type: history.type, items: [...history.calls] } : undefined
+    return isSame
+      ? { kind: 'made', type: history.type, text: history.how, items: [...history.calls] }
+      : undefined
   }
 
   function describe(id, receiver, args) {
@@ -97,16 +98,17 @@ module.exports = function record(folder, { watched }) {
       open.delete(call)
       const { history, receiver, member, input, isKnown } = call ?? {}
       if (!history || --history.depth > 0) return
-      if (!isKnown || !member || !input || history.calls.length > LONGEST_HISTORY) histories.delete(receiver)
+      const isLost = !member || !input || history.calls.length > LONGEST_HISTORY
+      if (!isKnown || (member !== true && isLost)) histories.delete(receiver)
       else if (member !== true) history.calls.push({ ...input.items[0], text: member })
       history.last = glance(receiver)
     },
 
-    /** At the end of a constructor. `type` is null when it ran for a subclass. */
-    born(call, object, type) {
+    /** At the end of a constructor or a factory. `type` is null when it ran for a subclass. */
+    born(call, object, type, how) {
       open.delete(call)
       if (type && call?.input)
-        histories.set(object, { type, calls: [call.input.items[0]], depth: 0, last: glance(object) })
+        histories.set(object, { type, how, calls: [call.input.items[0]], depth: 0, last: glance(object) })
     },
 
     mark(mark) {

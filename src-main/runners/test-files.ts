@@ -10,6 +10,7 @@ const matcher = (globs: string[]) => picomatch(globs, { dot: true, nocase: true 
 
 const namedAsTest = matcher([
   '**/*[._-]{test,spec}.*',
+  '**/*.{test,spec}-d.*',
   '**/{test,tests}.{js,cjs,mjs,jsx,ts,cts,mts,tsx,py,rs,rb,sh}',
   '**/test[-_]*.{js,cjs,mjs,ts,cts,mts,py}',
   '**/*.{snap,snapshot}',

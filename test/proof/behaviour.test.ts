@@ -135,6 +135,60 @@ export const unused = (value) => «value→-value»
   ])
 })
 
+test('compares the methods of a factory, and what statements outside any function set up', async () => {
+  const [before, after] = versions(
+    'shop.js',
+    `export function createTill(float) {
+  const sales = []
+  const counts = (price) => price «>=→>» 2
+  function sell(price) {
+    sales.push(price)
+  }
+  return { sell, total: () => sales.filter(counts).reduce((sum, price) => sum + price, float) }
+}
+function labeller(currency) {
+  const label = () => currency
+  label.price = function (cents) {
+    «→if (cents === 0) return 'free'»
+    return cents + currency
+  }
+  return label
+}
+export const euro = labeller('€')
+euro.create = labeller
+export const doubler = (by) => ({ of: (value) => «value * by→by * value» })
+const rates = {}
+for (const size of [1, 2, 3]) rates[size] = size «>→>=» 2 ? 9 : 5
+export const rate = (size) => rates[size]
+function Bag() {}
+«Bag.prototype = Object.create(null)→»
+`,
+  )
+  const tests = inModules(
+    'const till = shop.createTill(0); till.sell(5); till.total()',
+    'for (let cents = 1; cents < 30; cents++) shop.euro.price(cents)',
+    'shop.doubler(2).of(4); shop.rate(1)',
+  )
+  const { lines, same, reasons } = await compared({ ...tests, ...before }, after)
+  expect({ lines, same, reasons }).toMatchInlineSnapshot(`
+    {
+      "lines": [
+        "createTill(0).sell(2).total() was 2, now 0",
+        "labeller("").price(0) was "0", now "free"",
+        "rate(2) was 5, now 9",
+      ],
+      "reasons": {
+        "Bag.prototype": "it was removed",
+        "top level of shop.js": "it runs when the file is loaded",
+      },
+      "same": [
+        "createTill",
+        "doubler.of",
+      ],
+    }
+  `)
+})
+
 test('a made-up input that hangs, crashes or writes ends alone, and no secret is shown', async () => {
   const secret = ['ghp', 'Zx81Kq7LmN3pR5tV9wY2bD4fH6jA0cE8gI1k'].join('_')
   const [before, after] = versions(

@@ -45,7 +45,7 @@ export interface Declaration extends Lines {
   name: string
   /** The word by which other code uses it. */
   word: string
-  /** Its class. */
+  /** Its class, or its factory. */
   owner: string | null
   /** The same for the same code, whatever its comments, types and layout. */
   fingerprint: string
@@ -58,6 +58,10 @@ export interface Declaration extends Lines {
   exported: Export | null
   isImport: boolean
 }
+
+/** A function that returns an object with methods. It owns them, and itself, as a class does. */
+export const isFactory = ({ name, owner, callable }: Declaration): boolean =>
+  callable?.role === 'function' && name === owner
 
 export interface Probes {
   mode: 'record' | 'replay'

@@ -1,10 +1,12 @@
 // Puts in the calls of resources/behaviour/preload.cjs. Every function keeps its name, its length and its type.
 import type { FunctionNode, Node, NodeOf, SyntaxTree } from '../javascript/syntax-tree.ts'
 import { type Insertion, type Probes, withInsertions } from './declaration.ts'
-import { DEFAULT_EXPORT, type Scope, type Site, sitesIn } from './javascript-sites.ts'
+import { DEFAULT_EXPORT, isFactorySite, type Scope, type Site, sitesIn } from './javascript-sites.ts'
 import { statementsOf } from './javascript.ts'
 
 const PROBES = '__countersign()?'
+/** The object that a factory returns, which its methods may not know as `this`. */
+const MADE = '__countersignMade'
 const quote = JSON.stringify
 
 const entryOf = ({ body, start, type }: Scope): number =>
@@ -66,9 +68,17 @@ function recording(tree: SyntaxTree, site: Site, id: string): [first: string, la
   const { node, role } = site.function!
   const isArrow = node.type === 'ArrowFunctionExpression'
   const args = isArrow ? `[${node.params.map((each) => valueOf(tree, each)).join()}]` : 'arguments'
-  const receiver = role === 'function' || role === 'constructor' ? 'undefined' : 'this'
-  const member = role === 'getter' || node.generator || (role === 'method' && !node.async && site.word)
-  const first = `const __countersignCall = ${PROBES}.enter(${quote(id)}, ${receiver}, ${args}, ${quote(member)});`
+  const { factory } = site
+  const receiver = role === 'function' || role === 'constructor' ? 'undefined' : factory ? MADE : 'this'
+  const onlyReads = role === 'getter' || node.generator || factory?.hasState === false
+  const member = onlyReads || (role === 'method' && !node.async && site.word)
+  const enter = `${PROBES}.enter(${quote(id)}, ${receiver}, ${args}, ${quote(member)})`
+  const first = `const __countersignCall = ${receiver === MADE ? `${MADE} && ` : ''}${enter};`
+  if (isFactorySite(site))
+    return [
+      `let ${MADE};${first}`,
+      `${PROBES}.born(__countersignCall, ${MADE}, ${MADE} && ${quote(site.owner)}, 'factory')`,
+    ]
   if (role !== 'constructor') return [first, `${PROBES}.leave(__countersignCall)`]
   return [first, bornOf(site)]
 }
@@ -98,7 +108,7 @@ function callerOf({ access, word, function: own }: Site): string {
 /** Lets the probes find the scope's functions and classes. Nothing is read until they ask. */
 function declaring(path: string, sites: Site[], { ids }: Probes): string {
   const names = sites.flatMap(({ access, name, word, owner, isImport }) =>
-    access && !isImport && (owner ? name.startsWith('new ') : !access.includes('.'))
+    access && !isImport && (owner ? [`new ${owner}`, owner].includes(name) : !access.includes('.'))
       ? `[${quote(owner ?? word)}]: () => ${access}`
       : [],
   )
@@ -139,6 +149,7 @@ export function withJavaScriptProbes(tree: SyntaxTree, probes: Probes): string {
       const isPlain = site.function.role === 'constructor'
       if (id || marking(-1))
         insertions.push(...around(tree, site.function.node, first + marking(-1), last, isPlain))
+      if (id && isFactorySite(site)) insertions.push([site.factory!.result.start, ` ${MADE} = `])
     }
     const [body] = site.nodes
     if (!site.function && body?.type === 'ClassBody' && probes.mode === 'record')

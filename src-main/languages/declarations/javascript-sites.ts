@@ -8,6 +8,8 @@ import {
   unwrapped,
 } from '../javascript/syntax-tree.ts'
 import { type Role, TOP_LEVEL } from './declaration.ts'
+import { type Factory, factoryOf } from './javascript-factories.ts'
+import { keyOf, pathOf } from './javascript-names.ts'
 
 export type Scope = NodeOf<'Program' | 'BlockStatement'>
 
@@ -21,26 +23,14 @@ export interface Site {
   /** The expression that gives it, or for a method its class. */
   access: string
   function?: { node: FunctionNode; role: Role }
+  /** The factory that it is, or is a method of. */
+  factory?: Factory
   isImport?: true
   /** An expression or a declaration that has no name until one is put in. */
   unnamed?: Node
 }
 
 export const DEFAULT_EXPORT = '__countersignDefault'
-
-export function keyOf({ key, computed }: { key: Node; computed: boolean }): string | null {
-  if (key.type === 'PrivateIdentifier') return `#${key.name}`
-  if (key.type === 'Literal') return /^[\w$]+$/.test(String(key.value)) ? String(key.value) : null
-  return key.type === 'Identifier' && !computed ? key.name : null
-}
-
-/** Such as "Cart.prototype.add", or null for anything but a chain of plain names. */
-export function pathOf(node: Node): string | null {
-  if (node.type === 'Identifier') return node.name
-  if (node.type !== 'MemberExpression' || node.computed) return null
-  const object = pathOf(node.object)
-  return object && `${object}.${node.property.name}`
-}
 
 /** The bodies of a function that is called where it stands, and of the factories that it is given. */
 function wrapperBodies(expression: Node): Scope[] {
@@ -205,12 +195,31 @@ function rootCalleeOf(node: Node): string {
   return node.type === 'CallExpression' ? (pathOf(node.callee) ?? '') : ''
 }
 
+function withItsMethods(site: Site): Site[] {
+  const { name, access, scope, function: own } = site
+  const factory = own?.role === 'function' && !name.includes('.') && factoryOf(own.node)
+  if (!factory) return [site]
+  const shared = { owner: name, access, scope, factory }
+  return [
+    { ...site, ...shared },
+    ...[...factory.methods].map(([word, node]): Site => ({
+      ...shared,
+      name: `${name}.${word}`,
+      word,
+      nodes: [node],
+      function: { node, role: 'method' },
+    })),
+  ]
+}
+
+export const isFactorySite = (site: Site): boolean => !!site.factory && site.function?.role === 'function'
+
 export function sitesIn({ program }: SyntaxTree): Site[] {
   const finder = new Finder()
   finder.enter(program)
   const owners = new Set(finder.sites.map(({ owner }) => owner))
   // A function with methods on its prototype is a constructor.
-  return finder.sites.map((site) =>
+  return finder.sites.flatMap((site) =>
     site.function?.role === 'function' && owners.has(site.access)
       ? {
           ...site,
@@ -218,6 +227,6 @@ export function sitesIn({ program }: SyntaxTree): Site[] {
           owner: site.access,
           function: { ...site.function, role: 'constructor' },
         }
-      : site,
+      : withItsMethods(site),
   )
 }

@@ -3,12 +3,22 @@ import { javaScriptAtoms } from '../javascript/running-code.ts'
 import { ancestors, isFunction, type Node, runs, type SyntaxTree } from '../javascript/syntax-tree.ts'
 import { lineIndex } from '../line-index.ts'
 import { type Declaration, type Export, type Literal, mentionsIn, type Parameter } from './declaration.ts'
-import { DEFAULT_EXPORT, keyOf, pathOf, type Site, sitesIn } from './javascript-sites.ts'
+import { keyOf, pathOf } from './javascript-names.ts'
+import { DEFAULT_EXPORT, isFactorySite, type Site, sitesIn } from './javascript-sites.ts'
 
 /** A class's body stands first among its constructor's nodes, only to say where the class is. */
 const codeOf = ({ nodes }: Site) => nodes.filter(({ type }) => type !== 'ClassBody')
 
-const nodesOf = (site: Site) => codeOf(site).flatMap((node) => within(node, runs))
+/** A factory's methods are declarations of their own. */
+const partedFrom = (site: Site): Node[] =>
+  isFactorySite(site)
+    ? [...site.factory!.methods.values()].flatMap(({ body, params }) => [body!, ...params])
+    : []
+
+function nodesOf(site: Site): Node[] {
+  const parted = partedFrom(site)
+  return codeOf(site).flatMap((root) => within(root, (node) => runs(node) && !parted.includes(node)))
+}
 
 export const statementsOf = (site: Site): Node[] =>
   nodesOf(site).filter(
@@ -105,14 +115,18 @@ export function javaScriptDeclarations(tree: SyntaxTree): Declaration[] {
     ),
   )
   // An import's own atoms are left out when nothing in the same piece uses it.
-  const atomsOf = (node: Node) =>
+  const atomsOf = (node: Node, without: Node[]) =>
     node.type.startsWith('Import') && node.type.endsWith('Specifier')
       ? [tree.source(node)]
-      : javaScriptAtoms({ ...tree, text: '', program: node as SyntaxTree['program'] }).map(({ text }) => text)
+      : javaScriptAtoms({ ...tree, text: '', program: node as SyntaxTree['program'] }, without).map(
+          ({ text }) => text,
+        )
 
   return sites.flatMap((site): Declaration[] => {
     const { name, word, owner, function: own } = site
-    const fingerprint = codeOf(site).flatMap(atomsOf).join('\n')
+    const fingerprint = codeOf(site)
+      .flatMap((node) => atomsOf(node, partedFrom(site)))
+      .join('\n')
     if (!fingerprint && !owner) return []
     const nodes = nodesOf(site)
     const decorators = site.nodes.flatMap((node) => ('decorators' in node && node.decorators) || [])

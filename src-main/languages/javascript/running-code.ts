@@ -35,9 +35,9 @@ function isErased(node: Node): boolean {
 }
 
 /** In source order, parents first. TypeScript also drops an import that only types use. */
-function runningNodes({ path, program }: SyntaxTree): Node[] {
+function runningNodes({ path, program }: SyntaxTree, without: readonly Node[] = []): Node[] {
   if (/\.d\.[cm]?ts$/.test(path)) return []
-  const nodes = within(program, (node) => !isErased(node))
+  const nodes = within(program, (node) => !isErased(node) && !without.includes(node))
   if (!/\.[cm]?tsx?$/.test(path)) return nodes
   const used = new Set(
     nodes.flatMap((node) =>
@@ -86,7 +86,7 @@ function piecesOf(node: Node, tree: SyntaxTree): [string, number][] {
 const isLeaf = (node: Node) =>
   /^(\w*Identifier|Literal|ThisExpression|Super|TemplateElement|JSXText)$/.test(node.type)
 
-export function javaScriptAtoms(tree: SyntaxTree): Atom[] {
+export function javaScriptAtoms(tree: SyntaxTree, without: readonly Node[] = []): Atom[] {
   const place = lineIndex(tree.text)
   const atoms: Atom[] = []
   const open: Node[] = []
@@ -97,7 +97,7 @@ export function javaScriptAtoms(tree: SyntaxTree): Atom[] {
         atoms.push({ text: 'end', line: place(node.end - 1).line, role: 'mark' })
     }
   }
-  for (const node of runningNodes(tree)) {
+  for (const node of runningNodes(tree, without)) {
     closeUpTo(node.parent)
     open.push(node)
     const { parent } = node

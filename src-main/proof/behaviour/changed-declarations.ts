@@ -67,8 +67,8 @@ export interface ChangedDeclarations {
   notCompared: NotCompared[]
 }
 
-const isMainExport = ({ exported, owner }: Declared) =>
-  !owner && exported !== null && exported.isDefault && exported.callee === exported.name
+const isMainExport = ({ exported, owner, name }: Declared) =>
+  (owner ?? name) === name && exported !== null && exported.isDefault && exported.callee === exported.name
 
 /** Code that imports a default export never sees its name. */
 const sameIn = (file: SourceFile | null, declared: Declared) =>
@@ -77,6 +77,23 @@ const sameIn = (file: SourceFile | null, declared: Declared) =>
 
 const printOf = ({ declarations }: SourceFile, name: string) =>
   declarations.flatMap((each) => (each.name === name ? each.fingerprint : [])).join('\n')
+
+/** Code that is never read here may use a member of an object, as the language itself uses `prototype`. */
+const isMember = ({ name }: Declared) => name.includes('.')
+
+/** The values that a changed statement outside any function uses, and so may have filled differently. */
+function usedByLooseCode(old: SourceFile | null, now: SourceFile): Declared[] {
+  const [before = [], after = []] = [old, now].map((file) =>
+    file?.declarations.filter(({ name }) => name === TOP_LEVEL),
+  )
+  const onlyIn = (these: Declared[], those: Declared[]) =>
+    these.filter(({ fingerprint }) => !those.some((each) => each.fingerprint === fingerprint))
+  const changed = [...onlyIn(before, after), ...onlyIn(after, before)]
+  return now.declarations.filter(
+    ({ name, callable, isImport }) =>
+      !callable && !isImport && changed.some(({ mentions }) => mentions.has(name)),
+  )
+}
 
 /** A file that is not code counts when code names it. */
 async function isRead(workspace: Workspace, path: string): Promise<boolean> {
@@ -131,7 +148,8 @@ export async function changedDeclarations(
       const isSame = beside && earlier === beside && printOf(old!, beside.name) === printOf(now, name)
       // A new constant matters only to the functions that now use it, and what has moved is compared where it went.
       const isUsed = own(now).some(({ mentions }) => mentions.has(declared.word))
-      const isNoConcern = (!earlier && !callable) || (isImport && !(beside?.isImport && isUsed))
+      const isNoConcern =
+        (!earlier && !callable && !isMember(declared)) || (isImport && !(beside?.isImport && isUsed))
       if (!isSame && !isNoConcern)
         found.changed.set(
           declared,
@@ -139,6 +157,7 @@ export async function changedDeclarations(
         )
     }
     if (printOf(now, TOP_LEVEL) !== (old ? printOf(old, TOP_LEVEL) : '')) {
+      for (const each of usedByLooseCode(old, now)) found.changed.set(each, found.changed.get(each) ?? [])
       const loose = now.declarations.filter(({ name }) => name === TOP_LEVEL)
       const line =
         lines.find((each) => loose.some((one) => one.line <= each && each <= one.lastLine)) ?? loaded[0] ?? 1
@@ -149,7 +168,8 @@ export async function changedDeclarations(
   }
   const words = new Set(found.files.now.flatMap((file) => own(file).map(({ word }) => word)))
   for (const each of gone) {
-    const isPublic = each.name.startsWith('export ') || (each.exported && !/^[_#]/.test(each.word))
+    const isPublic =
+      each.name.startsWith('export ') || ((each.exported || isMember(each)) && !/^[_#]/.test(each.word))
     if (isPublic && !words.has(each.word))
       found.notCompared.push({ ...leftOut(each, 'it was removed'), line: null })
   }

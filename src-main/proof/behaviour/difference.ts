@@ -6,7 +6,7 @@ import type { Result } from './comparison.ts'
 import { type Aspect, aspectsOf, isAccident, type IsWritten, type Outcome } from './outcome.ts'
 import type { Target } from './plan.ts'
 import { isLiteral, type Language, sourceOf } from './source-text.ts'
-import { callOf, type Compound, isCompound, keyOf, receiverOf, type Value } from './value.ts'
+import { callOf, type Compound, isCompound, isFromFactory, keyOf, receiverOf, type Value } from './value.ts'
 
 const LONGEST_SHOWN = 160
 const LONGEST_LITERAL = 2000
@@ -102,7 +102,8 @@ function callFor(
       receiver.kind === 'made' && receiver.items!.length === 1 && receiver.type === declared.owner
     const made = isFresh ? literal(({ input }) => (receiverOf(input) as Compound).items![0]) : undefined
     if (made === undefined) return undefined
-    callee = `${language === 'python' ? declared.owner : `new ${callee}`}(${made}).${word}`
+    const making = isFromFactory(receiver) ? callee : `new ${callee}`
+    callee = `${language === 'python' ? declared.owner : making}(${made}).${word}`
   }
   const { how, awaited = false, value } = plain.now
   const isBuiltIn =

@@ -1,6 +1,11 @@
 // What to call in order to reach each changed declaration, and where to mark that it was reached.
 import type { Workspace } from '../../core/ports.ts'
-import { type Callable, type Literal, TOP_LEVEL } from '../../languages/declarations/declaration.ts'
+import {
+  type Callable,
+  isFactory,
+  type Literal,
+  TOP_LEVEL,
+} from '../../languages/declarations/declaration.ts'
 import {
   type ChangedDeclarations,
   type Declared,
@@ -194,7 +199,11 @@ export class Plan {
     this.subjects.push({
       declared,
       own: this.#targetOf(declared),
-      callers: [...callers.slice(0, MOST_CALLERS), ...(declared.callable ? [] : siblings)],
+      // What a factory declares inside itself runs when its methods do.
+      callers: [
+        ...callers.slice(0, MOST_CALLERS),
+        ...(declared.callable && !isFactory(declared) ? [] : siblings),
+      ],
       siblings,
       marks,
       literals,

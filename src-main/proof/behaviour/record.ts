@@ -1,6 +1,6 @@
 // Runs the tests that reach the change, to learn its inputs.
 import { testCheckOf } from '../../core/check.ts'
-import type { Probes } from '../../languages/declarations/declaration.ts'
+import { isFactory, type Probes } from '../../languages/declarations/declaration.ts'
 import { isNamedAsTest, isTestFile } from '../../runners/test-files.ts'
 import { filesOf } from '../cached-check-runner.ts'
 import { type Declared, languageOf } from './changed-declarations.ts'
@@ -65,7 +65,10 @@ export async function record(
   // Any method may be a part of how an argument came to be.
   const probed = [...files.values()]
     .flatMap(({ declarations }) => declarations)
-    .filter((each) => each.callable && (idOf(each) in watched || each.callable.role !== 'function'))
+    .filter(
+      (each) =>
+        each.callable && (idOf(each) in watched || each.callable.role !== 'function' || isFactory(each)),
+    )
   const side = {
     edits: input.top,
     files: [...files.values()],

@@ -1,5 +1,5 @@
 // Values as their language would write them.
-import { type Compound, isCompound, partsOf, type Value } from './value.ts'
+import { type Compound, isCompound, isFromFactory, partsOf, type Value } from './value.ts'
 
 export type Language = 'javascript' | 'python'
 
@@ -87,7 +87,7 @@ export function sourceOf(value: Value, language: Language): string {
     return isPython ? ({ null: 'None', true: 'True', false: 'False' }[text] ?? text) : text
   }
   const { kind, type = '', text = '', items = [], entries = [] } = value
-  const making = isPython ? type : `new ${type}`
+  const making = isPython || isFromFactory(value) ? type : `new ${type}`
   if (type === 'yields') return `yields [${items.map(of).join(', ')}]`
   switch (kind) {
     case 'call':

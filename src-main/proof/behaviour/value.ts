@@ -138,3 +138,6 @@ export function placesIn(input: Compound): Place[] {
   visit({ value: input, address: '', put: (value) => value as Compound })
   return places.slice(1)
 }
+
+/** It is made by a plain call, with no `new`. */
+export const isFromFactory = ({ kind, text }: Compound): boolean => kind === 'made' && text === 'factory'
