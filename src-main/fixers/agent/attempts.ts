@@ -105,7 +105,8 @@ export async function attemptUntilDone(
     const room = Math.min((await modelSession.room(conversation.tools)) / 4, MOST_FEEDBACK_TOKENS)
     const measured = `Countersign ran the checks. ${await describeChecks(open, editSession, masker, room)}`
     // Some servers drop the tools without a word, so a model that has made no call may not know of them.
-    const reminder = modelSession.callsTools ? '' : `\n\n${describeTextProtocol(specsOf(conversation.tools))}`
+    const knowsTools = modelSession.callsTools || (await modelSession.model()).facts.forgetsCalls
+    const reminder = knowsTools ? '' : `\n\n${describeTextProtocol(specsOf(conversation.tools))}`
     const next = sections(request, advice && (await masker.mask(advice)))
     conversation.say(`${measured}\n\n${next}${reminder}`, request)
     lastTold = state

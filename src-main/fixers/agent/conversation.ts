@@ -90,6 +90,7 @@ export class Conversation {
     const reply = await model.complete({
       messages: this.messages,
       tools: specsOf(this.tools),
+      acts: true,
       whole: this.#manner.whole && this.replies === 0,
       maxTokens: model.facts.small && !modelSession.callsTools ? SMALL_MODEL_REPLY_TOKENS : undefined,
     })

@@ -337,6 +337,25 @@ test('a template that drops tool calls gets the tools and the calls as text', as
   ])
 })
 
+test('with such a template, an agent is held to one call in each reply', async () => {
+  const pages = { '/props': { chat_template_caps: { supports_tool_calls: false } } }
+  const reading = '{"thought":"Read \\"a\\".","name":"read_file","arguments":{"path":"a.js"}}'
+  const script = [
+    reading,
+    { text: reading.slice(0, -5), finishReason: 'length' },
+    '{"thought": "All is well.", "name": "done", "arguments": {}}',
+  ]
+  const { model, requests } = await modelOn(script, {}, { pages })
+  const first = await model.complete({ ...ask, acts: true })
+  expect(first).toMatchObject({ text: 'Read "a".', calls: [{ name: 'read_file', args: { path: 'a.js' } }] })
+  const messages = [...ask.messages, { role: 'assistant', content: first.text, calls: first.calls }]
+  expect((await model.complete({ ...ask, messages, acts: true })).calls).toMatchObject([{ args: null }])
+  expect(await model.complete({ ...ask, acts: true })).toMatchObject({ text: 'All is well.', calls: [] })
+  const offered = requests[0].response_format.json_schema.schema.anyOf
+  expect(offered.map(({ properties }) => properties.name.const)).toEqual(['read_file', 'done'])
+  expect(requests[1].messages.at(-1).content).toBe(reading)
+})
+
 const readingA = '{"name": "read_file", "arguments": {"path": "a.js"}}'
 test.each([
   ['is followed by talk that is cut off', `${readingA}\nThe file holds`, 'length', { path: 'a.js' }],

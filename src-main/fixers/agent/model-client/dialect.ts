@@ -7,6 +7,7 @@ import { chat } from './apis/chat.ts'
 import { responses } from './apis/responses.ts'
 import { Echo, isAboutOpaqueFields } from './echo.ts'
 import type { ModelFailure } from './failure.ts'
+import { withCallsAsJson } from './json-calls.ts'
 import type { Ask } from './messages.ts'
 import { withToolsAsText } from './text-calls.ts'
 
@@ -35,6 +36,7 @@ function firstApi(endpoint: Endpoint): Api {
 /** How one model at one endpoint wants its requests. It starts from the standard and learns from refusals. */
 export class Dialect {
   readonly #endpoint: Endpoint
+  readonly #forgetsCalls: boolean
   readonly #dropped = new Set<string>()
   readonly #echo = new Echo()
   readonly #apisTried = new Set<Api>()
@@ -44,8 +46,8 @@ export class Dialect {
   #toolsAsText: boolean
   #mindsEffort = false
 
-  constructor(endpoint: Endpoint, toolsAsText: boolean) {
-    this.#toolsAsText = toolsAsText
+  constructor(endpoint: Endpoint, forgetsCalls: boolean) {
+    this.#forgetsCalls = this.#toolsAsText = forgetsCalls
     this.#endpoint = endpoint
     this.#api = firstApi(endpoint)
     this.#cache = isClaude(endpoint) || this.#api === anthropic
@@ -55,7 +57,8 @@ export class Dialect {
     const { model, baseUrl } = this.#endpoint
     const api = this.#api
     const source = `${model} at ${addressOf(baseUrl).root} by ${api.name}`
-    const spoken = this.#toolsAsText ? withToolsAsText(ask) : ask
+    const isHeld = this.#forgetsCalls && ask.acts
+    const spoken = isHeld ? withCallsAsJson(ask) : this.#toolsAsText ? withToolsAsText(ask) : ask
     const whole = api.body(
       { ...spoken, messages: this.#echo.prepare(spoken.messages, source) },
       {

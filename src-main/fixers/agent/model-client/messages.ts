@@ -48,6 +48,8 @@ export interface ToolSpec {
 export interface Ask {
   messages: Message[]
   tools?: ToolSpec[]
+  /** The work is done through the tools, so a reply that makes no call may be held to a sentence or two. */
+  acts?: boolean
   schema?: { name: string; schema: object }
   maxTokens?: number
   temperature?: number

@@ -1,5 +1,6 @@
 import type { Completion } from './apis/api.ts'
 import { bareToolName, harmonyAnswer, isHarmony } from './harmony.ts'
+import { jsonCallIn } from './json-calls.ts'
 import type { Reply, ToolSpec } from './messages.ts'
 import { splitTextCalls } from './text-calls.ts'
 
@@ -23,7 +24,9 @@ export function replyFrom(completion: Completion, source: string, tools: readonl
   const misfiled = answer.trim() === '' && native.length === 0 && !cutOff
   const written = misfiled ? (completion.thoughts || thinking).replace('<think>', '') : answer
   const { text, calls } =
-    native.length > 0 ? { text: written, calls: native } : splitTextCalls(written, tools)
+    native.length > 0
+      ? { text: written, calls: native }
+      : (jsonCallIn(written, tools) ?? splitTextCalls(written, tools))
   // A call in the text shows by itself whether it was finished.
   const last = native.at(-1)
   if (cutOff && last) last.args = null

@@ -6,29 +6,48 @@ import { harmonyHeaderAt } from './harmony.ts'
 import { endOfObject, isObject } from './json.ts'
 import { argumentsFrom, type Ask, type Message, newCallId, type ToolCall, type ToolSpec } from './messages.ts'
 
-export function describeTextProtocol(tools: readonly ToolSpec[]): string {
-  const lines = tools.map(
-    (tool) => `- ${tool.name}(${Object.keys(tool.parameters.properties).join(', ')}): ${tool.description}`,
-  )
-  return `To call a tool, write this and then wait for its result:
+export const toolLines = (tools: readonly ToolSpec[]): string =>
+  tools
+    .map(
+      (tool) => `- ${tool.name}(${Object.keys(tool.parameters.properties).join(', ')}): ${tool.description}`,
+    )
+    .join('\n')
+
+export const describeTextProtocol = (tools: readonly ToolSpec[]): string =>
+  `To call a tool, write this and then wait for its result:
 <tool_call>{"name": "read_file", "arguments": {"path": "src/example.js"}}</tool_call>
 The tools:
-${lines.join('\n')}`
+${toolLines(tools)}`
+
+/** How tools are offered in a prompt, and how a reply of the model's own looks there. */
+export interface Protocol {
+  describe(tools: readonly ToolSpec[]): string
+  write(text: string, calls: readonly ToolCall[]): string
+  stop?: string[]
 }
 
 const callAsText = ({ name, args }: ToolCall): string =>
   `<tool_call>${JSON.stringify({ name, arguments: args ?? {} })}</tool_call>`
 
+const tagged: Protocol = {
+  describe: describeTextProtocol,
+  write: (text, calls) => [text, ...calls.map(callAsText)].join('\n'),
+  // Left to go on, a small model makes up the result.
+  stop: ['</tool_call>'],
+}
+
 /** The same request for a model that takes no tools. Roles alternate, as the templates of such models require. */
-export function withToolsAsText({ messages, tools, ...ask }: Ask): Ask {
+export function withToolsAsText({ messages, tools, ...ask }: Ask, protocol = tagged): Ask {
+  function textOf(message: Message): string {
+    if (message.role === 'tool') return `<tool_response>\n${message.content}\n</tool_response>`
+    if (message.role === 'assistant') return protocol.write(message.content, message.calls)
+    return message.role === 'system' && tools
+      ? `${message.content}\n${protocol.describe(tools)}`
+      : message.content
+  }
   const turns: Message[] = []
   for (const message of messages) {
-    const parts = [
-      message.role === 'tool' ? `<tool_response>\n${message.content}\n</tool_response>` : message.content,
-    ]
-    if (message.role === 'system' && tools) parts.push(describeTextProtocol(tools))
-    if (message.role === 'assistant') parts.push(...message.calls.map(callAsText))
-    const content = parts.join('\n').trim()
+    const content = textOf(message).trim()
     const turn: Message =
       message.role === 'assistant'
         ? { ...message, content, calls: [] }
@@ -37,8 +56,7 @@ export function withToolsAsText({ messages, tools, ...ask }: Ask): Ask {
     if (last?.role === turn.role) last.content += `\n\n${content}`
     else turns.push(turn)
   }
-  // Left to go on, a small model makes up the result.
-  return { ...ask, messages: turns, ...(tools && { stop: ['</tool_call>'] }) }
+  return { ...ask, messages: turns, ...(tools && { stop: protocol.stop }) }
 }
 
 interface Found {

@@ -126,7 +126,8 @@ async function fixFailingTests(review: Review): Promise<void> {
     // The search goes on with tools, and what opens it is paid for at every turn.
     (await roomOf(review)) / 2,
   )
-  const request = 'Find why these tests fail, and fix the code. The other files are reviewed later.'
+  const request =
+    'Find why these tests fail, and fix the code with edit_file. Report nothing else: the other files are reviewed later.'
   await fixIn(await begin(review, { request, code, findings: [], withFailures: true }), review, 'tests')
 }
 

@@ -60,7 +60,12 @@ export const search = defineTool(
     context: lineNumber.optional(),
   }),
   async ({ query, regex, glob, context: asked }, context: ReadingContext, room) => {
-    const found = await withLines(context, await hitsFor(context, query, regex, glob), query)
+    const foundIn = async (place?: string) =>
+      withLines(context, await hitsFor(context, query, regex, place), query)
+    const inGlob = await foundIn(glob)
+    // A wrong glob must not read as "the project has none".
+    const isElsewhere = inGlob.length === 0 && Boolean(glob)
+    const found = isElsewhere ? await foundIn() : inGlob
     const detail = count(found.length, 'match', 'matches')
     if (found.length === 0) {
       const isPattern = !regex && /\\[wsbd(.]|\.[*+]|\w\|\w/.test(query)
@@ -77,7 +82,7 @@ export const search = defineTool(
     const shown = fitting.length > 0 ? fitting : found.slice(0, 1).map((hit) => row(hit, 0))
     const more = shown.length < found.length ? '\n[There are more. Narrow the search.]' : ''
     return {
-      text: shown.join('\n') + more,
+      text: `${isElsewhere ? `Nothing matches in ${glob}. Elsewhere:\n` : ''}${shown.join('\n')}${more}`,
       detail,
       files: found.slice(0, shown.length).map(({ path }) => path),
     }
