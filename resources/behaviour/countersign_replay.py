@@ -97,7 +97,7 @@ class Replayer:
     def __init__(self, folder, job):
         self.folder, self.job, self.functions, self.marks = folder, job, {}, set()
         self.mark = self.marks.add
-        random.seed(0)
+        random.seed(self.job["seed"])
 
     def declare(self, _path, names):
         modules[names["__name__"]] = names

@@ -46,7 +46,8 @@ module.exports = function replay(folder, { seed, repeats, limitMs }) {
       const write = (line) => writeSync(file, `${JSON.stringify(line)}\n`)
       for (const event of ['uncaughtException', 'unhandledRejection'])
         process.removeAllListeners(event).on(event, () => {})
-      realm.Math.random = seeded(0)
+      // What is drawn while a file loads must differ between the two looks, or it would pass for steady.
+      realm.Math.random = seeded(seed)
       for (const [source, load] of imports)
         if (!scope.paths.has(source)) await (async () => load())().catch(() => {})
       for (const each of new Set([process, realm.process]))

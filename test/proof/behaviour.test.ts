@@ -160,6 +160,8 @@ export const doubler = (by) => ({ of: (value) => «value * by→by * value» })
 const rates = {}
 for (const size of [1, 2, 3]) rates[size] = size «>→>=» 2 ? 9 : 5
 export const rate = (size) => rates[size]
+const salt = Math.random().toString(«16→36»)
+export const salted = (text) => text + salt
 function Bag() {}
 «Bag.prototype = Object.create(null)→»
 `,
@@ -167,7 +169,7 @@ function Bag() {}
   const tests = inModules(
     'const till = shop.createTill(0); till.sell(5); till.total()',
     'for (let cents = 1; cents < 30; cents++) shop.euro.price(cents)',
-    'shop.doubler(2).of(4); shop.rate(1)',
+    'shop.doubler(2).of(4); shop.rate(1); shop.salted(`a`)',
   )
   const { lines, same, reasons } = await compared({ ...tests, ...before }, after)
   expect({ lines, same, reasons }).toMatchInlineSnapshot(`
@@ -178,7 +180,8 @@ function Bag() {}
         "rate(2) was 5, now 9",
       ],
       "reasons": {
-        "Bag.prototype": "it was removed",
+        "Bag.prototype": "it was removed, or moved into other code",
+        "salt": "it is no function, and as for its caller salted, it gives different answers to the same input",
         "top level of shop.js": "it runs when the file is loaded",
       },
       "same": [

@@ -52,7 +52,8 @@ function writtenBy(node: Node, self: string | null): string | null {
   if (node.type === 'UpdateExpression' || (node.type === 'UnaryExpression' && node.operator === 'delete'))
     return rootOf(node.argument)
   if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return null
-  const { object } = node.callee
+  const { object, property } = node.callee
+  if (/^(bind|call|apply)$/.test(pathOf(property) ?? '')) return null
   return object.type !== 'MemberExpression' && rootOf(object) === self ? null : rootOf(object)
 }
 

@@ -170,8 +170,9 @@ export async function changedDeclarations(
   for (const each of gone) {
     const isPublic =
       each.name.startsWith('export ') || ((each.exported || isMember(each)) && !/^[_#]/.test(each.word))
-    if (isPublic && !words.has(each.word))
-      found.notCompared.push({ ...leftOut(each, 'it was removed'), line: null })
+    const reason =
+      isMember(each) && !each.exported ? 'it was removed, or moved into other code' : 'it was removed'
+    if (isPublic && !words.has(each.word)) found.notCompared.push({ ...leftOut(each, reason), line: null })
   }
   return found
 }
