@@ -118,6 +118,21 @@ test('credentials stay unreadable to commands, to a single test and in history',
   expect(JSON.stringify(requests)).not.toMatch(/private (words|too)|a1B2c3/)
 })
 
+test('an edit that names the wrong file, and a test behind an older crash, are told so', async () => {
+  const files = {
+    ...calculator,
+    'test/crash.test.js': "throw new Error('early')\n",
+    'notes.txt': 'one note\n',
+  }
+  const { told } = await play(tempFolder(files), [
+    edit('test/math.test.js', 'one note', 'two notes'),
+    call('add_test', { path: 'test/crash.test.js', content: "test('late', () => {})\n" }),
+    call('discard_edits'),
+  ])
+  expect(told[0]).toContain('That text is in notes.txt.')
+  expect(told[1]).toContain('The tests crashed before yours was added too')
+})
+
 test('history, installed packages and context lines can be read, and a file renamed', async () => {
   const root = repository({ 'a.sh': 'one\ntwo\nthree\n', '.gitignore': 'node_modules\n' })
   commit(

@@ -10,7 +10,7 @@ import { RED_ON_PURPOSE } from './red-on-purpose.ts'
 
 /** What runners print of tests that went well, and of themselves. */
 const routine =
-  /^(\s*[✔✓√ℹ﹣↓○] .*|test .* \.\.\. (ok|ignored)|test result: ok.*|running \d+ tests?|\s+(Compiling|Finished|Running|Doc-tests) .*|> .+@.+|\s*(Start at|Duration|Time:|Snapshots:) .*|(ok|\?) +\t.*|testing: warning: .*|[.sxFE]+ +\[ *\d+%\])\n/gm
+  /^(\s*[✔✓√ℹ﹣↓○] .*|TAP version \d+|ok \d+ .*|test .* \.\.\. (ok|ignored)|test result: ok.*|running \d+ tests?|\s+(Compiling|Finished|Running|Doc-tests) .*|> .+@.+|\s*(Start at|Duration|Time:|Snapshots:) .*|(ok|\?) +\t.*|testing: warning: .*|[.sxFE]+ +\[ *\d+%\])\n/gm
 
 const ran = ({ tests }: CheckResult) => tests.filter(({ status }) => status !== 'skipped')
 
@@ -48,6 +48,9 @@ async function nextStep({ editSession, drafter }: ToolContext, result: CheckResu
   if (isUnfixed && failed.some(({ id }) => before.get(id) === 'passed'))
     return 'This run hides credential files and git history, which a test may need. finish_change does not.'
   if (!isUnfixed || open.length === 0) return ''
+  const crashedBefore = new Set(editSession.currentTests()?.loadErrors.map(({ file }) => file))
+  if (result.loadErrors.some(({ file }) => crashedBefore.has(file)))
+    return 'The tests crashed before yours was added too, so yours may not have run. Fix the cause of that crash first.'
   if (result.loadErrors.length > 0)
     return 'The test file does not load. If your test is at fault, correct it with edit_file.'
   return failed.some(({ id }) => !before.has(id)) ? RED_ON_PURPOSE : ''

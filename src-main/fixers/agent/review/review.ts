@@ -158,13 +158,13 @@ async function fixFindings(review: Review): Promise<void> {
 
 async function reviewInSteps(review: Review): Promise<void> {
   const { context, input, list, guidance } = review
-  const { small } = (await context.modelSession.model()).facts
+  const { small, forgetsCalls } = (await context.modelSession.model()).facts
   const askNarrowly = async () => {
     if (hasTestsToFix(review)) await fixLineByLine(context, input.suspects)
   }
-  /** A small model is asked for single lines first; any other only once it has failed to call a tool. */
+  /** A small model is asked for single lines first; any other once it has made no call of its own accord. */
   const fallBack = async () => {
-    if (!small && !context.modelSession.callsTools) await askNarrowly()
+    if (!small && (forgetsCalls || !context.modelSession.callsTools)) await askNarrowly()
   }
 
   if (small) await askNarrowly()

@@ -3,7 +3,19 @@ import { count, firstFew } from '../../../core/words.ts'
 import { nearestTo, occurrences, withoutLineNumbers } from '../editing/replace.ts'
 import { saveText } from '../editing/save.ts'
 import { withLf } from '../project-view.ts'
+import type { ToolContext } from '../tool-context.ts'
 import { defineTool, Mistake, noSuchFile } from './tool.ts'
+
+const unchanged = () => new Mistake('it changes nothing', 'old and new are the same, so nothing changed.')
+
+async function whereToLook({ editSession, view }: ToolContext, text: string, old: string): Promise<string> {
+  const [firstLine = ''] = old.trim().split('\n')
+  const hits = firstLine ? await editSession.workspace.search(firstLine, { limit: 5 }) : []
+  for (const path of new Set(hits.map((hit) => hit.path)))
+    if ((await view.readIfPossible(path))?.text.includes(old)) return `That text is in ${path}.`
+  const nearest = nearestTo(text, old)
+  return nearest ? `The nearest lines are:\n${nearest}` : 'Read the file again.'
+}
 
 export const editFile = defineTool(
   'edit_file',
@@ -17,10 +29,11 @@ export const editFile = defineTool(
       text.includes(withLf(args.old)) ? withLf(part) : withoutLineNumbers(withLf(part))
     const [old, replacement] = [clean(args.old), clean(args.new)]
 
+    if (old === replacement) throw unchanged()
+
     const lines = old === '' ? [] : occurrences(text, old)
     if (lines.length === 0) {
-      const nearest = nearestTo(text, old)
-      const hint = nearest ? `The nearest lines are:\n${nearest}` : 'Read the file again.'
+      const hint = await whereToLook(context, text, old)
       throw new Mistake(
         'the old text does not match',
         `old was not found in ${path}. It must match exactly, spaces too. ${hint}`,
@@ -33,9 +46,7 @@ export const editFile = defineTool(
       )
     }
     const edited = text.replaceAll(old, () => replacement)
-    if (!(await saveText(context, path, edited))) {
-      throw new Mistake('it changes nothing', 'old and new are the same, so nothing changed.')
-    }
+    if (!(await saveText(context, path, edited))) throw unchanged()
     const detail = lines.length === 1 ? `line ${lines[0]}` : count(lines.length, 'place')
     return { text: `Edited ${path} at ${detail}.`, detail }
   },
