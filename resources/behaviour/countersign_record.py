@@ -15,12 +15,18 @@ MOST_LATE_CALLS = 25
 MOST_OPEN_CALLS = 64
 LONGEST_HISTORY = 12
 MOST_HISTORIES = 2000
+# A history holds those of its arguments, so its written form can double with each object.
+LARGEST_HISTORY = 3000
 READERS = {f"__{name}__" for name in "eq ne lt hash len repr str bool iter contains getitem".split()}
 
 
 def glance(made):
     """Enough to tell that something other than its own methods has changed an object."""
     return [(id(value), len(value) if type(value) in (list, dict, set) else 0) for value in fields_of(made).values()]
+
+
+def parts_in(call):
+    return len(json.dumps(call)) >> 5
 
 
 class Recorder:
@@ -46,7 +52,7 @@ class Recorder:
 
     def recipe_of(self, made):
         history = self.histories.get(id(made))
-        if history and history["last"] == glance(made):
+        if history and history["parts"] <= LARGEST_HISTORY and history["last"] == glance(made):
             return {"kind": "made", **class_of(made), "items": list(history["calls"])}
 
     def describe(self, name, receivers, args, keywords):
@@ -54,7 +60,13 @@ class Recorder:
             return None
         self.local.is_describing = True
         try:
-            describer = Describer(self.recipe_of)
+
+            def counted(made):
+                recipe = self.recipe_of(made)
+                describer.parts += self.histories[id(made)]["parts"] if recipe else 0
+                return recipe
+
+            describer = Describer(counted)
             call = {"kind": "call", "items": describer.all(args), "entries": describer.pairs(keywords)}
             described = {"kind": "input", "items": [call, *describer.all(receivers)]}
         finally:
@@ -107,12 +119,13 @@ class Recorder:
             self.histories.pop(id(own), None)
         elif member is not True:
             history["calls"].append({**call["input"]["items"][0], "text": member})
+            history["parts"] += parts_in(history["calls"][-1])
         history["last"] = glance(own)
 
     def born(self, call):
         # The object is kept, so that no other gets its id.
-        own = call["own"]
-        self.histories[id(own)] = {"own": own, "calls": [call["input"]["items"][0]], "depth": 0, "last": glance(own)}
+        own, made = call["own"], call["input"]["items"][0]
+        self.histories[id(own)] = {"own": own, "calls": [made], "parts": parts_in(made), "depth": 0, "last": glance(own)}
         if len(self.histories) > MOST_HISTORIES:
             del self.histories[next(iter(self.histories))]
 

@@ -11,8 +11,11 @@ const MOST_PARTS = 40_000
 const MOST_LATE_CALLS = 25
 const MOST_OPEN_CALLS = 64
 const LONGEST_HISTORY = 12
+/** A history holds those of its arguments, so its written form can double with each object. */
+const LARGEST_HISTORY = 3000
 
 const { stringify } = JSON
+const partsIn = (call) => stringify(call).length >> 5
 
 /** Enough to tell that something other than its own methods has changed an object. A function's fields are exports. */
 const glance = (object) =>
@@ -36,7 +39,7 @@ module.exports = function record(folder, { watched }) {
 
   function recipeOf(object) {
     const history = histories.get(object)
-    if (!history) return undefined
+    if (!history || history.parts > LARGEST_HISTORY) return undefined
     const now = glance(object)
     const isSame =
       now.length === history.last.length && now.every((each, at) => Object.is(each, history.last[at]))
@@ -46,7 +49,11 @@ module.exports = function record(folder, { watched }) {
   }
 
   function describe(id, receiver, args) {
-    const describer = new Describer(recipeOf)
+    const describer = new Describer((object) => {
+      const recipe = recipeOf(object)
+      if (recipe) describer.parts += histories.get(object).parts
+      return recipe
+    })
     isDescribing = true
     const items = [{ kind: 'call', items: describer.all(args) }, ...describer.all(receiver ? [receiver] : [])]
     isDescribing = false
@@ -100,15 +107,26 @@ module.exports = function record(folder, { watched }) {
       if (!history || --history.depth > 0) return
       const isLost = !member || !input || history.calls.length > LONGEST_HISTORY
       if (!isKnown || (member !== true && isLost)) histories.delete(receiver)
-      else if (member !== true) history.calls.push({ ...input.items[0], text: member })
+      else if (member !== true) {
+        history.calls.push({ ...input.items[0], text: member })
+        history.parts += partsIn(input.items[0])
+      }
       history.last = glance(receiver)
     },
 
     /** At the end of a constructor or a factory. `type` is null when it ran for a subclass. */
     born(call, object, type, how) {
       open.delete(call)
-      if (type && call?.input)
-        histories.set(object, { type, how, calls: [call.input.items[0]], depth: 0, last: glance(object) })
+      if (!type || !call?.input) return
+      const [made] = call.input.items
+      histories.set(object, {
+        type,
+        how,
+        calls: [made],
+        parts: partsIn(made),
+        depth: 0,
+        last: glance(object),
+      })
     },
 
     mark(mark) {

@@ -333,6 +333,34 @@ class Account:
   })
 })
 
+test.for([
+  [
+    'shop.js',
+    'export class Pair {\n  constructor(a, b) {}\n  size(n) {\n    return n «>→>=» 5\n  }\n}\n',
+    inModules(
+      'let pair = new shop.Pair(); pair.size(1)',
+      'for (let at = 0; at < 60; at++) (pair = new shop.Pair(pair, pair)).size(1)',
+    ),
+  ],
+  [
+    'shop.py',
+    'class Pair:\n    def __init__(self, a=0, b=0):\n        pass\n\n    def size(self, n):\n        return n «>→>=» 5\n',
+    {
+      'pytest.ini': '',
+      'test_shop.py':
+        'from shop import Pair\n\ndef test_runs():\n    pair = Pair()\n    for _ in range(60):\n        pair.size(1)\n        pair = Pair(pair, pair)\n',
+    },
+  ],
+])(
+  'objects that are made of each other stay small in the records of %s',
+  async ([path, text, tests], context) => {
+    if (path.endsWith('.py')) needs(context, 'pytest', 'python3 -m pytest --version')
+    const [before, after] = versions(path, text)
+    const { lines } = await compared({ ...tests, ...before }, after)
+    expect(lines).toEqual([expect.stringMatching(/Pair.*\.size\(5\) was false, now true$/i)])
+  },
+)
+
 test('no input is made up without a sandbox', async () => {
   setVariable('COUNTERSIGN_SANDBOX', 'off')
   const [before, after] = versions('shop.js', 'export const bill = (total) => total + «1→2»\n')
