@@ -61,8 +61,13 @@ export async function startMeter(baseUrl: string, allowance: Allowance, transcri
     const left = new AbortController()
     response.on('close', () => left.abort())
     const options = { method, headers, body: body || null, signal: left.signal, dispatcher: patient }
-    const answer = await fetch(origin + url, options)
-    if (isTurn && answer.ok) spent.turns += 1
+    // Counted before it is answered, since an agent may send several at once.
+    spent.turns += Number(isTurn)
+    const answer = await fetch(origin + url, options).catch((error: unknown) => {
+      spent.turns -= Number(isTurn)
+      throw error
+    })
+    if (!answer.ok) spent.turns -= Number(isTurn)
     response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') ?? 'text/plain' })
     let reply = ''
     try {
