@@ -126,11 +126,13 @@ test('an edit that names the wrong file, and a test behind an older crash, are t
   }
   const { told } = await play(tempFolder(files), [
     edit('test/math.test.js', 'one note', 'two notes'),
+    edit('nowhere.js', 'one note', 'two notes'),
     call('add_test', { path: 'test/crash.test.js', content: "test('late', () => {})\n" }),
     call('discard_edits'),
   ])
   expect(told[0]).toContain('That text is in notes.txt.')
-  expect(told[1]).toContain('The tests crashed before yours was added too')
+  expect(told[1]).toBe('There is no file nowhere.js. Use notes.txt.')
+  expect(told[2]).toContain('The tests crashed before yours was added too')
 })
 
 test('history, installed packages and context lines can be read, and a file renamed', async () => {

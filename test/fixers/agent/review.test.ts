@@ -87,6 +87,7 @@ test('a finding must quote code at its place in the user’s file, and the chang
     fix,
     report(3, 'return a - b'),
   ])
+  expect(lastMessage(requests[1])).toMatch(/^Dropped.*Quote one line exactly/)
   expect(lastMessage(requests[2])).toMatch(/^Dropped.*It is at line 6/)
   expect(found).toMatchObject([
     { line: 6, column: 10, endColumn: 15, source: 'scripted' },

@@ -14,6 +14,7 @@ import { runToOutcome, type Trail } from '../outcome.ts'
 import { fixerPrompt, readerPrompt } from '../prompts.ts'
 import { tokensFor, tokensIn } from '../tokens.ts'
 import { type ToolContext, createToolContext } from '../tool-context.ts'
+import { reportFinding } from '../tools/report-finding.ts'
 import type { Tool } from '../tools/tool.ts'
 import { toolsFor } from '../tools/toolbox.ts'
 import { CUT_OFF, readInBatches } from './batches.ts'
@@ -128,7 +129,11 @@ async function fixFailingTests(review: Review): Promise<void> {
   )
   const request =
     'Find why these tests fail, and fix the code with edit_file. Report nothing else: the other files are reviewed later.'
-  await fixIn(await begin(review, { request, code, findings: [], withFailures: true }), review, 'tests')
+  // A model that must be held to calls reports the failure over and over, and never edits.
+  const { forgetsCalls } = (await context.modelSession.model()).facts
+  const tools = review.tools.filter((tool) => !forgetsCalls || tool !== reportFinding)
+  const brief = { request, code, findings: [], withFailures: true }
+  await fixIn(await begin({ ...review, tools }, brief), review, 'tests')
 }
 
 /** A finding is tried once for the same file and model, so that a later review does not pay for it again. */

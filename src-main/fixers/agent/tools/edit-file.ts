@@ -8,11 +8,18 @@ import { defineTool, Mistake, noSuchFile } from './tool.ts'
 
 const unchanged = () => new Mistake('it changes nothing', 'old and new are the same, so nothing changed.')
 
-async function whereToLook({ editSession, view }: ToolContext, text: string, old: string): Promise<string> {
+/** It is judged on the masked text, so that a secret can't be guessed this way. */
+async function fileHolding({ editSession, view }: ToolContext, old: string): Promise<string | undefined> {
   const [firstLine = ''] = old.trim().split('\n')
   const hits = firstLine ? await editSession.workspace.search(firstLine, { limit: 5 }) : []
   for (const path of new Set(hits.map((hit) => hit.path)))
-    if ((await view.readIfPossible(path))?.text.includes(old)) return `That text is in ${path}.`
+    if ((await view.readIfPossible(path))?.text.includes(old)) return path
+  return undefined
+}
+
+async function whereToLook(context: ToolContext, text: string, old: string): Promise<string> {
+  const holder = await fileHolding(context, old)
+  if (holder) return `That text is in ${holder}.`
   const nearest = nearestTo(text, old)
   return nearest ? `The nearest lines are:\n${nearest}` : 'Read the file again.'
 }
@@ -23,7 +30,7 @@ export const editFile = defineTool(
   z.object({ path: z.string(), old: z.string().min(1), new: z.string(), all: z.boolean().optional() }),
   async (args, context) => {
     const file = await context.view.read(args.path)
-    if (!file) throw await noSuchFile(context, args.path)
+    if (!file) throw await noSuchFile(context, args.path, await fileHolding(context, args.old))
     const { path, text } = file
     const clean = (part: string) =>
       text.includes(withLf(args.old)) ? withLf(part) : withoutLineNumbers(withLf(part))

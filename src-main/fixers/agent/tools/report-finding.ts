@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { categories, severities } from '../../../core/finding.ts'
 import { firstFew } from '../../../core/words.ts'
+import { nearestTo } from '../editing/replace.ts'
 import { findingAt, linesQuoted, placeOf } from '../findings.ts'
 import type { ToolContext } from '../tool-context.ts'
 import { defineTool, lineNumber, Mistake, noSuchFile } from './tool.ts'
@@ -46,7 +47,11 @@ export const reportFinding = defineTool(
     const moved = linesQuoted(current.text, quote)
     const place = placeOf(places, line) ?? places[moved.indexOf(placeOf(moved, line) ?? 0)]
     if (place === undefined) {
-      const elsewhere = places.length > 0 ? ` It is at line ${firstFew(places.map(String))}.` : ''
+      const nearest = nearestTo(current.text, quote)
+      const elsewhere =
+        places.length > 0
+          ? ` It is at line ${firstFew(places.map(String))}.`
+          : ` Quote one line exactly.${nearest ? ` The nearest are:\n${nearest}` : ''}`
       throw new Mistake(
         'dropped: its quote is not at that place',
         `Dropped: that quote is not at that place in ${path}.${elsewhere}`,

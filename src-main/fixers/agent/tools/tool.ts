@@ -62,9 +62,15 @@ export function defineTool<Schema extends z.ZodObject, Context = ToolContext>(
   }
 }
 
-export async function noSuchFile({ editSession }: ReadingContext, path: string): Promise<Mistake> {
+export async function noSuchFile(
+  { editSession }: ReadingContext,
+  path: string,
+  likely?: string,
+): Promise<Mistake> {
   const name = posix.basename(path)
-  const alike = (await editSession.workspace.list()).filter((file) => posix.basename(file) === name)
+  const alike = likely
+    ? [likely]
+    : (await editSession.workspace.list()).filter((file) => posix.basename(file) === name)
   const next = alike.length > 0 ? `Use ${alike.slice(0, 3).join(' or ')}.` : 'Use search to find its path.'
   return new Mistake('no such file', `There is no file ${path}. ${next}`)
 }
