@@ -13,8 +13,19 @@ export function callText({ function: name, receiver, input }: Difference): strin
   return `${receiver ? `${receiver}.${name.split('.').at(-1)}` : name}(${input})`
 }
 
-const wasText = (before: string) =>
-  /^(throws|rejects with|hangs|crashes)\b/.test(before) ? `before ${before}` : `was ${before}`
+const past: Record<string, string> = {
+  throws: 'threw',
+  rejects: 'rejected',
+  hangs: 'hung',
+  crashes: 'crashed',
+  exits: 'exited',
+  yields: 'yielded',
+}
+
+function wasText(before: string): string {
+  const [, verb = '', rest = ''] = /^(\w+)( .*|$)/s.exec(before) ?? []
+  return Object.hasOwn(past, verb) ? `${past[verb]}${rest}` : `was ${before}`
+}
 
 export const changeText = ({ before, after }: Difference): string => `${wasText(before)}, now ${after}`
 
