@@ -39,6 +39,11 @@ test.each([{ turns: 2 }, { tokens: 150 }])('refuses a request once %j is spent',
   expect(server.requests).toHaveLength(2)
 })
 
+test('does not count a request whose connection is lost', async () => {
+  const { ask, spent } = await metered([(response) => response.destroy()], {})
+  expect([await ask(), spent.turns]).toEqual([502, 0])
+})
+
 test('holds requests that come at once to the budget', async () => {
   const { ask } = await metered(() => using(1, 1), { turns: 2 })
   expect((await Promise.all([ask(), ask(), ask()])).sort((a, b) => a - b)).toEqual([200, 200, 401])
