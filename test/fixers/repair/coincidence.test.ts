@@ -18,6 +18,16 @@ test('a condition is removed, where another name would make it always true', asy
   })
 })
 
+test('a loosened comparison is only a lead', async () => {
+  const { edited, leads } = await repair({
+    'lib.js': 'exports.isAdmin = (id) => id === 17 || id === 40\n',
+    'lib.test.js': nodeTests(`for (const id of [17, 40, 3, 20, 50, '17', '3', '20'])
+      test(typeof id + id, () => assert.equal(lib.isAdmin(id), id == 17 || id == 40))`),
+  })
+  expect(edited).toEqual({})
+  expect(JSON.stringify(leads)).toContain('It loosens one comparison')
+})
+
 test('a name swap that suits one test is a finding and a clue, until the real fix answers it', async () => {
   const [old, right] = ['Math.max(length, width)', 'Math.hypot(length, width)']
   const {

@@ -22,6 +22,7 @@ export interface Candidate extends Edit {
   kind: EditKind | 'sibling'
   weight: number
   removes: Rewrite['removes']
+  coerces: Rewrite['coerces']
   /** Nothing in its file sets the failing tests apart, as something in another file does. */
   isAside: boolean
   action: string
@@ -116,6 +117,7 @@ export function candidatesAt(allSites: readonly Site[], knowledge: Knowledge): C
           kind: proposal.isSibling ? 'sibling' : proposal.kind,
           weight: proposal.weight,
           removes: proposal.removes,
+          coerces: proposal.coerces,
           action: proposal.action,
           clue: proposal.clue,
           naturalness,

@@ -90,6 +90,11 @@ export function signsOf(fix: Fix, all: readonly Fix[]): Sign[] {
       isSwap || isRemoval ? -Infinity : 0,
       'It switches off code that passing tests ran.',
     ],
+    [
+      candidate.coerces === true,
+      -Infinity,
+      'It loosens one comparison, and the value would still have the wrong type everywhere else.',
+    ],
     [isRemoval && behaviour.drift > 0, -1.5, 'Passing tests take another path without that condition.'],
     [rivals > 0, -Math.min(3, rivals), `${count(rivals, 'different edit')} would do about as well.`],
     [candidate.isAside, -2, 'The failing tests point at another file.'],

@@ -61,11 +61,15 @@ export function* otherOperator(node: Node, context: Context): Iterable<Rewrite> 
   const range = operatorRange(node.left, node.right, node.operator, context)
   const notNumbers = holdsText(node.left, context) || holdsText(node.right, context)
   const gaveNaN = context.kinds(node).has('NaN')
+  const testsForNothing = [node.left, node.right].some((side) =>
+    /^(null|undefined)$/.test(context.source(side)),
+  )
   for (const [text, weight] of alternativesTo(node.operator)) {
     const needsNumbers = /^([-*/%^]|\*\*|[<>])=?$/.test(text) && !/[<>]/.test(node.operator)
     if (notNumbers && needsNumbers) continue
     const clue = gaveNaN ? `${brief(context.source(node))} gives NaN.` : undefined
-    yield { ...replacing(node.operator, text), range, weight: weight + (gaveNaN ? 1.5 : 0), clue }
+    const coerces = `${text}=` === node.operator && text.length === 2 && !testsForNothing
+    yield { ...replacing(node.operator, text), range, weight: weight + (gaveNaN ? 1.5 : 0), clue, coerces }
   }
   if (node.operator === '=' && node.parent?.type !== 'ParenthesizedExpression' && isCondition(node)) {
     yield {

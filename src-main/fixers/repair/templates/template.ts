@@ -19,6 +19,8 @@ export interface Rewrite {
   clue?: string | undefined
   /** The new name is a known sibling of the old one. */
   isSibling?: true
+  /** It makes a strict comparison convert its operands. */
+  coerces?: boolean
   /** The condition that it takes out. */
   removes?: { start: number; end: number }
 }
