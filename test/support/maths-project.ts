@@ -27,6 +27,14 @@ export const fixAdd: [string, string] = ['a - b', 'a + b']
 export const fixHalf: [string, string] = ['n / 3', 'n / 2']
 export const breakWhole: [string, string] = ['Math.trunc', 'Math.ceil']
 
+export const planToFixAdd = JSON.stringify({
+  summary: 'Make add add',
+  steps: ['Change the operator'],
+  files: ['maths.js'],
+  commands: [],
+  risk: { level: 'low', reason: 'One line.' },
+})
+
 /** `limit` is wrong, which fails all three tests. */
 export const capped = {
   'package.json': maths['package.json'],

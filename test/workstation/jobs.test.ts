@@ -6,20 +6,12 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { fakeAgent, sums, writing } from '../agents/fake.ts'
 import { startHost } from '../clients/editor/host.ts'
 import { tempFolder, writeFiles } from '../support/folders.ts'
-import { fixAdd, fixHalf, maths, mathsWith } from '../support/maths-project.ts'
+import { fixAdd, fixHalf, maths, mathsWith, planToFixAdd as plan } from '../support/maths-project.ts'
 import { promptOf } from '../support/model-server.ts'
 import { cleanEnvironment, programPath, runCommand } from '../support/processes.ts'
 import { openTestService, repository, serviceWithModel } from '../support/service.ts'
 
 const patiently = { timeout: 100_000, interval: 100 }
-
-const plan = JSON.stringify({
-  summary: 'Make add add',
-  steps: ['Change the operator'],
-  files: ['maths.js'],
-  commands: [],
-  risk: { level: 'low', reason: 'One line.' },
-})
 
 async function editor(home: string, env = {}) {
   const host = await startHost(home, env)

@@ -12,6 +12,7 @@ import {
   hideSymptom,
   maths,
   mathsWith,
+  planToFixAdd as plan,
 } from '../support/maths-project.ts'
 import { call as tool, promptOf } from '../support/model-server.ts'
 import { openTestService, patchOf, serviceWithModel } from '../support/service.ts'
@@ -20,14 +21,6 @@ const edit = ([old, replacement]: [string, string], path = 'maths.js') =>
   tool('edit_file', { path, old, new: replacement })
 const finish = (title: string) => tool('finish_change', { title, reason: 'The test says so.' })
 const never = () => new Promise(() => {})
-
-const plan = JSON.stringify({
-  summary: 'Make add add',
-  steps: ['Change the operator'],
-  files: ['maths.js'],
-  commands: [],
-  risk: { level: 'low', reason: 'One line.' },
-})
 
 async function review(script, files = maths, input = {}) {
   const opened = await serviceWithModel(script)

@@ -1,4 +1,6 @@
+import { jsonrepair } from 'jsonrepair'
 import type { Json } from '../../../core/audit/audit-event.ts'
+import { parseJson } from '../../../core/json.ts'
 
 export type JsonObject = { [key: string]: Json | undefined }
 
@@ -17,4 +19,13 @@ export function endOfObject(text: string, start: number): number | null {
     else if (!quoted && character === '}' && --depth === 0) return at + 1
   }
   return null
+}
+
+/** Only for an object that is closed, since a repair would also finish one that was cut off. */
+export function repaired(source: string): Json | undefined {
+  try {
+    return parseJson(jsonrepair(source))
+  } catch {
+    return undefined
+  }
 }

@@ -1,9 +1,8 @@
 // Tool calls that a model writes into its text, and the protocol for a model that can do nothing else.
-import { jsonrepair } from 'jsonrepair'
 import type { Json } from '../../../core/audit/audit-event.ts'
 import { parseJson } from '../../../core/json.ts'
 import { harmonyHeaderAt } from './harmony.ts'
-import { endOfObject, isObject } from './json.ts'
+import { endOfObject, isObject, repaired } from './json.ts'
 import { argumentsFrom, type Ask, type Message, newCallId, type ToolCall, type ToolSpec } from './messages.ts'
 
 export const toolLines = (tools: readonly ToolSpec[]): string =>
@@ -84,15 +83,6 @@ const escapeBreaks = (json: string) =>
   json.replace(/"(?:[^"\\]|\\.)*"/gs, (text) =>
     text.replace(/[\n\r\t]/g, (c) => JSON.stringify(c).slice(1, -1)),
   )
-
-/** Only for an object that is closed, since a repair would also finish one that was cut off. */
-function repaired(source: string): Json | undefined {
-  try {
-    return parseJson(jsonrepair(source))
-  } catch {
-    return undefined
-  }
-}
 
 const opensCall = /(<tool_call>|<tools>|\[TOOL_REQUEST\])[^{]*$/
 

@@ -1,10 +1,8 @@
 import { posix } from 'node:path'
-import { jsonrepair } from 'jsonrepair'
 import { z } from 'zod'
-import { parseJson } from '../../../core/json.ts'
 import { limits } from '../../../core/limits.ts'
 import type { Plan } from '../../../core/model.ts'
-import { endOfObject, isObject, type JsonObject } from '../model-client/json.ts'
+import { endOfObject, isObject, type JsonObject, repaired } from '../model-client/json.ts'
 
 const sentence = z.string().trim().min(1)
 const insideProject = (path: string) => !/^(\/|[a-z]:|~|\.\.(\/|$))/i.test(path)
@@ -46,12 +44,8 @@ function* objectsIn(reply: string): Generator<JsonObject> {
   for (let start = reply.indexOf('{'); start !== -1;) {
     const end = endOfObject(reply, start)
     if (end === null) return
-    try {
-      const value = parseJson(jsonrepair(reply.slice(start, end)))
-      if (isObject(value)) yield isObject(value.plan) ? value.plan : value
-    } catch {
-      // Braces in the prose around the plan.
-    }
+    const value = repaired(reply.slice(start, end))
+    if (isObject(value)) yield isObject(value.plan) ? value.plan : value
     start = reply.indexOf('{', end)
   }
 }
